@@ -1,0 +1,1 @@
+from recon_tasks.dodo import *

@@ -1,0 +1,189 @@
+"""Recorded lookups. Internal: import `Lookups` from `recon_tasks.languages`.
+
+A *lookup* is one question about the project, and its *answer* holds no lines or docstrings.
+Linking a file records every lookup that it makes, those that find nothing too, as a 64-bit
+*mark*. When an answer changes, the files that hold its mark are linked again, and no others.
+"""
+
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from typing import Any, Protocol, TypeVar
+
+from xxhash import xxh3_64_intdigest
+
+T = TypeVar("T")
+
+MAX_DEPTH = 200
+"""How deep `Lookups.cached` may nest before the outermost call gives up."""
+
+
+def mark(kind: str, subject: str, key: str = "") -> int:
+    """The mark of a lookup. A collision can only cause a needless relink."""
+    return xxh3_64_intdigest(f"{kind}\0{subject}\0{key}".encode("utf-8", "surrogatepass"))
+
+
+ROOT_NAME = mark("root", "")
+
+
+class Answers(Protocol):
+    """Where answers come from. It records nothing."""
+
+    root_name: str
+    import_roots: tuple[str, ...]
+
+    def exists(self, path: str) -> bool: ...
+    def is_folder(self, path: str) -> bool: ...
+    def named(self, name: str) -> Sequence[str]: ...
+    def declarations(self, path: str) -> Mapping[str, Any]: ...
+    def notes(self, topic: str) -> Sequence[tuple[str, Any]]: ...
+
+
+class _TooDeep(BaseException):
+    """Unwinds to the outermost `cached` call. A language's `except Exception` must not stop it."""
+
+
+class _Result:
+    """A computed value, with the lookups and other results behind it."""
+
+    __slots__ = ("cycle", "height", "low", "marks", "parts", "value")
+
+    def __init__(self, low: int) -> None:
+        self.value: Any = None
+        self.marks: set[int] = set()
+        self.parts: list[_Result] = []
+        self.height = 0  # of the deepest chain of results below it
+        self.low = low  # the earliest open result that it reached, as in Tarjan's algorithm
+        self.cycle: frozenset[Hashable] | None = None  # keys on or above a cycle below it
+
+
+class Lookups:
+    """A linker's only view of other files. Paths are relative to the root, with `/`.
+
+    One object serves many files in a row. Treat answers as read-only, and keep nothing derived
+    from them between files except through `cached`.
+    """
+
+    def __init__(self, answers: Answers) -> None:
+        self._answers = answers
+        self._declared: dict[tuple[str, str], tuple[Any, tuple[int, int]]] = {}
+        self._known: dict[Hashable, _Result] = {}
+        self._open: dict[Hashable, _Result] = {}
+        self._current = self._top = _Result(0)
+        self._depth = 0
+
+    @property
+    def import_roots(self) -> tuple[str, ...]:
+        """The `import_roots` setting. A change of settings relinks every file."""
+        return self._answers.import_roots
+
+    def root_name(self) -> str:
+        """The name of the project's folder. Ask only if the root is itself a package."""
+        self._current.marks.add(ROOT_NAME)
+        return self._answers.root_name
+
+    def exists(self, path: str) -> bool:
+        """Whether `path` is a source, in any language."""
+        self._current.marks.add(mark("file", path))
+        return self._answers.exists(path)
+
+    def is_folder(self, path: str) -> bool:
+        """Whether any source lies below `path`."""
+        self._current.marks.add(mark("folder", path))
+        return self._answers.is_folder(path)
+
+    def named(self, name: str) -> Sequence[str]:
+        """The sorted paths of all sources with this file name, such as `package.json`."""
+        self._current.marks.add(mark("named", name))
+        return self._answers.named(name)
+
+    def declared(self, path: str, key: str) -> Any:
+        """What the file at `path` declares under `key`, or None."""
+        found = self._declared.get((path, key))
+        if found is None:
+            marks = (mark("file", path), mark("declared", path, key))
+            found = self._declared[path, key] = (self._answers.declarations(path).get(key), marks)
+        self._current.marks.update(found[1])
+        return found[0]
+
+    def notes(self, topic: str) -> Sequence[tuple[str, Any]]:
+        """Each note on `topic`, with the path that left it, sorted by path. For `compose` only."""
+        self._current.marks.add(mark("notes", topic))
+        return self._answers.notes(topic)
+
+    def cached(self, key: Hashable, compute: Callable[..., T], *args: Any) -> T | None:
+        """`compute(*args)`, remembered under `key` together with the lookups behind it.
+
+        `compute` may depend on nothing but `key` and lookups. A call that meets its own key
+        again gets None there, and the outermost call gives None if calls nest deeper than
+        MAX_DEPTH. Either way the result is what it would be with nothing remembered, so it does
+        not depend on which file was linked first.
+        """
+        caller = self._current
+        result = self._known.get(key)
+        # A value from a cycle holds only when the cycle is entered from outside.
+        if result is None or (result.cycle and not self._open.keys().isdisjoint(result.cycle)):
+            result = self._open.get(key)
+            if result is None:
+                try:
+                    result = self._compute(key, compute, args)
+                except _TooDeep:
+                    if self._depth:
+                        raise
+                    self._open.clear()
+                    return None
+            else:
+                caller.parts.append(result)
+                caller.cycle = caller.cycle or frozenset((key,))
+            if key in self._open:
+                caller.low = min(caller.low, result.low)
+        else:
+            caller.parts.append(result)
+        if self._depth:
+            if result.height >= caller.height:
+                if self._depth + result.height >= MAX_DEPTH:
+                    raise _TooDeep
+                caller.height = result.height + 1
+            if result.cycle:
+                caller.cycle = result.cycle | caller.cycle if caller.cycle else result.cycle
+        value: T | None = result.value
+        return value
+
+    def _compute(self, key: Hashable, compute: Callable[..., T], args: tuple[Any, ...]) -> _Result:
+        if self._depth >= MAX_DEPTH:
+            raise _TooDeep
+        caller, position = self._current, len(self._open)
+        self._current = self._open[key] = result = _Result(position)
+        caller.parts.append(result)
+        self._depth += 1
+        try:
+            result.value = compute(*args)
+        finally:
+            self._depth -= 1
+            self._current = caller
+        if result.cycle:
+            result.cycle |= {key}
+        # A result inside a cycle stays open, and is forgotten when the cycle's first call ends.
+        if result.low == position:
+            while len(self._open) > position:
+                self._open.popitem()
+            self._known[key] = result
+        return result
+
+    def _take_marks(self) -> set[int]:
+        """The marks of all lookups since the last call, through cached results too."""
+        marks, seen = self._top.marks, set(self._top.parts)
+        waiting = list(seen)
+        while waiting:
+            result = waiting.pop()
+            marks |= result.marks
+            for part in result.parts:
+                if part not in seen:
+                    seen.add(part)
+                    waiting.append(part)
+        self._open.clear()
+        self._current = self._top = _Result(0)
+        return marks
+
+
+def take_marks(lookups: Lookups) -> set[int]:
+    """End one file's linking and give the marks to record for it."""
+    return lookups._take_marks()
