@@ -4,6 +4,7 @@ Records that a build makes by the hundred thousand are named tuples, which cost 
 frozen dataclass to create and cross process boundaries cheaply.
 """
 
+import os
 from collections.abc import Sequence
 from typing import Any, NamedTuple, NotRequired, TypedDict
 
@@ -179,6 +180,19 @@ class Links(NamedTuple):
     pending: Any = None  # if not None, it is handed to this file's `compose`
 
 
+SliceId = tuple[str, str]
+"""A slice's type and id."""
+
+
+class Outline(NamedTuple):
+    """What the store must know of a slice before it is rendered."""
+
+    type: str
+    id: str
+    summary: dict[str, Any] | None  # its index entry; None adds references to another's outline
+    references: Sequence[SliceId]
+
+
 def node_id(path: str, name: str) -> str:
     """The id of the definition `name` (dotted, if nested) in the file at `path`."""
     return f"{path}{SEPARATOR}{name}"
@@ -199,3 +213,11 @@ def external(ecosystem: str, qualname: str, package: str, *, stdlib: bool) -> No
 def env_var(name: str) -> Node:
     """The node for an environment variable."""
     return Node(f"env:{name}", "env_var", name, name)
+
+
+def stamp(stat: os.stat_result) -> int:
+    """A file's size, mtime, ctime and inode, folded into one number."""
+    # On Windows, a folder listing has no inode, and its ctime is the time of creation.
+    if os.name == "nt":
+        return hash((stat.st_size, stat.st_mtime_ns))
+    return hash((stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns, stat.st_ino))

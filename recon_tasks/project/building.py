@@ -1,0 +1,52 @@
+"""The methods of `Project` that make and remove recon's files. Internal."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from recon_tasks.config import Layout
+from recon_tasks.errors import UsageError
+from recon_tasks.project.base import Base
+from recon_tasks.stages import verdict
+from recon_tasks.stages.workspace import Progress, no_progress, open_workspace
+
+if TYPE_CHECKING:
+    from recon_tasks.stages.build import BuildReport
+    from recon_tasks.stages.clean import CleanReport
+    from recon_tasks.stages.setup import InitReport
+
+
+class Building(Base):
+    def build(self, *, full: bool = False, jobs: int | None = None) -> BuildReport:
+        """Bring `.ste/state/` up to date. With `full`, trust nothing from earlier builds."""
+        if jobs is not None and jobs < 1:
+            raise UsageError(f"the number of jobs must be 1 or more, not {jobs}")
+        return build(self._layout, full=full, jobs=jobs, progress=self._progress)
+
+    def clean(self, *, dry_run: bool = False) -> CleanReport:
+        """Remove everything that recon generated."""
+        from recon_tasks.stages.clean import clean
+
+        return clean(self._layout, dry_run=dry_run)
+
+    def init(self) -> InitReport:
+        """Write a `dodo.py`, and have git ignore `.doit.db`. Nothing is overwritten."""
+        from recon_tasks.stages.setup import init
+
+        return init(self._layout)
+
+
+def build(
+    layout: Layout, *, full: bool = False, jobs: int | None = None, progress: Progress = no_progress
+) -> BuildReport:
+    from recon_tasks.stages.build import conclude
+
+    with open_workspace(layout, write=True, jobs=jobs, progress=progress) as workspace:
+        decided = verdict.decide(workspace, requested=full)
+        workspace.write_git_files()
+        if decided.mode != "none":
+            from recon_tasks.tasks.runner import run_tasks
+
+            run_tasks(workspace, anew=full)
+            progress("", 0, 0)
+        return conclude(workspace, decided)

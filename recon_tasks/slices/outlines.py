@@ -1,0 +1,47 @@
+"""Which slices a part of the graph gives, and what they refer to. Internal."""
+
+from recon_tasks.model import SEPARATOR, Edge, Links, Outline, SliceId, path_of
+
+_MODEL_EDGES = ("relates_to", "inherits")
+_NO_FILE = ("external:", "env:")
+
+
+def outlines_of(path: str, links: Links) -> list[Outline]:
+    """A reference to a slice that does not exist is harmless: it is left out when rendered."""
+    module_summary = None
+    found: dict[str, Outline] = {}
+    for node in links.nodes:
+        details = node.details or {}
+        if node.kind == "module":
+            module_summary = {"name": node.qualname}
+        elif node.kind == "endpoint":
+            route = {"method": details.get("method"), "path": details.get("path")}
+            summary = {**route, "handler": details.get("handler")}
+            found.setdefault(node.id, Outline("endpoint", node.id, summary, ()))
+        elif entity := details.get("entity"):
+            summary = {
+                "name": node.name,
+                "framework": entity["framework"],
+                "table": entity["table"],
+            }
+            found.setdefault(node.id, Outline("entity", node.id, summary, ()))
+
+    references: dict[str, list[SliceId]] = {id: [("module", path)] for id in found}
+    for edge in links.edges:
+        if edge.source in found:
+            references[edge.source] += _targets(found[edge.source].type, edge)
+    modules = {path_of(target) for target in {edge.target for edge in links.edges}}
+    own = [(outline.type, id) for id, outline in found.items()]
+    inside = [("module", module) for module in modules if not module.startswith(_NO_FILE)]
+    return [
+        Outline("module", path, module_summary, inside + own),
+        *(outline._replace(references=references[id]) for id, outline in found.items()),
+    ]
+
+
+def _targets(type: str, edge: Edge) -> list[SliceId]:
+    if edge.kind == "handled_by":
+        return [("module", path_of(edge.target))]
+    if SEPARATOR in edge.target and (type == "endpoint" or edge.kind in _MODEL_EDGES):
+        return [("entity", edge.target)]
+    return []

@@ -1,0 +1,27 @@
+"""The files under `.ste/state/` that belong to no one source. Internal."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+from recon_tasks.slices.names import DOMAINS, INDEXES, slice_path
+from recon_tasks.store.database import Store
+from recon_tasks.store.slices import Slices
+
+
+class Page(NamedTuple):
+    subject: str  # the page is rendered again when the store owes `index` this
+    render: Callable[[Store], bytes]
+
+
+def _index(type: str, store: Store) -> bytes:
+    from recon_tasks.slices.writer import Inline, to_yaml
+
+    entries = [
+        Inline(id=id, **summary, slice=slice_path(type, id))
+        for id, summary in Slices(store).summaries(type)
+    ]
+    return to_yaml({"domain": DOMAINS[type], "type": type, "entries": entries})
+
+
+PAGES = {path: Page(type, partial(_index, type)) for type, path in INDEXES.items()}

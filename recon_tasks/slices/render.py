@@ -1,0 +1,148 @@
+"""The slices of one source, as bytes. Internal."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from recon_tasks.model import EDGE_KINDS, SEPARATOR, Edge, Node, SliceId, Unresolved
+from recon_tasks.slices.names import DOMAINS, slice_path
+from recon_tasks.slices.writer import Inline, to_yaml
+from recon_tasks.store.database import Store
+from recon_tasks.store.files import File
+from recon_tasks.store.graph import Graph
+from recon_tasks.store.slices import Slices, StoredSlice
+
+Element = dict[str, Any]
+
+_EDGE_ORDER = {kind: position for position, kind in enumerate(EDGE_KINDS)}
+
+
+class SourceView:
+    """One file's nodes, with what starts at each."""
+
+    def __init__(self, store: Store, file: File) -> None:
+        self.graph = graph = Graph(store)
+        self.nodes = {node.id: node for node in graph.nodes_in(file.path)}
+        self.edges: dict[str, list[Edge]] = {}
+        self.unresolved: dict[str, list[Unresolved]] = {}
+        for edge in graph.edges_in(file.path):
+            self.edges.setdefault(edge.source, []).append(edge)
+        for item in graph.unresolved_in(file.path):
+            self.unresolved.setdefault(item.source, []).append(item)
+
+
+def render_slices(store: Store, file: File) -> Iterator[tuple[str, bytes]]:
+    """Each slice that `file` owns, after its path under `.ste/state/`."""
+    stored = Slices(store).of_file(file.number)
+    if not stored:
+        return
+    view = SourceView(store, file)
+    for item in stored:
+        node, element = ELEMENTS[item.type](view, item)
+        document = {
+            "_slice": {
+                "id": item.id,
+                "domain": DOMAINS[item.type],
+                "type": item.type,
+                "source_files": (file.path,),
+                "references": _references(item.references),
+                "referenced_by": _references(item.referenced_by),
+                "tags": (file.language, *node.tags),
+            },
+            "element": element,
+            "provenance": Inline(
+                file=file.path, line=node.line, end_line=node.end_line, language=file.language
+            ),
+        }
+        yield slice_path(item.type, item.id), to_yaml(document)
+
+
+def _references(slices: list[SliceId]) -> list[Inline]:
+    rows = sorted((DOMAINS[type], type, id) for type, id in slices)
+    return [Inline(domain=domain, type=type, id=id) for domain, type, id in rows]
+
+
+def _module(view: SourceView, item: StoredSlice) -> tuple[Node, Element]:
+    module = view.nodes[item.id]
+    element: Element = {"name": module.qualname}
+    _add_docstring(element, module)
+    element["imports"] = []
+    _add_edges(element, view, module)
+    symbols = [node for node in view.nodes.values() if node.kind not in ("module", "endpoint")]
+    symbols.sort(key=lambda node: (node.line or 0, node.id))
+    element["symbols"] = [_symbol(view, node, module.tags) for node in symbols]
+    return module, element
+
+
+def _symbol(view: SourceView, node: Node, module_tags: tuple[str, ...]) -> Element:
+    symbol: Element = {"name": node.id.partition(SEPARATOR)[2], "kind": node.kind}
+    if node.signature:
+        symbol["signature"] = node.signature
+    symbol["lines"] = node.line, node.end_line
+    if node.tags != module_tags and (tags := tuple(t for t in node.tags if t not in module_tags)):
+        symbol["tags"] = tags
+    _add_docstring(symbol, node)
+    if node.details:
+        for key, value in node.details.items():
+            if isinstance(value, list):
+                symbol[key] = tuple(value)
+    _add_edges(symbol, view, node)
+    return symbol
+
+
+def _entity(view: SourceView, item: StoredSlice) -> tuple[Node, Element]:
+    node = view.nodes[item.id]
+    element: Element = {"name": node.qualname}
+    _add_docstring(element, node)
+    element.update(_one_a_line(dict((node.details or {})["entity"])))
+    return node, element
+
+
+def _endpoint(view: SourceView, item: StoredSlice) -> tuple[Node, Element]:
+    node = view.nodes[item.id]
+    element: Element = {"name": node.name}
+    _add_docstring(element, node)
+    element.update(_one_a_line(dict(node.details or {})))
+    return node, element
+
+
+ELEMENTS: dict[str, Callable[[SourceView, StoredSlice], tuple[Node, Element]]] = {
+    "module": _module,
+    "entity": _entity,
+    "endpoint": _endpoint,
+}
+"""For each type of slice: the node that gives its tags and lines, and its `element`."""
+
+
+def _one_a_line(details: dict[str, Any]) -> Iterator[tuple[str, Any]]:
+    for key, value in details.items():
+        if isinstance(value, list):
+            value = [Inline(item) if isinstance(item, dict) else item for item in value]
+        yield key, value
+
+
+def _add_docstring(element: Element, node: Node) -> None:
+    if node.docstring:
+        element["docstring"] = " ".join(node.docstring.partition("\n\n")[0].split())
+
+
+def _add_edges(element: Element, view: SourceView, node: Node) -> None:
+    if edges := view.edges.get(node.id):
+        for edge in sorted(edges, key=lambda e: (_EDGE_ORDER.get(e.kind, 0), e.kind, e.target)):
+            entry: Any = edge.target
+            if edge.kind == "imports":
+                entry = _import(view, edge)
+            element.setdefault(edge.kind, []).append(entry)
+    if unresolved := view.unresolved.get(node.id):
+        names: dict[str, list[str]] = {}
+        for item in sorted(unresolved):
+            names.setdefault(item.kind, []).append(item.name)
+        element["unresolved"] = {kind: tuple(found) for kind, found in names.items()}
+
+
+def _import(view: SourceView, edge: Edge) -> Inline:
+    entry = Inline(id=edge.target)
+    if edge.target.startswith("external:") and (node := view.graph.node(edge.target)):
+        entry["origin"] = (node.details or {}).get("origin")
+    if edge.tags:
+        entry["tags"] = edge.tags
+    return entry

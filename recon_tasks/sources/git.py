@@ -1,0 +1,41 @@
+"""Ask git. Internal. Content alone decides what is stale: git only adds to reports."""
+
+import os
+from typing import NamedTuple
+
+
+class Head(NamedTuple):
+    """Where a checkout stands. Both are None without git, and `branch` when detached."""
+
+    commit: str | None = None
+    branch: str | None = None
+
+
+def run_git(root: str, *arguments: str, input: bytes = b"") -> bytes | None:
+    """git's output, or None if it is missing or fails. It never writes git's index."""
+    import subprocess
+
+    try:
+        done = subprocess.run(
+            ["git", "-C", root, *arguments],
+            input=input,
+            capture_output=True,
+            env=os.environ | {"GIT_OPTIONAL_LOCKS": "0"},
+        )
+    except OSError:
+        return None
+    return None if done.returncode else done.stdout
+
+
+def head(root: str) -> Head:
+    output = run_git(root, "rev-parse", "HEAD", "--abbrev-ref", "HEAD") or b""
+    lines = output.decode(errors="replace").split()
+    if len(lines) != 2:
+        return Head()
+    return Head(lines[0], None if lines[1] == "HEAD" else lines[1])
+
+
+def untracked(root: str) -> set[str]:
+    """The files that git does not track. The user's own ignore files hide none of them."""
+    output = run_git(root, "ls-files", "-z", "--others", "--exclude-per-directory=.gitignore")
+    return set(os.fsdecode(output or b"").split("\0")) - {""}

@@ -1,0 +1,98 @@
+"""What comes before and after the tasks of a run: its verdict, and its report. Internal."""
+
+import json
+import time
+from dataclasses import dataclass, field
+
+from recon_tasks.model import Problem
+from recon_tasks.sources import git
+from recon_tasks.stages import verdict
+from recon_tasks.stages.journal import Step
+from recon_tasks.stages.verdict import Mode, Verdict
+from recon_tasks.stages.workspace import Workspace
+from recon_tasks.store.disk import Folder
+from recon_tasks.store.slices import Slices
+
+LAST_RUN = "last-run.json"
+
+
+@dataclass(frozen=True)
+class BuildReport:
+    """What a build found and did."""
+
+    mode: Mode
+    reason: str
+    added: tuple[str, ...]
+    modified: tuple[str, ...]
+    deleted: tuple[str, ...]
+    renamed: tuple[tuple[str, str], ...]
+    parsed: int
+    relinked: int
+    slices_written: int
+    slices_removed: int
+    problems: tuple[Problem, ...]
+    tasks: dict[str, int] = field(hash=False)
+    """How many tasks of each kind ran."""
+
+
+@dataclass(frozen=True)
+class LastRun:
+    """The last run that did anything, with the queries' refreshes that led up to it."""
+
+    mode: str
+    reason: str
+    steps: tuple[Step, ...]
+    whole: bool  # False if it left slices owed
+
+
+def conclude(workspace: Workspace, decided: Verdict) -> BuildReport:
+    """Note a run that has ended well. If it left nothing undone, it is the new baseline."""
+    journal, record, store = workspace.journal, workspace.record, workspace.store
+    stages = (*verdict.GRAPH_STAGES, *verdict.LATER_STAGES)
+    whole = decided.mode == "none" or (
+        verdict.store_is_current(workspace, stages) and verdict.outputs_are_current(workspace)
+    )
+    if restamped := workspace.outputs.restamped:
+        workspace.begin()
+        with store.transaction():
+            Slices(store).set_outputs(restamped.items())
+    if whole:
+        record.baseline.clear()
+        commit, branch = git.head(workspace.layout.root)
+        place = {"commit": commit or "", "branch": branch or ""}
+        if journal.tasks or not place.items() <= record.meta.items():
+            record.meta.update(place, time=time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()))
+    save_last_run(workspace, decided.mode, decided.reason, whole=whole)
+    return BuildReport(
+        decided.mode,
+        decided.reason,
+        *decided.changes,
+        parsed=journal.count("parsed"),
+        relinked=journal.count("relinked"),
+        slices_written=journal.count("written"),
+        slices_removed=journal.count("removed"),
+        problems=tuple(workspace.problems()),
+        tasks=dict(journal.tasks),
+    )
+
+
+def save_last_run(workspace: Workspace, mode: str, reason: str, *, whole: bool) -> None:
+    if not workspace.journal.tasks:
+        return
+    steps = workspace.journal.steps
+    # The flag comes first in the file, so that a large finished record need not be parsed.
+    if not (workspace.cache.read(LAST_RUN) or b"").startswith(b'{"whole": true') and (
+        before := load_last_run(workspace.cache)
+    ):
+        steps = list({step[:2]: step for step in (*before.steps, *steps)}.values())
+    data = {"whole": whole, "mode": mode, "reason": reason, "steps": steps}
+    workspace.cache.write(LAST_RUN, json.dumps(data).encode())
+
+
+def load_last_run(cache: Folder) -> LastRun | None:
+    try:
+        data = json.loads(cache.read(LAST_RUN) or b"")
+        steps = tuple(Step(*step) for step in data["steps"])
+        return LastRun(data["mode"], data["reason"], steps, data["whole"])
+    except (KeyError, TypeError, ValueError):
+        return None

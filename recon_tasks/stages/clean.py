@@ -1,0 +1,89 @@
+"""Remove what recon generated, and nothing else. Internal."""
+
+import os
+from contextlib import suppress
+from dataclasses import dataclass
+
+from recon_tasks.config import RECORD, Layout
+from recon_tasks.slices.names import format_of
+from recon_tasks.stages import build, merge, references
+from recon_tasks.stages.survey import survey_outputs
+from recon_tasks.stages.workspace import GIT_FILES, LOCK, explained_failures, project_lock
+from recon_tasks.store import artifacts, seal
+from recon_tasks.store.database import open_linked
+from recon_tasks.store.disk import TEMPORARY, Folder, remove_database
+from recon_tasks.store.record import record_path
+from recon_tasks.store.slices import Slices
+
+_CACHE_FILES = {
+    *(merge.TARGET, references.TARGET, build.LAST_RUN, seal.NAME, TEMPORARY),
+    *(name + ending for name in ("store.db", "record.db") for ending in ("", "-journal")),
+}
+
+
+@dataclass(frozen=True)
+class CleanReport:
+    """What `clean` did. Paths are relative to the root."""
+
+    removed: tuple[str, ...]
+    kept: tuple[str, ...]
+    """Files under `.ste/` that recon did not write."""
+
+
+def clean(layout: Layout, *, dry_run: bool = False) -> CleanReport:
+    home, record = Folder(layout.home), record_path(layout)
+    has_record = os.path.basename(record) == RECORD and os.path.exists(record)
+    if not (has_record or os.path.lexists(layout.home)):
+        return CleanReport((), ())
+    with explained_failures(layout):
+        if dry_run:
+            ours, kept = _sort_files(layout)
+        else:
+            with project_lock(layout):
+                ours, kept = _sort_files(layout)
+                if has_record:
+                    remove_database(record)
+                for name in ours:
+                    home.remove(name)
+                with suppress(PermissionError):  # Windows removes no open file
+                    home.remove(f"cache/{LOCK}")
+            if os.name == "nt":
+                with suppress(OSError):
+                    home.remove(f"cache/{LOCK}")
+            for folder in (layout.cached(artifacts.FOLDER), layout.cache, layout.state, home.path):
+                with suppress(OSError):
+                    os.rmdir(folder)
+    prefix = os.path.basename(layout.home)
+    removed = [f"{prefix}/{name}" for name in ours if not name.endswith("/")]
+    return CleanReport(
+        tuple([RECORD] * has_record + removed), tuple(f"{prefix}/{name}" for name in kept)
+    )
+
+
+def _sort_files(layout: Layout) -> tuple[list[str], list[str]]:
+    """The files under `.ste/` that are recon's, and the others."""
+    known = {}
+    if store := open_linked(layout.store):
+        with suppress(Exception):  # a damaged store only leaves the headers to go by
+            known = Slices(store).outputs()
+        store.close()
+    outputs = survey_outputs(layout, known)
+    home = Folder(layout.home)
+    ours, others = [], []
+    for name, _ in sorted(home.walk()):
+        top, _, rest = name.partition("/")
+        if top == "state":
+            is_ours = rest in outputs.strays or rest in known
+        elif rest.startswith(f"{artifacts.FOLDER}/") and top == "cache":
+            is_ours = artifacts.is_artifact(rest.partition("/")[2])
+        elif top == "cache":
+            is_ours = rest in _CACHE_FILES
+        else:
+            is_ours = name == TEMPORARY or (
+                name in GIT_FILES and format_of(home.read(name) or b"") is not None
+            )
+        if is_ours:
+            ours.append(name)
+        elif name != f"cache/{LOCK}" and not name.endswith("/"):
+            others.append(name)
+    return ours, others

@@ -1,0 +1,157 @@
+"""The `extract` tasks: one source in, its artifact out. Internal."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
+
+from recon_tasks.model import Facts, stamp
+from recon_tasks.sources.freshness import Version, digest, read_source
+from recon_tasks.stages.toolchain import Claim, toolchain
+from recon_tasks.stages.workers import Site
+from recon_tasks.stages.workspace import Workspace
+from recon_tasks.store import artifacts
+from recon_tasks.store.database import Store
+from recon_tasks.store.disk import Folder
+from recon_tasks.store.record import Entry, Remembered
+
+_SECONDS_PER_BYTE = 3e-7
+
+
+class Extracted(NamedTuple):
+    path: str
+    version: Version  # of the very bytes that were parsed
+    sha256: str
+    artifact: bytes
+
+
+def claim_of(path: str) -> Claim:
+    claim = toolchain().claim(path.rpartition("/")[2])
+    assert claim, f"{path} is not a source"
+    return claim
+
+
+def facts_key(path: str, content_digest: str) -> str:
+    """The key under which facts are remembered. The record as a whole names the extractor."""
+    language, dialect = claim_of(path)
+    return digest(f"{content_digest} {language} {dialect}".encode())
+
+
+def make_artifact(claim: Claim, content: bytes, fault: str = "") -> bytes:
+    """Extract one file. It never fails, and a file that can't be read still gives its module."""
+    problems = [(1, fault)] if fault else []
+    if content.startswith((b"\xff\xfe", b"\xfe\xff")):
+        content = content.decode("utf-16", "replace").encode()
+    if (nul := content.find(b"\0")) >= 0:
+        content = content[: content.rfind(b"\n", 0, nul) + 1]
+        message = "holds a NUL byte, so it is binary from here on; mend it or exclude it"
+        problems.append((content.count(b"\n") + 1, message))
+    try:
+        facts = toolchain().languages[claim.language].extract(content, claim.dialect)
+        facts = facts._replace(problems=[*problems, *facts.problems])
+        return artifacts.encode(claim.language, facts)
+    except Exception as error:
+        problems.append((1, failure_message(claim.language, "read", error)))
+        return artifacts.encode(claim.language, Facts({}, None, problems), linkable=False)
+
+
+def failure_message(language: str, verb: str, error: Exception) -> str:
+    if isinstance(error, RecursionError):
+        return f"is nested too deeply to {verb}; simplify it or exclude it"
+    cause = f"{type(error).__name__}: {error}".encode(errors="backslashreplace").decode()[:300]
+    return f"the {language} plug-in failed to {verb} it ({cause}); report this, or exclude the file"
+
+
+def _extractor(site: Site, store: Store) -> Callable[[str], Extracted]:
+    from hashlib import sha256
+
+    def extract(path: str) -> Extracted:
+        version, content, fault = read_source(f"{site.root}/{path}", site.settings.max_file_size)
+        artifact = make_artifact(claim_of(path), content, fault)
+        return Extracted(path, version, "" if fault else sha256(content).hexdigest(), artifact)
+
+    return extract
+
+
+class Extraction:
+    """Runs `extract` tasks one by one, while workers parse ahead of them."""
+
+    def __init__(self, workspace: Workspace, *, always: bool) -> None:
+        self._workspace = workspace
+        self._always = always  # parse even what is remembered
+        self._folder = Folder(workspace.layout.cached(artifacts.FOLDER))
+        self._expected: set[str] = set()
+        self._parsing: Iterator[Extracted] = iter(())
+        self._ready: dict[str, Extracted] = {}
+        self._recalled: dict[str, Extracted] = {}
+        self._total = 0
+
+    def is_due(self, path: str) -> bool:
+        workspace = self._workspace
+        return (
+            self._always
+            or path in workspace.changed
+            or path in workspace.artifacts.damaged
+            or not workspace.record.manifest[path].artifact
+        )
+
+    def expect(self, paths: Iterable[str]) -> None:
+        """Name the sources whose tasks will run, in their order."""
+        workspace, unknown = self._workspace, []
+        for path in paths:
+            if recalled := self._recall(path):
+                self._recalled[path] = recalled
+            else:
+                unknown.append(path)
+        sizes = (workspace.listing.sources[path].st_size for path in unknown)
+        limit = workspace.settings.max_file_size
+        seconds = [2e-4 + min(size, limit) * _SECONDS_PER_BYTE for size in sizes]
+        self._parsing = workspace.workers.map(_extractor, workspace.store, unknown, seconds)
+        self._expected = set(unknown)
+        self._total += len(unknown) + len(self._recalled)
+
+    def _recall(self, path: str) -> Extracted | None:
+        record = self._workspace.record
+        version = self._workspace.changed.get(path) or Version(*record.manifest[path][:4])
+        found = None if self._always else record.recall(facts_key(path, version.digest))
+        return Extracted(path, version, *found) if found else None
+
+    def run(self, path: str) -> None:
+        workspace, record = self._workspace, self._workspace.record
+        why = self._why(path)
+        if found := self._recalled.pop(path, None) or (
+            None if path in self._expected else self._recall(path)
+        ):
+            workspace.journal.note("recalled", path, f"{why}; its content was seen before")
+            key = facts_key(path, found.version.digest)
+        else:
+            found = self._parse(path)
+            workspace.journal.note("parsed", path, why)
+            key = facts_key(path, found.version.digest)
+            record.remember(key, Remembered(found.sha256, found.artifact))
+
+        old, artifact = record.manifest.get(path), digest(found.artifact)
+        if old and old.artifact == artifact and path not in workspace.artifacts.damaged:
+            artifact_stamp = old.artifact_stamp
+        else:
+            name = artifacts.artifact_name(path)
+            artifact_stamp = stamp(self._folder.write(name, found.artifact))
+        record.put(path, Entry(*found.version, found.sha256, key, artifact, artifact_stamp))
+        workspace.changed.pop(path, None)
+        workspace.artifacts.damaged.discard(path)
+        done = workspace.journal.tasks["extract"]
+        workspace.progress("extract", done, max(done, self._total))
+
+    def _parse(self, path: str) -> Extracted:
+        if path not in self._expected:
+            return _extractor(self._workspace.workers.site, self._workspace.store)(path)
+        while path not in self._ready:
+            extracted = next(self._parsing)
+            self._ready[extracted.path] = extracted
+        return self._ready.pop(path)
+
+    def _why(self, path: str) -> str:
+        workspace = self._workspace
+        if path in workspace.changed:
+            return "modified" if path in workspace.record.manifest else "added"
+        if path in workspace.artifacts.damaged:
+            return "its artifact was missing or damaged"
+        return "its earlier run was set aside"

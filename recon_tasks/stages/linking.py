@@ -1,0 +1,66 @@
+"""Have a language link one file, and record the lookups that it made. Internal."""
+
+import gc
+import os
+from collections.abc import Callable
+
+from recon_tasks.languages import Language
+from recon_tasks.languages.lookups import ROOT_NAME, Lookups, take_marks
+from recon_tasks.model import Links
+from recon_tasks.slices.outlines import outlines_of
+from recon_tasks.stages.extract import failure_message
+from recon_tasks.stages.toolchain import toolchain
+from recon_tasks.stages.workers import Site
+from recon_tasks.store.artifacts import unpack
+from recon_tasks.store.connection import DatabaseError
+from recon_tasks.store.database import Store
+from recon_tasks.store.files import File, Files, StoredAnswers
+from recon_tasks.store.rows import Part, encode_marks, encode_part
+from recon_tasks.store.schema import Pass, part_number
+
+Linked = tuple[Part, bool]
+"""A part, and whether it rests on the name of the project's folder."""
+
+_FILES_PER_CACHE = 3000  # bounds memory; results do not depend on what is cached
+
+
+class Linker:
+    """The job that links files. Files that it links in a row share cached lookups."""
+
+    def __init__(self, site: Site, store: Store) -> None:
+        self._site, self._store = site, store
+        self._lookups, self._served = self._new_lookups(), 0
+
+    def _new_lookups(self) -> Lookups:
+        root, settings = self._site
+        return Lookups(StoredAnswers(self._store, os.path.basename(root), settings.import_roots))
+
+    def __call__(self, file: File) -> Linked:
+        if not file.size:
+            return Part(part_number(file.number, Pass.LINK)), False
+        body = Files(self._store).body(file)
+        return self._run(file, Pass.LINK, lambda it: it.link(file.path, body, self._lookups))
+
+    def compose(self, file: File, pending: bytes) -> Linked:
+        def compose(language: Language) -> Links:
+            links = language.compose(file.path, unpack(pending), self._lookups)
+            return links._replace(notes=(), requests=(), pending=None)
+
+        return self._run(file, Pass.COMPOSE, compose)
+
+    def _run(self, file: File, pass_: Pass, make: Callable[[Language], Links]) -> Linked:
+        self._served += 1
+        if self._served % _FILES_PER_CACHE == 0:
+            self._lookups = self._new_lookups()
+            gc.collect()
+        number, language = part_number(file.number, pass_), str(file.language)
+        try:
+            links = make(toolchain().languages[language])
+            part = encode_part(number, file.path, links, outlines_of(file.path, links))
+        except (DatabaseError, MemoryError):
+            raise
+        except Exception as error:
+            message = failure_message(language, "link", error)
+            part = Part(number, digest=message, problem=message)
+        marks = take_marks(self._lookups)
+        return part._replace(marks=encode_marks(marks)), ROOT_NAME in marks

@@ -1,0 +1,108 @@
+"""The `slices` and `index` tasks: the only code that writes `.ste/state/`. Internal."""
+
+from collections.abc import Callable
+
+from recon_tasks.model import stamp
+from recon_tasks.slices.pages import PAGES
+from recon_tasks.sources.freshness import NO_STAMP, digest
+from recon_tasks.stages.workers import Site
+from recon_tasks.stages.workspace import Workspace
+from recon_tasks.store.database import Store
+from recon_tasks.store.disk import TEMPORARY, Folder
+from recon_tasks.store.files import File, Files
+from recon_tasks.store.slices import Output, Slices
+
+_SECONDS_PER_BYTE = 3e-7  # of compressed body
+_MENDED = "it was edited or removed"
+
+
+def slices_are_settled(workspace: Workspace) -> bool:
+    outputs = workspace.outputs
+    amiss = (outputs.damaged | outputs.strays) - PAGES.keys()
+    return not amiss and not workspace.store.owes("slices")
+
+
+def index_is_settled(workspace: Workspace) -> bool:
+    return not _due_pages(workspace)
+
+
+def slices(workspace: Workspace) -> None:
+    """Write the slices whose bytes changed, mend damaged ones, and remove orphans."""
+    store, outputs, writer = workspace.store, workspace.outputs, _Writer(workspace)
+    due = {outputs.known[path].source: _MENDED for path in outputs.damaged - PAGES.keys()}
+    due |= store.owed("slices")
+    leftovers = {path for path, output in outputs.known.items() if output.source in due}
+    leftovers |= outputs.strays - PAGES.keys()
+    files = [file for path in sorted(due) if (file := Files(store).get(path))]
+    seconds = [3e-4 + file.size * _SECONDS_PER_BYTE for file in files]
+    with store.transaction():
+        results = workspace.workers.map(_renderer, store, files, seconds)
+        for done, (file, rendered) in enumerate(zip(files, results, strict=True), 1):
+            for path, content in rendered:
+                writer.write(path, content, file.path, due[file.path])
+                leftovers.discard(path)
+            workspace.progress("slices", done, len(files))
+        for path in sorted(leftovers):
+            writer.remove(path)
+        store.settle("slices")
+
+
+def index(workspace: Workspace) -> None:
+    """Write the indexes and other pages whose content changed."""
+    store, writer = workspace.store, _Writer(workspace)
+    with store.transaction():
+        for path, why in _due_pages(workspace).items():
+            writer.write(path, PAGES[path].render(store), "", why)
+        store.settle("index")
+
+
+def _due_pages(workspace: Workspace) -> dict[str, str]:
+    outputs, owed = workspace.outputs, workspace.store.owed("index")
+    due = {path: _MENDED for path in PAGES if path in outputs.damaged}
+    due |= {path: "it is new" for path in PAGES if path not in outputs.known}
+    return {path: owed[page.subject] for path, page in PAGES.items() if page.subject in owed} | due
+
+
+def _renderer(site: Site, store: Store) -> Callable[[File], list[tuple[str, bytes]]]:
+    from recon_tasks.slices.render import render_slices
+
+    return lambda file: list(render_slices(store, file))
+
+
+class _Writer:
+    """Changes a file, its row in the store and the survey together."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._folder = Folder(workspace.layout.state)
+        self._survey, self._journal = workspace.outputs, workspace.journal
+        self._rows = Slices(workspace.store)
+
+    def write(self, path: str, content: bytes, source: str, why: str) -> None:
+        survey, new = self._survey, digest(content)
+        if (old := survey.known.get(path)) and old.digest == new and path not in survey.damaged:
+            return
+        if (path in survey.strays or path in survey.damaged) and self._folder.read(path) == content:
+            output = Output(source, new, NO_STAMP)  # as in a fresh clone, or after a pull
+        else:
+            output = Output(source, new, stamp(self._folder.write(path, content)))
+            self._journal.note("written", path, why, source)
+        self._rows.set_outputs([(path, output)])
+        self._settle(path)
+        survey.known[path] = output
+
+    def remove(self, path: str) -> None:
+        # Only a file that the survey saw, so that no path from a cache leads a delete astray.
+        if path in self._survey.present:
+            self._folder.remove(path)
+            if not path.endswith(("/", TEMPORARY)):
+                source = old.source if (old := self._survey.known.get(path)) else ""
+                self._journal.note("removed", path, "nothing gives this slice now", source)
+        self._rows.drop_outputs([path])
+        self._settle(path)
+
+    def _settle(self, path: str) -> None:
+        survey = self._survey
+        survey.known.pop(path, None)
+        survey.restamped.pop(path, None)
+        survey.damaged.discard(path)
+        survey.strays.discard(path)

@@ -1,0 +1,59 @@
+"""Set a project up for `doit recon`. Internal."""
+
+import os
+from dataclasses import dataclass
+
+from recon_tasks.config import RECORD, Layout
+from recon_tasks.sources.patterns import Patterns
+from recon_tasks.stages.workspace import explained_failures
+
+_DODO = b"from recon_tasks.dodo import *  # noqa: F403\n"
+
+
+@dataclass(frozen=True)
+class InitReport:
+    """What `init` did."""
+
+    written: tuple[str, ...]
+    """The files that it created or added a line to."""
+    messages: tuple[str, ...]
+
+
+def init(layout: Layout) -> InitReport:
+    with explained_failures(layout):
+        steps = {
+            name: step(os.path.join(layout.root, name))
+            for name, step in (("dodo.py", _dodo), (".gitignore", _ignore_line))
+        }
+    written = tuple(name for name, (wrote, _) in steps.items() if wrote)
+    return InitReport(written, tuple(message for _, message in steps.values()))
+
+
+def _dodo(path: str) -> tuple[bool, str]:
+    if not os.path.lexists(path):
+        with open(path, "xb") as file:
+            file.write(_DODO)
+        return True, "wrote dodo.py"
+    if b"recon_tasks.dodo" in _read(path):
+        return False, "dodo.py has recon's tasks already"
+    return False, "left dodo.py as it is; add `from recon_tasks.dodo import task_recon` to it"
+
+
+def _ignore_line(path: str) -> tuple[bool, str]:
+    content = _read(path)
+    if Patterns(content.decode("utf-8-sig", "replace").splitlines()).match(RECORD, RECORD):
+        return False, f".gitignore covers {RECORD} already"
+    if os.path.islink(path):
+        return False, f"left .gitignore, which is a link; have git ignore {RECORD}"
+    newline = b"\r\n" if b"\r\n" in content else b"\n"
+    gap = newline if content and not content.endswith(b"\n") else b""
+    with open(path, "ab") as file:
+        file.write(gap + RECORD.encode() + newline)
+    return True, f"added {RECORD} to .gitignore"
+
+
+def _read(path: str) -> bytes:
+    if not os.path.isfile(path):
+        return b""
+    with open(path, "rb") as file:
+        return file.read()

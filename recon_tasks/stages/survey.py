@@ -1,0 +1,109 @@
+"""Compare what is on disk with what recon last knew of it. Internal. Nothing here writes."""
+
+import os
+from typing import NamedTuple
+
+from recon_tasks.config import Layout, Settings
+from recon_tasks.errors import ReconError
+from recon_tasks.model import FORMAT, stamp
+from recon_tasks.slices.names import DOMAINS, format_of
+from recon_tasks.sources.finder import Listing
+from recon_tasks.sources.freshness import Version, check_output, read_source
+from recon_tasks.store import artifacts
+from recon_tasks.store.disk import TEMPORARY, Folder
+from recon_tasks.store.record import Record
+from recon_tasks.store.slices import Output
+
+_OUR_FOLDERS = tuple(f"{domain}/" for domain in DOMAINS.values())
+
+
+class ArtifactSurvey(NamedTuple):
+    damaged: set[str]  # sources whose artifact is not the one in the manifest
+    orphans: list[str]  # files in the artifacts' folder that belong to no source
+
+
+class OutputSurvey(NamedTuple):
+    """The files under `.ste/state/`. Stages keep it current as they write."""
+
+    present: set[str]  # what was on disk at the start
+    known: dict[str, Output]
+    damaged: set[str]  # known, but missing or changed
+    strays: set[str]  # not known, but with recon's header; also what a crash left
+    restamped: dict[str, Output]  # unchanged, but with new times
+    older_format: bool
+
+
+def survey_sources(
+    root: str, settings: Settings, listing: Listing, record: Record
+) -> dict[str, Version]:
+    """The sources that differ from the manifest, each with its version now.
+
+    An unchanged source with a new stamp gets that stamp in the record, or every run after a fresh
+    checkout would read every file.
+    """
+    changed, manifest = {}, record.manifest
+    for path, stat in listing.sources.items():
+        entry = manifest.get(path)
+        if entry and entry.stamp == stamp(stat):
+            continue
+        version = read_source(f"{root}/{path}", settings.max_file_size).version
+        if entry is None or entry.digest != version.digest:
+            changed[path] = version
+        elif entry[:4] != version:
+            record.put(path, entry._replace(**version._asdict()))
+    return changed
+
+
+def survey_artifacts(layout: Layout, listing: Listing, record: Record) -> ArtifactSurvey:
+    folder = Folder(layout.cached(artifacts.FOLDER))
+    found = dict(folder.walk())
+    damaged = set()
+    for path in listing.sources:
+        name = artifacts.artifact_name(path)
+        stat, entry = found.pop(name, None), record.manifest.get(path)
+        if entry is None or not entry.artifact:
+            continue
+        kept = stat and check_output(f"{folder.path}/{name}", stat, *entry[6:])
+        if kept is None:
+            damaged.add(path)
+        elif kept != entry.artifact_stamp:
+            record.put(path, entry._replace(artifact_stamp=kept))
+    return ArtifactSurvey(damaged, [name for name in found if artifacts.is_artifact(name)])
+
+
+def survey_outputs(layout: Layout, known: dict[str, Output]) -> OutputSurvey:
+    """Raises ReconError if a newer recon wrote any of the files."""
+    state = layout.state
+    damaged, strays, restamped, formats = set(known), set(), {}, set()
+    found = dict(Folder(state).walk())
+    for path, stat in found.items():
+        if stat is None:
+            if path.endswith("/") and path.startswith(_OUR_FOLDERS):
+                strays.add(path)
+            continue
+        if output := known.get(path):
+            kept = check_output(f"{state}/{path}", stat, output.digest, output.stamp)
+            if kept is not None:
+                damaged.remove(path)
+                if kept != output.stamp:
+                    restamped[path] = output._replace(stamp=kept)
+                continue
+        format = _format(f"{state}/{path}")
+        if format is not None and format > FORMAT:
+            raise ReconError(
+                f"{os.path.join(state, path)} is in format {format}, and this recon knows only"
+                f" format {FORMAT}; upgrade recon, or delete {state} to start again"
+            )
+        formats.add(format)
+        if output is None and (format is not None or path == TEMPORARY):
+            strays.add(path)
+    older_format = bool(formats - {None, FORMAT})
+    return OutputSurvey(set(found), known, damaged, strays, restamped, older_format)
+
+
+def _format(path: str) -> int | None:
+    try:
+        with open(path, "rb", buffering=0) as file:
+            return format_of(file.read(400))
+    except OSError:
+        return None

@@ -1,0 +1,130 @@
+"""The installed languages, and a digest of all code that shapes the output. Internal.
+
+Entry points are read straight from the `.dist-info` folders, because importing
+`importlib.metadata` takes longer than all the rest of a check that nothing changed.
+"""
+
+import importlib
+import os
+import re
+import sys
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
+from functools import cache
+from typing import NamedTuple
+
+from xxhash import xxh3_128
+
+from recon_tasks.languages import Language
+
+GROUP = "recon.languages"
+
+_PACKAGE = os.path.dirname(os.path.dirname(__file__))
+
+
+class Claim(NamedTuple):
+    language: str
+    dialect: str
+
+
+class Toolchain:
+    def __init__(self) -> None:
+        self.languages: dict[str, Language] = {}
+        self.faults: list[str] = []
+        """A message for each plug-in that could not be loaded."""
+        self._names: dict[str, Claim] = {}
+        self._suffixes: dict[str, Claim] = {}
+        self._patterns: dict[str, list[tuple[str, Claim]]] = {}  # by their suffix
+        installed = dict(_distributions())
+        digest = xxh3_128(_code(_PACKAGE))
+        for target, distribution in sorted(_entry_points(installed)):
+            try:
+                language = self._add(target)
+                needs = (distribution, *map(_normal, language.distributions))
+                versions = [os.path.basename(installed.get(name, "")) for name in needs]
+                digest.update(repr((target, language.version, versions)).encode())
+            except Exception as error:
+                self.faults.append(
+                    f"the language plug-in {target} can't be loaded ({error!r});"
+                    f" mend or uninstall {distribution}"
+                )
+                continue
+            file = sys.modules[type(language).__module__].__file__ or ""
+            if not file.startswith(_PACKAGE + os.sep):
+                is_package = os.path.basename(file) == "__init__.py"
+                digest.update(_code(os.path.dirname(file) if is_package else file))
+        self.digest = digest.hexdigest()
+
+    def _add(self, target: str) -> Language:
+        module, _, name = target.partition(":")
+        language = getattr(importlib.import_module(module), name)()
+        if not isinstance(language, Language):
+            raise TypeError("it is not a subclass of recon_tasks.languages.Language")
+        if not (language.name and language.version) or language.name in self.languages:
+            raise ValueError("it needs a version and a name of its own")
+        for pattern, dialect in language.files.items():
+            claim = Claim(language.name, dialect)
+            stem, _, suffix = pattern.rpartition(".")
+            if not set(pattern) & set("*?["):
+                self._names.setdefault(pattern, claim)
+            elif stem == "*":
+                self._suffixes.setdefault(suffix, claim)
+            else:
+                self._patterns.setdefault(suffix, []).append((pattern, claim))
+        self.languages[language.name] = language
+        return language
+
+    def claim(self, name: str) -> Claim | None:
+        """Who reads a file of this name."""
+        if name in self._names:
+            return self._names[name]
+        _, dot, suffix = name.rpartition(".")
+        for pattern, claim in self._patterns.get(suffix, ()):
+            if fnmatchcase(name, pattern):
+                return claim
+        return self._suffixes.get(suffix) if dot else None
+
+
+@cache
+def toolchain() -> Toolchain:
+    return Toolchain()
+
+
+def _normal(name: str) -> str:
+    return name.lower().replace("-", "_").replace(".", "_")
+
+
+def _distributions() -> Iterator[tuple[str, str]]:
+    """Each distribution's name and folder, the one that Python would use last."""
+    for folder in reversed(sys.path):
+        try:
+            names = sorted(os.listdir(folder or "."))
+        except OSError:
+            continue
+        for name in names:
+            if name.endswith((".dist-info", ".egg-info")):
+                yield _normal(name.rpartition(".")[0].partition("-")[0]), os.path.join(folder, name)
+
+
+def _entry_points(installed: dict[str, str]) -> Iterator[tuple[str, str]]:
+    for distribution, folder in installed.items():
+        try:
+            with open(f"{folder}/entry_points.txt", "rb", buffering=0) as file:
+                text = file.read().decode(errors="replace")
+        except OSError:
+            continue
+        if section := text.partition(f"[{GROUP}]")[2].partition("\n[")[0]:
+            for target in re.findall(r"=\s*([\w.]+:\w+)", section):
+                yield target, distribution
+
+
+def _code(path: str) -> bytes:
+    """A digest of Python sources. A version number would miss an install from a moving branch."""
+    if os.path.isfile(path):
+        with open(path, "rb", buffering=0) as file:
+            return xxh3_128(file.read()).digest()
+    digest = xxh3_128()
+    for name in sorted(os.listdir(path)) if os.path.isdir(path) else ():
+        if name.endswith(".py") or ("." not in name and name != "__pycache__"):
+            digest.update(_code(f"{path}/{name}"))
+    return digest.digest()

@@ -1,0 +1,48 @@
+"""Open SQLite files the one way that the record and the store share. Internal."""
+
+import os
+import sqlite3
+from typing import Literal
+
+Access = Literal["write", "read", "frozen", "memory"]
+"""`frozen` takes no lock: it is for workers, while their parent keeps the file unchanged."""
+
+Condition = Literal["sound", "missing", "damaged", "other_format"]
+
+DatabaseError = sqlite3.DatabaseError
+
+_QUERY = {"write": "mode=rwc", "read": "mode=ro", "frozen": "immutable=1", "memory": "mode=memory"}
+_ESCAPES = str.maketrans({"%": "%25", "?": "%3f", "#": "%23"})
+
+
+def connect(path: str, access: Access) -> sqlite3.Connection:
+    """Connect with a rollback journal: unlike WAL, it leaves one file, and reading writes none."""
+    if access == "write":
+        for name in (path, f"{path}-journal"):
+            if os.path.islink(name):
+                os.unlink(name)
+    address = "/" + path.replace(os.sep, "/").lstrip("/").translate(_ESCAPES)
+    db = sqlite3.connect(
+        f"file://{address}?{_QUERY[access]}",
+        uri=True,
+        timeout=600,
+        isolation_level=None,
+        check_same_thread=False,
+    )
+    try:
+        if access == "write":
+            # The journal is enough against a killed process. After a power cut, checks rebuild.
+            db.execute("PRAGMA synchronous = OFF")
+            # Nothing reaches the file before COMMIT, so readers and workers go on meanwhile.
+            db.execute("PRAGMA cache_spill = OFF")
+        db.execute("PRAGMA cache_size = -65536")
+    except DatabaseError:
+        db.close()
+        raise
+    return db
+
+
+def is_damage(error: sqlite3.Error) -> bool:
+    """Whether the file's content is at fault, and not the disk, a lock or permissions."""
+    code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF
+    return code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)

@@ -1,0 +1,114 @@
+"""Writes that are whole or absent, and that never leave their folder. Internal."""
+
+import os
+import stat
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+
+TEMPORARY = ".recon-writing"
+
+_CREATE = os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0)
+
+
+class Folder:
+    """A folder of recon's. Paths are relative to it, and only one writer uses it at a time."""
+
+    def __init__(self, path: str) -> None:
+        self.path = path
+        self._real: set[str] = set()  # folders known to exist and to be no link
+
+    def read(self, name: str) -> bytes | None:
+        """The content of a regular file, else None."""
+        path = f"{self.path}/{name}"
+        try:
+            if not stat.S_ISREG(os.lstat(path).st_mode):
+                return None
+            with open(path, "rb", buffering=0) as file:
+                return file.read()
+        except OSError:
+            return None
+
+    def write(self, name: str, content: bytes) -> os.stat_result:
+        """Replace a file in one step."""
+        path, temporary = f"{self.path}/{name}", f"{self.path}/{TEMPORARY}"
+        self._make(name.rpartition("/")[0])
+        try:
+            descriptor = os.open(temporary, _CREATE, 0o666)
+        except FileExistsError:
+            os.unlink(temporary)
+            descriptor = os.open(temporary, _CREATE, 0o666)
+        try:
+            with open(descriptor, "wb") as file:
+                file.write(content)
+            touch(temporary)
+            try:
+                os.replace(temporary, path)
+            except IsADirectoryError:
+                os.rmdir(path)
+                os.replace(temporary, path)
+        except BaseException:
+            with suppress(OSError):
+                os.unlink(temporary)
+            raise
+        return os.lstat(path)
+
+    def _make(self, folder: str) -> None:
+        if folder in self._real:
+            return
+        if folder:
+            self._make(folder.rpartition("/")[0])
+        path = f"{self.path}/{folder}" if folder else self.path
+        if os.path.islink(path):  # it stands where a folder of ours belongs
+            os.unlink(path)
+        if not os.path.isdir(path):
+            os.mkdir(path)
+        self._real.add(folder)
+
+    def remove(self, name: str) -> None:
+        """Remove a file that `walk` listed, and the folders that this empties."""
+        if not name.endswith("/"):
+            with suppress(FileNotFoundError):
+                os.unlink(f"{self.path}/{name}")
+        self._real.clear()
+        with suppress(OSError):
+            while name := name.rpartition("/")[0]:
+                os.rmdir(f"{self.path}/{name}")
+
+    def walk(self) -> Iterator[tuple[str, os.stat_result | None]]:
+        """Each regular file with its status; links, and empty folders as `name/`, with None."""
+        waiting = [] if os.path.islink(self.path) else [""]
+        while waiting:
+            folder = waiting.pop()
+            try:
+                with os.scandir(f"{self.path}/{folder}") as scan:
+                    entries = list(scan)
+            except OSError:
+                continue
+            if folder and not entries:
+                yield folder, None
+            for entry in entries:
+                if entry.is_file(follow_symlinks=False):
+                    try:
+                        status = entry.stat(follow_symlinks=False)
+                    except OSError:
+                        continue
+                    yield folder + entry.name, status
+                elif entry.is_dir(follow_symlinks=False):
+                    waiting.append(f"{folder}{entry.name}/")
+                else:
+                    yield folder + entry.name, None
+
+
+def touch(path: str) -> None:
+    """Set a time finer than the file system's own tick, so that any later write changes it."""
+    now = time.time_ns()
+    with suppress(PermissionError):
+        os.utime(path, ns=(now, now))
+
+
+def remove_database(path: str) -> None:
+    """The journal goes first: left behind, it would be played back into the next database."""
+    for name in (f"{path}-journal", path):
+        with suppress(FileNotFoundError):
+            os.unlink(name)

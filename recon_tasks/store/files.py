@@ -1,0 +1,129 @@
+"""The store's copy of each file's facts, and the answers that lookups get from them. Internal."""
+
+import json
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from recon_tasks.model import Problem
+from recon_tasks.store.artifacts import Artifact, Declarations, decode_body, unpack
+from recon_tasks.store.database import Store
+from recon_tasks.store.schema import PART_BITS, PASSES
+
+
+class File(NamedTuple):
+    number: int
+    path: str
+    language: str | None  # None if the source is gone
+    size: int  # of its compressed body: a measure of the work that it takes to link
+
+
+class Files:
+    def __init__(self, store: Store) -> None:
+        self._db = store.db
+
+    def artifacts(self) -> dict[str, str]:
+        """The digest of the artifact that each file was merged from."""
+        return dict(self._db.execute("SELECT path, artifact FROM files WHERE artifact NOT NULL"))
+
+    def get(self, path: str) -> File | None:
+        row = self._db.execute(
+            "SELECT file, path, language, ifnull(length(body), 0)"
+            " FROM files LEFT JOIN facts USING (file) WHERE path = ?",
+            (path,),
+        ).fetchone()
+        return File(*row) if row else None
+
+    def put(self, path: str, digest: str, artifact: Artifact) -> None:
+        problems = json.dumps(artifact.problems) if artifact.problems else None
+        values = digest, artifact.language, problems, artifact.skipped or None
+        sql = "REPLACE INTO files VALUES ((SELECT file FROM files WHERE path = ?),?,?,?,?,?,?)"
+        number = self._db.execute(sql, (path, path, path.rpartition("/")[2], *values)).lastrowid
+        self._db.execute(
+            "REPLACE INTO facts VALUES (?,?,?)", (number, artifact.declarations, artifact.body)
+        )
+
+    def mark_gone(self, path: str) -> None:
+        self._db.execute(
+            "DELETE FROM facts WHERE file = (SELECT file FROM files WHERE path = ?)", (path,)
+        )
+        self._db.execute(
+            "UPDATE files SET (artifact, language, problems, skipped) = (NULL, NULL, NULL, NULL)"
+            " WHERE path = ?",
+            (path,),
+        )
+
+    def declarations(self, path: str) -> Declarations | None:
+        sql = "SELECT declarations FROM files JOIN facts USING (file) WHERE path = ?"
+        row = self._db.execute(sql, (path,)).fetchone()
+        return Declarations(row[0]) if row else None
+
+    def body(self, file: File) -> Any:
+        sql = "SELECT body FROM facts WHERE file = ?"
+        return decode_body(self._db.execute(sql, (file.number,)).fetchone()[0])
+
+    def problems(self) -> list[Problem]:
+        """What extraction and linking found wrong, sorted."""
+        rows = self._db.execute("SELECT path, problems FROM files WHERE problems NOT NULL")
+        found = [Problem(path, *item) for path, text in rows for item in json.loads(text)]
+        rows = self._db.execute(
+            f"SELECT path, 1, problem FROM parts JOIN files ON file = part / {PASSES}"
+            " WHERE problem NOT NULL"
+        )
+        return sorted(found + [Problem(*row) for row in rows])
+
+    def skipped(self) -> dict[str, str]:
+        """The files that their language leaves out on purpose, each with the reason."""
+        sql = "SELECT path, skipped FROM files WHERE skipped NOT NULL ORDER BY path"
+        return dict(self._db.execute(sql))
+
+
+class StoredAnswers:
+    """Answers to lookups. Each is fetched once, so make a new one after `merge`."""
+
+    def __init__(self, store: Store, root_name: str, import_roots: tuple[str, ...]) -> None:
+        self.root_name = root_name
+        self.import_roots = import_roots
+        self._db = store.db
+        self._files = Files(store)
+        self._exists: dict[str, bool] = {}
+        self._is_folder: dict[str, bool] = {}
+        self._named: dict[str, list[str]] = {}
+        self._declarations: dict[str, Mapping[str, Any]] = {}
+        self._notes: dict[str, list[tuple[str, Any]]] = {}
+
+    def _any(self, condition: str, *values: str) -> bool:
+        sql = f"SELECT 1 FROM files WHERE {condition} AND artifact NOT NULL LIMIT 1"
+        return self._db.execute(sql, values).fetchone() is not None
+
+    def exists(self, path: str) -> bool:
+        if path not in self._exists:
+            self._exists[path] = self._any("path = ?", path)
+        return self._exists[path]
+
+    def is_folder(self, path: str) -> bool:
+        if path not in self._is_folder:  # "0" is the letter after "/"
+            found = not path or self._any("path > ? AND path < ?", f"{path}/", f"{path}0")
+            self._is_folder[path] = found
+        return self._is_folder[path]
+
+    def named(self, name: str) -> Sequence[str]:
+        if name not in self._named:
+            sql = "SELECT path FROM files WHERE name = ? AND artifact NOT NULL ORDER BY path"
+            self._named[name] = [path for (path,) in self._db.execute(sql, (name,))]
+        return self._named[name]
+
+    def declarations(self, path: str) -> Mapping[str, Any]:
+        if path not in self._declarations:
+            self._declarations[path] = self._files.declarations(path) or {}
+        return self._declarations[path]
+
+    def notes(self, topic: str) -> Sequence[tuple[str, Any]]:
+        if topic not in self._notes:
+            rows = self._db.execute(
+                "SELECT path, value FROM notes"
+                f" JOIN files ON file = (row >> {PART_BITS}) / {PASSES}"
+                " WHERE topic = ? ORDER BY path, row",
+                (topic,),
+            )
+            self._notes[topic] = [(path, unpack(value)) for path, value in rows]
+        return self._notes[topic]

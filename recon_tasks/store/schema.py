@@ -1,0 +1,100 @@
+"""The store's tables. Internal.
+
+A *part* is what one pass made for one file, and is replaced as a whole. Its number is the file's
+number and the pass. Its rows are numbered from `part << PART_BITS`, so that they lie together, a
+first build only appends, and one range finds them. Edges name nodes by *key*, a hash of the id.
+"""
+
+from enum import IntEnum
+
+from xxhash import xxh3_64_intdigest
+
+VERSION = 1
+PART_BITS = 24
+PASSES = 4
+
+
+class Pass(IntEnum):
+    """Each pass may see what the ones before it made, in any file."""
+
+    LINK = 0
+    COMPOSE = 1
+    REQUESTS = 2
+    WORKFLOWS = 3
+
+
+def key(id: str) -> int:
+    return xxh3_64_intdigest(id.encode("utf-8", "surrogatepass")) >> 1
+
+
+def slice_key(type: str, id: str) -> int:
+    return key(f"{type}\0{id}")
+
+
+def part_number(file: int, pass_: Pass) -> int:
+    return file * PASSES + pass_
+
+
+def part_rows(part: int) -> tuple[int, int]:
+    """The first and last row number of a part."""
+    return part << PART_BITS, (part + 1 << PART_BITS) - 1
+
+
+def file_rows(file: int) -> tuple[int, int]:
+    """The first and last row number of all parts of a file."""
+    return file * PASSES << PART_BITS, ((file + 1) * PASSES << PART_BITS) - 1
+
+
+TABLES = """
+CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT) WITHOUT ROWID;
+
+-- Work that a stage still owes: written with its cause, cleared with its result.
+CREATE TABLE owed (stage TEXT, path TEXT, why TEXT, PRIMARY KEY (stage, path)) WITHOUT ROWID;
+
+-- A file that is gone keeps its row, without an artifact, until its parts are dropped.
+CREATE TABLE files (
+    file INTEGER PRIMARY KEY, path TEXT UNIQUE, name TEXT, artifact TEXT,
+    language TEXT, problems TEXT, skipped TEXT
+);
+CREATE INDEX files_by_name ON files (name);
+CREATE TABLE facts (file INTEGER PRIMARY KEY, declarations BLOB, body BLOB);
+
+CREATE TABLE parts (part INTEGER PRIMARY KEY, digest TEXT, problem TEXT);
+CREATE TABLE lookups (part INTEGER PRIMARY KEY, marks BLOB);
+CREATE TABLE pending (part INTEGER PRIMARY KEY, input BLOB);
+CREATE TABLE notes (row INTEGER PRIMARY KEY, topic TEXT, value BLOB);
+CREATE INDEX notes_by_topic ON notes (topic);
+
+-- A node without a file lies in row ~key for as long as an edge names it.
+CREATE TABLE nodes (
+    row INTEGER PRIMARY KEY, key INT, id TEXT, kind TEXT, name TEXT, qualname TEXT,
+    line INT, end_line INT, parent TEXT, signature TEXT, docstring TEXT, tags TEXT, details TEXT
+);
+CREATE INDEX nodes_by_key ON nodes (key);
+CREATE INDEX nodes_by_name ON nodes (name);
+CREATE INDEX endpoints ON nodes (id) WHERE kind = 'endpoint';
+CREATE INDEX modules ON nodes (qualname) WHERE kind = 'module';
+CREATE TABLE edges (
+    row INTEGER PRIMARY KEY, source INT, target INT, kind TEXT, lines TEXT, tags TEXT
+);
+CREATE INDEX edges_by_source ON edges (source);
+CREATE INDEX edges_by_target ON edges (target);
+CREATE TABLE unresolved (row INTEGER PRIMARY KEY, source INT, kind TEXT, name TEXT, lines TEXT);
+CREATE INDEX unresolved_by_name ON unresolved (name);
+CREATE TABLE entry_points (
+    row INTEGER PRIMARY KEY, kind TEXT, name TEXT, target TEXT, line INT, end_line INT
+);
+
+-- The slices that should exist. A reference counts only while its target does.
+CREATE TABLE slices (key INTEGER PRIMARY KEY, part INT, type TEXT, id TEXT, summary TEXT);
+CREATE INDEX slices_by_part ON slices (part);
+CREATE TABLE slice_references (
+    part INT, source INT, target INT, PRIMARY KEY (part, source, target)
+) WITHOUT ROWID;
+CREATE INDEX slice_references_by_target ON slice_references (target);
+
+-- What lies in `.ste/state/`, and the source whose slices hold it ('' for any other page).
+CREATE TABLE outputs (
+    path TEXT PRIMARY KEY, source TEXT, digest TEXT, stamp INT
+) WITHOUT ROWID;
+"""

@@ -1,0 +1,78 @@
+"""Tell a store that recon left from one that something else changed. Internal.
+
+SQLite notices a torn page but not a changed byte, nor an older copy put in the file's place. So
+a build ends by writing the file's digest and stamp beside it. While a build writes, the seal says
+so; if it dies, SQLite's journal and its own integrity check take over.
+"""
+
+import os
+
+from xxhash import xxh3_128
+
+from recon_tasks.config import Layout
+from recon_tasks.model import stamp
+from recon_tasks.store import schema
+from recon_tasks.store.connection import Access, Condition, DatabaseError, is_damage
+from recon_tasks.store.database import Store
+from recon_tasks.store.disk import Folder, touch
+
+NAME = "store.seal"
+
+_BROKEN = b"writing"
+
+
+class Seal:
+    def __init__(self, layout: Layout) -> None:
+        self._path = layout.store
+        self._cache = Folder(layout.cache)
+        self._text = self._cache.read(NAME) or b""
+
+    def open_store(self, access: Access) -> tuple[Store | None, Condition]:
+        """The store, if it can be trusted and holds a whole graph."""
+        if not os.path.isfile(self._path) or os.path.islink(self._path):
+            return None, "missing"
+        store = None
+        condition: Condition = "damaged"
+        try:
+            holds = self._holds()
+            store = Store(self._path, access)
+            if store.version not in (0, schema.VERSION):
+                condition = "other_format"
+            elif holds or (self._text == _BROKEN and store.is_whole()):
+                if store.meta("linked"):
+                    return store, "sound"
+                condition = "missing"
+        except DatabaseError as error:
+            if access == "write" and not is_damage(error):
+                raise
+        if store:
+            store.close()
+        return None, condition
+
+    def break_(self) -> None:
+        """Call this before the first write to the store."""
+        self._write(_BROKEN)
+
+    def renew(self) -> None:
+        """Call this after the store is closed."""
+        if not self._has_stamp():
+            touch(self._path)
+            self._write(b"%b %d" % (self._digest(), stamp(os.stat(self._path))))
+
+    def _write(self, text: bytes) -> None:
+        if text != self._text:
+            self._cache.write(NAME, text)
+            self._text = text
+
+    def _has_stamp(self) -> bool:
+        return self._text.endswith(b" %d" % stamp(os.stat(self._path)))
+
+    def _holds(self) -> bool:
+        return self._has_stamp() or self._text.partition(b" ")[0] == self._digest()
+
+    def _digest(self) -> bytes:
+        digest, buffer = xxh3_128(), memoryview(bytearray(1 << 18))
+        with open(self._path, "rb", buffering=0) as file:
+            while size := file.readinto(buffer):
+                digest.update(buffer[:size])
+        return digest.hexdigest().encode()

@@ -1,0 +1,105 @@
+"""Which slices should exist, how they refer to each other, and what is on disk. Internal."""
+
+import json
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+from recon_tasks.model import SliceId
+from recon_tasks.store.database import Store
+from recon_tasks.store.rows import Row
+from recon_tasks.store.schema import PASSES
+
+
+class StoredSlice(NamedTuple):
+    type: str
+    id: str
+    summary: dict[str, Any]
+    references: list[SliceId]
+    referenced_by: list[SliceId]
+
+
+class Output(NamedTuple):
+    """A file in `.ste/state/` as recon last wrote it."""
+
+    source: str  # the file whose slice it is; empty for any other page
+    digest: str
+    stamp: int
+
+
+class Slices:
+    """Writes inside the caller's transaction. After `replace`, call `finish` before it ends."""
+
+    def __init__(self, store: Store) -> None:
+        self._store, self._db = store, store.db
+        self._retargeted: set[int] = set()  # slices that gained or lost a back-reference
+        self._came_or_went: set[int] = set()
+        self._changed_types: set[str] = set()
+
+    def replace(self, part: int, slices: Sequence[Row], references: Sequence[Row]) -> None:
+        """Set a part's slices and references, as `rows.encode_outlines` gives them."""
+        db = self._db
+        old = set(db.execute("SELECT * FROM slices WHERE part = ?", (part,)))
+        if changed := old ^ set(slices):
+            db.execute("DELETE FROM slices WHERE part = ?", (part,))
+            db.executemany("REPLACE INTO slices VALUES (?,?,?,?,?)", slices)
+            self._came_or_went |= {row[0] for row in old} ^ {row[0] for row in slices}
+            self._changed_types.update(row[2] for row in changed)
+        sql = "SELECT source, target FROM slice_references WHERE part = ?"
+        if changed := set(db.execute(sql, (part,))) ^ set(references):
+            db.execute("DELETE FROM slice_references WHERE part = ?", (part,))
+            db.executemany(f"INSERT INTO slice_references VALUES ({part},?,?)", references)
+            self._retargeted.update(target for _, target in changed)
+
+    def finish(self) -> None:
+        """Owe the slices of other files whose references changed, and the indexes."""
+        for table, column, keys, why in (
+            ("slices", "key", self._retargeted, "a slice began or ceased to refer to it"),
+            ("slice_references", "target", self._came_or_went, "a slice it names came or went"),
+        ):
+            self._db.execute(
+                f"INSERT OR IGNORE INTO owed SELECT 'slices', path, ? FROM {table}"
+                f" JOIN files ON file = part / {PASSES}"
+                f" WHERE {column} IN (SELECT value FROM json_each(?))",
+                (why, json.dumps(list(keys))),
+            )
+        self._store.owe("index", ((type, "its entries changed") for type in self._changed_types))
+
+    def of_file(self, file: int) -> list[StoredSlice]:
+        span = file * PASSES, file * PASSES + PASSES - 1
+        rows = self._db.execute(
+            "SELECT key, type, id, summary FROM slices WHERE part BETWEEN ? AND ?", span
+        )
+        found = {key: StoredSlice(t, id, json.loads(text), [], []) for key, t, id, text in rows}
+        for source, type, id in self._db.execute(
+            "SELECT DISTINCT source, type, id FROM slice_references AS r"
+            " JOIN slices ON key = target WHERE r.part BETWEEN ? AND ?",
+            span,
+        ):
+            if source in found:
+                found[source].references.append((type, id))
+        for key, stored in found.items():
+            stored.referenced_by.extend(
+                self._db.execute(
+                    "SELECT DISTINCT type, id FROM slice_references JOIN slices ON key = source"
+                    " WHERE target = ?",
+                    (key,),
+                )
+            )
+        return list(found.values())
+
+    def summaries(self, type: str) -> list[tuple[str, dict[str, Any]]]:
+        """The id and summary of each slice of one type, sorted."""
+        rows = self._db.execute("SELECT id, summary FROM slices WHERE type = ?", (type,))
+        return [(id, json.loads(summary)) for id, summary in sorted(rows)]
+
+    def outputs(self) -> dict[str, Output]:
+        rows = self._db.execute("SELECT * FROM outputs")
+        return {row[0]: tuple.__new__(Output, row[1:]) for row in rows}
+
+    def set_outputs(self, outputs: Iterable[tuple[str, Output]]) -> None:
+        self._db.executemany(
+            "REPLACE INTO outputs VALUES (?,?,?,?)", ((path, *row) for path, row in outputs)
+        )
+
+    def drop_outputs(self, paths: Iterable[str]) -> None:
+        self._db.executemany("DELETE FROM outputs WHERE path = ?", ((path,) for path in paths))

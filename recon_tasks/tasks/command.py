@@ -1,0 +1,132 @@
+"""A run under the `doit` command. Internal.
+
+doit opens its backend before it loads tasks, and closes it when they are done. So the backend is
+where the lock is taken and the workspace is opened.
+"""
+
+import inspect
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from fnmatch import fnmatch
+from typing import Any, NamedTuple
+
+from doit import get_var
+from doit.cmd_base import DoitCmdBase
+from doit.exceptions import InvalidCommand
+
+from recon_tasks.config import Layout, find_root
+from recon_tasks.errors import ReconError, UsageError
+from recon_tasks.stages.build import BuildReport, conclude
+from recon_tasks.stages.verdict import decide
+from recon_tasks.stages.workspace import explained_failures, open_workspace
+from recon_tasks.tasks.console import printable, terminal_progress
+from recon_tasks.tasks.manifest import Checker, Manifest
+from recon_tasks.tasks.session import EXTRACT, Session
+
+REFUSAL = (
+    "recon's tasks need recon's own DOIT_CONFIG, and this run has another backend or checker."
+    " If your dodo.py has tasks or settings of its own, replace the `import *` with"
+    " `from recon_tasks.dodo import task_recon`"
+)
+
+_WRITING = ("run", "forget", "ignore", "reset-dep")
+
+
+class Options(NamedTuple):
+    command: str
+    selected: list[str]
+    always: bool
+    jobs: int | None
+
+
+@contextmanager
+def exit_on_error() -> Iterator[None]:
+    """doit would show a traceback, and exit with 3 whatever the cause."""
+    try:
+        yield
+    except ReconError as error:
+        print(f"recon: {printable(str(error))}", file=sys.stderr)
+        raise SystemExit(error.exit_code) from None
+    except KeyboardInterrupt:
+        print("recon: interrupted; the next build goes on from here", file=sys.stderr)
+        raise SystemExit(130) from None
+
+
+def doit_root() -> str:
+    return find_root(get_var("root") or os.curdir)
+
+
+def _take_options() -> Options:
+    """Read doit's command line, which it hands to no plug-in, from the frame that opens us.
+
+    `-n` is taken away from doit and sizes recon's own pool: see `stages.workers`.
+    """
+    frame = inspect.currentframe()
+    while frame and frame.f_code is not DoitCmdBase.execute.__code__:
+        frame = frame.f_back
+    if frame is None or frame.f_locals["checker_cls"] is not Checker:
+        raise UsageError(REFUSAL)
+    command: Any = frame.f_locals["self"]
+    params = frame.f_locals["params"]
+    jobs, params["num_process"] = params.get("num_process"), 0
+    selected = list(command.sel_tasks or ())
+    return Options(command.get_name(), selected, bool(params.get("always")), jobs or None)
+
+
+class Command(Manifest):
+    def __init__(self) -> None:
+        self._open = ExitStack()
+        self.report: BuildReport | None = None
+        self.progress = terminal_progress()
+        with exit_on_error(), ExitStack() as stack:
+            self.options = options = _take_options()
+            self.layout = Layout.of(doit_root())
+            workspace = stack.enter_context(
+                open_workspace(
+                    self.layout,
+                    write=options.command in _WRITING,
+                    jobs=options.jobs,
+                    progress=self.progress,
+                )
+            )
+            self._verdict = None
+            if options.command == "run":
+                anew = options.always and "recon" in options.selected
+                self._verdict = decide(workspace, requested=anew)
+                workspace.write_git_files()
+                if self._verdict.mode != "none":
+                    workspace.begin(anew=anew)
+            super().__init__(Session(workspace, always=options.always))
+            self._check_selection()
+            self._open = stack.pop_all()
+
+    def _check_selection(self) -> None:
+        """doit takes any name under a group whose tasks are made late, and exits with 0."""
+        for name in self.options.selected if self.options.command == "run" else ():
+            if name.startswith(EXTRACT) and "*" not in name and name not in self.session.sources:
+                raise InvalidCommand(not_found=name)
+
+    def picks_sources(self) -> bool:
+        """Whether `extract` tasks are named one by one or by a wildcard."""
+        return any(name.startswith(EXTRACT) or "*" in name for name in self.options.selected)
+
+    def expect_extraction(self) -> None:
+        session, selected = self.session, self.options.selected
+        names = list(session.sources)
+        if all(name.startswith(EXTRACT) for name in selected):
+            names = [n for n in names if n in selected or any(fnmatch(n, s) for s in selected)]
+        paths = (session.sources[name] for name in names)
+        session.extraction.expect(filter(session.extraction.is_due, paths))
+
+    def dump(self) -> None:
+        interruption = sys.exception()
+        with exit_on_error(), explained_failures(self.layout), self._open:
+            self.progress("", 0, 0)
+            if isinstance(interruption, KeyboardInterrupt):
+                raise interruption
+            if self.session.failure:
+                raise self.session.failure
+            if self._verdict and not interruption:
+                self.report = conclude(self.session.workspace, self._verdict)

@@ -1,0 +1,91 @@
+"""What a build says on the terminal, under `recon` and `doit` alike. Internal."""
+
+import sys
+import time
+from collections.abc import Iterator, Sequence
+
+from recon_tasks.model import Problem
+from recon_tasks.stages.build import BuildReport
+from recon_tasks.stages.clean import CleanReport
+from recon_tasks.stages.verdict import REASONS
+from recon_tasks.stages.workspace import LOCK, Progress
+
+_SHOWN = 5
+_PROBLEMS_SHOWN = 10
+_CONTROLS = {
+    code: f"\\x{code:02x}" if code < 256 else f"\\u{code:04x}"
+    for span in ((0, 32), (127, 160), (0x2028, 0x202F), (0x2066, 0x206A), (0xD800, 0xE000))
+    for code in range(*span)
+}
+
+
+def printable(text: str) -> str:
+    """One line with no control letters, so that a name can't steer the terminal."""
+    return text if text.isprintable() else text.translate(_CONTROLS)
+
+
+def terminal_progress() -> Progress:
+    """One changing line on stderr, if that is a terminal. The stage "" clears it."""
+    on_terminal, next_time, shown = sys.stderr.isatty(), time.monotonic() + 0.2, False
+
+    def show(stage: str, done: int, total: int) -> None:
+        nonlocal next_time, shown
+        if stage == LOCK:
+            print("recon: waiting for another build of this project", file=sys.stderr, flush=True)
+        elif on_terminal and (shown if not stage else time.monotonic() >= next_time):
+            line = f"{stage} {done:,}/{total:,}" if stage else ""
+            print(f"\r{line:<40}\r", end="", file=sys.stderr, flush=True)
+            next_time, shown = time.monotonic() + 0.1, bool(stage)
+
+    return show
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def build_lines(report: BuildReport) -> Iterator[str]:
+    if report.mode == "none" and not report.tasks:
+        yield "recon: up to date, no task ran"
+    else:
+        kind = "build" if report.mode == "none" else f"{report.mode} build"
+        yield f"recon: {kind}, {REASONS[report.reason]} ({report.reason})"
+        yield from change_lines(report.added, report.modified, report.deleted, report.renamed)
+        tasks = [f"{n} x{c:,}" if c > 1 else n for n, c in report.tasks.items()]
+        yield f"  ran       {', '.join(tasks) or 'no task'}"
+        yield f"  files     {report.parsed:,} parsed, {report.relinked:,} relinked"
+        yield f"  slices    {report.slices_written:,} written, {report.slices_removed:,} removed"
+    yield from problem_lines(report.problems, _PROBLEMS_SHOWN)
+
+
+def change_lines(
+    added: Sequence[str],
+    modified: Sequence[str],
+    deleted: Sequence[str],
+    renamed: Sequence[tuple[str, str]],
+    most: int = _SHOWN,
+) -> Iterator[str]:
+    moves = [f"{old} -> {new}" for old, new in renamed]
+    kinds = {"added": added, "modified": modified, "deleted": deleted, "renamed": moves}
+    for kind, paths in kinds.items():
+        if len(paths) > most:
+            yield f"  {kind:<9} {counted(len(paths), 'file')}"
+        elif paths:
+            yield printable(f"  {kind:<9} {', '.join(paths)}")
+
+
+def problem_lines(problems: Sequence[Problem], most: int | None = None) -> Iterator[str]:
+    if problems:
+        yield f"{counted(len(problems), 'problem')}:"
+    for file, line, message in problems[:most]:
+        yield printable(f"  {file}:{line}: {message}")
+    if most and len(problems) > most:
+        yield f"  and {len(problems) - most:,} more; `recon status` lists them all"
+
+
+def clean_lines(report: CleanReport, *, dry_run: bool = False) -> Iterator[str]:
+    verb = "would remove" if dry_run else "removed"
+    yield f"recon: {verb} {counted(len(report.removed), 'file')}"
+    if report.kept:
+        kept = ", ".join(report.kept[:_SHOWN]) + ", ..." * (len(report.kept) > _SHOWN)
+        yield printable(f"  kept {counted(len(report.kept), 'file')} of yours: {kept}")

@@ -1,0 +1,67 @@
+"""doit's up-to-date check, on recon's record. Internal.
+
+For an `extract` task, doit's state is a view of the source's manifest entry. Only the task's
+action writes that entry, with the digests of the very bytes that it read and wrote. What doit
+would save after the action could be from a later edit, or from `reset-dep`, and is dropped.
+"""
+
+from typing import Any
+
+from doit.dependency import FileChangedChecker
+
+from recon_tasks.tasks.session import EXTRACT, Session
+
+
+class Checker(FileChangedChecker):  # type: ignore[misc]
+    """Compares content. A file that is absent or unreadable is a state, and no error."""
+
+    session: Session
+
+    def exists(self, file_path: str) -> bool:
+        return self.session.exists(file_path)
+
+    def info(self, file_path: str) -> str:
+        return self.session.state(file_path)
+
+    def check_modified(self, file_path: str, file_stat: str, state: str) -> bool:
+        return file_stat != state
+
+    def get_state(self, dep: str, current_state: str | None) -> str | None:
+        state = self.session.state(dep)
+        return None if state == current_state else state
+
+
+class Manifest:
+    """doit's backend protocol."""
+
+    def __init__(self, session: Session) -> None:
+        self.session = session
+        self._record = session.workspace.record
+        self.name = self._record.path
+
+    def get(self, task_id: str, dependency: str) -> Any:
+        if dependency == self.session.sources.get(task_id):
+            entry = self._record.manifest.get(dependency)
+            return entry and entry.digest
+        state = self._record.tasks.get(task_id)
+        return state and state.get(dependency)
+
+    def set(self, task_id: str, dependency: str, value: Any) -> None:
+        if dependency == "ignore:" or not task_id.startswith(EXTRACT):
+            self._record.tasks.setdefault(task_id, {})[dependency] = value
+
+    def in_(self, task_id: str) -> bool:
+        record = self._record
+        return task_id in record.tasks or self.session.sources.get(task_id) in record.manifest
+
+    def remove(self, task_id: str) -> None:
+        self._record.tasks.pop(task_id, None)
+        if path := self.session.sources.get(task_id):
+            self._record.forget(path)
+
+    def remove_all(self) -> None:
+        self._record.tasks.clear()
+        self._record.forget_sources()
+
+    def dump(self) -> None:
+        """The workspace saves the record when it closes."""

@@ -1,0 +1,85 @@
+"""One run of the task graph: what doit's backend, checker and tasks share. Internal."""
+
+import os
+from collections.abc import Callable
+from typing import Any
+
+from doit.action import BaseAction
+from doit.exceptions import TaskError
+
+from recon_tasks.config import HOME
+from recon_tasks.sources.freshness import read_source
+from recon_tasks.stages.extract import Extraction
+from recon_tasks.stages.workspace import Workspace
+from recon_tasks.store.artifacts import FOLDER, artifact_name
+
+CACHE = f"{HOME}/cache/"
+EXTRACT = "extract:"
+
+# doit refuses `=` in a name, and reads `*` in a selection as a wildcard.
+_ESCAPES = str.maketrans(
+    {"%": "%25", "=": "%3D", "*": "%2A", "\n": "%0A", "\r": "%0D", "\x1b": "%1B"}
+)
+
+
+class Session:
+    """Names files as doit sees them: relative to the root, whatever the working folder is."""
+
+    def __init__(self, workspace: Workspace, *, always: bool = False) -> None:
+        self.workspace = workspace
+        self.extraction = Extraction(workspace, always=always)
+        self.failure: Exception | None = None
+        paths = sorted(workspace.listing.sources)
+        self.sources = {EXTRACT + path.translate(_ESCAPES): path for path in paths}
+        """The source of each `extract` task."""
+        self.targets = {path: f"{CACHE}{FOLDER}/{artifact_name(path)}" for path in paths}
+        self._source_of_target = {target: path for path, target in self.targets.items()}
+
+    def state(self, file: str) -> str:
+        """The digest of a source, an artifact or any other file, as it is now."""
+        workspace = self.workspace
+        if version := workspace.changed.get(file):
+            return version.digest
+        if file in self.targets:
+            return workspace.record.manifest[file].digest
+        if (path := self._source_of_target.get(file)) is not None:
+            entry = workspace.record.manifest.get(path)
+            return entry.artifact if entry and path not in workspace.artifacts.damaged else ""
+        return read_source(os.path.realpath(self._place(file)), 1 << 62).version.digest
+
+    def exists(self, target: str) -> bool:
+        """An artifact counts as missing unless it is the very one that the manifest names."""
+        if target in self._source_of_target:
+            return bool(self.state(target))
+        return os.path.exists(self._place(target))
+
+    def _place(self, file: str) -> str:
+        if file.startswith(f"{HOME}/"):
+            return self.workspace.layout.home + file.removeprefix(HOME)
+        return file
+
+
+class Action(BaseAction):  # type: ignore[misc]
+    """Calls a stage. Unlike doit's own action, it leaves stdout alone and keeps the exception."""
+
+    out = err = result = None
+
+    def __init__(
+        self, session: Session, name: str, call: Callable[[Any], None], given: Any
+    ) -> None:
+        self._work = session, name, call, given
+        self.values: dict[str, Any] = {}
+
+    def execute(self, out: Any = None, err: Any = None) -> Any:
+        session, name, call, given = self._work
+        session.workspace.journal.tasks[name] += 1
+        try:
+            session.workspace.begin()
+            call(given)
+        except Exception as error:
+            session.failure = session.failure or error
+            return TaskError(str(error))
+        return None
+
+    def __str__(self) -> str:
+        return f"recon: {self._work[1]}"
