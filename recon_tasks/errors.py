@@ -14,3 +14,9 @@ class UsageError(ReconError):
     """A bad argument or setting."""
 
     exit_code = 2
+
+
+class NotBuilt(ReconError):
+    """There is no earlier build to read, and none was to be made."""
+
+    exit_code = 1

@@ -5,8 +5,8 @@ commit has the same sources.
 """
 
 import os
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Callable, Mapping
+from typing import NamedTuple, Protocol, TypeVar
 
 from recon_tasks.config import HOME, Settings
 from recon_tasks.model import SEPARATOR, Problem
@@ -27,6 +27,17 @@ _UNREAD_LANGUAGES = {
 _Ignores = tuple[tuple[int, Patterns], ...]  # innermost first, each with its folder's length
 
 
+class Entry(Protocol):
+    """What a walk needs of `os.DirEntry`."""
+
+    def is_dir(self, *, follow_symlinks: bool) -> bool: ...
+    def is_file(self, *, follow_symlinks: bool) -> bool: ...
+    def stat(self, *, follow_symlinks: bool) -> os.stat_result: ...
+
+
+AnyEntry = TypeVar("AnyEntry", bound=Entry)
+
+
 class Listing(NamedTuple):
     """What a walk found."""
 
@@ -37,6 +48,21 @@ class Listing(NamedTuple):
 
 def find_sources(root: str, settings: Settings, claims: Callable[[str], object]) -> Listing:
     """List the files whose name `claims` accepts. Links and special files are not followed."""
+
+    def scan(folder: str) -> dict[str, os.DirEntry[str]]:
+        with os.scandir(f"{root}/{folder}") as entries:
+            return {entry.name: entry for entry in entries}
+
+    return walk(scan, _lines, settings, claims)
+
+
+def walk(
+    scan: Callable[[str], Mapping[str, AnyEntry]],
+    lines: Callable[[AnyEntry], list[str]],
+    settings: Settings,
+    claims: Callable[[str], object],
+) -> Listing:
+    """The same for any tree, given how to list a folder and how to read a file's lines."""
     listing = Listing({}, [], {})
     include = Patterns(settings.include) if settings.include else None
     exclude = Patterns(settings.exclude) if settings.exclude else None
@@ -44,18 +70,17 @@ def find_sources(root: str, settings: Settings, claims: Callable[[str], object])
     while waiting:
         folder, ignores, all_included = waiting.pop()
         try:
-            with os.scandir(f"{root}/{folder}") as scan:
-                entries = {entry.name: entry for entry in scan}
+            entries = scan(folder)
         except (FileNotFoundError, NotADirectoryError):
             continue
         except OSError as error:
             message = f"can't list this folder: {error.strerror}; mend that or exclude it"
             listing.problems.append(Problem(_printable(folder) or ".", 1, message))
             continue
-        if folder and _is_foreign(entries):
+        if folder and _is_foreign(entries, lines):
             continue
         if ".gitignore" in entries:
-            ignores = ((len(folder), Patterns(_lines(entries[".gitignore"]))), *ignores)
+            ignores = ((len(folder), Patterns(lines(entries[".gitignore"]))), *ignores)
         for name, entry in entries.items():
             unread = None
             if is_folder := entry.is_dir(follow_symlinks=False):
@@ -84,7 +109,7 @@ def find_sources(root: str, settings: Settings, claims: Callable[[str], object])
     return listing
 
 
-def _add(listing: Listing, path: str, entry: os.DirEntry[str]) -> None:
+def _add(listing: Listing, path: str, entry: Entry) -> None:
     if not path.isascii() and _printable(path) != path:
         fault = "its name is not UTF-8; rename it"
     elif SEPARATOR in path:
@@ -107,13 +132,13 @@ def _is_ignored(ignores: _Ignores, path: str, name: str) -> bool:
     return False
 
 
-def _is_foreign(entries: dict[str, os.DirEntry[str]]) -> bool:
+def _is_foreign(entries: Mapping[str, AnyEntry], lines: Callable[[AnyEntry], list[str]]) -> bool:
     """Whether a folder is a virtual environment or another git worktree. A submodule is not."""
     if "pyvenv.cfg" in entries or "conda-meta" in entries:
         return True
     if ".git" not in entries:
         return False
-    git_folder = "".join(_lines(entries[".git"])).replace("\\", "/").split("/")
+    git_folder = "".join(lines(entries[".git"])).replace("\\", "/").split("/")
     return git_folder[-2:-1] == ["worktrees"]
 
 

@@ -13,8 +13,6 @@ from recon_tasks.store.database import Store
 from recon_tasks.store.disk import Folder
 from recon_tasks.store.record import Entry, Remembered
 
-_SECONDS_PER_BYTE = 3e-7
-
 
 class Extracted(NamedTuple):
     path: str
@@ -33,6 +31,11 @@ def facts_key(path: str, content_digest: str) -> str:
     """The key under which facts are remembered. The record as a whole names the extractor."""
     language, dialect = claim_of(path)
     return digest(f"{content_digest} {language} {dialect}".encode())
+
+
+def parsing_seconds(size: int) -> float:
+    """A rough cost, for deciding whether workers are worth starting."""
+    return 2e-4 + size * 3e-7
 
 
 def make_artifact(claim: Claim, content: bytes, fault: str = "") -> bytes:
@@ -103,7 +106,7 @@ class Extraction:
                 unknown.append(path)
         sizes = (workspace.listing.sources[path].st_size for path in unknown)
         limit = workspace.settings.max_file_size
-        seconds = [2e-4 + min(size, limit) * _SECONDS_PER_BYTE for size in sizes]
+        seconds = [parsing_seconds(min(size, limit)) for size in sizes]
         self._parsing = workspace.workers.map(_extractor, workspace.store, unknown, seconds)
         self._expected = set(unknown)
         self._total += len(unknown) + len(self._recalled)

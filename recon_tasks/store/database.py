@@ -26,6 +26,12 @@ class Store:
             store.db.executemany("INSERT INTO meta VALUES (?,?)", meta.items())
         return store
 
+    def copy(self, path: str) -> "Store":
+        """A new store at `path` with the same content, open for writing."""
+        other = Store(path, "write")
+        self.db.backup(other.db)
+        return other
+
     def close(self) -> None:
         self.db.close()
 
