@@ -1,0 +1,43 @@
+"""What the last build redid, and why. Internal. Nothing here writes."""
+
+import os
+from typing import NamedTuple
+
+from recon_tasks.config import HOME, Layout
+from recon_tasks.errors import NotBuilt
+from recon_tasks.stages.build import load_last_run
+from recon_tasks.stages.journal import Step
+from recon_tasks.store.disk import Folder
+
+
+class Explanation(NamedTuple):
+    """The last build that did anything, with the questions' refreshes that led up to it."""
+
+    mode: str
+    reason: str
+    steps: tuple[Step, ...]
+
+
+def explain(layout: Layout, path: str | None) -> Explanation:
+    """With `path`, only the steps of that source or slice, or of those in that folder."""
+    run = load_last_run(Folder(layout.cache))
+    if run is None:
+        raise NotBuilt(f"{layout.root} has no build to explain; run `recon build` first")
+    steps = run.steps
+    for prefix in _readings(layout, path) if path is not None else ():
+        steps = tuple(
+            step
+            for step in run.steps
+            if f"{step.path}/".startswith(prefix) or f"{step.source}/".startswith(prefix)
+        )
+        if steps:
+            break
+    return Explanation(run.mode, run.reason, steps)
+
+
+def _readings(layout: Layout, path: str) -> list[str]:
+    """A path as the steps would spell it, taken from the working folder and from the root."""
+    places = (os.path.realpath(path), os.path.normpath(os.path.join(layout.root, path)))
+    root = os.path.join(layout.root, "")
+    inside = [f"{place}{os.sep}".removeprefix(root).replace(os.sep, "/") for place in places]
+    return [reading.removeprefix(f"{HOME}/state/") for reading in inside]
