@@ -1,0 +1,51 @@
+"""Python. Internal.
+
+`extraction` turns one file's bytes into the facts of `facts.py`, `linking` evaluates those facts
+to edges, and `frameworks` adds what only a library's conventions can tell. The first two know no
+framework, and none of them imports or runs the analysed code.
+"""
+
+from collections.abc import Mapping
+from typing import Any, ClassVar
+
+from recon_tasks.languages.lookups import Lookups
+from recon_tasks.languages.protocol import Language
+from recon_tasks.model import Facts, Links
+
+
+class Python(Language):
+    """Python sources and stubs, and the settings files that say where imports start."""
+
+    name = "python"
+    version = "1"
+    files: ClassVar[Mapping[str, str]] = {
+        "*.py": "python",
+        "*.pyi": "python",
+        "pyproject.toml": "pyproject",
+        "setup.cfg": "setupcfg",
+    }
+    distributions = ("tree-sitter", "tree-sitter-python")
+
+    def extract(self, content: bytes, dialect: str) -> Facts:
+        if dialect == "python":
+            from recon_tasks.languages.python.extraction.source import read_source
+
+            return read_source(content)
+        from recon_tasks.languages.python.extraction.settings import read_settings
+
+        return read_settings(content, dialect)
+
+    def link(self, path: str, body: Any, lookups: Lookups) -> Links:
+        from recon_tasks.languages.python.linking.link import link
+
+        return link(path, body, lookups)
+
+    def compose(self, path: str, pending: Any, lookups: Lookups) -> Links:
+        from recon_tasks.languages.python.linking.link import compose
+
+        return compose(path, pending, lookups)
+
+    def locate(self, path: str, name: str, lookups: Lookups) -> str | None:
+        from recon_tasks.languages.python.linking.link import locate
+
+        return locate(path, name, lookups)

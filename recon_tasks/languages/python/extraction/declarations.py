@@ -1,0 +1,263 @@
+"""What a file tells other files: its symbols, written out without slots. Internal.
+
+Each declaration is encoded alone, so that an edit disturbs only the files that read that one.
+Where only a type is wanted, as of what a function returns, constants and arguments are left out.
+"""
+
+from typing import Any
+
+from msgspec.msgpack import Encoder
+from msgspec.structs import astuple
+
+from recon_tasks.languages.python import facts
+from recon_tasks.languages.python.extraction.definitions import Definitions
+from recon_tasks.languages.python.extraction.scopes import Member
+from recon_tasks.languages.python.facts import (
+    Argument,
+    Attribute,
+    Binary,
+    Call,
+    ClassHeader,
+    Derived,
+    Display,
+    Either,
+    Expr,
+    Format,
+    FunctionHeader,
+    Index,
+    Literal,
+    Narrowed,
+    Parameter,
+    Quoted,
+    Symbol,
+    Typed,
+    TypeParameter,
+    Var,
+)
+
+MAX_DEPTH = 150
+MAX_VALUE = 20_000
+"""How many expressions a variable's value may hold. Sharing can make their number exponential."""
+
+MAX_TYPE = 200
+
+_PASS_THROUGH = frozenset((
+    "super", "type", "cast", "getattr", "iter", "next", "list", "set", "frozenset", "tuple", "dict",
+    "sorted", "reversed", "enumerate", "zip", "filter", "min", "max", "copy", "deepcopy", "replace",
+    "partial",
+))  # fmt: skip
+"""Functions whose result has a type that their arguments give."""
+
+encode = Encoder().encode
+
+
+class Writer:
+    """Writes slots out in full."""
+
+    def __init__(self, table: list[Expr]) -> None:
+        self._table = table
+        self._budget = 0
+        self._types_only = False
+        self._open: set[int] = set()
+
+    def value(self, slot: Expr) -> Expr:
+        self._budget, self._types_only = MAX_VALUE, False
+        return self._write(slot) if slot else None
+
+    def values(self, slots: tuple[Expr, ...]) -> tuple[Expr, ...]:
+        return tuple([self.value(slot) for slot in slots]) if slots else ()
+
+    def type(self, slots: tuple[int, ...] | list[int]) -> Expr:
+        """Just enough of any of `slots` to infer its type."""
+        self._budget, self._types_only = MAX_TYPE, True
+        return self._either(tuple(slots))
+
+    def _either(self, slots: tuple[Expr, ...]) -> Expr:
+        options: list[Expr] = []
+        for slot in slots:
+            written = self._write(slot)
+            for option in written.options if type(written) is Either else (written,):
+                if option not in options:
+                    options.append(option)
+        return Either(tuple(options)) if len(options) > 1 else options[0] if options else None
+
+    def _all(self, slots: tuple[Expr, ...]) -> tuple[Expr, ...]:
+        return tuple([self._write(slot) for slot in slots])
+
+    def _exact(self, slot: Expr) -> Expr:
+        types_only, self._types_only = self._types_only, False
+        written = self._write(slot)
+        self._types_only = types_only
+        return written
+
+    def _write(self, slot: Any) -> Expr:
+        if not slot:
+            return None
+        expression = self._table[slot]
+        if type(expression) is str:
+            return expression
+        self._budget -= 1
+        if self._budget < 0 or slot in self._open or len(self._open) > MAX_DEPTH:
+            return None
+        self._open.add(slot)
+        written = self._rebuild(expression)
+        self._open.remove(slot)
+        return written
+
+    def _rebuild(self, expression: Expr) -> Expr:
+        write, types_only = self._write, self._types_only
+        match expression:
+            case Literal(kind):
+                return Literal(kind) if types_only and kind != "unpack" else expression
+            case Attribute(base, name):
+                base = write(base)
+                return None if base is None else Attribute(base, name)
+            case Call():
+                return self._call(expression)
+            case Var(name, value):
+                return expression if value is None else write(value)
+            case Display(kind, items, keys):
+                if types_only and kind != "tuple":
+                    return self._summary(expression)
+                return Display(kind, self._all(items), self._all(keys))
+            case Either(options):
+                return self._either(options)
+            case Argument():
+                return None
+            case Index(base, items):
+                base = write(base)
+                return None if base is None else Index(base, tuple(map(self._exact, items)))
+            case Binary():
+                return self._binary(expression)
+            case Format(pieces):
+                return Literal("str") if types_only else Format(self._all(pieces))
+            case Derived(operation, base):
+                base = write(base)
+                return Derived(operation, base) if base or operation in ("star", "many") else None
+            case Typed(annotation, value):
+                return Typed(self._exact(annotation), write(value))
+            case Narrowed(value, classes, holds):
+                return Narrowed(write(value), self._exact(classes), holds)
+            case Quoted(text, value):
+                return Quoted(text, write(value))
+            case TypeParameter(name, bound):
+                return TypeParameter(name, self._exact(bound))
+        return expression
+
+    def _summary(self, display: Display) -> Expr:
+        def distinct(slots: tuple[Expr, ...]) -> tuple[Expr, ...]:
+            kept: list[Expr] = []
+            for item in self._all(slots[:8]):
+                if item is not None and type(item) is not Literal and item not in kept:
+                    kept.append(item)
+            return tuple(kept)
+
+        return Display(display.type, distinct(display.items), distinct(display.keys))
+
+    def _binary(self, expression: Binary) -> Expr:
+        left, right = self._write(expression.left), self._write(expression.right)
+        if self._types_only and (left is None or type(left) is Literal):
+            return left
+        if expression.operator == "+" and type(left) is Display and type(right) is Display:
+            if not self._types_only:
+                return Display(left.type, left.items + right.items)
+            more = tuple([item for item in right.items if item not in left.items])
+            return Display(left.type, left.items + more)
+        return Binary(expression.operator, left, right)
+
+    def _call(self, call: Call) -> Expr:
+        function = self._write(call.function)
+        if type(function) is Quoted:
+            function = function.value
+        if function is None:
+            return None
+        if not self._types_only:
+            keywords = tuple([(name, self._write(value)) for name, value in call.keywords])
+            return Call(function, self._all(call.arguments), keywords, call.holder)
+        name = function.name if type(function) is Attribute else function
+        if type(name) is str and name in _PASS_THROUGH:
+            first = self._exact if name == "cast" else self._write
+            rest = self._exact if name == "getattr" else self._write
+            return Call(function, (*map(first, call.arguments[:1]), *map(rest, call.arguments[1:])))
+        return Call(function)
+
+    def function(self, header: FunctionHeader) -> FunctionHeader:
+        parameters = [
+            Parameter(p.name, self.value(p.annotation), self.value(p.default), *astuple(p)[3:])
+            if p.annotation or p.default
+            else p
+            for p in header.parameters
+        ]
+        returns = header.returns if header.returns is None else self.value(header.returns) or "?"
+        return FunctionHeader(
+            tuple(parameters), header.binding, returns, self.values(header.decorators),
+            header.is_async, tuple([self.function(overload) for overload in header.overloads]),
+        )  # fmt: skip
+
+    def cls(self, header: ClassHeader) -> ClassHeader:
+        keywords = tuple([(name, self.value(value)) for name, value in header.keywords])
+        decorators = self.values(header.decorators)
+        return ClassHeader(self.values(header.bases), keywords, decorators, header.type_parameters)
+
+
+def declare(reader: Definitions) -> dict[str, Any]:
+    """The declarations of a file that has been read."""
+    table, writer = reader.table, Writer(reader.table)
+    for name, slot in reader.assigned_elsewhere:
+        member = reader.member(name)
+        if type(table[slot]) not in (facts.Import, facts.Defined):
+            slot = reader.slots.add(Var(name, slot))
+        member.bound = reader.slots.either([member.bound, slot]) if member.bound else slot
+    values = {name: _settle(name, member, table) for name, member in reader.members.items()}
+    declarations: dict[str, Any] = {}
+    fields: dict[str, list[str]] = {}
+    for name, member in reader.members.items():
+        symbol = Symbol(writer.value(member.bound))
+        if member.function is not None:
+            symbol.function = writer.function(member.function)
+        if member.cls is not None:
+            symbol.cls = writer.cls(member.cls)
+        if assigned := values[name]:
+            symbol.has_value = True
+            symbol.value = writer.value(reader.slots.either(assigned))
+        if member.written:
+            symbol.annotation, symbol.written = writer.value(member.annotation), member.written
+        if member.on_instance:
+            symbol.on_instance = writer.type(member.on_instance)
+        definition = reader.definitions.get(name)
+        owner, _, last = name.rpartition(".")
+        if definition is not None and definition.kind == "variable":
+            symbol.bound = symbol.bound or Var(name)
+            if owner:
+                fields.setdefault(owner + facts.FIELDS, []).append(last)
+        if not owner and member.stars >= 0:
+            symbol.later_stars = len(reader.stars) - member.stars
+        symbol.is_node = definition is not None
+        declarations[name] = encode(symbol)
+    for name, slots in reader.results.items():
+        result = writer.type(slots)
+        if result is not None and result != Literal("None"):
+            declarations[name + facts.RETURNS] = encode(result)
+    declarations.update(fields)
+    if reader.stars:
+        declarations[facts.STARS] = encode(reader.stars)
+    return declarations
+
+
+def _settle(name: str, member: Member, table: list[Expr]) -> list[int]:
+    """Take the values out of a variable's last bindings, which its symbol now speaks for."""
+    bound = table[member.bound]
+    values = []
+    for slot in bound.options if type(bound) is Either else (member.bound,):
+        variable = table[slot]  # type: ignore[index]
+        if type(variable) is Var and variable.name == name and type(variable.value) is int:
+            values.append((variable, variable.value))
+    if len(values) == 1:
+        values[0][0].value = None
+    elif values:
+        # Each is still needed by the code that follows it in its own branch.
+        others = [s for s in bound.options if type(table[s]) is not Var]  # type: ignore[index,union-attr]
+        table.append(Var(name))
+        table.append(Either((*others, len(table) - 1)))
+        member.bound = len(table) - 1
+    return [value for _, value in values]

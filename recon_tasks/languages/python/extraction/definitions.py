@@ -1,0 +1,331 @@
+"""Reading classes and functions. Internal.
+
+A function's body is read after the scope around it, since it runs later and may see any name that
+that scope ever binds.
+"""
+
+from collections import deque
+
+from tree_sitter import Node
+
+from recon_tasks.languages.python import facts
+from recon_tasks.languages.python.extraction import syntax
+from recon_tasks.languages.python.extraction.expressions import reads
+from recon_tasks.languages.python.extraction.scopes import CLASS, FUNCTION, INLINE, Scope
+from recon_tasks.languages.python.extraction.statements import Statements
+from recon_tasks.languages.python.extraction.syntax import IDENTIFIER, parts
+from recon_tasks.languages.python.extraction.text import Text
+from recon_tasks.languages.python.facts import (
+    Argument,
+    Attribute,
+    Call,
+    ClassHeader,
+    Defined,
+    Definition,
+    Derived,
+    Display,
+    FunctionHeader,
+    Index,
+    Parameter,
+    Quoted,
+    Receiver,
+    Typed,
+    TypeParameter,
+)
+
+_IMPLICIT = {
+    "__new__": "static",
+    "__init_subclass__": "classmethod",
+    "__class_getitem__": "classmethod",
+}
+_BINDINGS = {
+    "staticmethod": "static", "abstractstaticmethod": "static",
+    "classmethod": "classmethod", "abstractclassmethod": "classmethod",
+    "getter": "property", "setter": "property", "deleter": "property", "reify": "property",
+    "declared_attr": "property",
+}  # fmt: skip
+
+
+class Definitions(Statements):
+    """The whole reader. After `read_module`, its attributes hold all that the file says."""
+
+    def __init__(self, text: Text) -> None:
+        super().__init__(text)
+        self.results: dict[str, list[int]] = {}  # what each unannotated function returns
+        self._waiting: deque[tuple[Scope, FunctionHeader, Node, int]] = deque()
+        self._overloaded: set[str] = set()  # functions of which only overloads have been seen
+
+    def read_module(self, root: Node) -> None:
+        module = self.module
+        module.definition.docstring = self.text.docstring(root)
+        module.definition.end_line = self.text.end_line(root)
+        self.children(root)
+        self._close(module)
+        while self._waiting:
+            self._function_body(*self._waiting.popleft())
+
+    def _close(self, scope: Scope) -> None:
+        scope.finished = True
+        for name, slot in scope.names.items():
+            if type(name) is str:
+                member = self.member(scope.prefix + name)
+                member.bound = self.slots.either([member.bound, slot]) if member.bound else slot
+
+    def _define(self, node: Node, kind: str, is_overload: bool) -> tuple[Definition, bool]:
+        """The definition, and whether this is the statement that gives it its lines."""
+        name = self.scope.prefix + self.text.name(node.child_by_field_id(syntax.NAME) or node)
+        known = self.definitions.get(name)
+        if known is not None:
+            if known.kind != "variable" and (is_overload or name not in self._overloaded):
+                return known, False
+            self._overloaded.discard(name)
+        if is_overload:
+            self._overloaded.add(name)
+        definition = Definition(name, kind, self.text.line(node), self.text.end_line(node))
+        definition.docstring = self.text.docstring(node.child_by_field_id(syntax.BODY) or node)
+        if known is not None:
+            definition.sites = known.sites
+        self.definitions[name] = definition
+        return definition, True
+
+    @reads("decorated_definition")
+    def decorated(self, node: Node) -> None:
+        *before, definition = parts(node)
+        decorators = [
+            found[0]
+            for part in before
+            if part.kind_id == syntax.DECORATOR and (found := parts(part))
+        ]
+        if definition.kind_id == syntax.CLASS_DEFINITION:
+            self.class_(definition, decorators)
+        elif definition.kind_id == syntax.FUNCTION_DEFINITION:
+            self.function(definition, decorators)
+
+    def _written(self, decorators: list[Node] | None) -> tuple[str, ...]:
+        names = []
+        for node in decorators or ():
+            while node.kind_id == syntax.CALL:
+                node = node.children[0]
+            names.append(self.text.one_line(node).partition("(")[0] or "(…)")
+        return tuple(names)
+
+    def _decorators(self, decorators: list[Node] | None) -> tuple[int, ...]:
+        slots = []
+        for node in decorators or ():
+            if node.kind_id == syntax.CALL:
+                slots.append(self.call(node, facts.DECORATOR))
+            else:
+                slot, name = self.mention(node)
+                self.site(facts.DECORATOR, name, slot)
+                slots.append(slot)
+        return tuple(slots)
+
+    def _type_parameters(self, node: Node | None) -> tuple[str, ...]:
+        """Open a scope for `[T, U: Bound]`, if there is such a list."""
+        if node is None:
+            return ()
+        self.scope = Scope(INLINE, self.scope.definition, self.scope)
+        self.scope.finished = True  # unlike a comprehension, it sees a class's names
+        names = []
+        for parameter in parts(node):
+            name, bound = parameter, None
+            while name.kind_id != IDENTIFIER and (inner := parts(name)):
+                name, bound = inner[0], inner[1] if len(inner) > 1 else bound
+            names.append(self.text.name(name))
+            self.store(names[-1], self.slots.add(TypeParameter(names[-1], self.annotation(bound))))
+        return tuple(names)
+
+    @reads("class_definition")
+    def class_(self, node: Node, decorators: list[Node] | None = None) -> None:
+        outer = self.scope
+        definition, is_first = self._define(node, "class", False)
+        self.sites = definition.sites
+        header = ClassHeader(decorators=self._decorators(decorators))
+        header.type_parameters = self._type_parameters(
+            node.child_by_field_id(syntax.TYPE_PARAMETERS)
+        )
+        arguments = node.child_by_field_id(syntax.SUPERCLASSES)
+        for argument in parts(arguments) if arguments is not None else ():
+            if argument.kind_id == syntax.KEYWORD_ARGUMENT:
+                value = self.read(argument.child_by_field_id(syntax.VALUE))
+                header.keywords += ((self.text.name(argument.children[0]), value),)
+            elif argument.kind_id != syntax.DICTIONARY_SPLAT:
+                header.bases += (self._base(argument),)
+        member = self.member(definition.name)
+        member.cls = member.cls or header
+        if is_first:
+            definition.decorators = self._written(decorators)
+            definition.signature = (
+                self.text.one_line(arguments) if header.bases or header.keywords else ""
+            )  # type: ignore[arg-type]
+        scope = Scope(CLASS, definition, self.scope)
+        self.enter(scope)
+        self.read(node.child_by_field_id(syntax.BODY))
+        self._close(scope)
+        self.enter(outer)
+        slot = self.slots.shared((True, definition.name), Defined(definition.name, True))
+        self.store(definition.name[len(outer.prefix) :], slot)
+
+    def _base(self, node: Node) -> int:
+        if node.kind_id == syntax.SUBSCRIPT:
+            first, *rest = parts(node)
+            base, name = self.mention(first)
+            slot = self.slots.add(Index(base, tuple([self.annotation(item) for item in rest])))
+        else:
+            base, name = self.mention(node)
+            slot = base
+        if name.kind_id == IDENTIFIER:
+            base = self.slots.add(Quoted(self.text.name(name), base))
+        self.site(facts.BASE, name, base)
+        return slot
+
+    @reads("function_definition")
+    def function(self, node: Node, decorators: list[Node] | None = None) -> None:
+        outer = self.scope
+        written = self._written(decorators)
+        marks = [name.rpartition(".")[2] for name in written]
+        is_overload = "overload" in marks
+        kind = "method" if outer.kind == CLASS else "function"
+        definition, is_first = self._define(node, kind, is_overload)
+        name = definition.name[len(outer.prefix) :]
+        self.sites = definition.sites
+        header = FunctionHeader(decorators=self._decorators(decorators))
+        self._type_parameters(node.child_by_field_id(syntax.TYPE_PARAMETERS))
+        parameters = node.child_by_field_id(syntax.PARAMETERS)
+        returns = node.child_by_field_id(syntax.RETURN_TYPE)
+        header.parameters = self._parameters(parameters)
+        header.returns = None if returns is None else self.annotation(returns)
+        header.is_async = self.text.content.startswith(b"async", node.start_byte)
+        tags = ["async"] if header.is_async else []
+        if outer.kind == CLASS:
+            for mark in marks:
+                binding = "property" if mark.endswith("property") else _BINDINGS.get(mark, "")
+                header.binding = header.binding or binding
+            tags += [header.binding] if header.binding else []
+            tags += ["abstract"] if any(mark.startswith("abstract") for mark in marks) else []
+            header.binding = header.binding or _IMPLICIT.get(name, "")
+        member = self.member(definition.name)
+        if is_first:
+            definition.decorators, definition.tags = written, tuple(tags)
+            definition.signature = self.text.one_line(parameters) if parameters is not None else ""
+            if returns is not None:
+                definition.signature += f" -> {self.text.one_line(returns)}"
+        if is_first or member.function is None:
+            header.overloads = member.function.overloads if member.function else ()
+            member.function = header
+        if is_overload:
+            overload = FunctionHeader(header.parameters, header.binding, header.returns)
+            member.function.overloads += (overload,)
+        scope = Scope(FUNCTION, definition, self.scope)
+        if outer.kind == CLASS and (header.binding != "static" or name == "__new__"):
+            scope.owner = outer.definition.name
+        if (body := node.child_by_field_id(syntax.BODY)) is not None:
+            self._waiting.append((scope, header, body, self.import_flags & facts.TYPE_ONLY))
+        self.enter(outer)
+        self.store(name, self.slots.shared((False, definition.name), Defined(definition.name)))
+
+    def _parameters(self, node: Node | None) -> tuple[Parameter, ...]:
+        parameters = []
+        for child in node.named_children if node is not None else ():
+            if child.kind_id == IDENTIFIER:
+                parameters.append(Parameter(self.text.name(child)))
+            elif child.named_child_count and not child.is_error:
+                annotation = child.child_by_field_id(syntax.TYPE)
+                default = child.child_by_field_id(syntax.VALUE)
+                name = child if annotation is None and default is None else child.children[0]
+                parameter = Parameter(self.text.name(name).replace(" ", ""))
+                if annotation is not None:
+                    parameter.annotation = self.annotation(annotation)
+                    parameter.written = self.text.one_line(annotation)
+                if default is not None:
+                    parameter.default, parameter.has_default = self.read(default), True
+                parameters.append(parameter)
+        return tuple(parameters)
+
+    def _function_body(self, scope: Scope, header: FunctionHeader, body: Node, flags: int) -> None:
+        self.enter(scope)
+        self.import_flags = facts.IMPORT | facts.DEFERRED | flags
+        definition, add = scope.definition, self.slots.add
+        for position, parameter in enumerate(header.parameters):
+            name = parameter.name.lstrip("*")
+            slot = add(Typed(parameter.annotation)) if parameter.annotation else 0
+            if name != parameter.name:
+                kind = "dict" if parameter.name.startswith("**") else "tuple"
+                slot = add(Display(kind, (add(Derived("many", slot)),)))
+            elif scope.owner and not position and not slot:
+                is_class = header.binding in ("classmethod", "static") or any(
+                    decorator.endswith("classproperty") for decorator in definition.decorators
+                )
+                receiver = Receiver(scope.owner, is_class)
+                slot = scope.receiver = self.slots.shared((scope.owner, is_class, None), receiver)
+            elif slot:
+                scope.annotations[name] = parameter.annotation  # type: ignore[assignment]
+                if scope.owner and not position:
+                    scope.receiver = slot
+            else:
+                slot = add(Argument(definition.name, name))
+            self.store(name, slot)
+        start = len(self.sites)
+        self.children(body)
+        scope.finished = True
+        if late := [slot for name, slot in scope.free.items() if name in scope.history]:
+            self._forget(start, set(late))
+        definition.returned += tuple(scope.returned)
+        if header.returns is None:
+            results = scope.returned
+            if scope.yielded:
+                items = (add(Derived("many", self.slots.either(scope.yielded))),)
+                results = [add(Display("generator", items))]
+            self.results.setdefault(definition.name, []).extend(results)
+
+    def _forget(self, start: int, outer: set[int]) -> None:
+        """Cut sites loose from names that were taken for outer ones, and then bound here."""
+        sites, table = self.sites, self.table
+        for at in range(start + 2, len(sites), 3):
+            slot, name = sites[at], ""
+            while slot not in outer:
+                expression = table[slot]
+                if type(expression) is Attribute:
+                    slot, name = expression.base, name or expression.name  # type: ignore[assignment]
+                elif type(expression) is Call:
+                    slot = expression.function  # type: ignore[assignment]
+                elif type(expression) is Quoted:
+                    slot, name = expression.value, name or expression.text  # type: ignore[assignment]
+                else:
+                    break
+            else:
+                root = table[slot]
+                unknown = self.slots.attribute(0, name or (root if type(root) is str else ""))
+                sites[at] = self.slots.add(Call(unknown)) if sites[at - 2] == facts.CALL else 0
+
+    @reads("lambda")
+    def lambda_(self, node: Node) -> None:
+        outer = self.scope
+        parameters = self._parameters(node.child_by_field_id(syntax.PARAMETERS))
+        self.scope = Scope(INLINE, outer.definition, outer)
+        for parameter in parameters:
+            self.store(parameter.name.lstrip("*"), 0)
+        self.read(node.child_by_field_id(syntax.BODY))
+        self.scope = outer
+
+    @reads("type_alias_statement")
+    def type_alias(self, node: Node) -> None:
+        left, right = node.child_by_field_id(syntax.LEFT), node.child_by_field_id(syntax.RIGHT)
+        target, outer = left.children[0] if left and left.child_count else node, self.scope
+        if target.kind_id == syntax.GENERIC_TYPE:
+            self._type_parameters(target.children[-1])
+            target = target.children[0]
+        if target.kind_id != IDENTIFIER:  # the grammar reads `type(x).y = 1` as an alias
+            self.read(right)
+            self._set_on_type(target)
+            return
+        value = self.annotation(right)
+        self.scope = outer
+        self.assign(target, value, node)
+
+    def _set_on_type(self, target: Node) -> None:
+        while target.kind_id in (syntax.ATTRIBUTE, syntax.SUBSCRIPT, syntax.CALL):
+            for part in parts(target)[1:] if target.kind_id != syntax.ATTRIBUTE else ():
+                self.read(part)
+            target = target.children[0]
+        self.read(target) if target.type != "type_alias_statement" else None

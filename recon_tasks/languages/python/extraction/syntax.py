@@ -1,0 +1,102 @@
+"""The grammar: its parser, and numbers for its kinds of node and its fields. Internal.
+
+Comparing numbers spares the binding a new string for each node.
+"""
+
+import tree_sitter_python
+from tree_sitter import Language, Node, Parser
+
+GRAMMAR = Language(tree_sitter_python.language())
+PARSER = Parser(GRAMMAR)
+
+
+def kind(name: str) -> int:
+    """The number of a named kind of node."""
+    number = GRAMMAR.id_for_node_kind(name, True)
+    assert number is not None, name
+    return number
+
+
+def _field(name: str) -> int:
+    number = GRAMMAR.field_id_for_name(name)
+    assert number is not None, name
+    return number
+
+
+ALIASED_IMPORT = kind("aliased_import")
+ARGUMENT_LIST = kind("argument_list")
+AS_PATTERN = kind("as_pattern")
+ASSIGNMENT = kind("assignment")
+ATTRIBUTE = kind("attribute")
+BINARY_OPERATOR = kind("binary_operator")
+BLOCK = kind("block")
+BOOLEAN_OPERATOR = kind("boolean_operator")
+CALL = kind("call")
+CLASS_DEFINITION = kind("class_definition")
+COMMENT = kind("comment")
+CONCATENATED_STRING = kind("concatenated_string")
+DECORATOR = kind("decorator")
+DICTIONARY_SPLAT = kind("dictionary_splat")
+ELIF_CLAUSE = kind("elif_clause")
+ELSE_CLAUSE = kind("else_clause")
+EXCEPT_CLAUSE = kind("except_clause")
+EXPRESSION_STATEMENT = kind("expression_statement")
+FOR_IN_CLAUSE = kind("for_in_clause")
+FUNCTION_DEFINITION = kind("function_definition")
+GENERIC_TYPE = kind("generic_type")
+IDENTIFIER = kind("identifier")
+INTERPOLATION = kind("interpolation")
+KEYWORD_ARGUMENT = kind("keyword_argument")
+LIST_SPLAT = kind("list_splat")
+NAMED_EXPRESSION = kind("named_expression")
+NOT_OPERATOR = kind("not_operator")
+PAIR = kind("pair")
+PARENTHESIZED = kind("parenthesized_expression")
+SLICE = kind("slice")
+STRING = kind("string")
+SUBSCRIPT = kind("subscript")
+TUPLE_PATTERN = kind("tuple_pattern")
+WILDCARD_IMPORT = kind("wildcard_import")
+
+EXTRAS = frozenset((COMMENT, kind("line_continuation")))
+SEQUENCES = frozenset(
+    map(kind, ("pattern_list", "tuple_pattern", "list_pattern", "tuple", "list", "expression_list"))
+)
+STARRED = frozenset((LIST_SPLAT, kind("list_splat_pattern")))
+
+ALIAS = _field("alias")
+ARGUMENTS = _field("arguments")
+BODY = _field("body")
+CONDITION = _field("condition")
+CONSEQUENCE = _field("consequence")
+FUNCTION = _field("function")
+LEFT = _field("left")
+MEMBER = _field("attribute")
+NAME = _field("name")
+OBJECT = _field("object")
+OPERATOR = _field("operator")
+PARAMETERS = _field("parameters")
+RETURN_TYPE = _field("return_type")
+RIGHT = _field("right")
+SUPERCLASSES = _field("superclasses")
+TYPE = _field("type")
+TYPE_PARAMETERS = _field("type_parameters")
+VALUE = _field("value")
+
+
+def parts(node: Node) -> list[Node]:
+    """The named children, without the comments that may stand anywhere among them."""
+    return [child for child in node.named_children if child.kind_id not in EXTRAS]
+
+
+def unwrapped(node: Node) -> Node:
+    """The expression inside any parentheses."""
+    while node.kind_id == PARENTHESIZED and (inner := parts(node)):
+        node = inner[0]
+    return node
+
+
+def is_async(node: Node) -> bool:
+    """Whether a `def`, `for` or `with` starts with `async`."""
+    first = node.child(0)
+    return first is not None and first.type == "async"

@@ -1,0 +1,155 @@
+"""A source's text: its encoding, its lines and its string literals. Internal."""
+
+import codecs
+import re
+import unicodedata
+from bisect import bisect_right
+from itertools import accumulate
+
+from tree_sitter import Node
+
+from recon_tasks.languages.python.extraction import syntax
+
+MAX_DOCSTRING = 2000
+MAX_WRITTEN = 1000
+
+_CODING = re.compile(rb"(?:[ \t\f]*(?:#[^\n]*)?\n)??[ \t\f]*#[^\n]*?coding[:=][ \t]*([-\w.]+)")
+_ESCAPE = re.compile(
+    r"\\(?:x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8}|[0-7]{1,3}|N\{[^}]*\}|.)", re.DOTALL
+)
+_SIMPLE = dict(zip("\n\\'\"abfnrtv", ("", *"\\'\"\a\b\f\n\r\t\v"), strict=True))
+_LAYOUT = re.compile(
+    r"""("(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*')"""  # strings stay as they are
+    r"|(?P<open>[(\[{])(?:\s|\\\n|#.*)+"
+    r"|,?(?:[ \t\f]*(?:#.*|\\)?\n)++[ \t\f]*(?P<close>[)\]}])"
+    r"|(?:\s|\\\n|#.*)+"
+)
+
+
+def to_utf8(content: bytes) -> tuple[bytes, list[tuple[int, str]]]:
+    """The source as UTF-8 with LF line ends and no BOM, and what stood in the way."""
+    content = content.removeprefix(codecs.BOM_UTF8)
+    if b"\r" in content:
+        content = content.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    problems = []
+    encoding = "utf-8"
+    if declared := _CODING.match(content):
+        name = declared[1].decode()
+        # Editors add the kind of line end, and Python ignores it.
+        encoding = re.sub(r"(?i)-(unix|dos|mac)$", "", name)
+        try:
+            if b"#a\n".decode(encoding, "replace") != "#a\n":
+                raise LookupError
+        except (LookupError, ValueError):
+            line = declared[0].count(b"\n") + 1
+            problems.append((line, f"unknown source encoding {name!r}; read as UTF-8"))
+            encoding = "utf-8"
+    try:
+        text = content.decode(encoding)
+    except UnicodeError as error:
+        line = content.count(b"\n", 0, getattr(error, "start", 0)) + 1
+        problems.append((line, f"not valid {encoding}; save it as UTF-8 or add a coding line"))
+        text = content.decode(encoding, "replace")
+    return text.encode("utf-8", "replace"), problems
+
+
+class Text:
+    """Reads nodes from the source as the user wrote it, whatever was changed for the parser."""
+
+    def __init__(self, content: bytes) -> None:
+        self.content = content
+        self.starts = [0, *accumulate(map(len, content.splitlines(keepends=True)))][:-1] or [0]
+
+    def of(self, node: Node) -> str:
+        return self.content[node.start_byte : node.end_byte].decode("utf-8", "replace")
+
+    def name(self, node: Node) -> str:
+        """An identifier, normalised as Python does."""
+        name = self.content[node.start_byte : node.end_byte].decode("utf-8", "replace")
+        return name if name.isascii() else unicodedata.normalize("NFKC", name)
+
+    def dotted(self, node: Node) -> str:
+        return ".".join([self.name(part) for part in syntax.parts(node)])
+
+    def line(self, node: Node) -> int:
+        return bisect_right(self.starts, node.start_byte)
+
+    def end_line(self, node: Node) -> int:
+        """The line of the last token that is not a comment."""
+        while True:
+            end = node.end_byte
+            line = max(bisect_right(self.starts, end - 1), 1)
+            last = self.content[self.starts[line - 1] : end]
+            if b"#" not in last and last.strip(b" \t\f\n\\"):
+                return line
+            for child in reversed(node.children):
+                if child.kind_id not in syntax.EXTRAS and child.end_byte > child.start_byte:
+                    node = child
+                    break
+            else:
+                return line if node.parent is not None else 1
+
+    def one_line(self, node: Node) -> str:
+        """The text of a signature or annotation, without its comments and line breaks."""
+        text = self.of(node)
+        if "\n" in text:
+            text = _LAYOUT.sub(lambda m: m[1] or m["open"] or m["close"] or " ", text)
+        return text if len(text) <= MAX_WRITTEN else text[:MAX_WRITTEN] + "…"
+
+    def string(self, node: Node) -> tuple[str, str]:
+        """The lower-case prefix of a string literal, and the text between its quotes."""
+        text = self.content[node.start_byte : node.end_byte].decode("utf-8", "replace")
+        prefix = ""
+        if text[:1] not in "'\"":
+            quoted = text.lstrip("rRbBuUfFtT")
+            prefix, text = text[: len(text) - len(quoted)].lower(), quoted
+        return prefix, text[3:-3] if text.startswith(('"""', "'''")) else text[1:-1]
+
+    def docstring(self, block: Node) -> str:
+        first = block.named_child(0) if block.named_child_count else None
+        while first is not None and first.kind_id in syntax.EXTRAS:
+            first = first.next_named_sibling
+        if first is None or first.kind_id != syntax.EXPRESSION_STATEMENT or first.child_count != 1:
+            return ""
+        node = syntax.unwrapped(first.children[0])
+        if node.kind_id not in (syntax.STRING, syntax.CONCATENATED_STRING):
+            return ""
+        pieces = []
+        for piece in [node] if node.kind_id == syntax.STRING else syntax.parts(node):
+            prefix, text = self.string(piece)
+            if prefix.strip("ru"):
+                return ""
+            pieces.append(text if "r" in prefix else unescape(text))
+        return _dedent("".join(pieces))[:MAX_DOCSTRING]
+
+
+def unescape(text: str) -> str:
+    """The value of a string literal's text. A lone surrogate becomes U+FFFD."""
+    return _ESCAPE.sub(_escaped, text) if "\\" in text else text
+
+
+def _escaped(match: re.Match[str]) -> str:
+    escape = match[0][1:]
+    if escape in _SIMPLE:
+        return _SIMPLE[escape]
+    if escape[0] in "01234567":
+        return chr(int(escape, 8))
+    if len(escape) == 1:
+        return match[0]
+    if escape[0] == "N":
+        # The frozen table, since the current one differs between interpreters.
+        try:
+            character = unicodedata.lookup(escape[2:-1])
+            return character if unicodedata.ucd_3_2_0.name(character, "") else match[0]
+        except (KeyError, TypeError):
+            return match[0]
+    code = int(escape[1:], 16)
+    return "\ufffd" if 0xD800 <= code <= 0xDFFF or code > 0x10FFFF else chr(code)
+
+
+def _dedent(docstring: str) -> str:
+    if "\n" not in docstring:
+        return docstring.strip()
+    first, *rest = docstring.expandtabs().split("\n")
+    margin = min((len(line) - len(line.lstrip()) for line in rest if line.strip()), default=0)
+    return "\n".join([first.strip(), *(line[margin:].rstrip() for line in rest)]).strip("\n")
