@@ -61,6 +61,27 @@ class Graph:
     def nodes_named(self, name: str) -> list[Node]:
         return self._nodes("WHERE name = ? ORDER BY id", name)
 
+    def names_like(self, name: str) -> list[str]:
+        """Names of about this length that start or end as `name` does: where a typo may lead."""
+        rows = self._db.execute(
+            "SELECT DISTINCT name FROM nodes WHERE abs(length(name) - length(:name)) <= 4 AND"
+            " (lower(substr(name, 1, 2)) = lower(substr(:name, 1, 2))"
+            " OR lower(substr(name, -2)) = lower(substr(:name, -2))) ORDER BY name",
+            {"name": name},
+        )
+        return [name for (name,) in rows]
+
+    def paths_named(self, name: str) -> list[str]:
+        """The sources with this file name."""
+        sql = "SELECT path FROM files WHERE name = ? AND artifact NOT NULL ORDER BY path"
+        return [path for (path,) in self._db.execute(sql, (name,))]
+
+    def paths_below(self, folder: str) -> list[str]:
+        """The sources in a folder and its subfolders. The root is the folder ""."""
+        sql = "SELECT path FROM files WHERE path > ? AND path < ? AND artifact NOT NULL ORDER BY 1"
+        span = (f"{folder}/", f"{folder}0") if folder else ("", "\U0010ffff")  # "0" follows "/"
+        return [path for (path,) in self._db.execute(sql, span)]
+
     def modules(self) -> list[Node]:
         return sorted(self._nodes("WHERE kind = 'module' AND qualname NOT NULL"))
 
@@ -81,8 +102,10 @@ class Graph:
         """The edges that start in a file."""
         return self._edges("WHERE e.row BETWEEN ? AND ? ORDER BY e.row", *self._rows_of(path))
 
-    def edges_from(self, id: str) -> list[Edge]:
+    def edges_from(self, id: str, kind: str | None = None) -> list[Edge]:
         """In source order."""
+        if kind:
+            return self._edges("WHERE e.source = ? AND e.kind = ? ORDER BY e.row", key(id), kind)
         return self._edges("WHERE e.source = ? ORDER BY e.row", key(id))
 
     def edges_to(self, id: str) -> list[Edge]:

@@ -1,0 +1,219 @@
+"""Find the node that a user's words name. Internal.
+
+A *target* is an id, a path, `path:line`, a route, a dotted name or a bare name. Each form is tried
+in that order, and the first that matches anything decides.
+"""
+
+import os
+from collections.abc import Collection, Iterator
+
+from recon_tasks.config import load_settings
+from recon_tasks.errors import UsageError
+from recon_tasks.languages import Lookups
+from recon_tasks.model import SEPARATOR, Node, node_id
+from recon_tasks.query.errors import AmbiguousTarget
+from recon_tasks.stages.toolchain import toolchain
+from recon_tasks.store.files import Files, StoredAnswers
+from recon_tasks.store.graph import Graph
+
+_NOT_CODE = ("document", "section", "external")
+
+
+def resolve(graph: Graph, root: str, target: str, *, prefer: Collection[str] = ()) -> Node:
+    """The one node that `target` names. Among several, those of a kind in `prefer` win."""
+    found = _matches(graph, root, storable(target))
+    if not found:
+        from recon_tasks.query.suggestions import not_found
+
+        raise not_found(graph, root, storable(target))
+    found = [node for node in found if node.kind in prefer] or found
+    found = [node for node in found if node.kind not in _NOT_CODE] or found
+    # `render` is the function rather than the module `slices.render` that holds it.
+    found = [node for node in found if node.kind != "module" or node.qualname == target] or found
+    coded = {node.qualname for node in found if not _is_stub(node)}
+    found = [node for node in found if not (_is_stub(node) and node.qualname in coded)]
+    if len(found) > 1:
+        message = f"`{target}` is ambiguous; give one of these {len(found):,} ids:"
+        raise AmbiguousTarget(message, target, sorted(found, key=product_first))
+    return found[0]
+
+
+def resolve_all(graph: Graph, root: str, target: str) -> list[Node]:
+    """As `resolve`, but a folder stands for every module in it."""
+    name = storable(target)
+    if graph.node(name) is None:
+        for folder in project_paths(root, name):
+            nodes = map(graph.node, graph.paths_below(folder))
+            if modules := [node for node in nodes if node and node.kind == "module"]:
+                # A bare word may as well be a definition; `word/` is surely the folder.
+                if name.isidentifier() and any(n.kind != "module" for n in graph.nodes_named(name)):
+                    break
+                return modules
+    return [resolve(graph, root, target)]
+
+
+def storable(text: str) -> str:
+    """`text` without the lone surrogates that bytes of no encoding become, which SQLite refuses."""
+    return text.encode("utf-8", "replace").decode().replace("\0", "?")
+
+
+def product_first(node: Node) -> tuple[bool, str]:
+    return "test" in node.tags, node.id
+
+
+def project_paths(root: str, path: str) -> Iterator[str]:
+    """What `path` may be called in the project: seen from the working folder, then the root."""
+    try:
+        starts = [os.getcwd(), root]
+    except OSError:
+        starts = [root]
+    for start in dict.fromkeys(starts):
+        whole = os.path.normpath(os.path.join(start, path.replace("\\", "/")))
+        for spelling in dict.fromkeys((whole, os.path.realpath(whole))):
+            inside = os.path.join(spelling, "")
+            if inside.startswith(top := os.path.join(root, "")):
+                yield storable(inside[len(top) : -1].replace(os.sep, "/"))
+
+
+def split_line(target: str) -> tuple[str, int | None]:
+    """The path and line in `path:line`, `path:line:column` or `path:line-line`."""
+    path, line = target.removesuffix(":"), None
+    for _ in range(2):
+        head, _, tail = path.rpartition(":")
+        if head and (number := tail.partition("-")[0]).isdecimal() and len(number) < 10:
+            path, line = head, int(number)
+    return (target, None) if line is None else (path, line)
+
+
+def _matches(graph: Graph, root: str, target: str) -> list[Node]:
+    if not target.strip():
+        raise UsageError("the target is empty; give a name, an id, a path or path:line")
+    if SEPARATOR in target:
+        return _by_id(graph, root, target)
+    return (
+        _by_path(graph, root, target)
+        or _node(graph, target)
+        or _by_route(graph, target)
+        or _by_name(graph, root, target.strip().removesuffix("()"))
+    )
+
+
+def _node(graph: Graph, id: str | None) -> list[Node]:
+    return [node] if id and (node := graph.node(id)) else []
+
+
+def source_paths(graph: Graph, root: str, path: str) -> list[str]:
+    """The sources that `path` names, or else those whose paths end in it."""
+    files = Files(graph.store)
+    for inside in project_paths(root, path):
+        if (file := files.get(inside)) and file.language:
+            return [inside]
+    if any(os.path.lexists(f"{root}/{inside}") for inside in project_paths(root, path)):
+        return []
+    ending = "/" + path.replace("\\", "/")
+    return [it for it in graph.paths_named(ending.rpartition("/")[2]) if it.endswith(ending)]
+
+
+def _by_id(graph: Graph, root: str, target: str) -> list[Node]:
+    path, _, name = target.partition(SEPARATOR)
+    dotted = name.partition("[")[0].replace(SEPARATOR, ".")  # as pytest prints a test
+    return _node(graph, target) or [
+        node
+        for source in source_paths(graph, root, path)
+        for node in _node(graph, node_id(source, name))
+        or _node(graph, node_id(source, dotted))
+        or _located(graph, root, source, dotted)
+    ]
+
+
+def _by_path(graph: Graph, root: str, target: str) -> list[Node]:
+    path, line = split_line(target)
+    files = [node for it in source_paths(graph, root, path) for node in _node(graph, it)]
+    if line is not None:
+        return [node for file in files for node in _at_line(graph, root, file, line)]
+    if not files and ("/" in path or "\\" in path or path == "."):  # a package's folder
+        for folder in project_paths(root, path):
+            for name in ("__init__.py", "index.ts", "index.tsx", "index.js"):
+                files = files or _node(graph, f"{folder}/{name}".lstrip("/"))
+    return files
+
+
+def _at_line(graph: Graph, root: str, file: Node, line: int) -> list[Node]:
+    from recon_tasks.query.source import owners, source_lines
+
+    lines = source_lines(root, file.id)
+    if not 1 <= line <= max(len(lines), file.end_line or 1):
+        return []
+    return [owners(graph.nodes_in(file.id), lines).get(line, file)]
+
+
+def _by_route(graph: Graph, target: str) -> list[Node]:
+    method, _, path = ("", "", target) if target[0] == "/" else target.partition(" ")
+    if not path.startswith("/"):
+        return []
+    found = [(it.get("method"), node) for node in graph.endpoints()
+             if (it := node.details) and it.get("path") == path]  # fmt: skip
+    exact = [node for its, node in found if its == method.upper() or not method]
+    return exact or [node for its, node in found if its == "ANY"]
+
+
+def _by_name(graph: Graph, root: str, name: str) -> list[Node]:
+    whole = list({n.id: n for n in graph.modules_named(name) + graph.nodes_named(name)}.values())
+    name = name.replace(":", ".")  # `package.module:function`, as entry points spell it
+    owner, _, last = name.rpartition(".")
+    if not owner or any(node.kind not in _NOT_CODE for node in whole):
+        return whole
+    named = graph.nodes_named(last)
+    return (
+        [node for node in named if node.qualname == name and node.kind not in _NOT_CODE]
+        or _exported(graph, root, name)
+        or [node for node in named if f".{node.qualname}".endswith(f".{name}")]
+        or _inherited(graph, root, owner, last)
+        or whole
+    )
+
+
+def _exported(graph: Graph, root: str, name: str) -> list[Node]:
+    """What the longest module that `name` starts with offers under the rest."""
+    module = name
+    while module := module.rpartition(".")[0]:
+        rest = name[len(module) + 1 :]
+        found = {
+            node.id: node
+            for holder in graph.modules_named(module)
+            for node in _located(graph, root, holder.id, rest)
+        }
+        if found:
+            return list(found.values())
+    return []
+
+
+def _located(graph: Graph, root: str, path: str, name: str) -> list[Node]:
+    file = Files(graph.store).get(path)
+    language = toolchain().languages.get(file.language or "") if file else None
+    if language is None:
+        return []
+    answers = StoredAnswers(graph.store, os.path.basename(root), load_settings(root).import_roots)
+    try:
+        return _node(graph, language.locate(path, name, Lookups(answers)))
+    except RecursionError:
+        return []
+
+
+def _inherited(graph: Graph, root: str, owner: str, name: str) -> list[Node]:
+    """`Child.save`, where a base class defines `save`. Rival bases make it ambiguous."""
+    if owner.count(".") > 20:
+        return []
+    classes = [node.id for node in _by_name(graph, root, owner) if node.kind == "class"]
+    seen = set(classes)
+    while classes:
+        if found := [node for id in classes for node in _node(graph, f"{id}.{name}")]:
+            return found
+        edges = [edge for id in classes for edge in graph.edges_from(id, "inherits")]
+        classes = sorted({edge.target for edge in edges} - seen)
+        seen.update(classes)
+    return []
+
+
+def _is_stub(node: Node) -> bool:
+    return (node.file or "").endswith((".pyi", ".d.ts"))
