@@ -8,13 +8,30 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from recon_tasks.errors import ReconError, UsageError
+    from recon_tasks.errors import NotBuilt, ReconError, UsageError
     from recon_tasks.project import Project
+    from recon_tasks.query.errors import AmbiguousTarget, TargetError, TargetNotFound
 
 __version__ = "0.1.0"
-__all__ = ["Project", "ReconError", "UsageError"]
+__all__ = [
+    "AmbiguousTarget",
+    "NotBuilt",
+    "Project",
+    "ReconError",
+    "TargetError",
+    "TargetNotFound",
+    "UsageError",
+]
 
-_HOMES = {"Project": "project", "ReconError": "errors", "UsageError": "errors"}
+_HOMES = {
+    "Project": "project",
+    "ReconError": "errors",
+    "UsageError": "errors",
+    "NotBuilt": "errors",
+    "AmbiguousTarget": "query.errors",
+    "TargetError": "query.errors",
+    "TargetNotFound": "query.errors",
+}
 
 if not TYPE_CHECKING:
 

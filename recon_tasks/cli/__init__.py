@@ -14,6 +14,7 @@ from importlib import import_module
 
 from recon_tasks import __version__
 from recon_tasks.errors import ReconError
+from recon_tasks.query.errors import TargetError
 
 # Each command's module, and its line in `recon --help`. The module has a function of the
 # command's name that adds its arguments to a parser, and returns the function that runs it.
@@ -106,7 +107,15 @@ def _run(arguments: list[str]) -> int:
         metavar="PATH",
         help="the project's folder (default: the nearest one upward with .ste/ or .git)",
     )
-    return int(run(parser.parse_intermixed_args(arguments)))
+    args = parser.parse_intermixed_args(arguments)
+    try:
+        return int(run(args))
+    except TargetError as error:
+        if getattr(args, "json", False):
+            from recon_tasks.cli.shared import print_json
+
+            print_json(error.answer())
+        raise
 
 
 def _overview() -> argparse.ArgumentParser:
