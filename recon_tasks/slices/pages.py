@@ -4,8 +4,9 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from recon_tasks.slices.names import DOMAINS, INDEXES, slice_path
+from recon_tasks.slices.names import DOMAINS, INDEXES, NOTICE, slice_path
 from recon_tasks.store.database import Store
+from recon_tasks.store.graph import Graph
 from recon_tasks.store.slices import Slices
 
 
@@ -24,4 +25,22 @@ def _index(type: str, store: Store) -> bytes:
     return to_yaml({"domain": DOMAINS[type], "type": type, "entries": entries})
 
 
-PAGES = {path: Page(type, partial(_index, type)) for type, path in INDEXES.items()}
+def _architecture(store: Store) -> bytes:
+    from recon_tasks.knowledge.architecture import architecture_of
+    from recon_tasks.slices.architecture import render_architecture
+
+    return render_architecture(architecture_of(Graph(store)))
+
+
+def _summary(store: Store) -> bytes:
+    from recon_tasks.knowledge.architecture import architecture_of
+    from recon_tasks.knowledge.summary import summary_lines
+
+    lines = f"<!-- {NOTICE} -->", *summary_lines(architecture_of(Graph(store)))
+    return "".join(f"{line}\n" for line in lines).encode()
+
+
+PAGES = {path: Page(type, partial(_index, type)) for type, path in INDEXES.items()} | {
+    "graph/architecture.yaml": Page("architecture", _architecture),
+    "SUMMARY.md": Page("architecture", _summary),
+}

@@ -1,14 +1,17 @@
 """The slices of one source, as bytes. Internal."""
 
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
+from recon_tasks.knowledge.workflows import MAX_DEPTH, MAX_STEPS, Workflow
 from recon_tasks.model import EDGE_KINDS, SEPARATOR, Edge, Node, SliceId, Unresolved
 from recon_tasks.slices.names import DOMAINS, slice_path
 from recon_tasks.slices.writer import Inline, to_yaml
+from recon_tasks.store.artifacts import unpack
 from recon_tasks.store.database import Store
 from recon_tasks.store.files import File
 from recon_tasks.store.graph import Graph
+from recon_tasks.store.knowledge import WorkflowRows
 from recon_tasks.store.slices import Slices, StoredSlice
 
 Element = dict[str, Any]
@@ -16,10 +19,17 @@ Element = dict[str, Any]
 _EDGE_ORDER = {kind: position for position, kind in enumerate(EDGE_KINDS)}
 
 
+class Content(NamedTuple):
+    tags: tuple[str, ...]
+    lines: tuple[int | None, int | None]
+    element: Element
+
+
 class SourceView:
     """One file's nodes, with what starts at each."""
 
     def __init__(self, store: Store, file: File) -> None:
+        self.store = store
         self.graph = graph = Graph(store)
         self.nodes = {node.id: node for node in graph.nodes_in(file.path)}
         self.edges: dict[str, list[Edge]] = {}
@@ -37,7 +47,7 @@ def render_slices(store: Store, file: File) -> Iterator[tuple[str, bytes]]:
         return
     view = SourceView(store, file)
     for item in stored:
-        node, element = ELEMENTS[item.type](view, item)
+        tags, (line, end_line), element = ELEMENTS[item.type](view, item)
         document = {
             "_slice": {
                 "id": item.id,
@@ -46,11 +56,11 @@ def render_slices(store: Store, file: File) -> Iterator[tuple[str, bytes]]:
                 "source_files": (file.path,),
                 "references": _references(item.references),
                 "referenced_by": _references(item.referenced_by),
-                "tags": (file.language, *node.tags),
+                "tags": (file.language, *tags),
             },
             "element": element,
             "provenance": Inline(
-                file=file.path, line=node.line, end_line=node.end_line, language=file.language
+                file=file.path, line=line, end_line=end_line, language=file.language
             ),
         }
         yield slice_path(item.type, item.id), to_yaml(document)
@@ -61,7 +71,11 @@ def _references(slices: list[SliceId]) -> list[Inline]:
     return [Inline(domain=domain, type=type, id=id) for domain, type, id in rows]
 
 
-def _module(view: SourceView, item: StoredSlice) -> tuple[Node, Element]:
+def _content(node: Node, element: Element) -> Content:
+    return Content(node.tags, (node.line, node.end_line), element)
+
+
+def _module(view: SourceView, item: StoredSlice) -> Content:
     module = view.nodes[item.id]
     element: Element = {"name": module.qualname}
     _add_docstring(element, module)
@@ -70,7 +84,7 @@ def _module(view: SourceView, item: StoredSlice) -> tuple[Node, Element]:
     symbols = [node for node in view.nodes.values() if node.kind not in ("module", "endpoint")]
     symbols.sort(key=lambda node: (node.line or 0, node.id))
     element["symbols"] = [_symbol(view, node, module.tags) for node in symbols]
-    return module, element
+    return _content(module, element)
 
 
 def _symbol(view: SourceView, node: Node, module_tags: tuple[str, ...]) -> Element:
@@ -89,28 +103,46 @@ def _symbol(view: SourceView, node: Node, module_tags: tuple[str, ...]) -> Eleme
     return symbol
 
 
-def _entity(view: SourceView, item: StoredSlice) -> tuple[Node, Element]:
+def _entity(view: SourceView, item: StoredSlice) -> Content:
     node = view.nodes[item.id]
     element: Element = {"name": node.qualname}
     _add_docstring(element, node)
     element.update(_one_a_line(dict((node.details or {})["entity"])))
-    return node, element
+    return _content(node, element)
 
 
-def _endpoint(view: SourceView, item: StoredSlice) -> tuple[Node, Element]:
+def _endpoint(view: SourceView, item: StoredSlice) -> Content:
     node = view.nodes[item.id]
     element: Element = {"name": node.name}
     _add_docstring(element, node)
     element.update(_one_a_line(dict(node.details or {})))
-    return node, element
+    return _content(node, element)
 
 
-ELEMENTS: dict[str, Callable[[SourceView, StoredSlice], tuple[Node, Element]]] = {
+def _workflow(view: SourceView, item: StoredSlice) -> Content:
+    """It has no lines, not even its own file's: they would move with every edit above it."""
+    workflow: Workflow = unpack(WorkflowRows(view.store).content(item.id) or b"", Workflow)
+    element: Element = {"name": workflow.name, "kind": workflow.kind, "target": workflow.target}
+    if workflow.docstring:
+        element["docstring"] = workflow.docstring
+    element["limits"] = Inline(depth=MAX_DEPTH, steps=MAX_STEPS)
+    element["truncated"] = workflow.truncated
+    element["steps"] = [
+        Inline(depth=step.depth, id=step.id, **({"note": step.note} if step.note else {}))
+        for step in workflow.steps
+    ]
+    for key in ("entities", "env_vars", "packages", "stdlib", "raises", "unresolved"):
+        element[key] = list(getattr(workflow, key))
+    return Content((workflow.kind,), (None, None), element)
+
+
+ELEMENTS: dict[str, Callable[[SourceView, StoredSlice], Content]] = {
     "module": _module,
     "entity": _entity,
     "endpoint": _endpoint,
+    "workflow": _workflow,
 }
-"""For each type of slice: the node that gives its tags and lines, and its `element`."""
+"""What each type of slice holds."""
 
 
 def _one_a_line(details: dict[str, Any]) -> Iterator[tuple[str, Any]]:

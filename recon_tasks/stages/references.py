@@ -24,7 +24,7 @@ from recon_tasks.store.schema import Pass, part_number
 
 TARGET = "relinked.json"
 
-FOLLOWERS = ("slices",)
+FOLLOWERS = ("workflows", "architecture", "slices")
 """The stages that are owed each file whose part of the graph changed."""
 
 _ENDPOINTS = mark("endpoints", "")
@@ -119,6 +119,8 @@ class _Linking:
         store = self._store
         for stage in FOLLOWERS:
             store.owe(stage, ((path, f"the graph of {path} changed") for path in self._changed))
+        if not store.meta("linked"):  # even a project without sources has an architecture
+            store.owe("architecture", [("", "it is new")])
         for file in linked:
             if file.language is None:
                 self._parts.drop_file(file)

@@ -102,6 +102,7 @@ class Parts:
     def drop_file(self, file: File) -> None:
         """Forget a file that is gone, once its parts of the graph are."""
         self._slices.replace(part_number(file.number, Pass.WORKFLOWS), (), ())
+        self._db.execute("DELETE FROM workflows WHERE path = ?", (file.path,))
         self._db.execute("DELETE FROM files WHERE file = ?", (file.number,))
 
     def finish(self) -> None:

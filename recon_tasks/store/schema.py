@@ -93,6 +93,17 @@ CREATE TABLE slice_references (
 ) WITHOUT ROWID;
 CREATE INDEX slice_references_by_target ON slice_references (target);
 
+-- A reading outlives the last workflow that made it, until its answer changes.
+CREATE TABLE workflows (id TEXT PRIMARY KEY, path TEXT, entry INT, marks BLOB, content BLOB);
+CREATE INDEX workflows_by_path ON workflows (path);
+CREATE TABLE readings (
+    path TEXT, id TEXT, aspect TEXT, digest INT, PRIMARY KEY (path, id, aspect)
+) WITHOUT ROWID;
+
+-- What the architecture needs of each file, and in one row what was made of that.
+CREATE TABLE profiles (path TEXT PRIMARY KEY, content BLOB);
+CREATE TABLE architecture (quotes TEXT, content BLOB);
+
 -- What lies in `.ste/state/`, and the source whose slices hold it ('' for any other page).
 CREATE TABLE outputs (
     path TEXT PRIMARY KEY, source TEXT, digest TEXT, stamp INT

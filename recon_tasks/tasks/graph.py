@@ -1,6 +1,7 @@
 """The tasks. Internal.
 
-    extract:<path> ──► merge ──► references ──► slices ──► index ──► recon
+    extract:<path> ──► merge ──► references ──► workflows ──► architecture ──► slices
+                   ──► index ──► recon
 
 A stage is up to date only if its files are unchanged and the store owes it nothing.
 """
@@ -10,7 +11,7 @@ from typing import Any, NamedTuple
 
 from doit.task import Task
 
-from recon_tasks.stages import merge, outputs, references
+from recon_tasks.stages import knowledge, merge, outputs, references
 from recon_tasks.stages.workspace import Workspace
 from recon_tasks.tasks.session import CACHE, Action, Session
 
@@ -38,8 +39,20 @@ STAGES = (
         "Link the files whose facts or lookups changed",
         references.TARGET,
     ),
+    Stage(
+        "workflows",
+        knowledge.workflows,
+        knowledge.workflows_are_settled,
+        "Trace the workflows on which something changed",
+    ),
+    Stage(
+        "architecture",
+        knowledge.architecture,
+        knowledge.architecture_is_settled,
+        "Work out packages, layers and cycles, if their inputs changed",
+    ),
     Stage("slices", outputs.slices, outputs.slices_are_settled, "Write the slices that changed"),
-    Stage("index", outputs.index, outputs.index_is_settled, "Write the indexes that changed"),
+    Stage("index", outputs.index, outputs.index_is_settled, "Write the indexes and the summary"),
 )
 
 EXTRACT_DOC = "Parse each source into its artifact"

@@ -1,0 +1,81 @@
+"""The package map, and a workflow as a sequence diagram, in Mermaid. Internal."""
+
+from collections.abc import Iterator, Mapping
+
+from recon_tasks.knowledge import ordering
+from recon_tasks.knowledge.architecture import Architecture
+from recon_tasks.knowledge.dependencies import HTTP
+from recon_tasks.knowledge.markup import label
+from recon_tasks.knowledge.workflows import Step, Workflow
+from recon_tasks.model import SEPARATOR
+
+
+def package_map(architecture: Architecture, names: Mapping[str, str]) -> Iterator[str]:
+    """The named packages, and the downward dependencies between them that no others imply."""
+    upward = set(architecture.upward())
+    arrows: dict[str, list[str]] = {}
+    requests = []
+    for it in architecture.dependencies:
+        if it not in upward and it.source in names and it.target in names:
+            if it.kind == HTTP:
+                requests.append(it[:2])
+            else:
+                arrows.setdefault(it.source, []).append(it.target)
+    box = _boxes(names)
+    targets: dict[tuple[str, str], list[str]] = {}
+    for arrow, pairs in (("-->", ordering.without_shortcuts(arrows)), ("-. HTTP .->", requests)):
+        for source, target in pairs:
+            targets.setdefault((source, arrow), []).append(box[target])
+    yield "flowchart TD"
+    for id in sorted(names):
+        yield f'  {box[id]}["{label(names[id])}"]'
+    for (source, arrow), reached in sorted(targets.items()):
+        yield f"  {box[source]} {arrow} {' & '.join(reached)}"
+
+
+def _boxes(names: Mapping[str, str]) -> dict[str, str]:
+    """Ids that read like the names, and that a new package does not renumber."""
+    boxes: dict[str, str] = {}
+    for id in sorted(names):
+        # The prefix keeps it from being a keyword, such as `end`.
+        box = "p_" + "".join(c if c.isascii() and c.isalnum() else "_" for c in names[id]).strip(
+            "_"
+        )
+        while box in boxes.values():
+            box += "_"
+        boxes[id] = box
+    return boxes
+
+
+def sequence_diagram(workflow: Workflow) -> Iterator[str]:
+    """Each file and each third-party package is a participant."""
+    places = list(dict.fromkeys(_split(step)[0] for step in workflow.steps))
+    participant = {place: f"p{number}" for number, place in enumerate(places, 1)}
+    yield "sequenceDiagram"
+    yield f"  actor p0 as {label(workflow.name)}"
+    for place in places:
+        yield f"  participant {participant[place]} as {label(place)}"
+    callers = ["p0"]  # at each depth so far
+
+    def finish(depth: int) -> Iterator[str]:
+        while len(callers) > depth + 1:
+            yield f"  deactivate {callers.pop()}"
+
+    for step, after in zip(workflow.steps, (*workflow.steps[1:], None), strict=False):
+        yield from finish(step.depth)
+        place, name = _split(step)
+        has_calls = after is not None and after.depth > step.depth
+        text = f"{name} ({step.note})" if step.note else name
+        yield f"  {callers[-1]}->>{'+' * has_calls}{participant[place]}: {label(text)}"
+        if has_calls:
+            callers.append(participant[place])
+    yield from finish(0)
+
+
+def _split(step: Step) -> tuple[str, str]:
+    """Where a step's target lies, and its name there."""
+    if step.kind == "external":
+        package, _, name = step.id.split(":", 2)[2].partition(".")
+        return package, name or package
+    path, _, name = step.id.partition(SEPARATOR)
+    return path, name or "__main__"

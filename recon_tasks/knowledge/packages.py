@@ -1,0 +1,160 @@
+"""Divide a project's modules into the packages that its architecture is told in. Internal.
+
+A *package* is a folder with all below it that no other package claims, or one module of a folder
+that was opened. Its id is its path, and `.` for the root. The division rests on paths, so it stays
+as it is until files come or go.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from recon_tasks.knowledge.profiles import Profile
+
+ROOT = "."
+
+_FEW = 4  # with fewer packages than this, any folder is opened
+_COMFORTABLE = 30  # as many as a reader takes in
+_MOST = 120  # the limit for opening a folder that holds most of the code
+_SMALL = 12  # a folder of fewer modules is understood whole
+
+_ROLES = {
+    "tests": "tests test testing __tests__ __mocks__ spec e2e js_tests fixtures testdata",
+    "docs": "docs doc docs_src documentation",
+    "examples": "examples example samples sample demos demo tutorials",
+    "benchmarks": "benchmarks benchmark bench",
+    "tooling": "scripts script tools ci",
+}
+_ROLE_OF = {name: role for role, names in _ROLES.items() for name in names.split()}
+_TOOL_FILE = re.compile(
+    r"(setup|noxfile|dodo|fabfile|hatch_build)\.py|(.*\.(config|conf)|\..*|gruntfile|gulpfile)"
+    r"\.[cm]?[jt]s",
+    re.IGNORECASE,
+)
+_FRONT_FILE = re.compile(r"__init__\.pyi?|index\.[cm]?[jt]sx?")
+_BULK = re.compile(r"(^|/)(migrations|alembic|locales?|static|_?vendor)/")
+
+
+class Aside(NamedTuple):
+    """A folder or file that is no part of the product."""
+
+    id: str
+    role: str  # tests, docs, examples, benchmarks or tooling
+
+
+class Packaging:
+    """Which package each path lies in. It holds for paths of another revision too."""
+
+    def __init__(self, ids: Iterable[str]) -> None:
+        self._ids = frozenset(ids)
+
+    def of(self, path: str) -> str:
+        while path != ROOT and path not in self._ids:
+            path = folder_of(path)
+        return path
+
+
+def folder_of(path: str) -> str:
+    return path.rpartition("/")[0] or ROOT
+
+
+def is_front(path: str) -> bool:
+    """Whether importing a folder gives this module."""
+    return bool(_FRONT_FILE.fullmatch(path.rpartition("/")[2]))
+
+
+def member_of(folder: str, path: str) -> str:
+    """The file or folder directly in `folder` that holds `path`."""
+    end = path.find("/", 0 if folder == ROOT else len(folder) + 1)
+    return path if end < 0 else path[:end]
+
+
+def _folders(path: str) -> Iterator[str]:
+    """From the top down, without the root."""
+    end = path.find("/")
+    while end >= 0:
+        yield path[:end]
+        end = path.find("/", end + 1)
+
+
+def set_aside(profiles: Sequence[Profile]) -> tuple[list[Profile], list[Aside]]:
+    """The product's modules, and where the others lie.
+
+    A name like `examples` counts only outside a Python package, and while the product does not
+    import from there. If nothing else is left, such folders are the product.
+    """
+    code = [profile for profile in profiles if profile.role == "code"]
+    importable = {folder_of(p.path) for p in code if p.path.endswith("__init__.py")}
+    places = {p.path: place for p in code if (place := _named_aside(p.path, importable))}
+    sizes = Counter(places.values())
+    needed = {place for place, n in sizes.items() if place.role == "tooling" and 2 * n > len(code)}
+    for profile in code:
+        if profile.path not in places:
+            needed.update(places[path] for path, _ in profile.imports if path in places)
+    product = [p for p in code if p.path not in places or places[p.path] in needed] or code
+    taken = {folder for p in product for folder in (*_folders(p.path), p.path)}
+    aside = {place.id: place for place in sizes if place.id not in taken}
+    for folder in {folder_of(p.path) for p in profiles if p.role == "test"}:
+        own = [it for it in _folders(f"{folder}/") if it not in taken and it != ROOT]
+        if own and not any(it in aside for it in own):
+            aside[own[0]] = Aside(own[0], "tests")
+    outermost = (it for id, it in aside.items() if not any(f in aside for f in _folders(id)))
+    return product, sorted(outermost)
+
+
+def _named_aside(path: str, importable: set[str]) -> Aside | None:
+    for folder in _folders(path):
+        parent, _, name = folder.rpartition("/")
+        if (parent or ROOT) in importable or parent.rpartition("/")[2] == "src":
+            return None
+        if role := "tooling" if name.startswith(".") else _ROLE_OF.get(name.lower()):
+            return Aside(folder, role)
+    if folder_of(path) not in importable and _TOOL_FILE.fullmatch(path.rpartition("/")[2]):
+        return Aside(path, "tooling")
+    return None
+
+
+def divide(product: Sequence[Profile]) -> list[str]:
+    """The ids of the packages. The heaviest folder is opened, for as long as that tells more."""
+    totals = _weigh(product)
+    done: list[str] = []
+    closed = {ROOT: list(product)}
+    weights = {ROOT: totals}
+    while closed:
+        folder = min(closed, key=lambda it: (-_share(weights[it], totals), it))
+        modules, weight = closed.pop(folder), weights[folder]
+        others, share = len(closed) + len(done), _share(weight, totals)
+        members: dict[str, list[Profile]] = {}
+        for module in modules:
+            members.setdefault(member_of(folder, module.path), []).append(module)
+        inner = {id: held for id, held in members.items() if held[0].path != id}
+        loose = [id for id in members if id not in inner and not is_front(id)]
+        room = (_MOST if share > 1 / 2 else _COMFORTABLE) - others
+        is_worth_it = others < _FEW - 1 or (share > 2 / 5 and weight.total() >= _SMALL)
+        is_corridor = len(inner) == len(members) == 1
+        if len(inner) > room or not (is_worth_it or is_corridor):
+            done.append(folder)
+        else:
+            mostly_loose = 2 * len(loose) > weight.total()
+            singly = len(members) <= (room if mostly_loose else _COMFORTABLE - others)
+            done += loose if singly else ()
+            done += [folder] * (len(members) > len(inner) + len(loose) * singly)
+            closed |= inner
+            weights |= {id: _weigh(held) for id, held in inner.items()}
+    return sorted(done)
+
+
+def _weigh(modules: Iterable[Profile]) -> Counter[str]:
+    """How many modules there are in each language, without those that come by the dozen."""
+    paths = ((m.language, m.path) for m in modules if not m.path.endswith("__init__.py"))
+    return Counter(language for language, path in paths if not _BULK.search(path))
+
+
+def _share(weight: Counter[str], totals: Counter[str]) -> float:
+    """A folder's part of its main language, so that a small back end is opened beside a large
+    front end. A language with under a tenth of the modules is measured against all."""
+    if not weight:
+        return 0
+    count, language = max((count, language) for language, count in weight.items())
+    return count / (totals[language] if 10 * totals[language] >= totals.total() else totals.total())

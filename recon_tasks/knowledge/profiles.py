@@ -1,0 +1,105 @@
+"""What the architecture needs to know of one file. Internal.
+
+A *profile* holds no line, docstring, function or call, so most edits leave it as it was.
+"""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from recon_tasks.knowledge.entries import Entry, entries_in
+from recon_tasks.knowledge.quotes import without_markup
+from recon_tasks.model import Node, path_of
+from recon_tasks.store.graph import Graph
+from recon_tasks.store.knowledge import Extracts, Reach
+
+IMPORT_KINDS = ("import_time", "deferred", "type_only")
+"""When an import takes effect, strongest first: on loading, inside a function, or never."""
+
+GUIDES = ("readme.md", "architecture.md", "contributing.md")
+"""The documents that a newcomer is sent to, in that order."""
+
+
+class Model(NamedTuple):
+    id: str
+    framework: str
+
+
+class Profile(NamedTuple):
+    path: str
+    role: str  # code, test, guide, or manifest for a file that only declares things
+    language: str
+    name: str = ""  # a guide's title
+    imports: tuple[tuple[str, str], ...] = ()  # a module, and one of IMPORT_KINDS
+    libraries: tuple[str, ...] = ()  # third-party packages
+    bases: tuple[str, ...] = ()  # classes of other files that classes here inherit from
+    requests: tuple[str, ...] = ()  # files whose endpoints it calls
+    entries: tuple[Entry, ...] = ()
+    entities: tuple[Model, ...] = ()
+    lead: tuple[str, ...] = ()  # the nodes of a guide that may hold its first sentence
+
+
+def profiles_of(graph: Graph, paths: Iterable[str] | None = None) -> Iterator[Profile]:
+    """The profile of each file that has one, or of those among `paths`, sorted."""
+    extracts = Extracts(graph.store)
+    for number, path, language in extracts.files(paths):
+        node = graph.node(path)
+        if node and "test" in node.tags:
+            yield Profile(path, "test", language)
+        elif node and node.kind == "module":
+            yield _of_module(graph, extracts, number, node, language)
+        elif node and path.rpartition("/")[2].lower() in GUIDES:
+            yield _of_guide(graph, path, language)
+        elif entries := entries_in(graph, number, path):
+            yield Profile(path, "manifest", language, entries=_without_lines(entries))
+
+
+def _of_guide(graph: Graph, path: str, language: str) -> Profile:
+    document, *sections = graph.nodes_in(path)
+    tops = [section for section in sections if section.parent == document.id]
+    title = without_markup(tops[0].name) if len(tops) == 1 else ""
+    lead = [node.id for node in sections[:1] if title] + [document.id]
+    return Profile(path, "guide", language, title, lead=tuple(lead))
+
+
+def _of_module(
+    graph: Graph, extracts: Extracts, number: int, module: Node, language: str
+) -> Profile:
+    imports: dict[str, int] = {}
+    libraries, bases, requests = set(), set(), set()
+    for reach in extracts.structure(number):
+        if reach.target_kind == "external":
+            if reach.kind == "imports" and reach.origin == "third_party" and reach.package:
+                libraries.add(reach.package)
+        elif (path := path_of(reach.target)) == module.id:
+            continue
+        elif reach.kind == "imports":
+            imports[path] = min(_strength(reach), imports.get(path, len(IMPORT_KINDS)))
+        elif reach.kind == "inherits":
+            bases.add(reach.target)
+        else:
+            requests.add(path)
+    return Profile(
+        module.id,
+        "code",
+        language,
+        "",
+        tuple((path, IMPORT_KINDS[strength]) for path, strength in sorted(imports.items())),
+        tuple(sorted(libraries)),
+        tuple(sorted(bases)),
+        tuple(sorted(requests)),
+        _without_lines(entries_in(graph, number, module.id)),
+        tuple(
+            Model(node.id, (node.details or {})["entity"]["framework"])
+            for node in extracts.entities(number)
+        ),
+    )
+
+
+def _strength(reach: Reach) -> int:
+    tags = reach.tags.split()
+    # Both tags mean two imports, or a type-only one in a function; only the first could run.
+    return 1 if "deferred" in tags else 2 if "type_only" in tags else 0
+
+
+def _without_lines(entries: Iterable[tuple[Entry, object]]) -> tuple[Entry, ...]:
+    return tuple(entry for entry, _ in entries)

@@ -1,0 +1,52 @@
+"""The sentence that says what a module, class or README is about. Internal."""
+
+import re
+from collections.abc import Iterable
+
+from recon_tasks.store.graph import Graph
+
+_LONGEST = 160
+_SEARCHED = 4000  # letters; a purpose is not further down than this
+_SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\betc)(?<!\bvs)[.!?](?= [^a-z])|。")
+_HEADING = re.compile(r"^(?:.*\n)?[ \t]*([=~^*#-])\1{2,}[ \t]*$", re.MULTILINE)
+_LEGAL = re.compile(r"copyright\b|\(c\)|©|spdx-|licensed (to|under)\b|@license", re.IGNORECASE)
+_IMAGE_OR_TAG = re.compile(r"!\[[^\[\]]*\](?:\([^()]*\)|\[[^\[\]]*\])|</?[a-z!][^<>]*>")
+_LINK = re.compile(r"\[([^\[\]]*)\](?:\([^()]*\)|\[[^\[\]]*\])")
+_NOT_PROSE = re.compile(r"[-*+] |\d+\. |\||```|~~~|\[")
+
+
+class Quotes:
+    """First sentences, and a record of which were asked for."""
+
+    def __init__(self, graph: Graph) -> None:
+        self._graph = graph
+        self.taken: dict[str, str] = {}
+
+    def of(self, id: str) -> str:
+        node = self._graph.node(id)
+        text = node.docstring[:_SEARCHED] if node else ""
+        paragraphs = [" ".join(it.split()) for it in re.split(r"\n\s*\n", _HEADING.sub("", text))]
+        if node and node.kind in ("document", "section"):
+            paragraphs = [it for it in map(without_markup, paragraphs) if _is_prose(it)]
+        found = next((it for it in paragraphs if it and not _LEGAL.match(it)), "")
+        self.taken[id] = _first_sentence(found)
+        return self.taken[id]
+
+    def first(self, ids: Iterable[str]) -> str:
+        return next(filter(None, map(self.of, ids)), "")
+
+
+def without_markup(markdown: str) -> str:
+    """The words of a line of Markdown, without its badges, links and tags."""
+    text = _LINK.sub(r"\1", _IMAGE_OR_TAG.sub("", markdown)).replace("**", "")
+    return " ".join(text.removeprefix(">").split())
+
+
+def _is_prose(paragraph: str) -> bool:
+    has_words = paragraph.count(" ") >= 2 or "。" in paragraph
+    return has_words and not (_NOT_PROSE.match(paragraph) or " | " in paragraph)
+
+
+def _first_sentence(text: str) -> str:
+    text = text[: end.end()] if (end := _SENTENCE_END.search(text)) else text
+    return text if len(text) <= _LONGEST else text[:_LONGEST].rsplit(" ", 1)[0] + "…"

@@ -1,0 +1,249 @@
+"""`SUMMARY.md`: the page that a newcomer reads first. Internal.
+
+Each section has a most, and together they stay under 200 lines. No exact total appears, and names
+are sorted, not ranked, so that an ordinary edit changes nothing here.
+"""
+
+import posixpath
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
+from recon_tasks.knowledge.architecture import Architecture, Landmark, Package, leaders
+from recon_tasks.knowledge.diagrams import package_map
+from recon_tasks.knowledge.entries import Entry
+from recon_tasks.knowledge.markup import code, prose, row
+from recon_tasks.knowledge.packages import ROOT, is_front
+from recon_tasks.model import SEPARATOR, path_of
+
+_PACKAGES = 32
+_ON_MAP = 18
+_FILES = 10  # with endpoints, or with entities
+_NAMES = 8  # on one line
+_CYCLES = 4
+_FAMILY = 50  # from this many subpackages on, that is the main thing to know of a package
+
+_LANGUAGES = {"python": "Python", "typescript": "TypeScript or JavaScript"}
+_ENTRY_KINDS = {
+    "script": "Console scripts",
+    "command": "Commands",
+    "management_command": "Management commands",
+    "task": "Tasks",
+    "main": "Modules to run",
+}
+
+
+def summary_lines(it: Architecture) -> Iterator[str]:
+    yield f"# {prose(it.name) or _name_from_paths(it)}"
+    if not it.packages:
+        yield from ("", "recon found no code here that is not a test.")
+        return
+    if it.purpose:
+        yield from ("", f"**About:** {prose(it.purpose)}")
+    yield from ("", _introduction(it))
+    sections = {
+        "Reading order": [f"{n}. {line}" for n, line in enumerate(_reading_order(it), 1)],
+        "Map": _map(it),
+        "Packages": _packages(it),
+        "Entry points": _entry_points(it),
+        "Entities": _entities(it),
+        "Most imported modules": _landmarks(it.most_imported),
+        "Most inherited classes": _landmarks(it.most_inherited),
+        "Cycles": _cycles(it),
+        "More": _more(it),
+    }
+    for title, section in sections.items():
+        if lines := list(section):
+            yield from ("", f"## {title}", "", *lines)
+
+
+def _name_from_paths(it: Architecture) -> str:
+    """The folder of the checkout is no input, so it can't give the name."""
+    return prose(_common_folder(it).rstrip("/").rpartition("/")[2].removesuffix("src")) or "Summary"
+
+
+def _common_folder(it: Architecture) -> str:
+    """The one that holds all packages with a layer. With its last slash, or empty."""
+    ids = [package.id for package in it.packages if package.layer is not None]
+    shared = posixpath.commonpath(ids) if ids else ""
+    return shared and f"{shared}/"
+
+
+def _introduction(it: Architecture) -> str:
+    text = "Written in " + " and ".join(prose(_LANGUAGES.get(name, name)) for name in it.languages)
+    if it.frameworks:
+        text += f", with endpoints or entities in {_names(it.frameworks)}"
+    if it.libraries:
+        text += f". The libraries that it imports most: {_names(it.libraries, 12)}"
+    return f"{text}."
+
+
+def _names(names: Sequence[str], most: int = _NAMES) -> str:
+    return ", ".join(map(code, names[:most])) + " and more" * (len(names) > most)
+
+
+def _by_file(ids: Iterable[str]) -> Counter[str]:
+    return Counter(map(path_of, ids))
+
+
+def _largest(counts: Counter[str], most: int) -> Sequence[str]:
+    """The leaders, or where a tie leaves none, the first of those tied."""
+    top = max(counts.values(), default=0).bit_length()
+    tied = sorted(name for name, count in counts.items() if count.bit_length() == top)
+    return leaders(counts, most, least=0) or tied[:most]
+
+
+def _reading_order(it: Architecture) -> Iterator[str]:
+    if it.guides:
+        yield f"What the authors say: {_names(it.guides)}."
+    kinds = _by_kind(it.entry_points)
+    started = kinds.get("script") or kinds.get("main") or kinds.get("command") or ()
+    if starts := sorted({e.target for e in started if e.target and not _is_external(e.target)}):
+        yield f"Where it starts: {_names(starts, 4)}."
+    if endpoints := _by_file(entry.id for entry in kinds.get("endpoint", ())):
+        yield f"What it serves: {_names(_largest(endpoints, 5))}."
+    if it.entities:
+        yield f"Its data: {_names(_largest(_by_file(it.entities), 5))}."
+    if core := leaders({m.id: m.dependents for m in it.most_imported}, 5):
+        yield f"What most of it builds on: {_names(core)}."
+    if bases := leaders({c.id: c.dependents for c in it.most_inherited}, 5):
+        yield f"The classes that it extends most: {_names(bases)}."
+    sizes = Counter({p.id: p.modules for p in it.packages if p.modules > 2})
+    layer = {package.id: package.layer or 0 for package in it.packages}
+    if len(sizes) > 1:
+        largest = sorted(_largest(sizes, 6), key=lambda id: (layer[id], id))
+        yield f"The largest packages, from the bottom up: {_names(largest)}."
+    elif len(it.layers) > 1:
+        yield f"The rest from the top down, starting at {_names(it.layers[-1], 4)}."
+
+
+def _is_external(id: str) -> bool:
+    return id.startswith("external:")
+
+
+def _chosen(it: Architecture, packages: Sequence[Package], most: int) -> list[Package]:
+    """Those with the most modules and dependents, from the top layer down."""
+    weights = Counter({package.id: package.modules for package in packages})
+    weights.update(d.target for d in it.dependencies if d.target in weights)
+    ids = sorted(weights, key=lambda id: (-weights[id].bit_length(), id))[:most]
+    chosen = [package for package in packages if package.id in ids]
+    return sorted(chosen, key=lambda p: (p.layer is None, -(p.layer or 0), p.id))
+
+
+def _map(it: Architecture) -> Iterator[str]:
+    linked = [package for package in it.packages if package.layer is not None]
+    if not linked:
+        return
+    shown, folder = _chosen(it, linked, _ON_MAP), _common_folder(it)
+    text = "An arrow is a dependency; those that a longer path implies are left out."
+    if it.upward():
+        text += " So are those that point upward: see [Cycles](#cycles)."
+    if len(shown) < len(linked):
+        text += " Only the main packages are drawn."
+    yield text + f" Paths start at {code(folder)}." * bool(folder)
+    names = {p.id: p.id.removeprefix(folder) if p.id != ROOT else "(root)" for p in shown}
+    yield from ("", "```mermaid", *package_map(it, names), "```")
+
+
+def _packages(it: Architecture) -> Iterator[str]:
+    # A folder that was opened may keep no more than an empty `__init__.py`.
+    telling = [p for p in it.packages if p.layer is not None or p.purpose or p.most_used]
+    shown = _chosen(it, telling or it.packages, _PACKAGES)
+    if it.layers:
+        but = ", apart from the upward dependencies under [Cycles](#cycles)" * bool(it.upward())
+        yield from (f"A package depends only on those in lower layers{but}.", "")
+    yield from (row("layer", "package", "purpose", "most used in it"), row(*["---"] * 4))
+    for package in shown:
+        purpose = prose(package.purpose)
+        if package.subpackages >= _FAMILY:
+            least = f"{package.subpackages}"[0].ljust(len(f"{package.subpackages}"), "0")
+            purpose = f"{purpose} It has {int(least):,} or more subpackages.".lstrip()
+        members = [member.rpartition("/")[2] for member in package.most_used]
+        layer = "" if package.layer is None else str(package.layer)
+        yield row(layer, code(package.id), purpose, _names(members))
+    if len(shown) < len(telling):
+        yield from ("", "These are the main ones; `graph/architecture.yaml` has all.")
+
+
+def _by_kind(entries: Iterable[Entry]) -> dict[str, list[Entry]]:
+    kinds: dict[str, list[Entry]] = {}
+    for entry in entries:
+        kinds.setdefault(entry.kind, []).append(entry)
+    return kinds
+
+
+def _entry_points(it: Architecture) -> Iterator[str]:
+    kinds = _by_kind(it.entry_points)
+    for kind, title in _ENTRY_KINDS.items():
+        if names := sorted({entry.name for entry in kinds.get(kind, ())}):
+            yield f"- {title}: {_names(names, 3 * _NAMES)}"
+    routes: dict[str, list[str]] = {}
+    for entry in kinds.get("endpoint", ()):
+        routes.setdefault(path_of(entry.id), []).append(entry.name.partition(" ")[2])
+    shown = _largest(Counter({file: len(paths) for file, paths in routes.items()}), _FILES)
+    for file in shown:
+        yield f"- Endpoints in {code(file)}: {_names(_prefixes(routes[file]), 5)}"
+    if len(shown) < len(routes):
+        yield "- More endpoints: see `api/index.yaml`"
+
+
+def _prefixes(paths: Sequence[str]) -> list[str]:
+    """Each path up to its first parameter, unless a shorter one other than `/` covers it."""
+    stems = set()
+    for path in paths:
+        parts = path.split("/")
+        fixed = next((n for n, part in enumerate(parts) if set(part) & set("{<:(*")), len(parts))
+        stems.add("/".join(parts[:fixed]).rstrip("/") or "/")
+
+    def is_covered(stem: str) -> bool:
+        return any(stem[:end] in stems for end in range(2, len(stem)) if stem[end] == "/")
+
+    return sorted(stem for stem in stems if not is_covered(stem))
+
+
+def _entities(it: Architecture) -> Iterator[str]:
+    files = _by_file(it.entities)
+    shown = _largest(files, _FILES)
+    for file in shown:
+        names = [id.partition(SEPARATOR)[2] for id in it.entities if path_of(id) == file]
+        yield f"- {code(file)}: {_names(names, 12)}"
+    if len(shown) < len(files):
+        yield "- More entities: see `data/index.yaml`"
+
+
+def _landmarks(landmarks: Iterable[Landmark]) -> Iterator[str]:
+    for id, purpose, _ in landmarks:
+        yield f"- {code(id)}" + f": {prose(purpose)}" * bool(purpose)
+
+
+def _cycles(it: Architecture) -> Iterator[str]:
+    if not (it.cycles or it.upward()):
+        return
+    for kind, title in (
+        ("import_time", "Upward at import time"),
+        ("deferred", "Upward only inside functions"),
+        ("type_only", "Upward only for types"),
+        ("http", "Upward over HTTP"),
+    ):
+        pairs = [f"{code(d.source)} → {code(d.target)}" for d in it.upward() if d.kind == kind]
+        if pairs:
+            yield f"- {title}: {', '.join(pairs[:_NAMES])}" + " and more" * (len(pairs) > _NAMES)
+    eager = [cycle for cycle in it.cycles if cycle.kind == "import_time"]
+    # A folder's front module and its members import each other as a matter of course.
+    eager.sort(key=lambda cycle: any(map(is_front, cycle.example)))
+    for cycle in eager[:_CYCLES]:
+        chain = " → ".join(map(code, (*cycle.example, cycle.example[0])[: _NAMES + 1]))
+        yield f"- Modules at import time: {chain}" + " → …" * (len(cycle.example) > _NAMES)
+    if not eager:
+        yield "- No modules import each other at import time."
+    if len(it.cycles) > len(eager[:_CYCLES]):
+        yield "- `graph/architecture.yaml` lists every cycle, deferred and type-only ones too."
+
+
+def _more(it: Architecture) -> Iterator[str]:
+    if it.aside:
+        places = sorted(it.aside, key=lambda aside: (aside.id.count("/"), aside.id))
+        roles = ", ".join(sorted({aside.role for aside in places}))
+        yield f"- Left out above, as {roles}: {_names([aside.id for aside in places])}"
+    yield "- Beside this page, `graph/module/` has a slice for each module, `api/` for each"
+    yield "  endpoint, `data/` for each entity and `behavior/` for each workflow."
+    yield "- To ask: `recon search WORDS`, `recon show NAME`, `recon workflows`, `recon overview`."

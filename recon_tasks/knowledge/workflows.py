@@ -1,0 +1,185 @@
+"""Follow the calls from an entry. Internal.
+
+Calls are taken breadth first, so that the limits cut detail and never the outline, and are then
+listed in source order.
+"""
+
+from collections import deque
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from recon_tasks.knowledge.entries import Entry, Spans, entries_in
+from recon_tasks.knowledge.readings import Body, Readings
+from recon_tasks.model import SEPARATOR, Outline, path_of
+from recon_tasks.store.artifacts import unpack
+from recon_tasks.store.graph import Graph
+from recon_tasks.store.knowledge import Extracts, WorkflowRows
+
+MAX_DEPTH = 5
+MAX_STEPS = 60
+
+_CONSTRUCTORS = ("__init__", "constructor")
+_CLASSES = ("class", "entity")
+
+
+class Step(NamedTuple):
+    """One call. Its caller is the nearest step before it with a lower depth."""
+
+    depth: int  # 0 for what the entry runs
+    id: str
+    kind: str  # the node's
+    note: str = ""  # guard; repeat if its calls are listed at another step; cut if some are not
+
+
+class Workflow(NamedTuple):
+    """What runs from one entry. The lists of names cover the bodies of its steps."""
+
+    id: str
+    kind: str  # the entry's
+    name: str
+    file: str  # that declares the entry
+    target: str | None
+    docstring: str
+    steps: tuple[Step, ...]
+    truncated: bool  # whether a limit left calls out
+    entities: tuple[str, ...]
+    env_vars: tuple[str, ...]
+    packages: tuple[str, ...]  # third-party
+    stdlib: tuple[str, ...]
+    raises: tuple[str, ...]
+    unresolved: tuple[str, ...]  # what the target itself calls that has no known definition
+
+    def mermaid(self) -> str:
+        """As a sequence diagram."""
+        from recon_tasks.knowledge.diagrams import sequence_diagram
+
+        return "\n".join(sequence_diagram(self))
+
+
+class Start(NamedTuple):
+    """All that a workflow takes from its entry."""
+
+    entry: Entry
+    block: Body | None = None  # if the target is a module, what it does under `__main__`
+
+
+def starts_in(graph: Graph, readings: Readings, paths: Iterable[str] | None) -> Iterator[Start]:
+    """The entries that the files declare, or with None all entries."""
+
+    def start(entry: Entry, spans: Spans) -> Start:
+        is_block = entry.target == path_of(entry.id)
+        return Start(entry, readings.block(path_of(entry.id), spans) if is_block else None)
+
+    for number, path, _ in Extracts(graph.store).files(paths):
+        yield from (start(*found) for found in entries_in(graph, number, path))
+
+
+def workflows_of(graph: Graph) -> list[Workflow]:
+    """Sorted by id: the stored ones if they are current, and if not, traced now."""
+    if not graph.store.owes("workflows"):
+        return [unpack(content, Workflow) for content in WorkflowRows(graph.store).contents()]
+    readings = Readings(graph)
+    return sorted(trace(start, readings) for start in starts_in(graph, readings, None))
+
+
+def outline_of(workflow: Workflow) -> Outline:
+    modules = {workflow.file, *(path_of(step.id) for step in workflow.steps)}
+    endpoints = {workflow.id, *(step.id for step in workflow.steps if step.kind == "endpoint")}
+    references = [("module", path) for path in modules] + [("endpoint", id) for id in endpoints]
+    references += [("entity", id) for id in workflow.entities]
+    return Outline("workflow", workflow.id, {}, references)
+
+
+class _Call:
+    def __init__(self, step: Step, body: Body | None = None) -> None:
+        self.step, self.body = step, body
+        self.calls: list[_Call] = []
+
+    def steps(self) -> Iterator[Step]:
+        stack = [self]
+        while stack:
+            yield (call := stack.pop()).step
+            stack += reversed(call.calls)
+
+
+def trace(
+    start: Start, readings: Readings, *, depth: int = MAX_DEPTH, limit: int = MAX_STEPS
+) -> Workflow:
+    entry, roots = start.entry, _roots(start, readings)
+    bodies: dict[str, Body] = {}
+    queue, room, truncated = deque(roots), limit - len(roots), False
+    while queue:
+        call = queue.popleft()
+        step, body = call.step, call.body or _body_of(call.step, readings)
+        if step.id in bodies:
+            call.step = step._replace(note=step.note or "repeat") if body.calls else step
+            continue
+        bodies[step.id] = body
+        taken = body.calls[: max(room, 0)] if step.depth < depth else ()
+        if len(taken) < len(body.calls):
+            call.step, truncated = step._replace(note=step.note or "cut"), True
+        call.calls = [_Call(Step(step.depth + 1, *target)) for target in taken]
+        queue += call.calls
+        room -= len(taken)
+
+    steps = tuple(step for root in roots for step in root.steps())
+    touched = [*bodies.values(), *([readings.body(entry.id)] if entry.kind == "endpoint" else ())]
+    classes = _union(body.classes for body in touched)
+    own = entry.target if entry.target and SEPARATOR in entry.target else None
+    return Workflow(
+        entry.id,
+        entry.kind,
+        entry.name,
+        path_of(entry.id),
+        entry.target,
+        readings.answer(entry.target, "docstring") if entry.target else "",
+        steps,
+        truncated,
+        tuple(id for id in classes if readings.kind(id) == "entity"),
+        _union(body.env_vars for body in touched),
+        _union(body.packages for body in touched),
+        _union(body.stdlib for body in touched),
+        _union(body.raises for body in touched),
+        readings.answer(own, "unresolved") if own else (),
+    )
+
+
+def _union(lists: Iterable[Iterable[str]]) -> tuple[str, ...]:
+    return tuple(sorted({name for names in lists for name in names}))
+
+
+def _roots(start: Start, readings: Readings) -> list[_Call]:
+    """An endpoint's guards, then the target. A framework calls a class through its methods."""
+    entry, roots = start.entry, []
+    for guard in readings.answer(entry.id, "guards") if entry.kind == "endpoint" else ():
+        if kind := _node_kind(guard, readings):
+            roots.append(_Call(Step(0, guard, kind, "guard")))
+    if entry.target is None:
+        return roots
+    if entry.target.startswith("external:"):
+        return [*roots, _Call(Step(0, entry.target, "external"))]
+    if kind := _node_kind(entry.target, readings):
+        body = start.block
+        if kind == "class":
+            methods = tuple((id, "method") for id in readings.answer(entry.target, "methods"))
+            body = readings.body(entry.target)._replace(calls=methods)
+        roots.append(_Call(Step(0, entry.target, kind), body))
+    return roots
+
+
+def _node_kind(id: str, readings: Readings) -> str:
+    return "class" if (kind := readings.kind(id)) in _CLASSES else kind
+
+
+def _body_of(step: Step, readings: Readings) -> Body:
+    """What calling a node runs. For a class that is its constructor, and not its own body."""
+    if step.kind in ("function", "method", "module"):
+        return readings.body(step.id)
+    owner, seen = step.id if step.kind == "class" else None, set()
+    while owner and owner not in seen:
+        seen.add(owner)
+        for name in _CONSTRUCTORS:
+            if readings.kind(constructor := f"{owner}.{name}") == "method":
+                return readings.body(constructor)
+        owner = readings.answer(owner, "only_base")
+    return Body()

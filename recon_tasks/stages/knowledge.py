@@ -1,0 +1,125 @@
+"""The `workflows` and `architecture` tasks. They write only the store. Internal.
+
+Each is owed the files whose part of the graph changed, and first asks whether anything that it
+had read of them is now different.
+"""
+
+from xxhash import xxh3_64_intdigest
+
+from recon_tasks.knowledge.architecture import derive
+from recon_tasks.knowledge.profiles import Profile, profiles_of
+from recon_tasks.knowledge.quotes import Quotes
+from recon_tasks.knowledge.readings import Reading, Readings
+from recon_tasks.knowledge.workflows import Start, Workflow, outline_of, starts_in, trace
+from recon_tasks.model import path_of
+from recon_tasks.stages.workspace import Workspace
+from recon_tasks.store.artifacts import pack, unpack
+from recon_tasks.store.database import Store
+from recon_tasks.store.graph import Graph
+from recon_tasks.store.knowledge import (
+    ArchitectureRows,
+    Extracts,
+    ReadingRow,
+    WorkflowRow,
+    WorkflowRows,
+)
+from recon_tasks.store.rows import encode_marks, encode_outlines
+from recon_tasks.store.schema import Pass, key, part_number
+from recon_tasks.store.slices import Slices
+
+
+def workflows_are_settled(workspace: Workspace) -> bool:
+    return not workspace.store.owes("workflows")
+
+
+def architecture_is_settled(workspace: Workspace) -> bool:
+    return not workspace.store.owes("architecture")
+
+
+def workflows(workspace: Workspace) -> None:
+    """Trace the workflows whose entry or readings changed, and owe their slices."""
+    store = workspace.store
+    graph, rows = Graph(store), WorkflowRows(store)
+    readings = Readings(graph)
+    with store.transaction():
+        paths = set(store.owed("workflows"))
+        stale = [
+            row
+            for row in rows.readings(paths)
+            if row.digest != _digest(readings.answer(row.id, row.aspect))
+        ]
+        due = rows.readers({_mark((row.id, row.aspect)): f"{row.id} changed" for row in stale})
+        paths.update(map(path_of, due))
+        before, made = rows.entries(paths), set[Reading]()
+        changed: dict[str, str] = {}
+        for start in starts_in(graph, readings, paths):
+            id, entry = start.entry.id, _digest(start)
+            old = before.pop(id, None)
+            if id in due or old != entry:
+                why = due.get(id) or ("it is new" if old is None else "its entry changed")
+                workspace.journal.note("derived", id, why, path_of(id))
+                if _trace(rows, start, readings):
+                    changed.setdefault(path_of(id), why)
+                made |= readings.made
+        for id in before:
+            rows.drop(id)
+            changed.setdefault(path_of(id), "an entry point is gone")
+        rows.replace_readings(
+            stale, (ReadingRow(path_of(it[0]), *it, _digest(readings.answers[it])) for it in made)
+        )
+        _owe_slices(store, changed)
+        store.settle("workflows")
+
+
+def _trace(rows: WorkflowRows, start: Start, readings: Readings) -> bool:
+    """Store a workflow, and say whether it differs from the one before."""
+    readings.made.clear()
+    workflow = trace(start, readings)
+    old, content = rows.content(workflow.id), pack(workflow)
+    marks = encode_marks(map(_mark, readings.made))
+    rows.put(WorkflowRow(workflow.id, workflow.file, _digest(start), marks, content))
+    return old != content
+
+
+def _owe_slices(store: Store, changed: dict[str, str]) -> None:
+    slices, rows = Slices(store), WorkflowRows(store)
+    for number, path, _ in Extracts(store).files(changed):
+        part = part_number(number, Pass.WORKFLOWS)
+        outlines = [outline_of(unpack(content, Workflow)) for content in rows.contents(path)]
+        slices.replace(part, *encode_outlines(part, outlines))
+    store.owe("slices", changed.items())
+    slices.finish()
+
+
+def _digest(value: object) -> int:
+    return xxh3_64_intdigest(pack(value)) >> 1
+
+
+def _mark(reading: Reading) -> int:
+    return key("\0".join(reading))
+
+
+def architecture(workspace: Workspace) -> None:
+    """Work the architecture out again if a profile, or a sentence that it quotes, changed."""
+    store = workspace.store
+    graph, rows = Graph(store), ArchitectureRows(store)
+    with store.transaction():
+        paths = store.owed("architecture")
+        old = rows.profiles(paths)
+        new = {profile.path: pack(profile) for profile in profiles_of(graph, paths)}
+        changed = {path: new.get(path) for path in paths if old.get(path) != new.get(path)}
+        rows.set_profiles(changed)
+        causes = list(changed) or [
+            id
+            for id, text in rows.quotes().items()
+            if path_of(id) in paths and Quotes(graph).of(id) != text
+        ]
+        if causes or not rows.content():
+            why = f"{causes[0]} changed" if rows.content() else "it is new"
+            workspace.journal.note("derived", "architecture", why)
+            profiles = [unpack(content, Profile) for content in rows.profiles().values()]
+            content = pack(derive(profiles, quotes := Quotes(graph)))
+            if content != rows.content():
+                store.owe("index", [("architecture", why)])
+            rows.put(content, quotes.taken)
+        store.settle("architecture")

@@ -1,0 +1,175 @@
+"""The rows that workflows and the architecture are made from, and are kept in. Internal."""
+
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from recon_tasks.model import EntryPoint, Node
+from recon_tasks.store.database import Store
+from recon_tasks.store.rows import NODE_COLUMNS, decode_node
+from recon_tasks.store.schema import file_rows, key
+
+_IN = "IN (SELECT value FROM json_each(?))"
+_PACKAGE = "json_extract(t.details, '$.package'), json_extract(t.details, '$.origin')"
+
+
+class Reach(NamedTuple):
+    """An edge, with what there is to know of its target."""
+
+    kind: str
+    target: str
+    target_kind: str
+    package: str | None  # of an external
+    origin: str | None
+    tags: str
+    lines: str
+
+
+class Extracts:
+    """Narrow readings of the graph. Each costs what one file or one node holds."""
+
+    def __init__(self, store: Store) -> None:
+        self._db = store.db
+
+    def files(self, paths: Iterable[str] | None = None) -> list[tuple[int, str, str]]:
+        """The number, path and language of each source, or of those among `paths`."""
+        sql = "SELECT file, path, language FROM files WHERE language NOT NULL"
+        if paths is None:
+            return self._db.execute(f"{sql} ORDER BY path").fetchall()
+        sql += f" AND path {_IN} ORDER BY path"
+        return self._db.execute(sql, (json.dumps(list(paths)),)).fetchall()
+
+    def _nodes(self, condition: str, *values: str | int) -> list[Node]:
+        rows = self._db.execute(f"SELECT {NODE_COLUMNS} FROM nodes WHERE {condition}", values)
+        return [decode_node(row) for row in rows]
+
+    def endpoints(self, path: str) -> list[Node]:
+        # ";" is the letter after the separator's ":".
+        condition = "kind = 'endpoint' AND id > ? AND id < ? ORDER BY id"
+        return self._nodes(condition, f"{path}::", f"{path}:;")
+
+    def entities(self, file: int) -> list[Node]:
+        condition = "row BETWEEN ? AND ? AND json_type(details, '$.entity') NOT NULL ORDER BY id"
+        return self._nodes(condition, *file_rows(file))
+
+    def methods(self, file: int, parent: str) -> list[str]:
+        """The ids of a class's methods in source order. `parent` is its id without the path."""
+        sql = "SELECT id FROM nodes WHERE row BETWEEN ? AND ? AND kind = 'method' AND parent = ?"
+        rows = self._db.execute(f"{sql} ORDER BY line, id", (*file_rows(file), parent))
+        return [id for (id,) in rows]
+
+    def entry_points(self, file: int) -> list[EntryPoint]:
+        sql = "SELECT kind, name, target, line, end_line FROM entry_points"
+        rows = self._db.execute(f"{sql} WHERE row BETWEEN ? AND ? ORDER BY row", file_rows(file))
+        return [EntryPoint(*row) for row in rows]
+
+    def _reaches(self, condition: str, *values: int) -> list[Reach]:
+        rows = self._db.execute(
+            f"SELECT e.kind, t.id, t.kind, {_PACKAGE}, e.tags, e.lines FROM edges AS e"
+            f" CROSS JOIN nodes AS t ON t.key = e.target WHERE {condition} ORDER BY e.row",
+            values,
+        )
+        return [tuple.__new__(Reach, row) for row in rows]
+
+    def reaches_from(self, id: str) -> list[Reach]:
+        """In source order."""
+        return self._reaches("e.source = ?", key(id))
+
+    def structure(self, file: int) -> list[Reach]:
+        """A file's imports, bases and requests."""
+        kinds = "e.kind IN ('imports', 'inherits', 'requests')"
+        return self._reaches(f"e.row BETWEEN ? AND ? AND {kinds}", *file_rows(file))
+
+
+class WorkflowRow(NamedTuple):
+    id: str
+    path: str  # of the file that declares its entry
+    entry: int  # a digest of the entry
+    marks: bytes  # of the readings that it rests on
+    content: bytes
+
+
+class ReadingRow(NamedTuple):
+    """One thing that tracing asked about a node, and a digest of the answer."""
+
+    path: str
+    id: str
+    aspect: str
+    digest: int
+
+
+class WorkflowRows:
+    """Writes inside the caller's transaction."""
+
+    def __init__(self, store: Store) -> None:
+        self._db = store.db
+
+    def contents(self, path: str | None = None) -> list[bytes]:
+        condition, values = ("", ()) if path is None else ("WHERE path = ?", (path,))
+        rows = self._db.execute(f"SELECT content FROM workflows {condition} ORDER BY id", values)
+        return [content for (content,) in rows]
+
+    def content(self, id: str) -> bytes | None:
+        row = self._db.execute("SELECT content FROM workflows WHERE id = ?", (id,)).fetchone()
+        return bytes(row[0]) if row else None
+
+    def entries(self, paths: Iterable[str]) -> dict[str, int]:
+        """The digest of the entry of each workflow that the files declare."""
+        sql = f"SELECT id, entry FROM workflows WHERE path {_IN}"
+        return dict(self._db.execute(sql, (json.dumps(list(paths)),)))
+
+    def readers(self, changed: Mapping[int, str]) -> dict[str, str]:
+        """Each workflow that rests on one of the marks, with that mark's text."""
+        rows = self._db.execute("SELECT id, marks FROM workflows") if changed else ()
+        return {
+            id: min(changed[mark] for mark in found)
+            for id, marks in rows
+            if (found := changed.keys() & memoryview(marks).cast("Q"))
+        }
+
+    def put(self, row: WorkflowRow) -> None:
+        self._db.execute("REPLACE INTO workflows VALUES (?,?,?,?,?)", row)
+
+    def drop(self, id: str) -> None:
+        self._db.execute("DELETE FROM workflows WHERE id = ?", (id,))
+
+    def readings(self, paths: Iterable[str]) -> list[ReadingRow]:
+        sql = f"SELECT * FROM readings WHERE path {_IN}"
+        return [ReadingRow(*row) for row in self._db.execute(sql, (json.dumps(list(paths)),))]
+
+    def replace_readings(self, stale: Sequence[ReadingRow], new: Iterable[ReadingRow]) -> None:
+        sql = "DELETE FROM readings WHERE (path, id, aspect) = (?,?,?)"
+        self._db.executemany(sql, (row[:3] for row in stale))
+        self._db.executemany("REPLACE INTO readings VALUES (?,?,?,?)", new)
+
+
+class ArchitectureRows:
+    """Writes inside the caller's transaction."""
+
+    def __init__(self, store: Store) -> None:
+        self._db = store.db
+
+    def profiles(self, paths: Iterable[str] | None = None) -> dict[str, bytes]:
+        sql = "SELECT path, content FROM profiles"
+        if paths is None:
+            return dict(self._db.execute(f"{sql} ORDER BY path"))
+        return dict(self._db.execute(f"{sql} WHERE path {_IN}", (json.dumps(list(paths)),)))
+
+    def set_profiles(self, profiles: Mapping[str, bytes | None]) -> None:
+        kept = [(path, content) for path, content in profiles.items() if content]
+        gone = [(path,) for path, content in profiles.items() if not content]
+        self._db.executemany("REPLACE INTO profiles VALUES (?,?)", kept)
+        self._db.executemany("DELETE FROM profiles WHERE path = ?", gone)
+
+    def content(self) -> bytes | None:
+        row = self._db.execute("SELECT content FROM architecture").fetchone()
+        return bytes(row[0]) if row else None
+
+    def quotes(self) -> dict[str, str]:
+        """What the architecture took from the docstring of each node that it asked about."""
+        row = self._db.execute("SELECT quotes FROM architecture").fetchone()
+        return dict(json.loads(row[0])) if row else {}
+
+    def put(self, content: bytes, quotes: Mapping[str, str]) -> None:
+        self._db.execute("DELETE FROM architecture")
+        self._db.execute("INSERT INTO architecture VALUES (?,?)", (json.dumps(quotes), content))
