@@ -9,13 +9,19 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from recon_tasks.model import Node
+from recon_tasks.query.hops import CALLING, Hop, dispatchers, members, overridden
 from recon_tasks.store.graph import Graph
 
-# What test runners call around each test, by name.
+# What test runners call around tests, by the start of its name.
 _SET_UP = (
-    "setUp", "tearDown", "asyncSetUp", "asyncTearDown", "setup_", "teardown_", "pytest_",
+    "setUp", "tearDown", "asyncSetUp", "asyncTearDown", "setup", "teardown", "pytest",
 )  # fmt: skip
-_USES = ("calls", "uses", "decorated_by", "handled_by")
+
+FIRST_STEP_ONLY = ("imports", "overrides", "relates_to")
+"""Edges followed only from what changed: going on along them would reach nearly everything."""
+
+USES = (*CALLING, "uses")
+"""The edges to a base method that may land on an override."""
 
 
 class Step(NamedTuple):
@@ -36,9 +42,6 @@ class Step(NamedTuple):
         return tuple(reversed(ids))
 
 
-Lead = tuple[str, str, tuple[int, ...]]  # an id, and a step's `via` and `lines`
-
-
 def reach(
     graph: Graph, ids: Iterable[str], *, depth: int | None = None, possible: bool = False
 ) -> dict[str, Step]:
@@ -46,64 +49,58 @@ def reach(
 
     With `possible`, an unresolved call counts as a call of every method of its name.
     """
-    found = {id: Step(node, 0) for id in sorted(set(ids)) if (node := graph.node(id))}
-    dispatched: set[str] = set()  # base methods: their callers are reached, but they are not
-    level = list(found.values())
-    while level and level[0].distance != depth:
-        following = []
-        for step in level:
-            for id, via, lines in _leads(graph, step, dispatched, possible):
-                if id not in found and (node := graph.node(id)):
-                    found[id] = Step(node, step.distance + 1, step, via, lines)
-                    following.append(found[id])
-        level = following
+    changed = [Step(node, 0) for id in sorted(set(ids)) if (node := graph.node(id))]
+    return spread(graph, changed, depth=depth, possible=possible)
+
+
+def spread(
+    graph: Graph, starts: Iterable[Step], *, depth: int | None = None, possible: bool = False
+) -> dict[str, Step]:
+    """As `reach`, from steps at a distance of 0, and then any at 1."""
+    found: dict[str, Step] = {}
+    for step in starts:
+        found.setdefault(step.node.id, step)
+    waiting = list(found.values())
+    done: set[str] = set()  # base methods and unresolved names whose callers are all found
+    for step in waiting:
+        if step.distance == depth:
+            break
+        for id, via, lines, _ in _hops(graph, step, done, possible):
+            if id not in found and (node := graph.node(id)):
+                found[id] = Step(node, step.distance + 1, step, via, lines)
+                waiting.append(found[id])
     return found
 
 
+def steps_at(graph: Graph, nodes: Iterable[Node]) -> list[Step]:
+    """The start of a walk from `nodes` and all that is defined inside them."""
+    return [Step(it, 0) for node in nodes for it in (node, *members(graph, node))]
+
+
 def with_members(graph: Graph, nodes: Iterable[Node]) -> list[str]:
-    """The ids of `nodes` and of all that is defined inside them."""
-    ids = []
-    for node in nodes:
-        ids.append(node.id)
-        if node.file and node.kind in ("module", "class"):
-            start = "" if node.kind == "module" else f"{node.id}."
-            ids += [it.id for it in graph.nodes_in(node.file) if it.id.startswith(start)]
-    return list(dict.fromkeys(ids))
+    """The same, as ids for `reach`."""
+    return [step.node.id for step in steps_at(graph, nodes)]
 
 
-def overridden(graph: Graph, id: str, seen: set[str]) -> Iterator[str]:
-    """The methods that `id` overrides, however far up, except those in `seen`, which grows."""
-    waiting = [id]
-    while waiting:
-        for edge in graph.edges_from(waiting.pop(0), "overrides"):
-            if edge.target not in seen:
-                seen.add(edge.target)
-                waiting.append(edge.target)
-                yield edge.target
-
-
-def _leads(graph: Graph, step: Step, dispatched: set[str], possible: bool) -> Iterator[Lead]:
+def _hops(graph: Graph, step: Step, done: set[str], possible: bool) -> Iterator[Hop]:
     node = step.node
     for edge in graph.edges_to(node.id):
-        # Going on from these would reach nearly everything, and nearly always for nothing.
-        if edge.kind not in ("imports", "overrides", "relates_to") or not step.distance:
-            yield edge.source, edge.kind, edge.lines
+        if edge.kind not in FIRST_STEP_ONLY or not step.distance:
+            yield Hop(edge.source, edge.kind, edge.lines)
     if node.kind == "method":
-        for base in overridden(graph, node.id, dispatched):
-            for edge in graph.edges_to(base):
-                if edge.kind in _USES:
-                    yield edge.source, "dispatch", edge.lines
-        if possible:
-            for call in graph.unresolved_named(node.name):
-                if call.kind == "calls":
-                    yield call.source, "possible", call.lines
-    if node.parent and _stands_for_parent(graph, node):
-        yield node.parent, "member", ()
+        for base in overridden(graph, node.id, done):
+            yield from dispatchers(graph, base, USES)
+        if possible and node.name not in done:
+            done.add(node.name)
+            calls = [it for it in graph.unresolved_named(node.name) if it.kind == "calls"]
+            yield from (Hop(call.source, "possible", call.lines) for call in calls)
+    if node.parent and stands_for_parent(node):
+        yield Hop(node.parent, "member", ())
 
 
-def _stands_for_parent(graph: Graph, node: Node) -> bool:
-    """Whether a node can take effect through its parent, with no edge to itself."""
-    if "test_case" in node.tags or node.kind == "endpoint":
+def stands_for_parent(node: Node) -> bool:
+    """Whether a node can take effect with no edge to itself, wherever its parent is used."""
+    if "test_case" in node.tags or node.kind in ("endpoint", "section"):
         return False
     if "test" in node.tags and node.name.startswith(_SET_UP):
         return True

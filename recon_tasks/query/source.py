@@ -2,13 +2,30 @@
 
 import io
 import os
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from recon_tasks.model import Node
 from recon_tasks.sources.freshness import read_source
 
 _LARGEST = 1 << 30  # the build has applied the project's own limit
 _DECORATOR_LINES = 200
+_DEFINITION = re.compile(r"\s*(?:async\s+)?(?:def|class|function|get|set)\s+(\w+)")
+
+
+class Passage(NamedTuple):
+    """Whole lines of a source."""
+
+    line: int
+    end_line: int
+    text: str
+
+
+class _Span(NamedTuple):
+    first: int
+    last: int
+    node: Node
 
 
 def source_lines(root: str, path: str) -> list[str]:
@@ -38,34 +55,71 @@ def _decode(content: bytes) -> str:
             return content.decode("utf-8-sig", "replace")
 
 
-def first_line(node: Node, lines: Sequence[str]) -> int:
-    """Where a definition's text starts: a node's own line is below its decorators."""
-    first = node.line or 1
-    left = len((node.details or {}).get("decorators", ()))
-    if not left or first > len(lines):
-        return first
-    margin = _margin(lines[first - 1])
-    for number in range(first - 1, max(0, first - _DECORATOR_LINES), -1):
-        text = lines[number - 1].strip()
-        if not text or _margin(lines[number - 1]) > margin or text[0] in ")]}#/*":
-            continue
-        if not (left and text[0] == "@"):
-            break
-        first, left = number, left - 1
-    return first
-
-
-def _margin(line: str) -> int:
-    return len(line) - len(line.lstrip())
+def passages(node: Node, nodes: Sequence[Node], lines: Sequence[str]) -> list[Passage]:
+    """The source of `node`, given all nodes and lines of its file."""
+    spans = sorted(span[:2] for span in _spans(nodes, lines)[0] if span.node.id == node.id)
+    return [Passage(a, b, "\n".join(lines[a - 1 : b])) for a, b in spans if a <= len(lines)]
 
 
 def owners(nodes: Sequence[Node], lines: Sequence[str]) -> dict[int, Node]:
     """The innermost definition or section around each line of a file that is inside one."""
+    return _spans(nodes, lines)[1]
+
+
+def _spans(nodes: Sequence[Node], lines: Sequence[str]) -> tuple[list[_Span], dict[int, Node]]:
     spans = [
-        (first_line(node, lines), node.end_line or node.line, node)
+        _Span(_first_line(node.line, node, lines), node.end_line or node.line, node)
         for node in nodes
         if node.line and node.id != node.file
     ]
     # Wide spans first, so that narrow ones overwrite them. An endpoint yields to its handler.
-    spans.sort(key=lambda span: (span[2].kind != "endpoint", span[0] - span[1]))
-    return {line: node for first, last, node in spans for line in range(first, last + 1)}
+    spans.sort(key=lambda span: (span.node.kind != "endpoint", span.first - span.last))
+    owned = {line: node for first, last, node in spans for line in range(first, last + 1)}
+    spans += _repeats(nodes, lines, owned)
+    return spans, owned
+
+
+def _repeats(
+    nodes: Sequence[Node], lines: Sequence[str], owned: dict[int, Node]
+) -> Iterator[_Span]:
+    """Setters, overloads and conditional definitions, which share the node of the first."""
+    known = {(node.parent, node.name): node for node in nodes if node.kind != "endpoint"}
+    for number, text in enumerate(lines, 1):
+        if not (found := _DEFINITION.match(text)):
+            continue
+        around = owned[number].id if number in owned else nodes[0].file if nodes else None
+        node = known.get((around, found[1]))
+        if node and node.line != number and node.kind != "section":
+            span = _Span(_first_line(number, None, lines), _last_line(number, lines), node)
+            owned.update(dict.fromkeys(range(span.first, span.last + 1), node))
+            yield span
+
+
+def _first_line(first: int, node: Node | None, lines: Sequence[str]) -> int:
+    """Where a definition's text starts: a node's own line is below its decorators."""
+    if first > len(lines) or (node and node.kind not in ("class", "function", "method")):
+        return first
+    margin, inside = _margin(lines[first - 1]), False
+    for number in range(first - 1, max(0, first - _DECORATOR_LINES), -1):
+        text, indent = lines[number - 1].strip(), _margin(lines[number - 1])
+        if indent == margin and text.startswith("@"):
+            first, inside = number, False
+        elif text.startswith((")", "]", "}")) or (text.endswith(")") and indent > margin):
+            inside = True  # perhaps the end of a decorator's arguments
+        elif not text.startswith("#") and not (inside and (indent > margin or not text)):
+            break
+    return first
+
+
+def _last_line(first: int, lines: Sequence[str]) -> int:
+    last, margin = first, _margin(lines[first - 1])
+    for number in range(first + 1, len(lines) + 1):
+        if text := lines[number - 1].strip():
+            if _margin(lines[number - 1]) <= margin and text[0] not in ")]}":
+                break
+            last = number
+    return last
+
+
+def _margin(line: str) -> int:
+    return len(line) - len(line.lstrip())

@@ -12,6 +12,7 @@ from recon_tasks.errors import UsageError
 from recon_tasks.languages import Lookups
 from recon_tasks.model import SEPARATOR, Node, node_id
 from recon_tasks.query.errors import AmbiguousTarget
+from recon_tasks.query.hops import inherited
 from recon_tasks.stages.toolchain import toolchain
 from recon_tasks.store.files import Files, StoredAnswers
 from recon_tasks.store.graph import Graph
@@ -205,14 +206,7 @@ def _inherited(graph: Graph, root: str, owner: str, name: str) -> list[Node]:
     if owner.count(".") > 20:
         return []
     classes = [node.id for node in _by_name(graph, root, owner) if node.kind == "class"]
-    seen = set(classes)
-    while classes:
-        if found := [node for id in classes for node in _node(graph, f"{id}.{name}")]:
-            return found
-        edges = [edge for id in classes for edge in graph.edges_from(id, "inherits")]
-        classes = sorted({edge.target for edge in edges} - seen)
-        seen.update(classes)
-    return []
+    return list({it.id: it for id in classes for it in inherited(graph, id, name)}.values())
 
 
 def _is_stub(node: Node) -> bool:

@@ -4,13 +4,14 @@ Row numbers depend on the history of updates, so no order given here rests on th
 one file, where it is the order that its language gave.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from recon_tasks.model import Edge, EntryPoint, Node, Unresolved, path_of
 from recon_tasks.store.database import Store
 from recon_tasks.store.rows import NODE_COLUMNS, decode_lines, decode_node
 from recon_tasks.store.schema import PART_BITS, PASSES, file_rows, key
+from recon_tasks.store.search import Index
 
 _EDGES = (
     "SELECT s.id, t.id, e.kind, e.lines, e.tags FROM edges AS e"
@@ -61,6 +62,15 @@ class Graph:
     def nodes_named(self, name: str) -> list[Node]:
         return self._nodes("WHERE name = ? ORDER BY id", name)
 
+    def nodes_of_entries(self, entries: Iterable[int]) -> dict[int, Node]:
+        """The node behind each entry of the search index."""
+        sql = f"SELECT value, {NODE_COLUMNS} FROM json_each(?) CROSS JOIN nodes ON row = value / 2"
+        rows = self._db.execute(sql, (str(list(entries)),))
+        return {row[0]: decode_node(row[1:]) for row in rows}
+
+    def index(self) -> Index:
+        return Index(self._db)
+
     def names_like(self, name: str) -> list[str]:
         """Names of about this length that start or end as `name` does: where a typo may lead."""
         rows = self._db.execute(
@@ -110,6 +120,10 @@ class Graph:
 
     def edges_to(self, id: str) -> list[Edge]:
         return sorted(self._edges("WHERE e.target = ?", key(id)))
+
+    def count_edges_to(self, id: str, most: int) -> int:
+        sql = "SELECT count(*) FROM (SELECT 1 FROM edges WHERE target = ? LIMIT ?)"
+        return int(self._db.execute(sql, (key(id), most)).fetchone()[0])
 
     def unresolved(self) -> list[Unresolved]:
         return sorted(self._unresolved(""))

@@ -1,0 +1,53 @@
+"""`recon endpoints` and `entities`. Internal."""
+
+from argparse import ArgumentParser, Namespace
+
+from recon_tasks.cli.asking import add_common, limit_of, print_lines
+from recon_tasks.cli.shared import Run, project_of
+from recon_tasks.cli.text import Reader
+from recon_tasks.cli.text.listing import endpoint_lines, entity_lines
+
+
+def endpoints(parser: ArgumentParser) -> Run:
+    """List the HTTP endpoints: method, whole path, where it is declared, and handler.
+
+    `recon show "GET /users"` gives one endpoint's parameters, models, guards and clients.
+
+    examples:
+      recon endpoints
+      recon endpoints /users --method POST
+    """
+    text = "only those whose path, handler or file holds this"
+    parser.add_argument("text", nargs="?", default="", metavar="TEXT", help=text)
+    parser.add_argument("--method", help="only those that take this HTTP method")
+    add_common(parser, limit=200)
+
+    def run(args: Namespace) -> int:
+        project = project_of(args)
+        answer = project.endpoints(args.text, method=args.method, limit=limit_of(args))
+        print_lines(args, answer, endpoint_lines(answer, Reader.in_folder(project.root)))
+        return 0
+
+    return run
+
+
+def entities(parser: ArgumentParser) -> Run:
+    """List the data models, each with its table, fields and relations.
+
+    `recon show User` gives one model's field types, and who uses it.
+
+    examples:
+      recon entities
+      recon entities order --json
+    """
+    text = "only those whose name, file or table holds this"
+    parser.add_argument("text", nargs="?", default="", metavar="TEXT", help=text)
+    add_common(parser, limit=100)
+
+    def run(args: Namespace) -> int:
+        project = project_of(args)
+        answer = project.entities(args.text, limit=limit_of(args))
+        print_lines(args, answer, entity_lines(answer, Reader.in_folder(project.root)))
+        return 0
+
+    return run

@@ -1,0 +1,65 @@
+"""The text of `endpoints` and `entities`. Internal."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from recon_tasks.cli.text import Reader, clipped, name_in
+from recon_tasks.model import Node
+
+if TYPE_CHECKING:
+    from recon_tasks.query.listings import Listed
+
+_ROUTE_WIDTH = 48
+
+
+def endpoint_lines(answer: Listed, reader: Reader) -> Iterator[str]:
+    details = [node.details or {} for node in answer.results]
+    width = min(_ROUTE_WIDTH, max((len(it.get("path", "")) for it in details), default=0))
+    for node, it in zip(answer.results, details, strict=True):
+        route = f"{it.get('method', ''):<6} {it.get('path', ''):<{width}}"
+        handler = name_in(it.get("handler") or "")
+        yield f"{route}  {reader.at(node.file, node.line)}  {handler}".rstrip()
+    yield from _ending(answer, reader, "no endpoint was found")
+
+
+def entity_lines(answer: Listed, reader: Reader) -> Iterator[str]:
+    for node in answer.results:
+        if entity := (node.details or {}).get("entity"):
+            table = f", table {entity['table']}" if entity["table"] else ""
+            yield f"{reader.row(node)}  {entity['framework']}{table}"
+            targets = {it["field"]: f" -> {name_in(it['target'])}" for it in entity["relations"]}
+            names = dict.fromkeys([*(it["name"] for it in entity["fields"]), *targets])
+            if names:
+                yield f"    {clipped(', '.join(it + targets.get(it, '') for it in names), 240)}"
+    yield from _ending(answer, reader, "no entity was found")
+
+
+def _ending(answer: Listed, reader: Reader, if_empty: str) -> Iterator[str]:
+    yield from reader.rest(answer.total, len(answer.results)) if answer.total else [if_empty]
+
+
+def detail_lines(node: Node) -> Iterator[str]:
+    """What an endpoint or an entity adds to `show`."""
+    details = node.details or {}
+    rows = {
+        "parameters": [
+            f"{it['name']} ({', '.join(filter(None, (it['location'], it['type'])))})"
+            for it in details.get("parameters", ())
+        ],
+        "takes": list(map(name_in, details.get("request_models", ()))),
+        "returns": list(map(name_in, details.get("response_models", ()))),
+        "guards": list(map(name_in, details.get("guards", ()))),
+    }
+    if entity := details.get("entity"):
+        rows["entity"] = [
+            entity["framework"],
+            *([f"table {entity['table']}"] if entity["table"] else []),
+        ]
+        rows["fields"] = [f"{it['name']}: {it['type']}".rstrip(": ") for it in entity["fields"]]
+        rows["relations"] = [
+            f"{it['field']} -> {name_in(it['target'])} ({it['multiplicity']})"
+            for it in entity["relations"]
+        ]
+    yield from (f"{title}: {', '.join(items)}" for title, items in rows.items() if items)

@@ -1,0 +1,117 @@
+"""The text of `callers`, `callees`, `deps`, `dependents`, `path` and `impact`. Internal."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from recon_tasks.cli.text import Reader, name_in, numbers
+from recon_tasks.model import path_of
+from recon_tasks.tasks.console import counted
+
+if TYPE_CHECKING:
+    from recon_tasks.query.impact import Impact, Reached
+    from recon_tasks.query.neighbours import Chain, Neighbour, Neighbours
+
+_NOUNS = {
+    "callers": ("caller", "callers"),
+    "callees": ("callee", "callees"),
+    "deps": ("dependency", "dependencies"),
+    "dependents": ("dependent", "dependents"),
+}
+_CHANGED_SHOWN, _CHAIN_SHOWN, _DEEPEST_INDENT = 10, 4, 20
+
+
+def neighbour_row(it: Neighbour, reader: Reader, backwards: bool, implied: str = "calls") -> str:
+    """A user is shown where it uses; what is used, where it is defined."""
+    notes = []
+    if it.through and backwards:
+        how = "through the base" if it.via == "dispatch" else "by calling"
+        notes.append(f"{how} {name_in(it.through)}")
+    elif it.via != implied:
+        notes.append(it.via)
+    if backwards and len(it.lines) > 1:
+        notes.append(f"also at {numbers(it.lines[1:])}")
+    elif it.lines and not backwards:
+        notes.append(f"at {numbers(it.lines)}")
+    row = reader.row(it, it.lines if backwards else ())
+    return f"{row}  [{'; '.join(notes)}]" if notes else row
+
+
+def neighbour_lines(answer: Neighbours, reader: Reader, question: str) -> Iterator[str]:
+    target, backwards = answer.target, question in ("callers", "dependents")
+    implied = "calls" if question.startswith("call") else ""
+    yield f"{reader.row(target)}: {answer.total:,} {_NOUNS[question][answer.total != 1]}"
+    depths = {it.id: it.depth for it in answer.results}
+    below: dict[str | None, list[Neighbour]] = {}
+    for it in answer.results:
+        below.setdefault(
+            it.previous if depths.get(it.previous) == it.depth - 1 else None, []
+        ).append(it)
+    waiting = [(it, 1) for it in reversed(below.get(None, []))]
+    while waiting:
+        it, level = waiting.pop()
+        yield "  " * min(level, _DEEPEST_INDENT) + neighbour_row(it, reader, backwards, implied)
+        waiting += [(child, level + 1) for child in reversed(below.get(it.id, []))]
+    yield from reader.rest(answer.total, len(answer.results), "  ")
+    if not answer.unresolved:
+        return
+    if backwards:
+        more = f"{counted(answer.unresolved, 'unresolved caller')} of some `{target.name}`"
+    else:
+        more = counted(answer.unresolved, "unresolved call")
+    yield f"{more}:" if answer.possible else f"{more}; {reader.option('possible')} lists them"
+    for call in answer.possible:
+        name = name_in(call.source) if backwards else call.name
+        yield f"  {reader.at(path_of(call.source), call.lines[0] if call.lines else 1)}  {name}"
+    if answer.possible:
+        yield from reader.rest(answer.unresolved, len(answer.possible), "  ")
+
+
+def chain_lines(answer: Chain, reader: Reader) -> Iterator[str]:
+    if not answer.found:
+        yield f"no chain of edges leads from {answer.source.id} to {answer.target.id}"
+        yield "try the other direction; a call whose target can't be shown makes no edge"
+        return
+    yield reader.row(answer.source)
+    file = answer.source.file
+    for step in answer.steps:
+        verb = "may dispatch to" if step.via == "dispatch" else step.via.replace("_", " ")
+        site = f"  [at {reader.at(file, step.lines[0])}]" if step.lines else ""
+        yield f"  {verb} {reader.row(step)}{site}"
+        file = step.file
+
+
+def impact_lines(answer: Impact, reader: Reader) -> Iterator[str]:
+    for title, nodes in (("changed", answer.changed), ("deleted", answer.deleted)):
+        # A file or class stands for its members.
+        ids = {node.id for node in nodes}
+        outer = [n for n in nodes if title == "changed" or n.id == n.file or n.file not in ids]
+        yield from _section(title, [reader.row(node) for node in outer], reader)
+    yield from _section("changed, but not code that recon reads", answer.unmapped, reader)
+    if not (answer.changed or answer.deleted):
+        yield "no code changed"
+        return
+    for title, total in answer.totals.items():
+        reached: Sequence[Reached] = getattr(answer, title)
+        if total or title == "tests":
+            yield f"{title} ({total:,}):" if total else "no test is reached"
+        for it in reached:
+            yield f"  {reader.row(it, it.lines)}{_chain(it)}"
+        yield from reader.rest(total, len(reached), "  ")
+
+
+def _section(title: str, rows: Sequence[str], reader: Reader) -> Iterator[str]:
+    if rows:
+        yield f"{title} ({len(rows):,}):"
+    yield from (f"  {row}" for row in rows[:_CHANGED_SHOWN])
+    if len(rows) > _CHANGED_SHOWN:
+        yield f"  ... {len(rows) - _CHANGED_SHOWN:,} more{'; --json lists all' * reader.in_shell}"
+
+
+def _chain(it: Reached) -> str:
+    names = [name_in(id) for id in reversed(it.chain[:-1])]
+    if len(names) > _CHAIN_SHOWN:
+        names[_CHAIN_SHOWN - 2 : -1] = [f"({len(names) - _CHAIN_SHOWN + 1} more)"]
+    via = "" if it.via == "calls" else f"  [{it.via}]"
+    return f"  -> {' -> '.join(names)}{via}" if names else via

@@ -1,0 +1,4 @@
+"""The MCP server: tool calls in, bounded text out. Internal.
+
+It holds no logic: each tool calls one method of `Project`. Only `server` needs the SDK's server.
+"""

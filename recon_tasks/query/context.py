@@ -1,0 +1,179 @@
+"""The code that a task needs, within a budget of tokens. Internal.
+
+Candidates are the best matches of a search, raised where they use one another, and what the very
+best of them call or are called by. They are taken in order while the budget lasts, and none may
+take more than its share.
+"""
+
+from collections.abc import Sequence
+from textwrap import dedent
+from typing import NamedTuple
+
+from recon_tasks.errors import UsageError
+from recon_tasks.model import SEPARATOR, Node
+from recon_tasks.query.hops import CALLING, hops_back, hops_on
+from recon_tasks.query.neighbours import Neighbour, walk
+from recon_tasks.query.search import search
+from recon_tasks.query.show import outline
+from recon_tasks.query.source import passages, source_lines
+from recon_tasks.store.graph import Graph
+from recon_tasks.store.search import Filter
+
+LEAST_BUDGET = 50
+_BYTES_PER_TOKEN = 3.5
+_MATCHES, _LEADERS, _NEIGHBOURS = 30, 3, 4
+_WEAKEST = 0.35  # of the best score: below it, a match would only fill the budget with noise
+_SHARE, _LEAST_SHARE = 0.3, 300
+_KINDS = (*CALLING, "inherits", "overrides", "relates_to")
+
+
+class Excerpt(NamedTuple):
+    """A definition, or as much of it as fits."""
+
+    id: str
+    kind: str
+    name: str
+    qualname: str
+    file: str | None
+    line: int | None
+    end_line: int | None
+    source: str
+    whole: bool
+    outgoing: tuple[Neighbour, ...]
+    incoming: tuple[Neighbour, ...]
+
+
+class Context(NamedTuple):
+    task: str
+    budget: int
+    tokens: int  # an estimate for `text`
+    results: tuple[Excerpt, ...]  # most relevant first
+    text: str  # all of them, as Markdown for a prompt
+
+
+def tokens_in(text: str) -> int:
+    """A cautious estimate that needs no model's tokenizer."""
+    return int(len(text.encode("utf-8", "replace")) / _BYTES_PER_TOKEN) + 1
+
+
+def context(graph: Graph, root: str, task: str, budget: int, only: Filter) -> Context:
+    if budget < LEAST_BUDGET:
+        raise UsageError(f"the budget must be {LEAST_BUDGET} tokens or more, not {budget}")
+    taken: list[Excerpt] = []
+    left = budget
+    for node in _candidates(graph, task, only):
+        if left < LEAST_BUDGET:
+            break
+        if any(_overlap(node, excerpt) for excerpt in taken):
+            continue
+        allowance = min(left, max(_LEAST_SHARE, int(budget * _SHARE)))
+        if excerpt := _excerpt(graph, root, node, allowance, first=not taken):
+            inner = [it for it in taken if excerpt.whole and it.id.startswith(f"{node.id}.")]
+            position = taken.index(inner[0]) if inner else len(taken)
+            taken.insert(position, excerpt)
+            taken = [it for it in taken if it not in inner]
+            left = budget - sum(tokens_in(f"{_text(it)}\n\n") for it in taken)
+    text = "\n\n".join(map(_text, taken))
+    return Context(task, budget, tokens_in(text) if text else 0, tuple(taken), text)
+
+
+def _overlap(node: Node, excerpt: Excerpt) -> bool:
+    return excerpt.whole and node.id.startswith(f"{excerpt.id}.")
+
+
+def _candidates(graph: Graph, task: str, only: Filter) -> list[Node]:
+    hits = [hit for hit in search(graph, task, only, _MATCHES).results if hit.file]
+    best = max((hit.score for hit in hits), default=0) or 1
+    own = {hit.id: hit.score / best for hit in hits}
+    scores = dict(own)
+    for rank, hit in enumerate(hits):
+        node = graph.node(hit.id)
+        for side in _neighbours(graph, node) if node else ():
+            for neighbour in side:
+                if neighbour.id in own:
+                    scores[neighbour.id] += 0.1 * own[hit.id] * own[neighbour.id]
+            if rank < _LEADERS and not any(only):
+                for neighbour in [it for it in side if not it.test][:_NEIGHBOURS]:
+                    scores.setdefault(neighbour.id, 0.55 * own[hit.id])
+    first = hits[0].id if hits else None
+    ids = sorted(scores, key=lambda id: (id != first, -scores[id], id))
+    return [n for id in ids if (id == first or scores[id] >= _WEAKEST) and (n := graph.node(id))]
+
+
+def _neighbours(graph: Graph, node: Node) -> list[list[Neighbour]]:
+    """What `node` leads to inside the project, then what leads to it."""
+    sides = (
+        walk(graph, [node], lambda it: hops_on(graph, it, _KINDS), {node.id}, 1),
+        walk(graph, [node], lambda it: hops_back(graph, it, _KINDS), {node.id}, 1),
+    )
+    return [[it for it in side if it.file] for side in sides]
+
+
+def _excerpt(graph: Graph, root: str, node: Node, allowance: int, *, first: bool) -> Excerpt | None:
+    lines = [it.replace("\f", "").expandtabs(4) for it in source_lines(root, node.file or "")]
+    if node.id == node.file:
+        source = "\n".join(lines)
+    else:
+        found = passages(node, graph.nodes_in(node.file or ""), lines)
+        source = dedent("\n\n".join(passage.text for passage in found))
+    outgoing, incoming = (tuple(side[:_NEIGHBOURS]) for side in _neighbours(graph, node))
+    excerpt = Excerpt(*node[:7], source, True, outgoing, incoming)
+    if source and tokens_in(f"{_text(excerpt)}\n\n") <= allowance:
+        return excerpt
+    kept = _with_short_docs(source.split("\n"))
+    if inner := [it for it in outline(graph, node) if it.depth == 1 and node.kind != "function"]:
+        # The head of a class or file and a list of its members say more than its first lines.
+        head = lines[(node.line or 1) - 1 : (inner[0].line or 1) - 1]
+        head = _with_short_docs(dedent("\n".join(head)).rstrip().split("\n"))
+        kept = head[:25] if node.kind == "class" else []
+        kept += [f"    {it.name}{it.signature}  (line {it.line})" for it in inner]
+    excerpt = excerpt._replace(source="", whole=False)
+    if tokens_in(_text(excerpt)) > allowance / 2:
+        excerpt = excerpt._replace(outgoing=(), incoming=())
+    room = (allowance - tokens_in(f"{_text(excerpt)}\n\n") - 2) * _BYTES_PER_TOKEN
+    fitting = _fitting(kept, room)
+    while True:  # the fence may have grown
+        excerpt = excerpt._replace(source="\n".join(fitting))
+        if tokens_in(f"{_text(excerpt)}\n\n") <= allowance:
+            return excerpt if first or len(fitting) >= min(5, len(kept)) else None
+        if not fitting:
+            return None
+        fitting.pop()
+
+
+def _with_short_docs(lines: list[str]) -> list[str]:
+    """Cut a docstring to its first paragraph, so that the code below it fits."""
+    quoted = [number for number, line in enumerate(lines) if '"""' in line]
+    if len(quoted) < 2 or not quoted[0]:
+        return lines
+    start, end = quoted[:2]
+    margin = lines[start].partition('"""')[0]
+    is_docstring = lines[start - 1].endswith(":") and lines[start].count('"""') == 1
+    if not is_docstring or margin.strip() or "" not in lines[start:end]:
+        return lines
+    return [*lines[: lines.index("", start)], f'{margin}..."""', *lines[end + 1 :]]
+
+
+def _fitting(lines: Sequence[str], room: float) -> list[str]:
+    fitting = []
+    for line in lines:
+        room -= len(line.encode("utf-8", "replace")) + 1
+        if room < 0:
+            break
+        fitting.append(line)
+    return fitting
+
+
+def _text(excerpt: Excerpt) -> str:
+    fence = "```"
+    while fence in excerpt.source:
+        fence += "`"
+    name = excerpt.id.rpartition(SEPARATOR)[2]
+    cut = "" if excerpt.whole else ", shortened"
+    lines = [f"## {excerpt.file}:{excerpt.line}-{excerpt.end_line} {name} ({excerpt.kind}{cut})"]
+    lines += [fence, excerpt.source, fence]
+    for title, side in (("uses", excerpt.outgoing), ("used by", excerpt.incoming)):
+        if side:
+            names = (f"{it.id.rpartition(SEPARATOR)[2]} {it.file}:{it.line}" for it in side)
+            lines.append(f"{title}: {', '.join(names)}")
+    return "\n".join(lines)

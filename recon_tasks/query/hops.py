@@ -1,0 +1,119 @@
+"""One step along the edges, in either direction. Internal.
+
+Besides stored edges, a step may follow a call to where it really lands: from a base method to its
+overrides (`dispatch`), or from a class to its constructor (`constructs`).
+"""
+
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+from recon_tasks.model import EDGE_KINDS, Node
+from recon_tasks.store.graph import Graph
+
+CALLING = ("calls", "decorated_by", "handled_by", "requests")
+"""The edges along which control passes."""
+
+DEPENDING = tuple(kind for kind in EDGE_KINDS if kind != "contains")
+
+CONSTRUCTORS = ("__init__", "__new__", "__post_init__", "constructor")
+
+
+class Hop(NamedTuple):
+    id: str  # where it leads
+    via: str  # an edge's kind, `dispatch` or `constructs`
+    lines: tuple[int, ...]  # in the file of the edge's source
+    through: str | None = None  # the base method or class that the call names
+
+
+def members(graph: Graph, node: Node) -> list[Node]:
+    """All that is defined inside a node, however deep."""
+    if not node.file:
+        return []
+    start = "" if node.id == node.file else f"{node.id}."
+    return [it for it in graph.nodes_in(node.file) if it.id.startswith(start) and it.id != node.id]
+
+
+def overridden(graph: Graph, id: str, seen: set[str]) -> Iterator[str]:
+    """The methods that `id` overrides, however far up, except those in `seen`, which grows."""
+    waiting = [id]
+    for method in waiting:
+        for edge in graph.edges_from(method, "overrides"):
+            if edge.target not in seen:
+                seen.add(edge.target)
+                waiting.append(edge.target)
+                yield edge.target
+
+
+def dispatchers(graph: Graph, base: str, kinds: Collection[str]) -> Iterator[Hop]:
+    """The users of a base method that may get an override of it instead."""
+    name = base.rpartition(".")[2]
+    if name in CONSTRUCTORS:
+        return
+    for edge in graph.edges_to(base):
+        # Inside a method of the same name, it is `super().name()`, which goes up and never down.
+        if edge.kind in kinds and not (
+            edge.source.endswith(f".{name}") and base in overridden(graph, edge.source, set())
+        ):
+            yield Hop(edge.source, "dispatch", edge.lines, base)
+
+
+def hops_back(graph: Graph, node: Node, kinds: Collection[str]) -> Iterator[Hop]:
+    for edge in graph.edges_to(node.id):
+        if edge.kind in kinds:
+            yield Hop(edge.source, edge.kind, edge.lines)
+    if "contains" in kinds and node.parent:
+        yield Hop(node.parent, "contains", ())
+    if "calls" not in kinds or node.kind != "method":
+        return
+    for base in overridden(graph, node.id, {node.id}):
+        yield from dispatchers(graph, base, ("calls",))
+    if node.name in CONSTRUCTORS and node.parent:
+        for owner in heirs(graph, node.parent, node.name):
+            for edge in graph.edges_to(owner):
+                if edge.kind == "calls":
+                    yield Hop(edge.source, "constructs", edge.lines, owner)
+
+
+def hops_on(graph: Graph, node: Node, kinds: Collection[str]) -> Iterator[Hop]:
+    for edge in graph.edges_from(node.id):
+        if edge.kind in kinds:
+            yield Hop(edge.target, edge.kind, edge.lines)
+    if "contains" in kinds and node.file:
+        children = [it for it in graph.nodes_in(node.file) if it.parent == node.id]
+        yield from (Hop(child.id, "contains", ()) for child in children)
+
+
+def landings(graph: Graph, node: Node, *, overrides: bool) -> Iterator[Hop]:
+    """What else runs, or may run, when `node` is called."""
+    if node.kind == "class":
+        for name in CONSTRUCTORS:
+            for method in inherited(graph, node.id, name)[:1]:
+                yield Hop(method.id, "constructs", (), node.id)
+    elif overrides and node.kind == "method" and node.name not in CONSTRUCTORS:
+        for edge in graph.edges_to(node.id):
+            if edge.kind == "overrides":
+                yield Hop(edge.source, "dispatch", (), node.id)
+
+
+def heirs(graph: Graph, owner: str, name: str) -> list[str]:
+    """A class, and the subclasses that get its member `name` rather than define their own."""
+    found, seen = [owner], {owner}
+    for id in found:
+        for edge in graph.edges_to(id):
+            if edge.kind == "inherits" and edge.source not in seen:
+                seen.add(edge.source)
+                if graph.node(f"{edge.source}.{name}") is None:
+                    found.append(edge.source)
+    return found
+
+
+def inherited(graph: Graph, owner: str, name: str) -> list[Node]:
+    """The members `name` of a class, or else of its nearest bases that have one."""
+    classes, seen = [owner], {owner}
+    while classes:
+        if found := [node for id in classes if (node := graph.node(f"{id}.{name}"))]:
+            return found
+        bases = [edge.target for id in classes for edge in graph.edges_from(id, "inherits")]
+        classes = [id for id in dict.fromkeys(bases) if id not in seen]
+        seen.update(classes)
+    return []

@@ -1,0 +1,74 @@
+"""The symbols, endpoints, entities and tests that a change reaches. Internal."""
+
+from typing import NamedTuple
+
+from recon_tasks.query.edits import Origins
+from recon_tasks.query.places import Place, place
+from recon_tasks.query.reach import Step, spread
+from recon_tasks.query.selection import is_python, tests_among
+from recon_tasks.store.graph import Graph
+
+
+class Reached(NamedTuple):
+    """A node that a change reaches."""
+
+    id: str
+    kind: str
+    name: str
+    qualname: str
+    file: str | None
+    line: int | None
+    end_line: int | None
+    depth: int  # 0 if it changed itself
+    via: str  # how the last step of the chain was made
+    lines: tuple[int, ...]  # where in `file`, if that step is an edge
+    chain: tuple[str, ...]  # ids, from what changed to this node
+
+
+class Impact(NamedTuple):
+    """Each list is sorted nearest first. Endpoints, entities and tests may have changed too."""
+
+    changed: tuple[Place, ...]
+    deleted: tuple[Place, ...]  # with the lines that they had
+    unmapped: tuple[str, ...]  # changed files that hold no nodes, so that their effect is unknown
+    symbols: tuple[Reached, ...]
+    endpoints: tuple[Reached, ...]
+    entities: tuple[Reached, ...]
+    tests: tuple[Reached, ...]
+    pytest: tuple[str, ...]  # the Python tests as pytest names them, sorted and never cut
+    totals: dict[str, int]  # the lengths of the four lists before any limit
+
+
+def impact(
+    graph: Graph, origins: Origins, *, depth: int | None, possible: bool, limit: int | None
+) -> Impact:
+    steps = spread(graph, origins.steps, depth=depth, possible=possible).values()
+    tests = tests_among(graph, steps)
+    tested = {step.node.id: step for step in reversed(tests.values())}
+    groups: dict[str, list[Step]] = {"symbols": [], "endpoints": [], "entities": []}
+    for step in sorted(steps, key=lambda step: (step.distance, "test" in step.node.tags)):
+        if step.node.kind == "endpoint":
+            groups["endpoints"].append(step)
+        elif "entity" in (step.node.details or {}):
+            groups["entities"].append(step)
+        elif step.distance and step.node.id not in tested:
+            groups["symbols"].append(step)
+    groups["tests"] = sorted(tested.values(), key=lambda step: (step.distance, step.node.id))
+    symbols, endpoints, entities, listed = (
+        tuple(map(_reached, group[:limit])) for group in groups.values()
+    )
+    return Impact(
+        tuple(place(step.node) for step in steps if not step.distance),
+        tuple(map(place, origins.deleted)),
+        tuple(origins.unmapped),
+        symbols,
+        endpoints,
+        entities,
+        listed,
+        tuple(sorted(filter(is_python, tests))),
+        {name: len(group) for name, group in groups.items()},
+    )
+
+
+def _reached(step: Step) -> Reached:
+    return Reached(*step.node[:7], step.distance, step.via, step.lines, step.chain())

@@ -1,0 +1,217 @@
+"""Callers, callees, dependencies and dependents, and chains between two nodes. Internal."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from recon_tasks.errors import UsageError
+from recon_tasks.model import EDGE_KINDS, NODE_KINDS, Node, Unresolved, path_of
+from recon_tasks.query.hops import (
+    CALLING,
+    DEPENDING,
+    Hop,
+    hops_back,
+    hops_on,
+    landings,
+    members,
+)
+from recon_tasks.query.places import Place, place
+from recon_tasks.store.graph import Graph
+
+_OF_THE_CLASS = {"inherits", "relates_to", "contains"}  # its members' edges say nothing of these
+_STRENGTH = ("imports", "inherits", "overrides", "relates_to", *CALLING, "constructs", "dispatch")
+
+
+class Neighbour(NamedTuple):
+    """A node, and the step that joins it to `previous`."""
+
+    id: str
+    kind: str
+    name: str
+    qualname: str
+    file: str | None
+    line: int | None
+    end_line: int | None
+    depth: int
+    previous: str
+    via: str  # an edge's kind; `dispatch` or `constructs` for a call that names `through`
+    through: str | None
+    lines: tuple[int, ...]  # in the file of whichever of the two depends on the other
+    test: bool
+
+
+class Neighbours(NamedTuple):
+    target: Place
+    results: tuple[Neighbour, ...]  # nearest first, and product code before tests
+    total: int
+    unresolved: int  # calls that may belong here, but whose target can't be shown
+    possible: tuple[Unresolved, ...]  # those calls, if they were asked for
+
+
+class Chain(NamedTuple):
+    source: Place
+    target: Place
+    found: bool
+    steps: tuple[Neighbour, ...]
+
+
+class Question(NamedTuple):
+    backwards: bool
+    kinds: tuple[str, ...]
+
+
+CALLERS, CALLEES = Question(True, CALLING), Question(False, CALLING)
+DEPENDENTS, DEPS = Question(True, DEPENDING), Question(False, DEPENDING)
+
+
+def neighbours(
+    graph: Graph,
+    target: Node,
+    question: Question,
+    *,
+    depth: int = 1,
+    kinds: Sequence[str] = (),
+    possible: bool = False,
+    limit: int | None = None,
+) -> Neighbours:
+    """`kinds` holds kinds of edges to follow, and kinds of nodes to list. A depth of 0 is any."""
+    edge_kinds, node_kinds = split_kinds(kinds)
+    followed = edge_kinds or question.kinds
+    by_file = (
+        target.kind == "module"
+        and question.kinds == DEPENDING
+        and not (edge_kinds or set(node_kinds) - {"module", "external"})
+    )
+
+    def parts(node: Node) -> list[Node]:
+        """A file acts through its definitions, and a class through its methods."""
+        whole = node.id == target.id and (
+            node.kind == "module" or (node.kind == "class" and question != CALLERS)
+        )
+        if (whole and not _OF_THE_CLASS.issuperset(followed)) or by_file:
+            return [node, *members(graph, node)]
+        return [node]
+
+    def hops(node: Node) -> Iterator[Hop]:
+        if question == CALLEES and node.kind == "class" and node.id != target.id:
+            yield from landings(graph, node, overrides=False)
+            return
+        for part in parts(node):
+            for hop in (hops_back if question.backwards else hops_on)(graph, part, followed):
+                if not by_file:
+                    yield hop
+                elif hop.via not in ("dispatch", "constructs") and (
+                    hop.via in ("imports", "reads_env") or not hop.id.startswith("external:")
+                ):
+                    yield hop._replace(id=path_of(hop.id))
+
+    own = parts(target)
+    # Recursion makes a function its own caller; a class or file is never its own neighbour.
+    inside = {node.id for node in own} if len(own) > 1 or by_file else set()
+    walked = walk(graph, [target], hops, inside, depth)
+    found = [it for it in walked if not node_kinds or it.kind in node_kinds]
+    calls = _unresolved(graph, own, question.backwards) if "calls" in followed else []
+    listed = tuple(calls[:limit]) if possible else ()
+    return Neighbours(place(target), tuple(found[:limit]), len(found), len(calls), listed)
+
+
+def split_kinds(kinds: Sequence[str]) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    for kind in kinds:
+        if kind not in EDGE_KINDS + NODE_KINDS:
+            raise UsageError(
+                f"unknown kind `{kind}`; edges are {', '.join(EDGE_KINDS)};"
+                f" nodes are {', '.join(NODE_KINDS)}"
+            )
+    return tuple(k for k in kinds if k in EDGE_KINDS), tuple(k for k in kinds if k in NODE_KINDS)
+
+
+def _unresolved(graph: Graph, own: Sequence[Node], backwards: bool) -> list[Unresolved]:
+    if backwards:
+        callable_ = own[0].kind in ("function", "method", "class")
+        found = graph.unresolved_named(own[0].name) if callable_ else []
+    elif len(own) == 1:
+        found = graph.unresolved_from(own[0].id)
+    else:
+        ids = {node.id for node in own}
+        found = [it for it in graph.unresolved_in(path_of(own[0].id)) if it.source in ids]
+    return [it for it in found if it.kind == "calls"]
+
+
+def walk(
+    graph: Graph,
+    starts: Sequence[Node],
+    hops: Callable[[Node], Iterable[Hop]],
+    skipped: Collection[str] = (),
+    depth: int = 0,
+) -> Iterator[Neighbour]:
+    """Each node that `hops` leads to, once, nearest first."""
+    seen, level, distance = set(skipped), list(starts), 0
+    while level and (distance < depth or not depth):
+        distance += 1
+        following: list[tuple[Neighbour, Node]] = []
+        for previous in level:
+            for hop in _strongest(hops(previous)):
+                if hop.id not in seen and (node := graph.node(hop.id)):
+                    seen.add(hop.id)
+                    step = distance, previous.id, hop.via, hop.through, hop.lines
+                    following.append((Neighbour(*node[:7], *step, "test" in node.tags), node))
+        following.sort(key=lambda it: (it[0].test, it[0].file is None, it[0].via == "dispatch"))
+        yield from (neighbour for neighbour, _ in following)
+        level = [node for _, node in following if node.file]
+
+
+def _strongest(hops: Iterable[Hop]) -> Iterable[Hop]:
+    """One hop for each node, of the kind that says most."""
+    best: dict[str, Hop] = {}
+    for hop in hops:
+        known = best.setdefault(hop.id, hop)
+        if known is not hop and known.via == hop.via:
+            best[hop.id] = known._replace(lines=tuple(sorted({*known.lines, *hop.lines})))
+        elif known is not hop and hop.via in _STRENGTH:
+            best[hop.id] = min(hop, known, key=lambda it: (*_STRENGTH, it.via).index(it.via))
+    return best.values()
+
+
+def chain(graph: Graph, source: Node, target: Node, kinds: Sequence[str] = ()) -> Chain:
+    """The shortest chain of calls, or of imports between files; failing that, of any edges."""
+    edge_kinds, node_kinds = split_kinds(kinds)
+    if node_kinds:
+        raise UsageError(f"`{node_kinds[0]}` is no kind of edge; give {', '.join(EDGE_KINDS)}")
+    if source.id == target.id:
+        return Chain(place(source), place(target), True, ())
+    tries: list[tuple[Collection[str], bool]] = [(CALLING, False), (CALLING, True)]
+    if source.kind == target.kind == "module":
+        tries = [(("imports",), False)]
+    tries = [(edge_kinds, "calls" in edge_kinds)] if edge_kinds else [*tries, (DEPENDING, True)]
+    goals = {target.id, *(node.id for node in members(graph, target))} - {source.id}
+    for followed, overrides in tries:
+        if steps := _shortest(graph, source, goals, followed, overrides):
+            return Chain(place(source), place(target), True, steps)
+    return Chain(place(source), place(target), False, ())
+
+
+def _shortest(
+    graph: Graph, source: Node, goals: Collection[str], kinds: Collection[str], overrides: bool
+) -> tuple[Neighbour, ...]:
+    is_test = "test" in source.tags or any(
+        "test" in node.tags for node in filter(None, map(graph.node, goals))
+    )
+
+    def hops(node: Node) -> Iterator[Hop]:
+        if "test" in node.tags and not is_test:  # an override in a test is no way through
+            return
+        yield from hops_on(graph, node, kinds)
+        if "calls" in kinds:
+            yield from landings(graph, node, overrides=overrides)
+            if node.id == source.id:
+                inner = [it.id for it in members(graph, node)]
+                yield from (Hop(id, "contains", ()) for id in inner)
+
+    seen: dict[str, Neighbour] = {}
+    for step in walk(graph, [source], hops, {source.id}):
+        seen[step.id] = step
+        if step.id in goals:
+            steps = [step]
+            while steps[-1].previous != source.id:
+                steps.append(seen[steps[-1].previous])
+            return tuple(reversed(steps))
+    return ()

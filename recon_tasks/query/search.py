@@ -1,0 +1,217 @@
+"""Find nodes by words. Internal.
+
+The score is BM25F over the index's columns, times a prior for what kind of node it is. It is
+worked out in three rounds, each dearer than the last and for fewer nodes. No round breaks a tie
+by row, because rows depend on the history of updates.
+"""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from math import log, log2
+from typing import NamedTuple
+
+from recon_tasks.errors import UsageError
+from recon_tasks.model import NODE_KINDS, Node
+from recon_tasks.query.targets import project_paths, storable
+from recon_tasks.query.words import Word, words_of
+from recon_tasks.store.graph import Graph
+from recon_tasks.store.search import Filter, Index, parts_of_docs, spaced, split_humps
+
+_WEIGHTS = {"name": 3.0, "owner": 1.0, "context": 0.5, "summary": 1.5, "body": 0.6}
+_USUAL_WORDS = {"name": 2.5, "summary": 14, "body": 60}
+_K1, _B = 1.2, 0.5
+_KIND_PRIORS = {"variable": 0.7, "module": 0.85, "document": 0.8, "section": 0.8}
+_TEST_PRIOR = 0.35
+_MOST_USERS = 64
+_POOL, _FINALISTS = 400, 60
+_SNIPPET = 140
+
+
+class Hit(NamedTuple):
+    """A node that a search found."""
+
+    id: str
+    kind: str
+    name: str
+    qualname: str
+    file: str | None
+    line: int | None
+    end_line: int | None
+    signature: str
+    tags: tuple[str, ...]
+    snippet: str  # the part of its docs that fits the query best
+    score: float
+
+
+class SearchResults(NamedTuple):
+    query: str
+    results: tuple[Hit, ...]  # best first
+    total: int
+
+
+class _Match(NamedTuple):
+    """Where one word of the query occurs."""
+
+    rarity: float
+    counts: dict[int, dict[str, float]]  # by entry, then column
+
+
+def search(graph: Graph, query: str, only: Filter, limit: int | None) -> SearchResults:
+    index, text = graph.index(), storable(query).strip()
+    if not text:
+        raise UsageError("the query is empty; give a name or a few words")
+    words = words_of(index, text)
+    size = index.size()
+    matches = [_match(index, word, size) for word in words]
+    rough: dict[int, float] = {}
+    for rarity, counts in matches:
+        for entry, columns in counts.items():
+            score = rarity * _saturated(columns, {}) * (_TEST_PRIOR if entry & 1 else 1)
+            rough[entry] = rough.get(entry, 0) + score
+    names = _names_in(text)
+    named = {entry for name in names for entry in index.entries_named(name.rpartition(".")[2])}
+    rough = dict.fromkeys(named, 0.0) | rough
+    if any(only):
+        rough = {entry: rough[entry] for entry in index.allowed(rough, only)}
+
+    wanted = limit or len(rough)
+    pool = graph.nodes_of_entries(_best(rough, max(_POOL, wanted)) | (named & rough.keys()))
+    scored = [(_score(entry, node, matches, names), node) for entry, node in pool.items()]
+    outside = [
+        (0.0, node)
+        for node in graph.nodes_named(text)
+        if not (node.file or only.globs or only.tags) and node.kind in (only.kinds or ["env_var"])
+    ]
+
+    def order(item: tuple[float, Node]) -> tuple[int, float, str]:
+        return _exactness(item[1], text), -item[0], item[1].id
+
+    ranked = sorted(scored + outside, key=order)
+    ranked[:_FINALISTS] = sorted(
+        ((score * _standing(graph, node), node) for score, node in ranked[:_FINALISTS]), key=order
+    )
+    ranked = ranked[:wanted]
+    snippets = _snippets(index, [node for _, node in ranked], words)
+    hits = [
+        Hit(*node[:7], node.signature, node.tags, snippet, round(score, 3))
+        for (score, node), snippet in zip(ranked, snippets, strict=True)
+    ]
+    return SearchResults(query, tuple(hits), len(rough) + len(outside))
+
+
+def filter_of(root: str, kinds: Sequence[str], paths: Sequence[str], tags: Sequence[str]) -> Filter:
+    """A path is a file, a folder or a pattern, from the working folder or the root."""
+    for kind in kinds:
+        if kind not in NODE_KINDS:
+            raise UsageError(f"unknown kind `{kind}`; the kinds are {', '.join(NODE_KINDS)}")
+    globs = []
+    for path in map(storable, paths):
+        spellings = list(project_paths(root, path))
+        if found := [it for it in spellings if os.path.lexists(f"{root}/{it}")]:
+            exact = "".join(f"[{letter}]" if letter in "*?[" else letter for letter in found[0])
+            globs += [exact, f"{exact}/*".lstrip("/")]
+        elif spellings and set(path) & set("*?["):
+            globs += [glob for it in spellings for glob in (it, f"{it}/*")]
+        else:
+            raise UsageError(f"there is no {path} in {root}; give a file, a folder or a pattern")
+    return Filter(kinds, globs, list(map(storable, tags)))
+
+
+def _match(index: Index, word: Word, size: int) -> _Match:
+    counts: dict[int, dict[str, float]] = {}
+    holders = 0
+    for term, weight, longer in word:
+        for entry, column in index.occurrences(term, longer=longer):
+            columns = counts.setdefault(entry, {})
+            columns[column] = columns.get(column, 0) + weight
+        holders = holders or len(counts)
+    # A rare word is no better a clue than the common ones that may stand in for it.
+    holders = (holders + len(counts)) // 2
+    return _Match(log(1 + (size - holders + 0.5) / (holders + 0.5)), counts)
+
+
+def _saturated(columns: Mapping[str, float], lengths: Mapping[str, float]) -> float:
+    frequency = 0.0
+    for column, count in columns.items():
+        # A word twice in a name or a signature says no more than once.
+        count = count if column in ("summary", "body") else min(count, 1)
+        frequency += _WEIGHTS[column] * count / lengths.get(column, 1)
+    return frequency * (_K1 + 1) / (frequency + _K1)
+
+
+def _best(scores: Mapping[int, float], count: int) -> set[int]:
+    """The `count` best entries, and all that tie with the last."""
+    least = min(sorted(scores.values(), reverse=True)[:count], default=0)
+    return {entry for entry, score in scores.items() if score >= least}
+
+
+def _score(entry: int, node: Node, matches: Sequence[_Match], names: Iterable[str]) -> float:
+    name = spaced(split_humps(node.name)).replace("_", " ").replace("/", " ")
+    texts = zip(_USUAL_WORDS, (name, *parts_of_docs(node)), strict=True)
+    lengths = {it: 1 - _B + _B * len(text.split()) / _USUAL_WORDS[it] for it, text in texts}
+    score = in_name = 0.0
+    for rarity, counts in matches:
+        if columns := counts.get(entry):
+            score += rarity * _saturated(columns, lengths)
+            in_name += min(columns.get("name", 0), 1)
+    score *= 1 + 0.25 * min(1, in_name / (len(name.split()) or 1))
+    if any(_is_called(node, it) for it in names):
+        score *= 2
+    if node.name.startswith("_"):
+        score *= 0.85
+    return score * _KIND_PRIORS.get(node.kind, 1) * (_TEST_PRIOR if entry & 1 else 1)
+
+
+def _standing(graph: Graph, node: Node) -> float:
+    """What much code uses is more often what is sought."""
+    return 1 + 0.05 * log2(1 + graph.count_edges_to(node.id, _MOST_USERS))
+
+
+def _names_in(query: str) -> list[str]:
+    """The whole query, and each word in it that is spelled as code is."""
+    words = [word.strip("`'\"()[],.:;?!") for word in query.split()[:200]]
+    return [query, *(w for w in words if "_" in w or "." in w or split_humps(w) != w)]
+
+
+def _is_called(node: Node, name: str) -> bool:
+    return name in (node.name, node.id) or f".{node.qualname}".endswith(f".{name}")
+
+
+def _exactness(node: Node, query: str) -> int:
+    """Lower comes first: the very name, then the name in another case, then all else."""
+    is_prose = node.kind in ("document", "section")
+    if _is_called(node, query):
+        return 3 if is_prose or "test" in node.tags else 1 if node.kind == "module" else 0
+    if node.name.lower() == query.lower():
+        return 4 if is_prose or "test" in node.tags else 2
+    return 5
+
+
+def _snippets(index: Index, nodes: Sequence[Node], words: Sequence[Word]) -> list[str]:
+    sought = {word[0].term for word in words}
+    passages = [_passages(node.docstring) for node in nodes]
+    stems = iter(index.stems(spaced(text) for each in passages for text in each))
+    snippets = []
+    for each in passages:
+        fits = [len(sought.intersection(next(stems))) for _ in each]
+        # The opening says what a thing is, so it yields only to a far better fit.
+        best = fits.index(max(fits)) if each and max(fits) > 2 * fits[0] else 0
+        text = " ".join(each[best : best + 3])
+        text = text if len(text) <= _SNIPPET else text[: _SNIPPET - 3].rstrip() + "..."
+        snippets.append(text)
+    return snippets
+
+
+def _passages(docs: str) -> list[str]:
+    """Sentences, of which long ones are cut so that any word can be shown."""
+    sentences = " ".join(docs.replace("\n\n", "\0").split()).replace(". ", ".\0").split("\0")
+    passages = []
+    for sentence in filter(None, map(str.strip, sentences)):
+        start = 0
+        while start < len(sentence):
+            end = start + _SNIPPET - 3
+            if end < len(sentence) and (space := sentence.rfind(" ", start + 1, end)) > 0:
+                end = space
+            passages.append(sentence[start:end].strip())
+            start = end
+    return passages

@@ -1,0 +1,64 @@
+"""One node in full: its source, what it holds and its neighbours. Internal."""
+
+from typing import NamedTuple
+
+from recon_tasks.model import Node, Problem
+from recon_tasks.query.hops import DEPENDING, hops_back, members
+from recon_tasks.query.neighbours import DEPENDENTS, DEPS, Neighbour, neighbours, walk
+from recon_tasks.query.source import Passage, passages, source_lines
+from recon_tasks.store.files import Files
+from recon_tasks.store.graph import Graph
+
+
+class Member(NamedTuple):
+    """A line of an outline."""
+
+    id: str
+    kind: str
+    name: str
+    qualname: str
+    file: str | None
+    line: int | None
+    end_line: int | None
+    signature: str
+    depth: int  # 1 for what the node holds directly
+
+
+class Shown(NamedTuple):
+    node: Node
+    source: tuple[Passage, ...]  # several where a name is defined again; none for a whole file
+    members: tuple[Member, ...]
+    outgoing: tuple[Neighbour, ...]
+    incoming: tuple[Neighbour, ...]
+    unresolved: int  # calls of its name whose target can't be shown
+    problems: tuple[Problem, ...]  # of its file
+
+
+def show(graph: Graph, root: str, node: Node) -> Shown:
+    source: list[Passage] = []
+    if node.file and node.id != node.file:
+        source = passages(node, graph.nodes_in(node.file), source_lines(root, node.file))
+    if node.kind == "class":  # the outline has its members, and each has neighbours of its own
+        kinds = ("inherits", "relates_to")
+        outgoing = neighbours(graph, node, DEPS, kinds=kinds).results
+        incoming = tuple(walk(graph, [node], lambda it: hops_back(graph, it, DEPENDING), depth=1))
+        unresolved = 0
+    else:
+        outgoing = neighbours(graph, node, DEPS).results
+        _, incoming, _, unresolved, _ = neighbours(graph, node, DEPENDENTS)
+    problems = [it for it in Files(graph.store).problems() if it.file == node.file]
+    return Shown(
+        node, tuple(source), outline(graph, node), outgoing, incoming, unresolved, tuple(problems)
+    )
+
+
+def outline(graph: Graph, node: Node) -> tuple[Member, ...]:
+    """What a node holds, in source order, without the insides of its functions."""
+    depths, found = {node.id: 0}, []
+    inner = graph.nodes_in(node.file or "") if node.kind == "section" else members(graph, node)
+    for it in sorted(inner, key=lambda it: it.line or 0):
+        if it.parent in depths:
+            found.append(Member(*it[:7], it.signature, depths[it.parent] + 1))
+            if it.kind not in ("function", "method"):
+                depths[it.id] = found[-1].depth
+    return tuple(found)
