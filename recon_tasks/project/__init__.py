@@ -5,12 +5,13 @@ start-up is most of what a query costs.
 """
 
 from recon_tasks.project.building import Building
+from recon_tasks.project.comparing import Comparing
 from recon_tasks.project.knowledge import Knowledge
 from recon_tasks.project.questions import Questions
 from recon_tasks.project.views import Views
 
 
-class Project(Building, Questions, Knowledge, Views):
+class Project(Building, Questions, Knowledge, Comparing, Views):
     """A repository and its graph. Each method gives what its command prints with `--json`.
 
     `root` defaults to the nearest folder upward that has `.ste/` or is a git work tree's top.

@@ -209,9 +209,11 @@ class Statements(Expressions):
             kind = child.kind_id
             if kind == syntax.CALL:
                 self._grow_list(child, self.call(child))
-            elif kind != syntax.STRING or child.named_child_count > 3:
-                self.read(child)
-            elif "f" in self.text.string(child)[0]:
+            elif (
+                kind != syntax.STRING
+                or child.named_child_count > 3
+                or "f" in self.text.string(child)[0]
+            ):
                 self.read(child)
 
     def _grow_list(self, node: Node, slot: int) -> None:

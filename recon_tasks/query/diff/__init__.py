@@ -1,0 +1,1 @@
+"""What a change did to the graph: `results` is the answer, and `compare` works it out. Internal."""

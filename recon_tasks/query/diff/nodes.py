@@ -1,0 +1,174 @@
+"""Compare the nodes and edges of the files that differ between two graphs. Internal."""
+
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from typing import Any, Literal
+
+from recon_tasks.model import SEPARATOR, Edge, Node, Unresolved, path_of
+from recon_tasks.query.diff.results import BrokenReference, Difference, NodeChange
+from recon_tasks.store.graph import Graph
+
+_SYMBOL_KINDS = ("module", "class", "function", "method", "variable")
+
+_Aspects = dict[tuple[str, str], str]
+"""What is compared of a node: text, under an aspect and a key within that aspect."""
+
+
+class Side:
+    """One graph's share of the files that differ."""
+
+    def __init__(self, graph: Graph, paths: list[str]) -> None:
+        self.nodes = {node.id: node for path in paths for node in graph.nodes_in(path)}
+        self.unresolved = [item for path in paths for item in graph.unresolved_in(path)]
+        self.edges: dict[str, list[Edge]] = {}
+        for path in paths:
+            for edge in graph.edges_in(path):
+                self.edges.setdefault(edge.source, []).append(edge)
+
+
+class Comparison:
+    def __init__(self, old: Side, new: Side) -> None:
+        self._old, self._new = old, new
+        self._moves = _moves(old.nodes, new.nodes)
+
+    def symbols(self) -> tuple[NodeChange, ...]:
+        def aspects(node: Node, side: Side) -> _Aspects:
+            found = {("kind", ""): node.kind, ("signature", ""): node.signature}
+            edges = side.edges.get(node.id, ())
+            return found | {(edge.kind, self.now(edge.target)): edge.target for edge in edges}
+
+        return self._changes(lambda node: node.kind in _SYMBOL_KINDS, aspects, whole=False)
+
+    def endpoints(self) -> tuple[NodeChange, ...]:
+        def aspects(node: Node, side: Side) -> _Aspects:
+            details: dict[str, Any] = dict(node.details or {})
+            found = {("handler", ""): details.get("handler") or ""}
+            for it in details.get("parameters", ()):
+                text = f"{_typed(it['name'], it['type'])} in {it['location']}"
+                found["parameter", f"{it['name']} {it['location']}"] = text
+            for aspect in ("request_model", "response_model", "guard"):
+                found |= {(aspect, self.now(id)): id for id in details.get(f"{aspect}s", ())}
+            return found
+
+        return self._changes(lambda node: node.kind == "endpoint", aspects, whole=True)
+
+    def entities(self) -> tuple[NodeChange, ...]:
+        def aspects(node: Node, side: Side) -> _Aspects:
+            entity = (node.details or {})["entity"]
+            found = {("table", ""): entity["table"] or ""}
+            for field in entity["fields"]:
+                found["field", field["name"]] = _typed(field["name"], field["type"])
+            for it in entity["relations"]:
+                text = f"{it['field']}: {it['multiplicity']} {self.now(it['target'])}"
+                found["relation", it["field"]] = text
+            return found
+
+        return self._changes(lambda node: "entity" in (node.details or {}), aspects, whole=True)
+
+    def now(self, id: str) -> str:
+        """An old id, after any move."""
+        return self._moves.get(id, id)
+
+    def _changes(
+        self,
+        counts: Callable[[Node], bool],
+        aspects: Callable[[Node, Side], _Aspects],
+        *,
+        whole: bool,  # whether an added node lists all of its aspects
+    ) -> tuple[NodeChange, ...]:
+        before = {self.now(id): node for id, node in self._old.nodes.items() if counts(node)}
+        after = {id: node for id, node in self._new.nodes.items() if counts(node)}
+        changes = [_change("removed", before[id], ()) for id in before.keys() - after]
+        for id, node in after.items():
+            now = aspects(node, self._new)
+            if (old := before.get(id)) is None:
+                changes.append(_change("added", node, self._compare({}, now) if whole else ()))
+                continue
+            differences = list(self._compare(aspects(old, self._old), now))
+            if old.id != id:
+                changes.append(_change("moved", node, [Difference("id", old.id, id), *differences]))
+            elif differences:
+                changes.append(_change("modified", node, differences))
+        return tuple(sorted(changes, key=lambda change: (change.file, change.line, change.id)))
+
+    def _compare(self, old: _Aspects, new: _Aspects) -> Iterator[Difference]:
+        for key in old | new:
+            before, after = old.get(key, ""), new.get(key, "")
+            if before != after and self.now(before) != after:
+                yield Difference(key[0], before or None, after or None)
+
+    def broken(self) -> tuple[BrokenReference, ...]:
+        """Mentions that led to a node which is gone, and new imports that lead nowhere."""
+        gone = {id: node for id, node in self._old.nodes.items() if id not in self._new.nodes}
+        lost: dict[tuple[str, str], str] = {}  # by the source and by its file, with the name
+        for source, edges in self._old.edges.items():
+            for edge in edges:
+                if target := gone.get(edge.target):
+                    for name in (target.name, target.qualname):
+                        lost[self.now(source), name] = target.id
+                        lost.setdefault((self.now(path_of(source)), name), target.id)
+        known = {(self.now(item.source), item.kind, item.name) for item in self._old.unresolved}
+        broken = set()
+        for source, kind, name, lines in (*self._new.unresolved, *self._externals()):
+            found = lost.get((source, name)) or lost.get((source, name.rpartition(".")[2]))
+            if kind == "external":
+                kind, found = "imports", lost.get((source, name))
+            elif kind == "imports":
+                found = found or name
+            if found and (source, kind, name) not in known:
+                broken.add(BrokenReference(source, kind, found, path_of(source), lines))
+        return tuple(sorted(broken, key=lambda it: (it.file, it.lines, it)))
+
+    def _externals(self) -> Iterator[Unresolved]:
+        """An import of a top-level module that is gone reads as one from outside the project."""
+        for source, edges in self._new.edges.items():
+            before = {edge.target for edge in self._old.edges.get(source, ())}
+            for _, target, kind, lines, _ in edges:
+                if kind == "imports" and target.startswith("external:") and target not in before:
+                    yield Unresolved(source, "external", target.split(":", 2)[2], lines)
+
+
+def _typed(name: str, type: str) -> str:
+    return f"{name}: {type}" if type else name
+
+
+def _change(
+    change: Literal["added", "removed", "moved", "modified"],
+    node: Node,
+    differences: Iterable[Difference],
+) -> NodeChange:
+    place = node.file or "", node.line or 1
+    return NodeChange(
+        change, node.id, node.kind, node.name, *place, node.signature, tuple(differences)
+    )
+
+
+def _moves(old: dict[str, Node], new: dict[str, Node]) -> dict[str, str]:
+    """The new id of each node that left one file and appeared in just one other.
+
+    A module has moved if it is gone, and all that moved out of it went to one new module.
+    """
+    gone = [node for id, node in old.items() if id not in new]
+    come = [node for id, node in new.items() if id not in old]
+    moves = _paired(gone, come, lambda node: (_local(node), node.kind, node.signature))
+    homes: dict[str, set[str]] = {}
+    for before, after in moves.items():
+        homes.setdefault(path_of(before), set()).add(path_of(after))
+    taken = set(moves.values())
+    for path, (home, *others) in sorted(homes.items()):
+        free = path not in moves and home not in taken
+        if free and not others and path not in new and home not in old:
+            moves[path] = home
+            taken.add(home)
+    return moves
+
+
+def _local(node: Node) -> str:
+    return node.id.partition(SEPARATOR)[2] or node.id.rpartition("/")[2]
+
+
+def _paired(gone: list[Node], come: list[Node], key: Callable[[Node], Hashable]) -> dict[str, str]:
+    groups: dict[Hashable, tuple[list[str], list[str]]] = {}
+    for side, nodes in enumerate((gone, come)):
+        for node in nodes:
+            groups.setdefault(key(node), ([], []))[side].append(node.id)
+    return {old[0]: new[0] for old, new in groups.values() if len(old) == len(new) == 1}
