@@ -7,25 +7,27 @@ one-line edit. So doit runs the tasks in order, and they hand their work to this
 import gc
 import os
 import sys
+from _thread import allocate_lock
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
+from itertools import chain
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from recon_tasks.config import Settings
-from recon_tasks.errors import ReconError
 from recon_tasks.store.database import Store
 
 if TYPE_CHECKING:
-    from concurrent.futures import Future, ProcessPoolExecutor
+    from recon_tasks.stages.pool import Pool
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 RECURSION_LIMIT = 20_000
 
+_MOST_WORKERS = 60  # Windows can wait on no more pipes
 _WORTH_STARTING = 0.25  # seconds of work
 _WORTH_SENDING = 0.05  # the same once workers run, and the size of a batch
-_BATCHES_AHEAD = 16  # for each worker; bounds the memory that unread results take
 
 
 class Site(NamedTuple):
@@ -42,8 +44,8 @@ Job = Callable[[Site, Store], Callable[[Item], Result]]
 class Workers:
     def __init__(self, site: Site, jobs: int | None = None) -> None:
         self.site = site
-        self._count = jobs or _cores()
-        self._pool: ProcessPoolExecutor | None = None
+        self._count = min(jobs or _cores(), _MOST_WORKERS)
+        self._pool: Pool | None = None
         self._round = 0
 
     def map(
@@ -53,55 +55,46 @@ class Workers:
 
         Workers see only what `store` has committed, and it must commit nothing until the end.
         """
-        threshold = _WORTH_SENDING if self._pool else _WORTH_STARTING
-        if os.environ.get("RECON_START_METHOD"):
-            threshold = 0
+        method = os.environ.get("RECON_START_METHOD") or None  # naming one forces workers
+        threshold = 0 if method else _WORTH_SENDING if self._pool else _WORTH_STARTING
         if self._count > 1 and len(items) > 1 and sum(seconds) >= threshold:
-            return self._spread(job, store.path, _batches(items, seconds))
+            from recon_tasks.stages import pool
+
+            if pool.is_available():
+                self._pool = self._pool or pool.Pool(self._count, method)
+                self._round += 1
+                run = partial(_run_batch, self._round, job, self.site, store.path)
+                return chain.from_iterable(self._pool.map(run, _batches(items, seconds)))
         return map(job(self.site, store), items) if items else iter(())
-
-    def _spread(
-        self, job: Job[Any, Result], store: str, batches: Iterator[Any]
-    ) -> Iterator[Result]:
-        from collections import deque
-        from concurrent.futures import BrokenExecutor
-
-        self._round += 1
-        order = self._round, job, self.site, store
-        self._pool = pool = self._pool or _start(self._count)
-        running: deque[Future[list[Result]]] = deque()
-        try:
-            for batch in batches:
-                with _main_hidden():
-                    running.append(pool.submit(_run_batch, order, batch))
-                if len(running) > self._count * _BATCHES_AHEAD:
-                    yield from running.popleft().result()
-            while running:
-                yield from running.popleft().result()
-        except BrokenExecutor:
-            raise ReconError(
-                "a worker process was killed, perhaps for lack of memory;"
-                " run again, with `-j 1` if it recurs"
-            ) from None
 
     def close(self) -> None:
         if self._pool:
-            self._pool.shutdown(cancel_futures=True)
+            self._pool.close()
             self._pool = None
+
+
+_tuning = allocate_lock()
+_untuned: list[tuple[int, bool]] = []  # one for each open run; the first has the caller's settings
 
 
 @contextmanager
 def tuned_interpreter() -> Iterator[None]:
-    """Deep recursion for linkers, and no garbage collection: it would cost a third of a build."""
-    limit, collecting = sys.getrecursionlimit(), gc.isenabled()
-    sys.setrecursionlimit(RECURSION_LIMIT)
-    gc.disable()
+    """Deep recursion for linkers, and no garbage collection: it would cost a third of a build.
+
+    Both hold for all threads, so only the last run to end puts them back.
+    """
+    with _tuning:
+        _untuned.append((sys.getrecursionlimit(), gc.isenabled()))
+        sys.setrecursionlimit(RECURSION_LIMIT)
+        gc.disable()
     try:
         yield
     finally:
-        sys.setrecursionlimit(limit)
-        if collecting:
-            gc.enable()
+        with _tuning:
+            limit, collecting = _untuned.pop()
+            sys.setrecursionlimit(limit)
+            if collecting:
+                gc.enable()
 
 
 def _cores() -> int:
@@ -119,49 +112,15 @@ def _batches(items: Sequence[Item], seconds: Sequence[float]) -> Iterator[Sequen
             start, cost = end, 0.0
 
 
-def _start(count: int) -> "ProcessPoolExecutor":
-    import multiprocessing
-    import threading
-    from concurrent.futures import ProcessPoolExecutor
-
-    can_fork = sys.platform == "linux" and threading.active_count() == 1
-    method = os.environ.get("RECON_START_METHOD") or ("fork" if can_fork else "spawn")
-    return ProcessPoolExecutor(count, multiprocessing.get_context(method), _become_worker)
-
-
-@contextmanager
-def _main_hidden() -> Iterator[None]:
-    """Keep a spawned worker from running the caller's script again."""
-    main = sys.modules["__main__"]
-    sys.modules["__main__"] = type(sys)("__main__")
-    try:
-        yield
-    finally:
-        sys.modules["__main__"] = main
-
-
-def _become_worker() -> None:
-    import multiprocessing
-    import signal
-    import threading
-
-    def follow_parent() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C
-    threading.Thread(target=follow_parent, daemon=True).start()
-    sys.setrecursionlimit(RECURSION_LIMIT)
-    gc.disable()
-
-
 _prepared: dict[int, tuple[Store, Callable[[Any], Any]]] = {}
 
 
-def _run_batch(order: tuple[int, Job[Any, Any], Site, str], batch: Sequence[Any]) -> list[Any]:
-    round, job, site, path = order
+def _run_batch(
+    round: int, job: Job[Any, Any], site: Site, path: str, batch: Sequence[Any]
+) -> list[Any]:
     if round not in _prepared:
+        sys.setrecursionlimit(RECURSION_LIMIT)
+        gc.disable()
         while _prepared:
             _prepared.popitem()[1][0].close()
         store = Store(path, "frozen")
