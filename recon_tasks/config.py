@@ -1,6 +1,7 @@
 """Settings, and where recon's files lie. Internal."""
 
 import os
+import re
 from typing import Any, NamedTuple
 
 from recon_tasks.errors import UsageError
@@ -135,6 +136,8 @@ def _check(table: dict[str, Any], place: str) -> Settings:
             raise UsageError(f"`{key}` in {place} is not UTF-8; save the file as UTF-8")
         if field == "import_roots":
             value = [_folder(item, f"`{key}` in {place}") for item in value]
+        else:  # to git, `./src` matches nothing, which nobody means
+            value = [re.sub(r"^(!?)\./(?=.)", r"\1/", item) for item in value]
         values[field] = tuple(value)
     return Settings(**values)
 

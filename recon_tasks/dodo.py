@@ -30,7 +30,7 @@ def task_recon() -> Any:
 def _build() -> None:
     progress = console.terminal_progress()
     with command.exit_on_error():
-        report = Project(command.doit_root(), progress=progress).build()
+        report = Project(command.doit_root(), progress=progress).build(full=command.runs_always())
     progress("", 0, 0)
     print(*console.build_lines(report), sep="\n")
 

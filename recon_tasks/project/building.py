@@ -29,7 +29,7 @@ class Building(Base):
         """Remove everything that recon generated."""
         from recon_tasks.stages.clean import clean
 
-        return clean(self._layout, dry_run=dry_run)
+        return clean(self._layout, dry_run=dry_run, progress=self._progress)
 
     def init(self) -> InitReport:
         """Write a `dodo.py`, and have git ignore `.doit.db`. Nothing is overwritten."""

@@ -53,7 +53,16 @@ def find_sources(root: str, settings: Settings, claims: Callable[[str], object])
         with os.scandir(f"{root}/{folder}") as entries:
             return {entry.name: entry for entry in entries}
 
-    return walk(scan, _lines, settings, claims)
+    listing = walk(scan, _lines, settings, claims)
+    faults = [
+        f"`import_roots` names {folder}, which is no folder; mend the setting"
+        for folder in settings.import_roots
+        if not os.path.isdir(f"{root}/{folder}")
+    ]
+    if settings.include and not listing.sources:
+        faults.append("`include` matches no source; its patterns are those of .gitignore")
+    listing.problems[:0] = [Problem(".", 1, fault) for fault in faults]
+    return listing
 
 
 def walk(
@@ -139,14 +148,14 @@ def _is_foreign(entries: Mapping[str, AnyEntry], lines: Callable[[AnyEntry], lis
     if ".git" not in entries:
         return False
     git_folder = "".join(lines(entries[".git"])).replace("\\", "/").split("/")
-    return git_folder[-2:-1] == ["worktrees"]
+    return git_folder[-2:-1] == ["worktrees"] and git_folder[-3:-2] != ["modules"]
 
 
 def _lines(entry: os.DirEntry[str]) -> list[str]:
     try:
         if not entry.is_file(follow_symlinks=False):
             return []
-        with open(entry.path, encoding="utf-8-sig", errors="surrogateescape") as file:
+        with open(entry.path, encoding="utf-8-sig", errors="surrogateescape", newline="") as file:
             return file.read().split("\n")
     except OSError:
         return []

@@ -9,12 +9,17 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-_TOKEN = re.compile(r"\\.|\*+|\[[!^]?\]?(?:\[:\w+:\]|\\.|[^\]])*\]|.", re.DOTALL)
-_MEMBER = re.compile(r"\[:(\w+):\]|\\?(.)(?:-\\?(.))?", re.DOTALL)
+_TOKEN = re.compile(
+    r"\\.|\*+|\[[!^]?+\]?+(?:\[:\w*:\]|\\.|[^\]\\])*+\]|.",
+    re.DOTALL | re.ASCII,
+)
+_MEMBER = re.compile(r"\[:(\w*):\]|\\?(.)(?:-\\?(.))?", re.DOTALL | re.ASCII)
 _CLASSES = {
-    "alnum": "a-zA-Z0-9", "alpha": "a-zA-Z", "blank": r" \t", "digit": "0-9", "lower": "a-z",
-    "space": r"\s", "upper": "A-Z", "xdigit": "0-9a-fA-F",
+    "alnum": "a-zA-Z0-9", "alpha": "a-zA-Z", "blank": r" \t", "cntrl": r"\x00-\x1f\x7f",
+    "digit": "0-9", "graph": "!-~", "lower": "a-z", "print": " -~", "punct": r"!-/:-@\[-`{-~",
+    "space": r" \t\n\r", "upper": "A-Z", "xdigit": "0-9a-fA-F",
 }  # fmt: skip
+_NOTHING = "(?!)"
 
 
 class _Rule(NamedTuple):
@@ -35,10 +40,12 @@ class Patterns:
         numbers = [n for n, rule in enumerate(self._rules) if rule.anchored == anchored][::-1]
         # The empty group tells which rule matched. At the end, it costs nothing on a miss.
         text = "|".join(rf"{self._rules[n].expression}\Z()" for n in numbers)
-        return re.compile(text or "(?!)", re.DOTALL), [-1, *numbers]
+        return re.compile(text or _NOTHING, re.DOTALL), [-1, *numbers]
 
     def match(self, path: str, name: str) -> bool | None:
         """True if matched, False if matched by a `!` pattern. A folder's path and name end in /."""
+        if not path.isascii():
+            path, name = _as_bytes(path), _as_bytes(name)
         last = -1
         if found := self._names.match(name):
             last = self._name_rules[found.lastindex or 0]
@@ -47,9 +54,15 @@ class Patterns:
         return None if last < 0 else not self._rules[last].negated
 
 
+def _as_bytes(text: str) -> str:
+    """git matches bytes, so `?` stands for one byte of a longer letter."""
+    return text.encode("utf-8", "surrogateescape").decode("latin-1")
+
+
 def _parse(line: str) -> _Rule | None:
+    line = _as_bytes(line.removesuffix("\r"))
     pattern = line.rstrip(" ")
-    if pattern.endswith("\\") and pattern != line:
+    if pattern != line and (len(pattern) - len(pattern.rstrip("\\"))) % 2:
         pattern += " "
     if pattern.startswith("#"):
         return None
@@ -59,36 +72,60 @@ def _parse(line: str) -> _Rule | None:
     pattern = pattern.removesuffix("/")
     if not pattern:
         return None
-    *folders, last = pattern.removeprefix("/").split("/")
-    expression = "".join("(?:[^/]+/)*" if part == "**" else f"{_name(part)}/" for part in folders)
-    expression += ".+" if last == "**" else f"(?=[^/]){_name(last)}"
+    parts: list[list[str]] = [[]]
+    for token in _TOKEN.findall(pattern.removeprefix("/")):
+        if token in ("/", "\\/"):
+            parts.append([])
+        else:
+            parts[-1].append(token)
+    *folders, last = parts
+    runs = [""]  # of folders, between one `**` and the next
+    for part in folders:
+        if _is_any_depth(part):
+            runs.append("")
+        else:
+            runs[-1] += f"{_name(part)}/"
+    expression = _join(runs, "(?:[^/]+/)*")
+    expression += ".+" if _is_any_depth(last) else f"(?=[^/]){_name(last)}"
     return _Rule(expression + ending, "/" in pattern, negated)
 
 
-def _name(pattern: str) -> str:
+def _is_any_depth(tokens: list[str]) -> bool:
+    return len(tokens) == 1 and tokens[0].startswith("**")
+
+
+def _join(runs: list[str], star: str) -> str:
+    """Atomic groups keep a pattern with many stars from backtracking without end."""
+    if len(runs) == 1:
+        return runs[0]
+    middle = "".join(f"(?>{star}?{run})" for run in runs[1:-1])
+    return f"{runs[0]}{middle}{star}{runs[-1]}"
+
+
+def _name(tokens: list[str]) -> str:
     runs = [""]
-    for token in _TOKEN.findall(pattern):
+    for token in tokens:
         if token[0] == "*":
             runs.append("")
         elif token == "?":
             runs[-1] += "[^/]"
+        elif token in ("[", "\\"):  # left open
+            return _NOTHING
         elif token[0] == "[":
             runs[-1] += _bracket(token)
         else:
             runs[-1] += re.escape(token[-1])
-    if len(runs) == 1:
-        return runs[0]
-    # Atomic groups keep a pattern with many stars from backtracking without end.
-    middle = "".join(f"(?>[^/]*?{run})" for run in runs[1:-1])
-    return f"{runs[0]}{middle}[^/]*{runs[-1]}"
+    return _join(runs, "[^/]*")
 
 
 def _bracket(token: str) -> str:
     negated = token[1:2] in ("!", "^")
     members = ""
     for name, first, last in _MEMBER.findall(token[1 + negated : -1]):
-        if name:
-            members += _CLASSES.get(name, "")
-        else:
+        if first:
             members += re.escape(first) + (f"-{re.escape(last)}" if last > first else "")
-    return f"(?!/)[{'^' * negated}{members}]" if members else "(?!)"
+        elif name in _CLASSES:
+            members += _CLASSES[name]
+        else:
+            return _NOTHING
+    return f"(?!/)[{'^' * negated}{members}]"

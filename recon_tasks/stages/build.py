@@ -45,13 +45,18 @@ class LastRun:
     whole: bool  # False if it left slices owed
 
 
+def is_whole(workspace: Workspace, decided: Verdict) -> bool:
+    """Whether a run left nothing undone."""
+    stages = (*verdict.GRAPH_STAGES, *verdict.LATER_STAGES)
+    return decided.mode == "none" or (
+        verdict.store_is_current(workspace, stages) and verdict.outputs_are_current(workspace)
+    )
+
+
 def conclude(workspace: Workspace, decided: Verdict) -> BuildReport:
     """Note a run that has ended well. If it left nothing undone, it is the new baseline."""
     journal, record, store = workspace.journal, workspace.record, workspace.store
-    stages = (*verdict.GRAPH_STAGES, *verdict.LATER_STAGES)
-    whole = decided.mode == "none" or (
-        verdict.store_is_current(workspace, stages) and verdict.outputs_are_current(workspace)
-    )
+    whole = is_whole(workspace, decided)
     if restamped := workspace.outputs.restamped:
         workspace.begin()
         with store.transaction():

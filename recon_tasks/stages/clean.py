@@ -8,15 +8,22 @@ from recon_tasks.config import RECORD, Layout
 from recon_tasks.slices.names import format_of
 from recon_tasks.stages import build, merge, references
 from recon_tasks.stages.survey import survey_outputs
-from recon_tasks.stages.workspace import GIT_FILES, LOCK, explained_failures, project_lock
+from recon_tasks.stages.workspace import (
+    GIT_FILES,
+    LOCK,
+    Progress,
+    explained_failures,
+    no_progress,
+    project_lock,
+)
 from recon_tasks.store import artifacts, seal
 from recon_tasks.store.database import open_linked
 from recon_tasks.store.disk import TEMPORARY, Folder, remove_database
-from recon_tasks.store.record import record_path
+from recon_tasks.store.record import former_record, record_path
 from recon_tasks.store.slices import Slices
 
 _CACHE_FILES = {
-    *(merge.TARGET, references.TARGET, build.LAST_RUN, seal.NAME, TEMPORARY),
+    *(merge.TARGET, references.TARGET, build.LAST_RUN, seal.NAME, TEMPORARY, "view.html"),
     *(name + ending for name in ("store.db", "record.db") for ending in ("", "-journal")),
 }
 
@@ -30,8 +37,10 @@ class CleanReport:
     """Files under `.ste/` that recon did not write."""
 
 
-def clean(layout: Layout, *, dry_run: bool = False) -> CleanReport:
-    home, record = Folder(layout.home), record_path(layout)
+def clean(
+    layout: Layout, *, dry_run: bool = False, progress: Progress = no_progress
+) -> CleanReport:
+    home, record = Folder(layout.home), former_record(layout) or record_path(layout)
     has_record = os.path.basename(record) == RECORD and os.path.exists(record)
     if not (has_record or os.path.lexists(layout.home)):
         return CleanReport((), ())
@@ -39,7 +48,7 @@ def clean(layout: Layout, *, dry_run: bool = False) -> CleanReport:
         if dry_run:
             ours, kept = _sort_files(layout)
         else:
-            with project_lock(layout):
+            with project_lock(layout, progress):
                 ours, kept = _sort_files(layout)
                 if has_record:
                     remove_database(record)

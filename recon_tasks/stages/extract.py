@@ -51,6 +51,8 @@ def make_artifact(claim: Claim, content: bytes, fault: str = "") -> bytes:
         facts = toolchain().languages[claim.language].extract(content, claim.dialect)
         facts = facts._replace(problems=[*problems, *facts.problems])
         return artifacts.encode(claim.language, facts)
+    except MemoryError:  # says nothing about the file, so it must not be remembered
+        raise
     except Exception as error:
         problems.append((1, failure_message(claim.language, "read", error)))
         return artifacts.encode(claim.language, Facts({}, None, problems), linkable=False)

@@ -35,7 +35,7 @@ def merge(workspace: Workspace) -> None:
     def read(path: str) -> bytes:
         content = folder.read(artifacts.artifact_name(path))
         if content is None or digest(content) != digests[path]:
-            raise ReconError(f"the artifact of {path} is out of date; run the whole build")
+            raise ReconError(f"the artifact of {path} is out of date; run `merge` without -s")
         return content
 
     with workspace.store.transaction():

@@ -1,5 +1,6 @@
 """One project's record, store and sources, opened for one run. Internal."""
 
+import errno
 import os
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -15,12 +16,12 @@ from recon_tasks.stages import survey
 from recon_tasks.stages.journal import Journal
 from recon_tasks.stages.toolchain import toolchain
 from recon_tasks.stages.workers import Site, Workers, tuned_interpreter
-from recon_tasks.store.connection import Access, DatabaseError
+from recon_tasks.store.connection import Access, DatabaseError, is_damage
 from recon_tasks.store.database import Store
 from recon_tasks.store.disk import Folder, remove_database
 from recon_tasks.store.files import Files
 from recon_tasks.store.lock import locked
-from recon_tasks.store.record import Record, record_path
+from recon_tasks.store.record import Record, former_record, record_path
 from recon_tasks.store.seal import Seal
 from recon_tasks.store.slices import Slices
 
@@ -54,7 +55,13 @@ class Workspace:
         self.workers = Workers(Site(layout.root, self.settings), jobs)
         self._identity = {"toolchain": self.toolchain.digest, "settings": repr(self.settings)}
 
-        self.record = Record(record_path(layout), access)
+        path = record_path(layout)
+        if not os.path.exists(path) and (former := former_record(layout)):
+            if access == "write":
+                os.replace(former, path)  # doit could not open its own record beside it
+            else:
+                path = former
+        self.record = Record(path, access)
         self.new_extractor = self.record.meta.get("toolchain") not in (None, self.toolchain.digest)
         self.new_settings = self.record.meta.get("settings") not in (None, repr(self.settings))
         if self.new_extractor:
@@ -127,14 +134,17 @@ class Workspace:
             if not os.path.lexists(f"{home.path}/{name}"):
                 home.write(name, text.encode())
 
-    def close(self, *, save: bool) -> None:
+    def close(self, *, save: bool, failure: BaseException | None = None) -> None:
+        """After a failure the seal stays broken, so the next run checks the store."""
         self.workers.close()
         self.store.close()
         try:
+            if save and isinstance(failure, DatabaseError) and is_damage(failure):
+                self._seal.revoke()
             if save:
                 self.record.save()
-                if self._store_on_disk:
-                    self._seal.renew()
+            if save and self._store_on_disk and failure is None:
+                self._seal.renew()
         finally:
             self.record.close()
 
@@ -153,9 +163,9 @@ def open_workspace(
         workspace = Workspace(layout, "write" if write else "read", jobs, progress)
         try:
             yield workspace
-        except BaseException:
+        except BaseException as failure:
             with suppress(OSError, DatabaseError):  # the first failure is the one to report
-                workspace.close(save=write)
+                workspace.close(save=write, failure=failure)
             raise
         workspace.close(save=write)
 
@@ -176,11 +186,20 @@ def explained_failures(layout: Layout) -> Iterator[None]:
         yield
     except BrokenPipeError:
         raise
+    except MemoryError:
+        raise ReconError("out of memory; run again with `-j 1`, or exclude large files") from None
     except (OSError, DatabaseError) as error:
         cause = getattr(error, "strerror", None) or str(error)
         if name := getattr(error, "filename2", None) or getattr(error, "filename", None):
             cause += f" ({name})"
-        raise ReconError(
-            f"can't update recon's files in {layout.root}: {cause}."
-            " Make the folder writable or free some space, then run again"
-        ) from error
+        message = f"can't update recon's files in {layout.root}: {cause}. {_remedy(error)}"
+        raise ReconError(message) from error
+
+
+def _remedy(error: OSError | DatabaseError) -> str:
+    if isinstance(error, DatabaseError):
+        if is_damage(error):
+            return "Run again to rebuild the damaged cache"
+    elif error.errno in (errno.EEXIST, errno.EISDIR, errno.ENOTDIR, errno.ENOTEMPTY):
+        return "Move that out of the way, then run again"
+    return "Make the folder writable or free some space, then run again"

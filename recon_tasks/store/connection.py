@@ -36,10 +36,28 @@ def connect(path: str, access: Access) -> sqlite3.Connection:
             # Nothing reaches the file before COMMIT, so readers and workers go on meanwhile.
             db.execute("PRAGMA cache_spill = OFF")
         db.execute("PRAGMA cache_size = -65536")
-    except DatabaseError:
+    except DatabaseError as error:
         db.close()
+        if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_READONLY_ROLLBACK:
+            return _rolled_back(path)
         raise
     return db
+
+
+def _rolled_back(path: str) -> sqlite3.Connection:
+    """For a reader, a copy in memory without the half-made change of a writer that was killed."""
+    import shutil
+    from contextlib import closing, suppress
+    from tempfile import TemporaryDirectory
+
+    memory = connect(path, "memory")
+    with TemporaryDirectory(prefix="recon-") as folder:
+        with suppress(FileNotFoundError):  # a build has just rolled it back
+            shutil.copyfile(f"{path}-journal", f"{folder}/copy-journal")
+        shutil.copyfile(path, f"{folder}/copy")
+        with closing(connect(f"{folder}/copy", "write")) as copy:
+            copy.backup(memory)
+    return memory
 
 
 def is_damage(error: sqlite3.Error) -> bool:

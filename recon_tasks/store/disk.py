@@ -19,20 +19,33 @@ class Folder:
         self._real: set[str] = set()  # folders known to exist and to be no link
 
     def read(self, name: str) -> bytes | None:
-        """The content of a regular file, else None."""
+        """The content of a regular file that no link leads to, else None."""
         path = f"{self.path}/{name}"
         try:
-            if not stat.S_ISREG(os.lstat(path).st_mode):
+            if not (stat.S_ISREG(os.lstat(path).st_mode) and self._is_real(_parent(name))):
                 return None
             with open(path, "rb", buffering=0) as file:
                 return file.read()
         except OSError:
             return None
 
+    def _is_real(self, folder: str) -> bool:
+        """Whether no link leads to a folder that exists."""
+        if folder not in self._real:
+            if os.path.islink(self._place(folder)):
+                return False
+            if folder and not self._is_real(_parent(folder)):
+                return False
+            self._real.add(folder)
+        return True
+
+    def _place(self, folder: str) -> str:
+        return f"{self.path}/{folder}" if folder else self.path
+
     def write(self, name: str, content: bytes) -> os.stat_result:
         """Replace a file in one step."""
         path, temporary = f"{self.path}/{name}", f"{self.path}/{TEMPORARY}"
-        self._make(name.rpartition("/")[0])
+        self._make(_parent(name))
         try:
             descriptor = os.open(temporary, _CREATE, 0o666)
         except FileExistsError:
@@ -57,8 +70,8 @@ class Folder:
         if folder in self._real:
             return
         if folder:
-            self._make(folder.rpartition("/")[0])
-        path = f"{self.path}/{folder}" if folder else self.path
+            self._make(_parent(folder))
+        path = self._place(folder)
         if os.path.islink(path):  # it stands where a folder of ours belongs
             os.unlink(path)
         if not os.path.isdir(path):
@@ -72,7 +85,7 @@ class Folder:
                 os.unlink(f"{self.path}/{name}")
         self._real.clear()
         with suppress(OSError):
-            while name := name.rpartition("/")[0]:
+            while name := _parent(name):
                 os.rmdir(f"{self.path}/{name}")
 
     def walk(self) -> Iterator[tuple[str, os.stat_result | None]]:
@@ -98,6 +111,10 @@ class Folder:
                     waiting.append(f"{folder}{entry.name}/")
                 else:
                     yield folder + entry.name, None
+
+
+def _parent(name: str) -> str:
+    return name.rpartition("/")[0]
 
 
 def touch(path: str) -> None:

@@ -36,9 +36,9 @@ _threads: dict[str, _thread.LockType] = {}  # the system's lock does not tell th
 def locked(path: str, on_wait: Callable[[], None]) -> Iterator[None]:
     with _threads.setdefault(path, _thread.allocate_lock()):
         while True:
-            os.makedirs(os.path.dirname(path), exist_ok=True)
             if os.path.islink(path):
                 os.unlink(path)
+            os.makedirs(os.path.dirname(path), exist_ok=True)
             try:
                 descriptor = os.open(path, os.O_RDWR | os.O_CREAT, 0o666)
             except FileNotFoundError:  # `clean` has just removed the folder

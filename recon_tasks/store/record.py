@@ -7,6 +7,7 @@ crash the record is merely older than the artifacts, and their digests show it.
 
 import json
 import os
+import re
 import sqlite3
 from typing import Any, NamedTuple
 
@@ -18,7 +19,9 @@ from recon_tasks.store.disk import remove_database
 
 _APPLICATION = 0x7265636E
 _VERSION = 1
-_SPARE_FLOOR = 32_768  # bytes of unused facts that even the smallest project may keep
+_ROW_BYTES = 300  # what remembered facts take beside the artifact
+_EMPTY_BYTES = 32_768  # what a record of nothing takes
+_RECENT_SAVES = 10
 _SCHEMA = f"""
 PRAGMA application_id = {_APPLICATION};
 PRAGMA user_version = {_VERSION};
@@ -59,11 +62,17 @@ def record_path(layout: Layout) -> str:
     beside_home = os.path.dirname(layout.home)
     path = os.path.join(beside_home, RECORD)
     dodo = _start(os.path.join(beside_home, "dodo.py"), 1 << 20)
-    own_tasks = dodo and b"from recon_tasks.dodo import *" not in dodo
+    own_tasks = dodo and not re.search(rb"(?m)^[^#\n]*from +recon_tasks\.dodo +import +\*", dodo)
     return layout.cached("record.db") if own_tasks or _is_foreign(path) else path
 
 
-def is_record(path: str) -> bool:
+def former_record(layout: Layout) -> str | None:
+    """A `.doit.db` that recon wrote before the project had doit tasks of its own."""
+    path = os.path.join(os.path.dirname(layout.home), RECORD)
+    return path if record_path(layout) != path and _is_record(path) else None
+
+
+def _is_record(path: str) -> bool:
     """Whether recon wrote the file at `path`."""
     return not os.path.islink(path) and _start(path, 72)[68:] == _APPLICATION.to_bytes(4)
 
@@ -73,7 +82,7 @@ def _is_foreign(path: str) -> bool:
         return True
     start = _start(path, 72)
     if start.startswith(b"SQLite format 3") and len(start) == 72:
-        return not is_record(path)
+        return not _is_record(path)
     return start.startswith(_FOREIGN_STARTS) or start[12:16] == b"\x61\x15\x06\x00"
 
 
@@ -124,7 +133,7 @@ class Record:
             if access == "write" and not is_damage(error):
                 raise
             return
-        if meta.pop("checksum", None) == _checksum(manifest):
+        if meta.pop("checksum", None) == _checksum(manifest, meta, baseline):
             self.manifest, self.meta, self.baseline = manifest, meta, baseline
             self._saved = dict(meta), dict(baseline)
             self.condition, self._anew = "sound", False
@@ -162,7 +171,7 @@ class Record:
         if self._tasks is None:
             self._saved_tasks = dict(self._select("SELECT * FROM tasks"))
             try:
-                self._tasks = {name: json.loads(text) for name, text in self._saved_tasks.items()}
+                self._tasks = {name: {**json.loads(it)} for name, it in self._saved_tasks.items()}
             except (TypeError, ValueError):
                 self._tasks = {}
         return self._tasks
@@ -171,7 +180,7 @@ class Record:
         for sha256, digest, artifact in self._select(
             "SELECT sha256, digest, artifact FROM facts WHERE key = ?", key
         ):
-            if isinstance(artifact, bytes) and xxh3_128_hexdigest(artifact) == digest:
+            if isinstance(artifact, bytes) and _facts_checksum(key, sha256, artifact) == digest:
                 return Remembered(sha256, artifact)
         return None
 
@@ -195,8 +204,8 @@ class Record:
             return
         try:
             self._write(tasks if tasks_changed or self._anew else None)
-        except DatabaseError as error:
-            if self._anew or not is_damage(error):
+        except (DatabaseError, TypeError) as error:  # a damaged row may hold any type
+            if self._anew or (isinstance(error, DatabaseError) and not is_damage(error)):
                 raise
             self._anew = True
             self._write(tasks)
@@ -210,7 +219,7 @@ class Record:
             self.close()
             remove_database(self.path)
             self._db = connect(self.path, "write")
-            self._db.executescript(f"BEGIN; {_SCHEMA}")
+            self._db.executescript(f"PRAGMA auto_vacuum = FULL; BEGIN; {_SCHEMA}")
             self._changed = set(self.manifest)
         else:
             self._db.execute("BEGIN")
@@ -224,7 +233,7 @@ class Record:
                 "DELETE FROM manifest WHERE path = ?",
                 ((path,) for path in changed if path not in self.manifest),
             )
-            meta = self.meta | {"checksum": _checksum(self.manifest)}
+            meta = self.meta | {"checksum": _checksum(self.manifest, self.meta, self.baseline)}
             for table, rows in (("meta", meta), ("baseline", self.baseline), ("tasks", tasks)):
                 if rows is not None:
                     db.execute(f"DELETE FROM {table}")
@@ -233,20 +242,28 @@ class Record:
                 self._write_facts(db)
 
     def _write_facts(self, db: sqlite3.Connection) -> None:
-        """Keep the facts in use, and as many bytes again of those that were in use last."""
+        """Keep the facts in use, and of the others those that were in use last.
+
+        Those may take as much room again while they are recent, so that a switch to any branch
+        and back parses nothing. After that they may take a quarter as much.
+        """
         (now,) = db.execute("SELECT 1 + ifnull(max(used), 0) FROM facts_use").fetchone()
         for key, (sha256, artifact) in self._new_facts.items():
-            row = key, sha256, xxh3_128_hexdigest(artifact), artifact
+            row = key, sha256, _facts_checksum(key, sha256, artifact), artifact
             db.execute("REPLACE INTO facts VALUES (?,?,?,?)", row)
             db.execute("REPLACE INTO facts_use VALUES (?,?,?)", (key, len(artifact), now))
         db.executemany(
             "UPDATE facts_use SET used = ? WHERE key = ?", ((now, key) for key in self._released)
         )
         in_use = {entry.facts for entry in self.manifest.values()}
-        sizes = db.execute("SELECT key, size FROM facts_use ORDER BY used DESC").fetchall()
-        room = max(_SPARE_FLOOR, sum(size for key, size in sizes if key in in_use))
-        for key, size in sizes:
-            if key not in in_use and (room := room - size) < 0:
+        rows = db.execute("SELECT key, size, used FROM facts_use ORDER BY used DESC").fetchall()
+        room = _EMPTY_BYTES + sum(size + _ROW_BYTES for key, size, _ in rows if key in in_use)
+        taken = 0
+        for key, size, used in rows:
+            if key in in_use:
+                continue
+            taken += size + _ROW_BYTES
+            if taken > (room if now - used < _RECENT_SAVES else room // 4):
                 db.execute("DELETE FROM facts WHERE key = ?", (key,))
                 db.execute("DELETE FROM facts_use WHERE key = ?", (key,))
 
@@ -256,7 +273,12 @@ class Record:
             self._db = None
 
 
-def _checksum(manifest: dict[str, Entry]) -> str:
-    """SQLite does not notice a changed byte inside a row, so the manifest carries a checksum."""
-    rows = sorted(f"{path}\0{row[0]}{row[4]}{row[6]}" for path, row in manifest.items())
-    return xxh3_128_hexdigest("\0".join(rows).encode())
+def _checksum(manifest: dict[str, Entry], *tables: dict[str, str]) -> str:
+    """SQLite does not notice a changed byte inside a row. A wrong stamp only costs a read."""
+    rows = [f"{path}\0{row[0]}{row[4]}{row[5]}{row[6]}" for path, row in manifest.items()]
+    rows += [f"{key}\0{value}" for table in tables for key, value in table.items()]
+    return xxh3_128_hexdigest("\0".join(sorted(rows)).encode())
+
+
+def _facts_checksum(key: str, sha256: str, artifact: bytes) -> str:
+    return xxh3_128_hexdigest(f"{key}{sha256}".encode() + artifact)

@@ -59,6 +59,10 @@ class Seal:
             touch(self._path)
             self._write(b"%b %d" % (self._digest(), stamp(os.stat(self._path))))
 
+    def revoke(self) -> None:
+        """Make the next run distrust the store."""
+        self._write(b"damaged")
+
     def _write(self, text: bytes) -> None:
         if text != self._text:
             self._cache.write(NAME, text)

@@ -10,18 +10,20 @@ import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from fnmatch import fnmatch
+from types import FrameType
 from typing import Any, NamedTuple
 
 from doit import get_var
 from doit.cmd_base import DoitCmdBase
-from doit.exceptions import InvalidCommand
 
 from recon_tasks.config import Layout, find_root
 from recon_tasks.errors import ReconError, UsageError
-from recon_tasks.stages.build import BuildReport, conclude
+from recon_tasks.stages.build import BuildReport, conclude, is_whole
 from recon_tasks.stages.verdict import decide
 from recon_tasks.stages.workspace import explained_failures, open_workspace
+from recon_tasks.store.connection import DatabaseError
 from recon_tasks.tasks.console import printable, terminal_progress
+from recon_tasks.tasks.graph import STAGES
 from recon_tasks.tasks.manifest import Checker, Manifest
 from recon_tasks.tasks.session import EXTRACT, Session
 
@@ -58,27 +60,36 @@ def doit_root() -> str:
     return find_root(get_var("root") or os.curdir)
 
 
-def _take_options() -> Options:
-    """Read doit's command line, which it hands to no plug-in, from the frame that opens us.
-
-    `-n` is taken away from doit and sizes recon's own pool: see `stages.workers`.
-    """
+def _doit_frame() -> FrameType | None:
+    """doit hands its command line to no plug-in or action, so it is read from this frame."""
     frame = inspect.currentframe()
     while frame and frame.f_code is not DoitCmdBase.execute.__code__:
         frame = frame.f_back
+    return frame
+
+
+def runs_always() -> bool:
+    """Whether doit was given `-a`."""
+    return bool((frame := _doit_frame()) and frame.f_locals["params"].get("always"))
+
+
+def _take_options() -> Options:
+    """`-n` is taken away from doit and sizes recon's own pool: see `stages.workers`."""
+    frame = _doit_frame()
     if frame is None or frame.f_locals["checker_cls"] is not Checker:
         raise UsageError(REFUSAL)
     command: Any = frame.f_locals["self"]
     params = frame.f_locals["params"]
     jobs, params["num_process"] = params.get("num_process"), 0
     selected = list(command.sel_tasks or ())
-    return Options(command.get_name(), selected, bool(params.get("always")), jobs or None)
+    return Options(command.get_name(), selected, runs_always(), jobs or None)
 
 
 class Command(Manifest):
     def __init__(self) -> None:
         self._open = ExitStack()
         self.report: BuildReport | None = None
+        self.left_work = False
         self.progress = terminal_progress()
         with exit_on_error(), ExitStack() as stack:
             self.options = options = _take_options()
@@ -99,23 +110,26 @@ class Command(Manifest):
                 if self._verdict.mode != "none":
                     workspace.begin(anew=anew)
             super().__init__(Session(workspace, always=options.always))
-            self._check_selection()
             self._open = stack.pop_all()
-
-    def _check_selection(self) -> None:
-        """doit takes any name under a group whose tasks are made late, and exits with 0."""
-        for name in self.options.selected if self.options.command == "run" else ():
-            if name.startswith(EXTRACT) and "*" not in name and name not in self.session.sources:
-                raise InvalidCommand(not_found=name)
 
     def picks_sources(self) -> bool:
         """Whether `extract` tasks are named one by one or by a wildcard."""
         return any(name.startswith(EXTRACT) or "*" in name for name in self.options.selected)
 
+    def runs_only_sources(self) -> bool:
+        command, selected = self.options[:2]
+        return command == "run" and all(name.startswith(EXTRACT) for name in selected)
+
+    def remove(self, task_id: str) -> None:
+        super().remove(task_id)
+        if task_id == "recon" and self.options.command == "forget":  # it stands for them all
+            for name in (*self.session.sources, "extract", *(stage.name for stage in STAGES)):
+                super().remove(name)
+
     def expect_extraction(self) -> None:
         session, selected = self.session, self.options.selected
         names = list(session.sources)
-        if all(name.startswith(EXTRACT) for name in selected):
+        if self.runs_only_sources():
             names = [n for n in names if n in selected or any(fnmatch(n, s) for s in selected)]
         paths = (session.sources[name] for name in names)
         session.extraction.expect(filter(session.extraction.is_due, paths))
@@ -124,9 +138,11 @@ class Command(Manifest):
         interruption = sys.exception()
         with exit_on_error(), explained_failures(self.layout), self._open:
             self.progress("", 0, 0)
-            if isinstance(interruption, KeyboardInterrupt):
+            if isinstance(interruption, KeyboardInterrupt | ReconError | OSError | DatabaseError):
                 raise interruption
             if self.session.failure:
                 raise self.session.failure
             if self._verdict and not interruption:
                 self.report = conclude(self.session.workspace, self._verdict)
+                self.left_work = not is_whole(self.session.workspace, self._verdict)
+                self._verdict = None

@@ -30,12 +30,15 @@ class Reporter(ExecutedOnlyReporter):  # type: ignore[misc]
             super().add_failure(task, fail)
 
     def skip_ignore(self, task: Task) -> None:
-        self.write(f"!! {task.name} is ignored; `doit forget {task.name}` ends that\n")
+        if Globals.dep_manager.status_is_ignore(task):  # not those that only wait for it
+            self.write(f"!! {task.name} is ignored; `doit forget {task.name}` ends that\n")
 
     def complete_run(self) -> None:
         super().complete_run()
         if (command := running_command()) and command.report:
             self.write("".join(f"{line}\n" for line in console.build_lines(command.report)))
+            if command.left_work:
+                self.write("recon: .ste/state/ is not yet current, since not every task ran\n")
 
 
 CONFIG = {
@@ -47,7 +50,7 @@ CONFIG = {
 
 
 def _is_ours(task: Task) -> bool:
-    return any(isinstance(action, Action) for action in task.actions)
+    return task.name in ("extract", "recon") or any(isinstance(a, Action) for a in task.actions)
 
 
 def running_command() -> Command | None:
@@ -86,15 +89,20 @@ def task_stages() -> Iterator[Task]:
         yield from graph.extract_tasks(command.session, ())
     else:
         yield from _extract_tasks()
-    yield from graph.stage_tasks(command.session)
+    if not command.runs_only_sources():
+        yield from graph.stage_tasks(command.session)
 
 
 def whole_task(command: Command) -> Task:
     """The `recon` task at the end of the graph."""
 
     def remove_generated_files(dryrun: bool) -> None:
+        command.dump()  # Windows removes no open file
         with exit_on_error():
-            report = clean(command.layout, dry_run=dryrun)
+            report = clean(command.layout, dry_run=dryrun, progress=command.progress)
         print(*console.clean_lines(report, dry_run=dryrun), sep="\n")
 
-    return graph.recon_task(clean=[remove_generated_files])
+    task = graph.recon_task(clean=[remove_generated_files])
+    if command.runs_only_sources():
+        task.task_dep = []
+    return task

@@ -8,7 +8,9 @@ from doit.action import BaseAction
 from doit.exceptions import TaskError
 
 from recon_tasks.config import HOME
+from recon_tasks.errors import ReconError
 from recon_tasks.sources.freshness import read_source
+from recon_tasks.stages import references
 from recon_tasks.stages.extract import Extraction
 from recon_tasks.stages.workspace import Workspace
 from recon_tasks.store.artifacts import FOLDER, artifact_name
@@ -74,6 +76,7 @@ class Action(BaseAction):  # type: ignore[misc]
         session, name, call, given = self._work
         session.workspace.journal.tasks[name] += 1
         try:
+            _check_inputs(session.workspace, name)
             session.workspace.begin()
             call(given)
         except Exception as error:
@@ -83,3 +86,12 @@ class Action(BaseAction):  # type: ignore[misc]
 
     def __str__(self) -> str:
         return f"recon: {self._work[1]}"
+
+
+def _check_inputs(workspace: Workspace, task: str) -> None:
+    """Under `doit -s`, `slices` on an empty store would take every slice for an orphan."""
+    if task in ("extract", "merge"):
+        return
+    merged = workspace.store.meta("digest")
+    if not (merged and (task == "references" or references.is_settled(workspace))):
+        raise ReconError(f"`{task}` needs the tasks before it; run it without -s")
