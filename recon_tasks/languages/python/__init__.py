@@ -36,16 +36,19 @@ class Python(Language):
         return read_settings(content, dialect)
 
     def link(self, path: str, body: Any, lookups: Lookups) -> Links:
+        from recon_tasks.languages.python.frameworks import FRAMEWORKS
         from recon_tasks.languages.python.linking.link import link
 
-        return link(path, body, lookups)
+        return link(path, body, lookups, FRAMEWORKS)
 
     def compose(self, path: str, pending: Any, lookups: Lookups) -> Links:
+        from recon_tasks.languages.python.frameworks import FRAMEWORKS
         from recon_tasks.languages.python.linking.link import compose
 
-        return compose(path, pending, lookups)
+        return compose(path, pending, lookups, FRAMEWORKS)
 
     def locate(self, path: str, name: str, lookups: Lookups) -> str | None:
+        from recon_tasks.languages.python.frameworks import FRAMEWORKS
         from recon_tasks.languages.python.linking.link import locate
 
-        return locate(path, name, lookups)
+        return locate(path, name, lookups, FRAMEWORKS)

@@ -9,10 +9,18 @@ Names of definitions are dotted within their file, as in ids: `User.save`. Decla
 
 | key | value |
 |---|---|
-| `name`, `Class.name`, `function.name` | a `Symbol` |
+| `name`, `Class.name` | its *kind*; or that, what it is bound to, and the count of later stars |
+| `name=` | a `Symbol` |
 | `function()` | the expression that an unannotated function returns |
 | `Class:` | the names that the class's body assigns or annotates, in order |
+| `@`, `Class@` | the names of the decorated functions of a module or class |
+| `<` | the names that the module imports with `from`, each with its module and level |
 | `*` | the module's star imports |
+| `!` | true if the module has a `__main__` block |
+
+A kind is `class`, `function`, `static`, `classmethod`, `property` or `variable` for a node,
+`attribute` for a name that only methods assign, and `unlisted` for any other, such as an import.
+Most edges need only the kind, so a new parameter or a new value relinks few files.
 """
 
 from __future__ import annotations
@@ -22,10 +30,16 @@ from typing import TypeAlias
 from msgspec import Struct
 
 STARS = "*"
+IMPORTS = "<"
+DECORATED = "@"
+MAIN = "!"
+SYMBOL = "="
 RETURNS = "()"
 FIELDS = ":"
-PROJECT = "project"
-"""The one key that a settings file declares: a `Project`."""
+
+# What a settings file declares, if it describes a project.
+ROOTS = "roots"  # import roots, relative to its folder
+DEPENDENCIES = "dependencies"  # normalised, with `_`
 
 
 class _Record(Struct, array_like=True, omit_defaults=True, gc=False):
@@ -164,11 +178,17 @@ class TypeParameter(_Expression, tag=17):
     bound: Expr = None
 
 
+class Earlier(_Expression, tag=18):
+    """A global that is read before the module binds it, as in `class Error(Error)`."""
+
+    name: str
+
+
 Expr: TypeAlias = (
     int  # a slot
     | str  # a global or builtin name
     | Literal | Attribute | Call | Index | Display | Format | Binary | Either | Derived | Import
-    | Defined | Var | Receiver | Argument | Typed | Narrowed | Quoted | TypeParameter
+    | Defined | Var | Receiver | Argument | Typed | Narrowed | Quoted | TypeParameter | Earlier
     | None  # unknown
 )  # fmt: skip
 
@@ -198,9 +218,8 @@ class ClassHeader(_Record):
 
 
 class Symbol(_Record):
-    """All that other files may know of one name."""
+    """What other files may know of one name, beyond its kind."""
 
-    bound: Expr = None  # what the name stands for at the end of its scope
     function: FunctionHeader | None = None
     cls: ClassHeader | None = None
     value: Expr = None  # of a variable
@@ -208,12 +227,11 @@ class Symbol(_Record):
     written: str = ""  # the annotation's text
     has_value: bool = False  # `x: int` has none, while `x = a - b` has one that is unknown
     on_instance: Expr = None  # what methods assign to `self.name`
-    is_node: bool = False
-    later_stars: int = 0  # how many star imports come after it, and so may replace it
 
 
-# The kinds of site. An import's kind is IMPORT plus its flags.
-CALL, USE, BASE, DECORATOR, KEY = range(5)
+# The kinds of site. OWNER is a use before a dot, KEY a read of what may be `os.environ`, and
+# FACTORY the call that makes a decorator. An import's kind is IMPORT plus its flags.
+CALL, USE, OWNER, BASE, DECORATOR, FACTORY, KEY = range(7)
 IMPORT, TYPE_ONLY, DEFERRED, OPTIONAL = 8, 16, 32, 64
 
 
@@ -230,20 +248,13 @@ class Definition(_Record):
     tags: tuple[str, ...] = ()
     decorators: tuple[str, ...] = ()
     raises: tuple[str, ...] = ()
-    returned: tuple[int, ...] = ()  # the slot of each `return`
+    returned: tuple[int, ...] = ()  # the slot of each `return`, or of a variable's last values
 
 
 class Body(_Record):
     definitions: list[Definition]
     slots: list[Expr]  # the first is None
     main_blocks: list[tuple[int, int]] = []  # the lines of each `if __name__ == "__main__":`
-
-
-class Project(_Record):
-    """What a settings file says about imports."""
-
-    roots: tuple[str, ...] = ()  # relative to the file's folder
-    dependencies: tuple[str, ...] = ()  # normalised, with `_`
 
 
 class Script(_Record):

@@ -18,6 +18,8 @@ from recon_tasks.languages.python.facts import (
     Binary,
     Call,
     ClassHeader,
+    Defined,
+    Definition,
     Derived,
     Display,
     Either,
@@ -54,8 +56,8 @@ encode = Encoder().encode
 class Writer:
     """Writes slots out in full."""
 
-    def __init__(self, table: list[Expr]) -> None:
-        self._table = table
+    def __init__(self, table: list[Expr], definitions: dict[str, Definition]) -> None:
+        self._table, self._definitions = table, definitions
         self._budget = 0
         self._types_only = False
         self._open: set[int] = set()
@@ -122,8 +124,9 @@ class Writer:
                 return Display(kind, self._all(items), self._all(keys))
             case Either(options):
                 return self._either(options)
-            case Argument():
-                return None
+            case Argument(function):
+                # Nothing is known of it, unless a decorator supplies it.
+                return expression if self._definitions[function].decorators else None
             case Index(base, items):
                 base = write(base)
                 return None if base is None else Index(base, tuple(map(self._exact, items)))
@@ -199,10 +202,28 @@ class Writer:
         decorators = self.values(header.decorators)
         return ClassHeader(self.values(header.bases), keywords, decorators, header.type_parameters)
 
+    def symbol(self, member: Member, values: list[int]) -> Symbol | None:
+        if not (member.function or member.cls or values or member.written or member.on_instance):
+            return None
+        symbol = Symbol()
+        if member.function is not None:
+            symbol.function = self.function(member.function)
+        if member.cls is not None:
+            symbol.cls = self.cls(member.cls)
+        if values:
+            options = self.values(tuple(values))
+            symbol.value = options[0] if len(options) == 1 else Either(options)
+            symbol.has_value = True
+        if member.written:
+            symbol.annotation, symbol.written = self.value(member.annotation), member.written
+        if member.on_instance:
+            symbol.on_instance = self.type(member.on_instance)
+        return symbol
+
 
 def declare(reader: Definitions) -> dict[str, Any]:
     """The declarations of a file that has been read."""
-    table, writer = reader.table, Writer(reader.table)
+    table, writer = reader.table, Writer(reader.table, reader.definitions)
     for name, slot in reader.assigned_elsewhere:
         member = reader.member(name)
         if type(table[slot]) not in (facts.Import, facts.Defined):
@@ -210,38 +231,45 @@ def declare(reader: Definitions) -> dict[str, Any]:
         member.bound = reader.slots.either([member.bound, slot]) if member.bound else slot
     values = {name: _settle(name, member, table) for name, member in reader.members.items()}
     declarations: dict[str, Any] = {}
-    fields: dict[str, list[str]] = {}
+    lists: dict[str, list[Any]] = {}
     for name, member in reader.members.items():
-        symbol = Symbol(writer.value(member.bound))
-        if member.function is not None:
-            symbol.function = writer.function(member.function)
-        if member.cls is not None:
-            symbol.cls = writer.cls(member.cls)
-        if assigned := values[name]:
-            symbol.has_value = True
-            symbol.value = writer.value(reader.slots.either(assigned))
-        if member.written:
-            symbol.annotation, symbol.written = writer.value(member.annotation), member.written
-        if member.on_instance:
-            symbol.on_instance = writer.type(member.on_instance)
-        definition = reader.definitions.get(name)
         owner, _, last = name.rpartition(".")
-        if definition is not None and definition.kind == "variable":
-            symbol.bound = symbol.bound or Var(name)
-            if owner:
-                fields.setdefault(owner + facts.FIELDS, []).append(last)
-        if not owner and member.stars >= 0:
-            symbol.later_stars = len(reader.stars) - member.stars
-        symbol.is_node = definition is not None
-        declarations[name] = encode(symbol)
+        kind = _kind(member, reader.definitions.get(name))
+        if owner and kind == "variable":
+            lists.setdefault(owner + facts.FIELDS, []).append(last)
+        if member.function is not None and member.function.decorators:
+            lists.setdefault(owner + facts.DECORATED, []).append(last)
+        later_stars = len(reader.stars) - member.stars if not owner and member.stars >= 0 else 0
+        bound = table[member.bound]
+        if type(bound) is facts.Import and bound.name and not owner:
+            lists.setdefault(facts.IMPORTS, []).append((name, bound.module, bound.level))
+        is_itself = (type(bound) is Defined or type(bound) is Var) and bound.name == name
+        if (is_itself or not member.bound) and not later_stars:
+            declarations[name] = kind
+        else:
+            declarations[name] = kind, encode(writer.value(member.bound)), later_stars
+        if symbol := writer.symbol(member, values[name]):
+            declarations[name + facts.SYMBOL] = encode(symbol)
+        if kind == "variable":
+            reader.definitions[name].returned = tuple(values[name])
     for name, slots in reader.results.items():
         result = writer.type(slots)
         if result is not None and result != Literal("None"):
             declarations[name + facts.RETURNS] = encode(result)
-    declarations.update(fields)
+    declarations.update(lists)
     if reader.stars:
         declarations[facts.STARS] = encode(reader.stars)
+    if reader.main_blocks:
+        declarations[facts.MAIN] = True
     return declarations
+
+
+def _kind(member: Member, definition: Definition | None) -> str:
+    if definition is None:
+        return "attribute" if member.on_instance and not member.bound else "unlisted"
+    if definition.kind in ("class", "variable"):
+        return definition.kind
+    return (member.function and member.function.binding) or "function"
 
 
 def _settle(name: str, member: Member, table: list[Expr]) -> list[int]:

@@ -114,6 +114,7 @@ class Definitions(Statements):
         for node in decorators or ():
             if node.kind_id == syntax.CALL:
                 slots.append(self.call(node, facts.DECORATOR))
+                self.scope.definition.sites += (facts.FACTORY, *self.sites[-2:])
             else:
                 slot, name = self.mention(node)
                 self.site(facts.DECORATOR, name, slot)
@@ -155,9 +156,8 @@ class Definitions(Statements):
         member.cls = member.cls or header
         if is_first:
             definition.decorators = self._written(decorators)
-            definition.signature = (
-                self.text.one_line(arguments) if header.bases or header.keywords else ""
-            )  # type: ignore[arg-type]
+            if arguments is not None and (header.bases or header.keywords):
+                definition.signature = self.text.one_line(arguments)
         scope = Scope(CLASS, definition, self.scope)
         self.enter(scope)
         self.read(node.child_by_field_id(syntax.BODY))

@@ -89,6 +89,7 @@ class Expressions:
         self.quoting = False  # strings are annotations
         self.quoted_line = 0  # the line of the string whose annotation is being read
         self.depth = 0
+        self.early: dict[str, int] = {}  # globals that were read before the module bound them
 
     def bind(self, target: Node, value: int) -> None:
         raise NotImplementedError
@@ -151,7 +152,11 @@ class Expressions:
             elif name in scope.names and (scope.kind != CLASS or sees_class):
                 return scope.names[name]
             scope, sees_class = scope.parent, False
-        return self.slots.shared(name, name)
+        if self.module.finished or self.quoting or inner.kind == INLINE:
+            return self.slots.shared(name, name)
+        if name not in self.early:
+            self.early[name] = self.slots.add(name)
+        return self.early[name]
 
     @reads("identifier")
     def identifier(self, node: Node) -> int:
@@ -179,7 +184,10 @@ class Expressions:
             if base is not None and name is not None:
                 if base.kind_id == syntax.LIST_SPLAT:  # the grammar reads `*a.b` as `(*a).b`
                     base = parts(base)[0]
-                return self.slots.attribute(self.read(base), self.text.name(name)), name
+                owner, sites = self.read(base), self.sites
+                if sites and sites[-1] == owner and sites[-3] == USE:
+                    sites[-3] = facts.OWNER
+                return self.slots.attribute(owner, self.text.name(name)), name
             return self.children(node), node
         return self.read(node), node
 
@@ -346,11 +354,11 @@ class Expressions:
         text, self.quoted_line = self.text, self.text.line(node)
         slot = 0
         if written != "None" and _DOTTED.fullmatch(written):
-            for name in written.split("."):
+            for dots, name in enumerate(written.split("."), -written.count(".")):
                 slot = self.slots.attribute(slot, name) if slot else self.find(name)
                 if not slot:
                     break
-                self.site(USE, node, slot)
+                self.site(facts.OWNER if dots else USE, node, slot)
         else:
             self.text = Text(f"({written})".encode())
             root = syntax.PARSER.parse(self.text.content).root_node
@@ -437,9 +445,8 @@ class Expressions:
             return self._may_be_environ(expression.options[0])  # type: ignore[arg-type]
         if type(expression) is str:
             bound = self.module.names.get(expression, slot)
-            return (
-                bound != slot and type(self.table[bound]) is Import and self._may_be_environ(bound)
-            )
+            is_imported = bound != slot and type(self.table[bound]) is Import
+            return is_imported and self._may_be_environ(bound)
         return False
 
     @reads("comparison_operator")

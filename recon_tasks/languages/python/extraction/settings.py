@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec.msgpack import encode
 
-from recon_tasks.languages.python.facts import PROJECT, Project, Script
+from recon_tasks.languages.python.facts import DEPENDENCIES, ROOTS, Script
 from recon_tasks.model import Facts
 
 _TARGET = re.compile(r"\s*([\w.]+)\s*:\s*([\w.]+)")
@@ -25,7 +25,7 @@ def read_settings(content: bytes, dialect: str) -> Facts:
         message = (
             f"not valid {'TOML' if dialect == 'pyproject' else 'INI'}; its settings are ignored"
         )
-        return Facts({PROJECT: encode(Project())}, encode([]), [(line, message)])
+        return Facts({ROOTS: []}, encode([]), [(line, message)])
     if found is None:
         return Facts({}, encode([]))
     roots, requirements, targets = found
@@ -35,8 +35,7 @@ def read_settings(content: bytes, dialect: str) -> Facts:
         for name, written in targets
         if (target := _TARGET.match(written))
     ]
-    project = Project(tuple(dict.fromkeys(roots)), tuple(sorted(names)))
-    return Facts({PROJECT: encode(project)}, encode(scripts))
+    return Facts({ROOTS: list(dict.fromkeys(roots)), DEPENDENCIES: sorted(names)}, encode(scripts))
 
 
 def _normal(name: str) -> str:

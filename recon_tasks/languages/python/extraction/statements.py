@@ -73,6 +73,8 @@ class Statements(Expressions):
                 scope.blanks.add(name)
         elif scope.kind != INLINE:
             self.member(scope.prefix + name).stars = len(self.stars)
+            if scope.kind == MODULE and name in self.early:
+                self.table[self.early.pop(name)] = facts.Earlier(name)
 
     def assign(self, target: Node, value: int, statement: Node | None = None) -> None:
         """Bind a name. In a module or class, an assignment `statement` makes it a node."""
@@ -209,11 +211,7 @@ class Statements(Expressions):
             kind = child.kind_id
             if kind == syntax.CALL:
                 self._grow_list(child, self.call(child))
-            elif (
-                kind != syntax.STRING
-                or child.named_child_count > 3
-                or "f" in self.text.string(child)[0]
-            ):
+            elif kind != syntax.STRING or "f" in self.text.string(child)[0]:
                 self.read(child)
 
     def _grow_list(self, node: Node, slot: int) -> None:

@@ -1,36 +1,109 @@
-"""One file's nodes and edges. Internal."""
+"""One file's nodes, edges and entry points. Internal."""
 
+from collections.abc import Sequence
 from typing import Any
 
-from msgspec.msgpack import decode
+from msgspec.msgpack import Decoder, decode
 
 from recon_tasks.languages.lookups import Lookups
-from recon_tasks.languages.python.facts import Body
-from recon_tasks.model import Links, Node, node_id
+from recon_tasks.languages.python.facts import Body, Definition, Script
+from recon_tasks.languages.python.linking.extension import Framework, Output, Source
+from recon_tasks.languages.python.linking.resolver import Resolver
+from recon_tasks.languages.python.linking.sites import Sites
+from recon_tasks.languages.python.linking.values import Class, Function, Value, options
+from recon_tasks.model import Details, EntryPoint, Links, Node
+
+_body = Decoder(Body).decode
 
 
-def link(path: str, body: Any, lookups: Lookups) -> Links:
+def link(path: str, content: bytes, lookups: Lookups, frameworks: Sequence[Framework]) -> Links:
+    output = _output(path, lookups, frameworks)
     if not path.endswith((".py", ".pyi")):
-        return Links()
-    module = (
-        path.rpartition(".")[0].removesuffix("/__init__").removeprefix("src/").replace("/", ".")
-    )
-    nodes = []
-    for it in decode(body, type=Body).definitions:
-        owner, _, name = it.name.rpartition(".")
-        if it.name:
-            id, qualname = node_id(path, it.name), f"{module}.{it.name}"
-            parent = node_id(path, owner) if owner else path
-        else:
-            id, name, qualname, parent = path, module.rpartition(".")[2], module, None
-        place = path, it.line, it.end_line, parent
-        nodes.append(Node(id, it.kind, name, qualname, *place, it.signature, it.docstring, it.tags))
-    return Links(nodes)
+        _add_scripts(decode(content, type=list[Script]), output)
+        return output.links()
+    body = _body(content)
+    source = Source(output.resolver, path, body)
+    for definition in body.definitions:
+        output.add(_node(definition, source))
+    sites = Sites(source, output)
+    for definition in body.definitions:
+        if definition.kind == "method":
+            _add_overrides(definition, output)
+        if definition.sites:
+            sites.link(definition)
+    for line, end_line in body.main_blocks:
+        output.entry_points.append(EntryPoint("main", source.module, path, line, end_line))
+    if not body.main_blocks and path.rpartition("/")[2] == "__main__.py":
+        name = source.module.removesuffix(".__main__")
+        output.entry_points.append(EntryPoint("main", name, path, 1, body.definitions[0].end_line))
+    for framework in frameworks:
+        if framework.link:
+            framework.link(source, output)
+    return output.links()
 
 
-def compose(path: str, pending: Any, lookups: Lookups) -> Links:
-    return Links()
+def compose(path: str, pending: Any, lookups: Lookups, frameworks: Sequence[Framework]) -> Links:
+    output = _output(path, lookups, frameworks)
+    for framework in frameworks:
+        if framework.compose and framework.name in pending:
+            framework.compose(pending[framework.name], output)
+    return output.links()
 
 
-def locate(path: str, name: str, lookups: Lookups) -> str | None:
-    return None
+def locate(path: str, name: str, lookups: Lookups, frameworks: Sequence[Framework]) -> str | None:
+    output = _output(path, lookups, frameworks)
+    try:
+        found = options(_follow(output.resolver, output.resolver.modules.at(path), name))
+    except RecursionError:  # queries run without the deep stack of a build
+        return None
+    return next(filter(None, map(output.target, found)), None)
+
+
+def _output(path: str, lookups: Lookups, frameworks: Sequence[Framework]) -> Output:
+    resolver = lookups.cached("python", Resolver, lookups, frameworks)
+    assert resolver is not None
+    return Output(resolver, path)
+
+
+def _follow(resolver: Resolver, start: Value, dotted: str) -> Value:
+    for name in dotted.split("."):
+        start = resolver.attribute(resolver.read(start), name)
+    return start
+
+
+def _node(it: Definition, source: Source) -> Node:
+    path, (owner, _, name) = source.path, it.name.rpartition(".")
+    if it.name:
+        id, qualname = f"{path}::{it.name}", f"{source.module}.{it.name}"
+        parent = f"{path}::{owner}" if owner else path
+    else:
+        id, name, qualname, parent = path, source.module.rpartition(".")[2], source.module, None
+    details = Details()
+    if it.decorators:
+        details["decorators"] = list(it.decorators)
+    if it.raises:
+        details["raises"] = list(it.raises)
+    return Node(
+        id, it.kind, name, qualname, path, it.line, it.end_line, parent,
+        it.signature, it.docstring, it.tags, details or None,
+    )  # fmt: skip
+
+
+def _add_overrides(method: Definition, output: Output) -> None:
+    owner, _, name = method.name.rpartition(".")
+    if name.startswith("__") and not name.endswith("__"):
+        return  # mangled, so each class has its own
+    id = output.id(method.name)
+    for target in output.resolver.classes.overridden(Class(output.path, owner), name):
+        if target != id:
+            output.edge(id, "overrides", target, method.line)
+
+
+def _add_scripts(scripts: list[Script], output: Output) -> None:
+    resolver = output.resolver
+    for name, module, attribute, line in ((s.name, s.module, s.attribute, s.line) for s in scripts):
+        reference = _follow(resolver, resolver.modules.find(output.path, module), attribute)
+        value = resolver.read(reference)
+        target = output.target(value if isinstance(value, Function | Class) else reference)
+        if target and not target.startswith("external:"):
+            output.entry_points.append(EntryPoint("script", name, target, line, line))

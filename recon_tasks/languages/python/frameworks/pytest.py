@@ -1,0 +1,202 @@
+"""pytest and unittest: which code is a test, and which fixtures each test uses. Internal."""
+
+from collections.abc import Iterator
+
+from recon_tasks.languages.python import facts
+from recon_tasks.languages.python.facts import Definition
+from recon_tasks.languages.python.linking import library
+from recon_tasks.languages.python.linking.extension import Framework, Output, Source
+from recon_tasks.languages.python.linking.resolver import Resolver
+from recon_tasks.languages.python.linking.terms import Term
+from recon_tasks.languages.python.linking.values import Class, Function, Module, Value
+
+_FIXTURE = frozenset((
+    "pytest.fixture", "pytest.yield_fixture", "pytest_asyncio.fixture", "_pytest.fixtures.fixture",
+))  # fmt: skip
+_TEST_FOLDERS = frozenset(("tests", "test"))
+
+_Fixtures = dict[str, tuple[Function, bool]]
+"""Each fixture of one scope under the name that tests ask for, and whether it is `autouse`."""
+
+
+def _is_collected(path: str) -> bool:
+    name = path.rpartition("/")[2]
+    return name.startswith("test_") or name.endswith("_test.py") or name == "tests.py"
+
+
+def _is_test_code(path: str) -> bool:
+    """A folder named `test` counts only at the top: further down, it is often a library's API."""
+    *folders, name = path.split("/")
+    in_folder = "tests" in folders or not _TEST_FOLDERS.isdisjoint(folders[:1])
+    return in_folder or name == "conftest.py" or _is_collected(path)
+
+
+def _link(source: Source, output: Output) -> None:
+    resolver, path = source.resolver, source.path
+    is_test_code = _is_test_code(path)
+    collected = {"": "pytest" if _is_collected(path) else ""}  # who collects from each scope
+    for definition in source.definitions:
+        owner, _, name = definition.name.rpartition(".")
+        tags = ["test"] if is_test_code or collected.get(owner) == "unittest" else []
+        if definition.kind == "class" and owner in collected:
+            if (is_test_code or name.startswith("Test") or name.endswith(("Test", "Tests"))) and (
+                _is_test_case(resolver, Class(path, definition.name))
+            ):
+                collected[definition.name], tags = "unittest", ["test"]
+            elif collected[owner] and name.startswith("Test"):
+                collected[definition.name] = "pytest"
+        elif definition.kind in ("function", "method"):
+            if any(_fixture_call(it) for _, it in source.decorators(definition)):
+                tags = ["test", "fixture"]
+                _use_fixtures(source, output, definition, is_test=False)
+            elif name.startswith("test") and collected.get(owner):
+                tags = ["test", "test_case"]
+                _use_fixtures(source, output, definition, is_test=True)
+        if tags:
+            output.tag(output.id(definition.name), *tags)
+
+
+def _is_test_case(resolver: Resolver, cls: Class) -> bool:
+    """Libraries name their own subclasses of `unittest.TestCase` after it."""
+    bases = resolver.classes.mro(cls)
+    return any(it and type(it) is not Class and it.name.endswith("TestCase") for it in bases)
+
+
+def _fixture_call(decorator: Term) -> dict[str, Term] | None:
+    """The options of a decorator that makes a fixture, with itself under the empty name."""
+    call = decorator.call()
+    if (call.function if call else decorator).qualname not in _FIXTURE:
+        return None
+    return {"": decorator, **(call.keywords if call else {})}
+
+
+def _use_fixtures(source: Source, output: Output, it: Definition, *, is_test: bool) -> None:
+    resolver, function = source.resolver, Function(source.path, it.name)
+    scopes = _scopes(resolver, source.path, it.name.rpartition(".")[0])
+    if not scopes:
+        return
+    names = [name for scope in scopes for name, (_, auto) in scope.items() if auto and is_test]
+    for mark in _marks(resolver, function) if is_test else ():
+        call = mark.call()
+        if call and call.function.qualname == "pytest.mark.usefixtures":
+            names += filter(None, (argument.text() for argument in call.arguments))
+    for name in (*names, *_requested(resolver, function)):
+        if fixture := _find(scopes, name, function):
+            output.edge(function.id, "uses", fixture.id, it.line)
+
+
+def _marks(resolver: Resolver, function: Function) -> Iterator[Term]:
+    """The marks on a test, on the classes around it and on its module."""
+    path, name = function.path, function.name
+    while name:
+        symbol = resolver.names.symbol(path, name)
+        header = symbol.function or symbol.cls
+        yield from (resolver.term(path, it) for it in (header.decorators if header else ()))
+        name = name.rpartition(".")[0]
+        variable = f"{name}.pytestmark" if name else "pytestmark"
+        if resolver.names.kind(path, variable):
+            yield from (
+                it.spread() or it for it in resolver.term(path, facts.Var(variable)).items()
+            )
+
+
+def _requested(resolver: Resolver, function: Function) -> list[str]:
+    """The parameters that pytest fills with fixtures."""
+    header = resolver.names.symbol(function.path, function.name).function
+    names = [it.name for it in header.parameters if not it.has_default] if header else []
+    names = [name for name in names if name not in ("self", "cls")]
+    for mark in _marks(resolver, function) if names else ():
+        call = mark.call()
+        if call and call.function.qualname == "pytest.mark.parametrize":
+            given = call.argument(0, "argnames")
+            if given and "indirect" not in call.keywords:
+                listed = given.text() or ",".join(it.text() or "" for it in given.items())
+                names = [it for it in names if it not in listed.replace(",", " ").split()]
+    return names
+
+
+def _find(scopes: list[_Fixtures], name: str, asking: Function) -> Function | None:
+    """The nearest fixture. One that asks for its own name gets the one that it overrides."""
+    found = [scope[name][0] for scope in scopes if name in scope]
+    if asking in found:
+        found = found[found.index(asking) + 1 :]
+    return found[0] if found else None
+
+
+def _scopes(resolver: Resolver, path: str, owner: str) -> list[_Fixtures]:
+    """The fixtures that are in reach of a class or module, nearest first."""
+    return resolver.lookups.cached(("pytest", path, owner), _gather, resolver, path, owner) or []
+
+
+def _gather(resolver: Resolver, path: str, owner: str) -> list[_Fixtures]:
+    if owner:
+        is_class = resolver.names.kind(path, owner) == "class"
+        bases = resolver.classes.mro(Class(path, owner)) if is_class else ()
+        own = [_declared(resolver, it.path, it.name) for it in bases if type(it) is Class]
+        return [*filter(None, own), *_scopes(resolver, path, owner.rpartition(".")[0])]
+    folders = path.split("/")[:-1]
+    above = ["/".join([*folders[:end], "conftest.py"]) for end in range(len(folders), -1, -1)]
+    files = [it for it in dict.fromkeys([path, *above]) if resolver.lookups.exists(it)]
+    for file in files[:]:
+        if resolver.names.kind(file, "pytest_plugins"):
+            for item in resolver.term(file, "pytest_plugins").items():
+                plugin = resolver.modules.find(file, (item.spread() or item).text() or "")
+                files += [plugin.path] if type(plugin) is Module and plugin.path else []
+    return list(filter(None, (_declared(resolver, file, "") for file in files)))
+
+
+def _declared(resolver: Resolver, path: str, owner: str) -> _Fixtures:
+    key = ("fixtures", path, owner)
+    return resolver.lookups.cached(key, _read_fixtures, resolver, path, owner) or {}
+
+
+def _read_fixtures(resolver: Resolver, path: str, owner: str) -> _Fixtures:
+    found: _Fixtures = {}
+    candidates: list[tuple[str, Value]] = []
+    if not owner:
+        for module in resolver.names.starred_modules(path):
+            found |= _declared(resolver, module.path, "")
+        # Only a module of test code is searched for imported fixtures, which few files have.
+        for name, module_name, level in resolver.names.imports(path):
+            origin = resolver.modules.find(path, module_name, level)
+            if type(origin) is Module and (_is_test_code(origin.path) or "fixture" in origin.path):
+                candidates.append((name, resolver.names.member(path, name)))
+    for name in resolver.names.decorated(path, owner):
+        candidates.append((name, Function(path, f"{owner}.{name}" if owner else name)))
+    for name, function in candidates:
+        if type(function) is not Function:
+            continue
+        header = resolver.names.symbol(function.path, function.name).function
+        for decorator in header.decorators if header else ():
+            if options := _fixture_call(resolver.term(function.path, decorator)):
+                is_automatic = "autouse" in options and options["autouse"].constant() is True
+                alias = options["name"].text() if "name" in options else None
+                found[alias or name] = function, is_automatic
+    return found
+
+
+def _argument(resolver: Resolver, function: Function, name: str) -> Value:
+    owner, _, last = function.name.rpartition(".")
+    if not _is_test_code(function.path):
+        return None
+    scopes = _scopes(resolver, function.path, owner)
+    fixture = _find(scopes, name, function)
+    if fixture is None or name not in _requested(resolver, function):
+        return None
+    is_fixture = any(function == it for scope in scopes[:1] for it, _ in scope.values())
+    if not is_fixture and not last.startswith("test"):
+        return None
+    return resolver.lookups.cached(("fixture", fixture), _supplied, resolver, fixture)
+
+
+def _supplied(resolver: Resolver, fixture: Function) -> Value:
+    """What a fixture returns or yields."""
+    result = resolver.calls.result(fixture)
+    return (
+        resolver.each(result)
+        if library.shape(result) == "iterator"
+        else resolver.awaited(result) or result
+    )
+
+
+FRAMEWORK = Framework("pytest", link=_link, argument=_argument)

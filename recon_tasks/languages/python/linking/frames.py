@@ -1,0 +1,268 @@
+"""Evaluating the expressions of one file. Internal."""
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any
+
+from recon_tasks.languages.python import facts
+from recon_tasks.languages.python.facts import Expr
+from recon_tasks.languages.python.linking import library
+from recon_tasks.languages.python.linking.generics import (
+    instance_of,
+    listed_classes,
+    subscripted,
+    upper_bound,
+)
+from recon_tasks.languages.python.linking.values import (
+    Class,
+    External,
+    Function,
+    Instance,
+    TypeVariable,
+    Union,
+    Value,
+    Variable,
+    builtin,
+    class_of,
+    options,
+    union,
+)
+
+if TYPE_CHECKING:
+    from recon_tasks.languages.python.linking.resolver import Resolver
+
+MAX_CHAIN = 400
+"""A local that rests on a longer chain of other locals than this is unknown."""
+
+_NEW: Any = object()
+_LITERALS: dict[str, Value] = {it: builtin(it) for it in ("str", "bytes", "int", "float", "bool")}
+_LITERALS["ellipsis"] = library.ANY_LENGTH
+
+
+class Frame:
+    """Evaluates a file's declarations, or with `slots`, its body.
+
+    `receiver` is the object on which a method was found, which its `self` then stands for.
+    """
+
+    __slots__ = (
+        "_depth", "_references", "_values", "assigned", "path", "receiver", "resolver", "slots",
+    )  # fmt: skip
+
+    def __init__(
+        self, resolver: "Resolver", path: str, receiver: Value = None, slots: Sequence[Expr] = ()
+    ) -> None:
+        self.resolver, self.path, self.receiver, self.slots = resolver, path, receiver, slots
+        self._references: list[Value] = [_NEW] * len(slots)
+        self._values: list[Value] = [_NEW] * len(slots)
+        self._depth = 0
+        self.assigned: dict[str, tuple[int, ...]] = {}  # the slots of the body's own variables
+
+    def expression(self, expression: Expr) -> Expr:
+        return self.slots[expression] if type(expression) is int else expression
+
+    def refer(self, expression: Expr) -> Value:
+        """What an expression refers to. A variable is not read, so that an edge can name it."""
+        if type(expression) is not int:
+            return _RULES[type(expression)](self, expression)
+        found = self._references[expression]
+        if found is _NEW:
+            if self._depth > MAX_CHAIN:
+                return None
+            self._references[expression] = None  # a loop may carry a value round to itself
+            self._depth += 1
+            inner = self.slots[expression]
+            found = self._references[expression] = _RULES[type(inner)](self, inner)
+            self._depth -= 1
+        return found
+
+    def value(self, expression: Expr) -> Value:
+        if type(expression) is not int:
+            return self.resolver.read(_RULES[type(expression)](self, expression))
+        found = self._values[expression]
+        if found is _NEW:
+            inner = self.slots[expression]
+            if type(inner) is facts.Either or (
+                type(inner) is facts.Var and inner.value is not None
+            ):
+                if self._depth > MAX_CHAIN:
+                    return None
+                self._values[expression] = None
+                self._depth += 1
+                choices = inner.options if isinstance(inner, facts.Either) else (inner.value,)
+                found = union(map(self.value, choices))
+                self._depth -= 1
+            else:
+                found = self.refer(expression)
+                if type(found) is Variable or type(found) is Union:
+                    found = self.resolver.read(found)
+            self._values[expression] = found
+        return found
+
+    def described(self, annotation: Expr) -> Value:
+        """The value that an annotation describes."""
+        return None if annotation is None else instance_of(self.value(annotation))
+
+    def type_form(self, expression: Expr) -> Value:
+        """The value of an expression in which a string is the name of a type."""
+        inner = self.expression(expression)
+        if type(inner) is facts.Literal and type(inner.value) is str:
+            first, *rest = inner.value.split(".")
+            found = self.resolver.read(self.resolver.names.lookup(self.path, first))
+            for name in rest:
+                found = self.resolver.read(self.resolver.attribute(found, name))
+            return found
+        return self.value(expression)
+
+    def text(self, expression: Expr) -> str | None:
+        """The value of a string that is written in place."""
+        inner = self.expression(expression)
+        return inner.value if type(inner) is facts.Literal and type(inner.value) is str else None
+
+    def arguments(self, call: facts.Call) -> Callable[[int], Value]:
+        """Evaluates a positional argument when it is asked for."""
+        return lambda at: self.value(call.arguments[at]) if at < len(call.arguments) else None
+
+    def _attribute(self, it: facts.Attribute) -> Value:
+        base = self.value(it.base)
+        return None if base is None else self.resolver.attribute(base, it.name)
+
+    def _call(self, it: facts.Call) -> Value:
+        callee = self.value(it.function)
+        return None if callee is None else self.resolver.calls.result(callee, it, self)
+
+    def _index(self, it: facts.Index) -> Value:
+        resolver, key = self.resolver, self.expression(it.items[0]) if it.items else None
+        literal = key if type(key) is facts.Literal else facts.Literal("")
+        position = literal.value if type(literal.value) is int else None
+        found = []
+        for base in options(upper_bound(self.value(it.base))):
+            if type(base) is Class and resolver.is_enum(base):
+                found.append(instance_of(base))
+            elif isinstance(base, Class | External) and it.items:
+                found.append(subscripted(base, [self.type_form(item) for item in it.items]))
+            elif type(base) is not Instance:
+                continue
+            elif literal.type == "unpack" and library.shape(base) != "tuple":
+                found.append(resolver.field(base, position) or resolver.each(base))
+            elif type(base.cls) is External and library.shape(base):
+                found.append(library.item(base, position))
+            else:
+                method = resolver.attribute(base, "__getitem__")
+                result = resolver.calls.result(method, facts.Call(None, it.items[:1]), self)
+                found.append(result or resolver.field(base, literal.value))
+        return union(found)
+
+    def _display(self, it: facts.Display) -> Value:
+        expressions = [self.expression(item) for item in it.items]
+        spread = [type(e) is facts.Derived and e.operation in ("star", "many") for e in expressions]
+        if it.type == "tuple" and not any(spread):
+            return builtin("tuple", *[_shallow(self.value(item)) for item in it.items])
+        if it.type == "dict":
+            pairs = zip(it.items, it.keys or it.items, strict=False)
+            item = union(self.value(value) for value, key in pairs if key or not it.keys)
+            return builtin("dict", _shallow(union(map(self.value, it.keys))), _shallow(item))
+        item = _shallow(union(map(self.value, it.items)))
+        return builtin(it.type, item, *[library.ANY_LENGTH] * (it.type == "tuple"))
+
+    def _binary(self, it: facts.Binary) -> Value:
+        left = self.value(it.left)
+        if it.operator == "|" and type(left) is not Instance:
+            both = (left, self.value(it.right))
+            return union(x for side in both for x in options(side) if type(x) is not Instance)
+        if type(left) is not Instance:
+            return None
+        if type(left.cls) is Class:
+            name = {"+": "__add__", "|": "__or__", "/": "__truediv__", "%": "__mod__"}[it.operator]
+            method = self.resolver.attribute(left, name)
+            return self.resolver.calls.result(method, facts.Call(None, (it.right,)), self)
+        if library.shape(left) in ("items", "tuple"):
+            each = self.resolver.each
+            return builtin("list", union([each(left), each(self.value(it.right))]))
+        keeps = left.cls.name in ("builtins.str", "pathlib.Path") or library.shape(left)
+        return left if keeps else None
+
+    def _derived(self, it: facts.Derived) -> Value:
+        base, resolver = self.value(it.base), self.resolver
+        match it.operation:
+            case "many":
+                return base
+            case "iter" | "star":
+                return resolver.each(base)
+            case "aiter":
+                return resolver.each(base, is_async=True)
+            case "await":
+                return resolver.awaited(base)
+            case "enter" | "aenter":
+                return resolver.entered(base, is_async=it.operation == "aenter")
+            case "caught":
+                return instance_of(listed_classes(base))
+        return resolver.sliced(base)
+
+    def _defined(self, it: facts.Defined) -> Value:
+        path = self.resolver.names.home(self.path, it.name)
+        return Class(path, it.name) if it.is_class else Function(path, it.name)
+
+    def _receiver(self, it: facts.Receiver) -> Value:
+        owner, given = Class(self.path, it.owner), self.receiver
+        instance = instance_of(given) if type(given) is Class else given
+        # A method of a nested class has a `self` of its own.
+        if type(instance) is not Instance or not self.resolver.classes.is_subclass(
+            instance.cls, owner
+        ):
+            instance = Instance(owner)
+        return class_of(instance) if it.is_class else instance
+
+    def _argument(self, it: facts.Argument) -> Value:
+        function = Function(self.path, it.function)
+        for hook in self.resolver.argument_hooks:
+            if (found := hook(self.resolver, function, it.name)) is not None:
+                return found
+        if stub := self.resolver.names.stub(self.path):
+            header = self.resolver.names.symbol(stub, it.function).function
+            for parameter in header.parameters if header else ():
+                if parameter.name == it.name:
+                    return self.resolver.frame(stub).described(parameter.annotation)
+        return None
+
+    def _typed(self, it: facts.Typed) -> Value:
+        declared = self.described(it.annotation)
+        if it.value and (declared is None or type(declared) is Union):
+            return self.value(it.value) or declared
+        return declared
+
+
+def _shallow(value: Value, depth: int = 4) -> Value:
+    """Cut off deep nesting, which `x = (x, x)` would double with each line."""
+    if type(value) is Union:
+        return union(_shallow(option, depth) for option in value.options)
+    if type(value) is Instance and value.arguments:
+        inner = [_shallow(it, depth - 1) for it in value.arguments[:12]] if depth else []
+        return Instance(value.cls, tuple(inner))
+    return value
+
+
+_RULES: dict[type, Callable[[Frame, Any], Value]] = {
+    type(None): lambda frame, it: None,
+    str: lambda frame, it: frame.resolver.names.lookup(frame.path, it),
+    facts.Earlier: lambda frame, it: frame.resolver.names.earlier(frame.path, it.name),
+    facts.Literal: lambda frame, it: _LITERALS.get(it.type),
+    facts.Format: lambda frame, it: _LITERALS["str"],
+    facts.Attribute: Frame._attribute,
+    facts.Call: Frame._call,
+    facts.Index: Frame._index,
+    facts.Display: Frame._display,
+    facts.Binary: Frame._binary,
+    facts.Derived: Frame._derived,
+    facts.Defined: Frame._defined,
+    facts.Receiver: Frame._receiver,
+    facts.Argument: Frame._argument,
+    facts.Typed: Frame._typed,
+    facts.Either: lambda frame, it: union(map(frame.refer, it.options)),
+    facts.Import: lambda frame, it: frame.resolver.names.imported(frame.path, it),
+    facts.Var: lambda frame, it: Variable(frame.path, it.name),
+    facts.Quoted: lambda frame, it: frame.refer(it.value),
+    facts.TypeParameter: lambda frame, it: TypeVariable(it.name, frame.described(it.bound)),
+    facts.Narrowed: lambda frame, it: frame.resolver.generics.narrow(
+        frame.value(it.value), frame.value(it.classes), it.holds
+    ),
+}

@@ -1,0 +1,160 @@
+"""The names of modules: definitions, imports, star imports and stubs. Internal."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from msgspec.msgpack import Decoder
+
+from recon_tasks.languages.python import facts
+from recon_tasks.languages.python.facts import Expr, Import, Symbol
+from recon_tasks.languages.python.linking.standard import BUILTINS
+from recon_tasks.languages.python.linking.values import (
+    Class,
+    External,
+    Function,
+    Module,
+    Value,
+    Variable,
+)
+
+if TYPE_CHECKING:
+    from recon_tasks.languages.python.linking.resolver import Resolver
+
+# Decoding is a pure function of the bytes, so remembering it needs no recorded lookup.
+_symbol = lru_cache(1 << 15)(Decoder(Symbol).decode)
+_expression = lru_cache(1 << 15)(Decoder(Expr).decode)
+_imports = lru_cache(1 << 10)(Decoder(list[Import]).decode)
+
+_NO_SYMBOL = Symbol()
+_FUNCTIONS = frozenset(("function", "static", "classmethod"))
+
+
+class Names:
+    def __init__(self, resolver: "Resolver") -> None:
+        self._resolver = resolver
+        self._lookups = resolver.lookups
+        self._modules = resolver.modules
+
+    def kind(self, path: str, name: str) -> str | None:
+        """The kind of a declared name, as listed in `facts`."""
+        declared = self._lookups.declared(path, name)
+        kind: str | None = declared[0] if type(declared) is list else declared
+        return kind
+
+    def is_node(self, path: str, name: str) -> bool:
+        return self.kind(path, name) not in (None, "attribute", "unlisted")
+
+    def symbol(self, path: str, name: str) -> Symbol:
+        content = self._lookups.declared(path, name + facts.SYMBOL)
+        return _NO_SYMBOL if content is None else _symbol(content)
+
+    def returned(self, path: str, name: str) -> Expr:
+        """What an unannotated function returns, with just enough in it to infer its type."""
+        content = self._lookups.declared(path, name + facts.RETURNS)
+        expression: Expr = None if content is None else _expression(content)
+        return expression
+
+    def decorated(self, path: str, owner: str) -> Sequence[str]:
+        """The decorated functions of a class, or with no `owner`, of the module."""
+        return self._lookups.declared(path, owner + facts.DECORATED) or ()
+
+    def imports(self, path: str) -> Sequence[tuple[str, str, int]]:
+        """Each name that a module imports with `from`, with that import's module and level."""
+        return self._lookups.declared(path, facts.IMPORTS) or ()
+
+    def starred_modules(self, path: str, last: int = 0) -> list[Module]:
+        """The project's modules among a file's star imports, or among its `last` few."""
+        content = self._lookups.declared(path, facts.STARS)
+        if content is None:
+            return []
+        found = [self._modules.find(path, it.module, it.level) for it in _imports(content)[-last:]]
+        return [module for module in found if type(module) is Module and module.path]
+
+    def stub(self, path: str) -> str | None:
+        """The stub beside a source."""
+        return f"{path}i" if self._lookups.exists(f"{path}i") else None
+
+    def home(self, path: str, name: str) -> str:
+        """The file that holds a definition: for one in a stub, the source, if that has it too."""
+        return path[:-1] if path[-1] == "i" and self.is_node(path[:-1], name) else path
+
+    def binding(self, path: str, name: str) -> Value:
+        """What a name of a module or class stands for when that scope ends."""
+        declared = self._lookups.declared(path, name)
+        if declared is None:
+            return None
+        if type(declared) is list:
+            return self._resolver.frame(path).refer(_expression(declared[1]))
+        if declared in _FUNCTIONS:
+            return Function(self.home(path, name), name)
+        return Class(self.home(path, name), name) if declared == "class" else Variable(path, name)
+
+    def lookup(self, path: str, name: str) -> Value:
+        """What a global or builtin name means in the file at `path`."""
+        found = self.member(path, name)
+        if found is None and name in BUILTINS and self.kind(path, name) is None:
+            return External(f"builtins.{name}")
+        return found
+
+    def earlier(self, path: str, name: str) -> Value:
+        """What a global means before the module binds it."""
+        found = self._starred(path, name)
+        if found is None and name in BUILTINS:
+            return External(f"builtins.{name}")
+        return found or self.member(path, name)
+
+    def member(self, path: str, name: str) -> Value:
+        return self._lookups.cached((path, name), self._member, path, name)
+
+    def _member(self, path: str, name: str) -> Value:
+        declared = self._lookups.declared(path, name)
+        if declared is None:
+            return self._starred(path, name)
+        if type(declared) is list and declared[2]:
+            return self._starred(path, name, declared[2]) or self.binding(path, name)
+        return self.binding(path, name)
+
+    def _starred(self, path: str, name: str, last: int = 0) -> Value:
+        """What the file's star imports, or its `last` few, bring in under this name."""
+        for module in reversed(self.starred_modules(path, last)):
+            found = self.member(module.path, name)
+            if found is None and not module.folders:
+                continue
+            listed, is_whole = self._lookups.cached(
+                ("__all__", module.path, None), self._exports, module.path
+            ) or (frozenset(), False)
+            if name in listed:
+                found = found or self._modules.submodule(module, name)
+            elif is_whole or name.startswith("_"):
+                continue
+            if found is not None:
+                return found
+        return None
+
+    def _exports(self, path: str) -> tuple[frozenset[str | None], bool]:
+        """The names in `__all__`, and whether it exists and all of it could be read."""
+        if self.kind(path, "__all__") is None:
+            return frozenset(), False
+        names = frozenset(it.text() for it in self._resolver.term(path, "__all__").items())
+        return names, None not in names
+
+    def attribute(self, module: Module, name: str) -> Value:
+        found = self.member(module.path, name) if module.path else None
+        if found is None:
+            found = self._modules.submodule(module, name)
+        if found is None and module.path and (stub := self.stub(module.path)):
+            return self.member(stub, name)
+        return found
+
+    def imported(self, path: str, statement: Import) -> Value:
+        module = self._modules.find(path, statement.module, statement.level)
+        if module is None or not statement.name:
+            return module
+        if isinstance(module, External):
+            return External(f"{module.name}.{statement.name}")
+        if module.path == path:  # `from . import name` in a package's own `__init__.py`
+            return self._modules.submodule(module, statement.name) or self.member(
+                path, statement.name
+            )
+        return self.attribute(module, statement.name)
