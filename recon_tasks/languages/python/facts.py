@@ -15,6 +15,7 @@ Names of definitions are dotted within their file, as in ids: `User.save`. Decla
 | `Class:` | the names that the class's body assigns or annotates, in order |
 | `@`, `Class@` | the names of the decorated functions of a module or class |
 | `<` | the names that the module imports with `from`, each with its module and level |
+| `:` | the names of the module's classes |
 | `*` | the module's star imports |
 | `!` | true if the module has a `__main__` block |
 
@@ -145,7 +146,7 @@ class Receiver(_Expression, tag=12):
 
 
 class Argument(_Expression, tag=13):
-    """A parameter that has no annotation."""
+    """What a caller passes for a parameter."""
 
     function: str
     name: str

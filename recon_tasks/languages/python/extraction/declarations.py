@@ -234,8 +234,9 @@ def declare(reader: Definitions) -> dict[str, Any]:
     lists: dict[str, list[Any]] = {}
     for name, member in reader.members.items():
         owner, _, last = name.rpartition(".")
-        kind = _kind(member, reader.definitions.get(name))
-        if owner and kind == "variable":
+        definition = reader.definitions.get(name)
+        kind = _kind(member, definition)
+        if kind == ("variable" if owner else "class") or _is_computed_field(definition):
             lists.setdefault(owner + facts.FIELDS, []).append(last)
         if member.function is not None and member.function.decorators:
             lists.setdefault(owner + facts.DECORATED, []).append(last)
@@ -253,7 +254,8 @@ def declare(reader: Definitions) -> dict[str, Any]:
         if kind == "variable":
             reader.definitions[name].returned = tuple(values[name])
     for name, slots in reader.results.items():
-        result = writer.type(slots)
+        is_field = _is_computed_field(reader.definitions[name])
+        result = writer.value(reader.slots.either(slots)) if is_field else writer.type(slots)
         if result is not None and result != Literal("None"):
             declarations[name + facts.RETURNS] = encode(result)
     declarations.update(lists)
@@ -262,6 +264,11 @@ def declare(reader: Definitions) -> dict[str, Any]:
     if reader.main_blocks:
         declarations[facts.MAIN] = True
     return declarations
+
+
+def _is_computed_field(definition: Definition | None) -> bool:
+    """Whether a method stands in for an assignment in its class, so that its value matters."""
+    return definition is not None and any("declared_attr" in it for it in definition.decorators)
 
 
 def _kind(member: Member, definition: Definition | None) -> str:

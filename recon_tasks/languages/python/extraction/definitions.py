@@ -248,22 +248,22 @@ class Definitions(Statements):
         definition, add = scope.definition, self.slots.add
         for position, parameter in enumerate(header.parameters):
             name = parameter.name.lstrip("*")
-            slot = add(Typed(parameter.annotation)) if parameter.annotation else 0
+            slot = add(Argument(definition.name, name))
+            if parameter.annotation:
+                slot = add(Typed(parameter.annotation, slot))
             if name != parameter.name:
                 kind = "dict" if parameter.name.startswith("**") else "tuple"
                 slot = add(Display(kind, (add(Derived("many", slot)),)))
-            elif scope.owner and not position and not slot:
+            elif scope.owner and not position and not parameter.annotation:
                 is_class = header.binding in ("classmethod", "static") or any(
                     decorator.endswith("classproperty") for decorator in definition.decorators
                 )
                 receiver = Receiver(scope.owner, is_class)
                 slot = scope.receiver = self.slots.shared((scope.owner, is_class, None), receiver)
-            elif slot:
+            elif parameter.annotation:
                 scope.annotations[name] = parameter.annotation  # type: ignore[assignment]
                 if scope.owner and not position:
                     scope.receiver = slot
-            else:
-                slot = add(Argument(definition.name, name))
             self.store(name, slot)
         start = len(self.sites)
         self.children(body)

@@ -389,9 +389,8 @@ class Expressions:
             keys = [*keys[:MAX_CONSTANTS], 0] if keys else keys
         return self.slots.add(Display(type_, tuple(items), tuple(keys)))
 
-    @reads(
-        "list_comprehension", "set_comprehension", "dictionary_comprehension", "generator_expression"
-    )  # fmt: skip
+    @reads("list_comprehension", "set_comprehension", "dictionary_comprehension")
+    @reads("generator_expression")
     def comprehension(self, node: Node) -> int:
         outer = self.scope
         inner = Scope(INLINE, outer.definition, outer)

@@ -218,10 +218,10 @@ class Statements(Expressions):
         """Read `names.append(x)` as `names += [x]`, where `names` is a list made in this scope."""
         table: list[facts.Expr] = self.table
         call = table[slot]
-        if type(call) is not Call or len(call.arguments) != 1:
+        if type(call) is not Call or not call.arguments:
             return
         method = table[call.function]  # type: ignore[index]
-        if type(method) is not Attribute or method.name not in ("append", "extend"):
+        if type(method) is not Attribute or method.name not in ("append", "extend", "insert"):
             return
         target = node.children[0].child(0) or node
         if target.kind_id != IDENTIFIER or self.text.name(target) not in self.scope.names:
@@ -230,8 +230,8 @@ class Statements(Expressions):
         while type(current) is Var or type(current) is Either:
             current = table[current.value if type(current) is Var else current.options[-1]]  # type: ignore[index,union-attr]
         if type(current) is Binary or (type(current) is Display and current.type == "list"):
-            more = call.arguments[0]
-            if method.name == "append":
+            more = call.arguments[-1]
+            if method.name != "extend":
                 more = self.slots.add(Display("list", (more,)))
             self.assign(target, self.slots.add(Binary("+", method.base, more)))
 
