@@ -223,7 +223,7 @@ class Statements(Expressions):
         method = table[call.function]  # type: ignore[index]
         if type(method) is not Attribute or method.name not in ("append", "extend", "insert"):
             return
-        target = node.children[0].child(0) or node
+        target = node.children[0].child_by_field_id(syntax.OBJECT) or node
         if target.kind_id != IDENTIFIER or self.text.name(target) not in self.scope.names:
             return
         current = table[method.base]  # type: ignore[index]
