@@ -1,53 +1,101 @@
-"""Match the HTTP requests in client code to endpoints, whatever their languages. Internal."""
+"""Match the HTTP requests in client code to endpoints, whatever their languages. Internal.
+
+A request gets an edge only if exactly one endpoint fits it. A computed part of its path fits only
+a parameter. A slash at the end does not count, since servers redirect over it.
+"""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from functools import cache
+from typing import NamedTuple
 
 from recon_tasks.model import UNKNOWN, Edge, Links, Node, Request, Unresolved
 
-# `{id}`, `<int:id>`, `(?P<id>…)` and `:id?`. A slash inside one does not end the segment.
+# `{id}`, `<int:id>`, `(?P<id>…)`, `:id(…)?` and `*`. A slash inside one does not end the segment.
+_GROUP = r"\((?:[^()]|\([^()]*\))*\)"
 _PARAMETER = re.compile(
-    r"\{[^{}]*\}|<[^<>]*>|\(\?P<\w+>(?:[^()]|\([^()]*\))*\)|(?<=/):\w+\??|\*\w*"
+    rf"\(\?P<\w+>(?:[^()]|{_GROUP})*\)|(?<!\w):\w+(?:{_GROUP})?\??|\{{[^{{}}]*\}}|<[^<>]*>|\*\w*"
 )
-_TAKES_SLASHES = re.compile(r"\{\w+:path\}|<path:\w+>|\*\w*")
+_TAKES_SLASHES = re.compile(r"\{\w+:path\}|<path:\w+>|\*\w*|.*(?:\(|>)\.[*+]\??\)")
+_TAKES_DIGITS = re.compile(r"\{\w+:int\}|<int:\w+>|.*(?:\(|>)(?:\\d|\[0-9\])\+\)")
 _COMPUTED = "\0"
+
+
+class _Route(NamedTuple):
+    method: str
+    path: str
+    id: str
 
 
 class Routes:
     """All endpoints whose whole path is known."""
 
     def __init__(self, endpoints: Iterable[Node]) -> None:
-        self._routes: list[tuple[str, str, str, str]] = []
+        # By the whole segments before the first parameter, so that a request tries only a few.
+        self._by_start: dict[str, list[_Route]] = {}
+        # By each segment but the first, as the rest of the path from there.
+        self._tails: dict[str, list[_Route]] = {}
         for node in endpoints:
             details = node.details or {}
             path = details.get("path", UNKNOWN).rstrip("/")
-            if UNKNOWN not in path:
-                start = _PARAMETER.split(path, maxsplit=1)[0]
-                self._routes.append((start, details.get("method", "ANY"), path, node.id))
+            if UNKNOWN in path:
+                continue
+            route = _Route(details.get("method", "ANY"), path, node.id)
+            start, *rest = _PARAMETER.split(path, maxsplit=1)
+            self._by_start.setdefault(start.rpartition("/")[0] if rest else start, []).append(route)
+            for segment in re.finditer(r"(?<=.)/[^/]+", path):
+                tail = route._replace(path=path[segment.start() :])
+                self._tails.setdefault(segment[0], []).append(tail)
 
     def link(self, requests: Iterable[Request]) -> Links:
-        """An edge where exactly one endpoint matches. A computed part matches only a parameter."""
         edges, unresolved = [], []
         for source, method, path, line in requests:
-            asked = re.split("[?#]", path.replace(UNKNOWN, _COMPUTED))[0].rstrip("/")
-            matches = [
-                id
-                for start, served, route, id in self._routes
-                if asked.startswith(start)
-                and served in (method, "ANY")
-                and re.fullmatch(_expression(route), asked)
-            ]
-            if len(matches) == 1:
-                edges.append(Edge(source, matches[0], "requests", (line,)))
+            if target := self._only_match(method, path):
+                edges.append(Edge(source, target, "requests", (line,)))
             else:
                 unresolved.append(Unresolved(source, "requests", f"{method} {path}", (line,)))
         return Links(edges=edges, unresolved=unresolved)
 
+    def _only_match(self, method: str, path: str) -> str | None:
+        asked = re.split("[?#]", path.replace(UNKNOWN, _COMPUTED))[0].rstrip("/")
+        if asked.startswith(_COMPUTED):
+            # The unknown base may hold a prefix, so a longer path that ends alike is a rival.
+            asked = asked[1:]
+            first = "/" + asked[1:].partition("/")[0]
+            if not self._starts_with(asked):
+                return None
+            if any(_fitting(self._tails.get(first, ()), method, asked)):
+                return None
+        starts = [asked[: slash.start()] for slash in re.finditer("/", asked)]
+        routes = (route for start in (*starts, asked) for route in self._by_start.get(start, ()))
+        found = set(_fitting(routes, method, asked))
+        return found.pop() if len(found) == 1 else None
 
-def _expression(route: str) -> str:
+    def _starts_with(self, asked: str) -> bool:
+        """Whether a route spells out the start of `asked`, and does not just take any."""
+        ends = (*(slash.start() for slash in re.finditer("(?<=.)/", asked)), len(asked))
+        return any(asked[:end] in self._by_start for end in ends if end)
+
+
+def _fitting(routes: Iterable[_Route], method: str, asked: str) -> Iterator[str]:
+    for route in routes:
+        if route.method in (method, "ANY") and _expression(route.path).fullmatch(asked):
+            yield route.id
+
+
+@cache
+def _expression(route: str) -> re.Pattern[str]:
     expression, position = "", 0
     for found in _PARAMETER.finditer(route):
-        expression += re.escape(route[position : found.start()])
-        expression += ".+" if _TAKES_SLASHES.fullmatch(found[0]) else "[^/]+"
+        before, parameter = route[position : found.start()], found[0]
+        if _TAKES_SLASHES.fullmatch(parameter):
+            value = ".+"
+        else:
+            value = f"[0-9{_COMPUTED}]+" if _TAKES_DIGITS.fullmatch(parameter) else "[^/]+"
+        if parameter.startswith("{/"):  # Express 5 writes an optional part as `{/:id}`
+            value = f"(?:{_expression(parameter[1:-1]).pattern})?"
+        elif parameter.endswith("?") and before.endswith("/"):
+            before, value = before[:-1], f"(?:/{value})?"
+        expression += re.escape(before) + value
         position = found.end()
-    return expression + re.escape(route[position:])
+    return re.compile(expression + re.escape(route[position:]))

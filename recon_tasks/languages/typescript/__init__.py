@@ -1,33 +1,57 @@
 """TypeScript and JavaScript. Internal.
 
-Every command imports this module, so it imports the rest of the language only when a file needs it.
+`extraction` turns one file's bytes into the facts of `facts.py`, `linking` evaluates those facts
+to edges, and `frameworks` adds endpoints and requests. Every command imports this module, so it
+imports the rest only when a file needs it.
 """
 
 from collections.abc import Mapping
 from typing import Any, ClassVar
 
-from recon_tasks.languages import Facts, Language, Links, Lookups, Node
+from recon_tasks.languages import Facts, Language, Links, Lookups
 
 
 class TypeScript(Language):
     """TypeScript, JavaScript and the settings files that steer their imports."""
 
     name = "typescript"
-    version = "0"
+    version = "1"
     files: ClassVar[Mapping[str, str]] = {
-        "*.ts": "ts",
-        "*.mts": "ts",
-        "*.cts": "ts",
+        **dict.fromkeys(("*.ts", "*.mts", "*.cts"), "ts"),
         "*.tsx": "tsx",
-        "*.js": "js",
-        "*.jsx": "js",
-        "*.mjs": "js",
-        "*.cjs": "js",
+        **dict.fromkeys(("*.js", "*.jsx", "*.mjs", "*.cjs"), "js"),
+        **dict.fromkeys(("*.min.js", "*.min.mjs", "*.min.cjs"), "minified"),
+        **dict.fromkeys(("*tsconfig*.json", "jsconfig*.json"), "tsconfig"),
+        "base.json": "base",  # the usual name of a workspace's shared tsconfig
+        "package.json": "package",
+        "pnpm-workspace.yaml": "pnpm",
     }
     distributions = ("tree-sitter", "tree-sitter-javascript", "tree-sitter-typescript")
 
     def extract(self, content: bytes, dialect: str) -> Facts:
-        return Facts({}, max(len(content.splitlines()), 1))
+        if dialect == "minified":
+            return Facts({}, None, skipped=dialect)
+        if dialect in ("ts", "tsx", "js"):
+            from recon_tasks.languages.typescript.extraction.source import read_source
+
+            return read_source(content, dialect)
+        from recon_tasks.languages.typescript.extraction.settings import read_settings
+
+        return read_settings(content, dialect)
 
     def link(self, path: str, body: Any, lookups: Lookups) -> Links:
-        return Links([Node(path, "module", path.rpartition("/")[2], path, path, 1, body)])
+        if body is None:
+            return Links()
+        from recon_tasks.languages.typescript.linking.link import link
+
+        return link(path, body, lookups)
+
+    def compose(self, path: str, pending: Any, lookups: Lookups) -> Links:
+        from recon_tasks.languages.typescript.frameworks.express import compose
+
+        return compose(path, pending, lookups)
+
+    def locate(self, path: str, name: str, lookups: Lookups) -> str | None:
+        from recon_tasks.languages.typescript.linking.link import locate
+
+        return locate(path, name, lookups)

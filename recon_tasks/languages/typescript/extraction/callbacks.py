@@ -1,0 +1,66 @@
+"""Names for the anonymous functions that may deserve a node: handlers and test cases. Internal.
+
+Such a node is provisional. Linking keeps it only if the call is what it looks like.
+"""
+
+import re
+
+from tree_sitter import Node
+
+from recon_tasks.languages.typescript.extraction.outline import Call
+from recon_tasks.languages.typescript.extraction.syntax import (
+    FUNCTIONS,
+    Source,
+    arguments_of,
+    callee_of,
+    parts,
+)
+from recon_tasks.languages.typescript.facts import TEST_CASE, VERBS
+
+_MAX_TITLE = 120
+_RUNNERS = re.compile(r"(?:it|test)(?:\.(?:only|skip|concurrent|serial))?")
+_RUNNER_NAMES = ("it", "test", "only", "skip", "concurrent", "serial")
+
+
+def name_callback(call: Call, source: Source) -> tuple[Node, str] | None:
+    """The function among a call's arguments that may deserve a node, and its name."""
+    if call.name in _RUNNER_NAMES:
+        return _test_case(call, source)
+    if call.name in VERBS and call.callee.type == "member_expression":
+        return _handler(call, source)
+    return None
+
+
+def _test_case(call: Call, source: Source) -> tuple[Node, str] | None:
+    """The function of `it("adds", () => …)`, named `<test adds>`."""
+    title = source.string(call.arguments[0])
+    body = next((argument for argument in call.arguments if argument.type in FUNCTIONS), None)
+    if title is None or body is None or not _RUNNERS.fullmatch(source.text(call.callee)):
+        return None
+    return body, f"{TEST_CASE}{_title(title)}>"
+
+
+def _handler(call: Call, source: Source) -> tuple[Node, str] | None:
+    """The function of `router.get("/a", () => …)`, wrapped or not, named `<GET /a>`."""
+    function = call.arguments[-1]
+    if function.type == "call_expression" and len(wrapped := arguments_of(function)) == 1:
+        function = wrapped[0]
+    if function.type not in FUNCTIONS:
+        return None
+    path, receiver = call.arguments[0], parts(call.callee)[0]
+    while receiver.type == "call_expression":  # `router.route("/a").get(…).post(…)`
+        callee = callee_of(receiver)
+        if callee is None or callee.type != "member_expression":
+            break
+        if source.text(parts(callee)[-1]) == "route":
+            path = next(iter(arguments_of(receiver)), path)
+            break
+        receiver = parts(callee)[0]
+    text = source.string(path)
+    if text is None and path.type in ("identifier", "member_expression", "template_string"):
+        text = source.text(path).strip("`")
+    return function, f"<{call.name.upper()} {_title(text or '…')}>"
+
+
+def _title(text: str) -> str:
+    return " ".join(text.split())[:_MAX_TITLE]

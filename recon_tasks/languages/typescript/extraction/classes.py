@@ -1,0 +1,296 @@
+"""Walks what has members: classes, interfaces, aliases, enums, namespaces, objects. Internal."""
+
+from tree_sitter import Node
+
+from recon_tasks.languages.typescript.extraction.definitions import (
+    define_function,
+    define_value,
+    function_in,
+)
+from recon_tasks.languages.typescript.extraction.functions import type_parameters, walk_function
+from recon_tasks.languages.typescript.extraction.scopes import (
+    INSTANCE,
+    MAX_STEPS,
+    STATIC,
+    TYPE,
+    VALUE,
+    Definition,
+    Lazy,
+    Scope,
+    This,
+)
+from recon_tasks.languages.typescript.extraction.signatures import header
+from recon_tasks.languages.typescript.extraction.syntax import (
+    callee_of,
+    has_token,
+    holds_functions,
+    parts,
+    unwrap,
+)
+from recon_tasks.languages.typescript.extraction.walker import Handler, Walker
+from recon_tasks.languages.typescript.facts import CALLED, IMPLEMENTS, Op
+
+_METHODS = ("method_definition", "method_signature", "abstract_method_signature")
+_FIELDS = ("public_field_definition", "field_definition", "property_signature")
+_TAGS = {"static": "static", "abstract": "abstract", "get": "property", "set": "property"}
+
+
+def _class(walker: Walker, node: Node, outer: Scope) -> None:
+    name, body = node.child_by_field_name("name"), node.child_by_field_name("body")
+    text = walker.source.text(name) if name else "<class>"
+    if node.type == "class":
+        definition = walker.defined.get(node.id) or walker.define(text, outer.owner)
+        definition.in_block |= node.id not in walker.defined
+    else:
+        definition = walker.declare(text, outer)
+    definition.spaces |= VALUE | TYPE
+    walker.defined[node.id] = definition
+    scope = Scope(definition, outer)
+    scope.names[text] = definition
+    definition.type_parameters = type_parameters(walker, node, scope)
+    definition.tags = tuple(tag for tag in definition.tags if tag != "interface")
+    definition.tag(*["abstract"] * has_token(node, "abstract"))
+    signature = f"class {definition.name}{_heading(walker, node)}"
+    walker.make_node(definition, "class", name or node, node, walker.doc_start(node), signature)
+    for child in node.named_children:
+        if child.type == "decorator":
+            decorate(walker, definition, child, outer)
+        elif child.type == "class_heritage":
+            _heritage(walker, child, definition, scope)
+    _members(walker, body, definition, scope)
+
+
+def _heading(walker: Walker, node: Node) -> str:
+    """The type parameters and bases of a class or interface, as written."""
+    return "".join(
+        " " * (child.type != "type_parameters") + walker.source.text(child)
+        for child in node.named_children
+        if child.type in ("type_parameters", "class_heritage", "extends_type_clause")
+    )
+
+
+def _heritage(walker: Walker, node: Node, definition: Definition, scope: Scope) -> None:
+    for clause in parts(node):
+        if clause.type == "implements_clause":
+            definition.implements += _type_bases(walker, clause, IMPLEMENTS, scope)
+            continue
+        base = clause.child_by_field_name("value") if clause.type == "extends_clause" else clause
+        if base is not None:
+            definition.extends = (Lazy("base", clause, scope), *definition.extends)
+            if walker.refer("inherits", base, scope) is None:
+                walker.mention("inherits", base, callee_of(base) or base, scope)
+            walker.visit(
+                clause.child_by_field_name("type_arguments") if clause != base else None, scope
+            )
+
+
+def _type_bases(walker: Walker, clause: Node, kind: str, scope: Scope) -> tuple[Lazy, ...]:
+    for base in parts(clause):
+        name = (base.child_by_field_name("name") if base.type == "generic_type" else None) or base
+        walker.mention(kind, name, name, scope, "name")
+        walker.visit(base.child_by_field_name("type_arguments"), scope)
+    return tuple(Lazy("type", base, scope) for base in parts(clause))
+
+
+def decorate(walker: Walker, definition: Definition, decorator: Node, outer: Scope) -> None:
+    scope = Scope(definition, outer)
+    for expression in parts(decorator):
+        callee = callee_of(expression) or expression
+        if walker.refer("decorated_by", callee, scope) is not None:
+            definition.decorators += (walker.source.text(callee),)
+        walker.visit(expression.child_by_field_name("arguments"), scope)
+
+
+def _members(walker: Walker, body: Node | None, owner: Definition, scope: Scope) -> None:
+    decorators: list[Node] = []  # TypeScript's grammar puts a method's before it, not inside
+    for node in body.named_children if body else ():
+        name = node.child_by_field_name("name") or node.child_by_field_name("property")
+        if node.type == "decorator":
+            decorators.append(node)
+        elif name is not None and node.type in (*_METHODS, *_FIELDS):
+            _member(walker, node, name, decorators, owner, scope)
+            decorators = []
+        elif node.type == "call_signature":
+            calls = walker.member(owner, INSTANCE, CALLED)
+            calls.kind = "method"
+            calls.functions.append(walk_function(walker, node, scope))
+        elif node.type == "class_static_block":
+            inner = Scope(owner, scope)
+            inner.this = This(owner, STATIC)
+            walker.visit(node, inner)
+        else:
+            walker.visit(node, scope)
+
+
+def _member(
+    walker: Walker, node: Node, name: Node, decorators: list[Node], owner: Definition, scope: Scope
+) -> None:
+    doc_at = (decorators[0] if decorators else node).start_byte
+    tokens = [word for child in node.children if not child.is_named for word in child.type.split()]
+    this = This(owner, STATIC if "static" in tokens or owner.is_object else INSTANCE)
+    definition = walker.member(owner, this.side, _member_name(walker, name, scope))
+    definition.tag(*(_TAGS[token] for token in tokens if token in _TAGS))
+    for decorator in (*decorators, *node.children_by_field_name("decorator")):
+        decorate(walker, definition, decorator, scope)
+    if node.type in _METHODS:
+        define_function(walker, definition, node, name, node, doc_at, scope, this)
+        if "set" in tokens:
+            definition.functions.pop()  # a property's type is what its getter returns
+        return
+    written = parts(node.child_by_field_name("type"))
+    if node.type == "property_signature" and written and written[0].type == "function_type":
+        signature = definition.name + header(walker, written[0])
+        walker.make_node(definition, "method", name, node, doc_at, signature)
+        walk_function(walker, written[0], scope, definition)
+    else:
+        value = node.child_by_field_name("value")
+        define_value(walker, definition, name, node, value, doc_at, scope, this)
+
+
+def _member_name(walker: Walker, name: Node, scope: Scope) -> str:
+    if name.type == "computed_property_name":
+        walker.visit(name, scope)
+    return " ".join(walker.source.name(name).split())[:200] or '""'
+
+
+def _interface(walker: Walker, node: Node, outer: Scope) -> None:
+    name = node.child_by_field_name("name") or node
+    definition = walker.declare(walker.source.text(name), outer, TYPE)
+    scope = Scope(definition, outer)
+    parameters = type_parameters(walker, node, scope)
+    definition.type_parameters = definition.type_parameters or parameters
+    if definition.kind == "variable":
+        definition.tag("interface")
+    signature = f"interface {definition.name}{_heading(walker, node)}"
+    walker.make_node(definition, "class", name, node, walker.doc_start(node), signature)
+    for clause in parts(node):
+        if clause.type == "extends_type_clause":
+            definition.extends += _type_bases(walker, clause, "inherits", scope)
+    scope.this = This(definition, INSTANCE)
+    _members(walker, node.child_by_field_name("body"), definition, scope)
+
+
+def _type_alias(walker: Walker, node: Node, outer: Scope) -> None:
+    """The members of `type A = B & { c: C }` are nodes, like those of an interface."""
+    name, value = node.child_by_field_name("name") or node, node.child_by_field_name("value")
+    definition = walker.declare(walker.source.text(name), outer, TYPE)
+    scope = Scope(definition, outer)
+    definition.type_parameters = type_parameters(walker, node, scope)
+    definition.tag("type_alias")
+    signature = f"type {definition.name}{_heading(walker, node)}"
+    walker.make_node(definition, "variable", name, node, walker.doc_start(node), signature)
+    operands, waiting = [], [value] if value else []
+    while waiting:
+        part = waiting.pop()
+        if part.type == "intersection_type":
+            waiting.extend(reversed(parts(part)))
+        else:
+            operands.append(part)
+    literals = [p for p in operands if p.type == "object_type" and not _is_indexed(p)]
+    if not literals:
+        definition.meaning = Lazy("type", value, scope) if value else None
+    imports = len(walker.imports)
+    for part in operands:
+        if part in literals:
+            _members(walker, part, definition, scope)
+        else:
+            definition.extends += (Lazy("type", part, scope),) * bool(literals)
+            walker.visit(part, scope)
+    for found in walker.imports[imports:]:
+        found.tags = ["type_only"]
+
+
+def _is_indexed(literal: Node) -> bool:
+    return all(member.type == "index_signature" for member in parts(literal))
+
+
+def _enum(walker: Walker, node: Node, outer: Scope) -> None:
+    name = node.child_by_field_name("name") or node
+    definition = walker.declare(walker.source.text(name), outer, VALUE | TYPE)
+    definition.tag("enum")
+    walker.make_node(
+        definition, "class", name, node, walker.doc_start(node), f"enum {definition.name}"
+    )
+    scope = Scope(definition, outer)
+    scope.is_top = True
+    body = node.child_by_field_name("body")
+    for entry in body.named_children if body else ():
+        if entry.is_extra or entry.is_error:
+            walker.visit(entry, scope)
+            continue
+        label = entry.child_by_field_name("name") or entry
+        member = walker.declare(_member_name(walker, label, scope), scope)
+        value = entry.child_by_field_name("value")
+        define_value(walker, member, label, entry, value, entry.start_byte, scope)
+
+
+def _namespace(walker: Walker, node: Node, scope: Scope) -> None:
+    name, body = node.child_by_field_name("name"), node.child_by_field_name("body")
+    if name is None or name.type == "string":  # `declare module "x"` describes another file
+        return walker.visit(body, scope)
+    for part in walker.source.text(name).split("."):
+        definition = walker.declare(part.strip(), scope, VALUE | TYPE)
+        if not definition.line:
+            definition.tag("namespace")
+            signature = f"namespace {definition.name}"
+            walker.make_node(definition, "class", name, node, walker.doc_start(node), signature)
+        scope = Scope(definition, scope)
+        scope.is_top, scope.hoists_to = True, scope
+        scope.names.update((m.name, m) for m in definition.members.values() if m.spaces)
+    if body is not None:
+        walker.visit_children(body, scope)
+
+
+def _object(walker: Walker, node: Node, scope: Scope) -> None:
+    """The functions in an object that is a node are its methods."""
+    owner = walker.defined.get(node.id)
+    if (context := walker.contexts.get(node.id)) is not None:
+        _pass_on(walker, node, context)
+    if owner is None:
+        return walker.visit_children(node, scope)
+    replaceable = 0
+    for entry in node.named_children:
+        key = entry.child_by_field_name("key") or entry.child_by_field_name("name")
+        value = entry.child_by_field_name("value")
+        if key is not None and entry.type == "method_definition":
+            _member(walker, entry, key, [], owner, scope)
+        elif key is not None and value is not None:
+            member = walker.member(owner, STATIC, _member_name(walker, key, scope))
+            if function_in(walker, value, scope) or holds_functions(unwrap(value)):
+                this = This(owner, STATIC)
+                define_value(walker, member, key, entry, value, entry.start_byte, scope, this)
+            else:
+                member.values.append(Lazy("expression", value, scope))
+                walker.visit(value, scope)
+        else:
+            if entry.type == "shorthand_property_identifier":
+                member = walker.member(owner, STATIC, walker.source.text(entry))
+                member.values.append(Lazy("expression", entry, scope))
+            elif entry.type == "spread_element":
+                replaceable = len(owner.members)
+                owner.spreads += (Lazy("expression", parts(entry)[0], scope),)
+            walker.visit(entry, scope)
+    for member in list(owner.members.values())[:replaceable]:
+        member.is_replaceable = True
+    if replaceable:
+        owner.spreads = (None, *owner.spreads)
+
+
+def _pass_on(walker: Walker, literal: Node, context: Lazy) -> None:
+    """Expect of each function in an object what the object's expected type says of it."""
+    for entry in literal.named_children:
+        key = entry.child_by_field_name("key") or entry.child_by_field_name("name")
+        if key is not None and len(context.steps) < MAX_STEPS:
+            value = entry.child_by_field_name("value") or entry
+            walker.contexts[value.id] = context.then(Op.MEMBER, walker.source.name(key))
+
+
+HANDLERS: dict[str, Handler] = {
+    **dict.fromkeys(("class", "class_declaration", "abstract_class_declaration"), _class),
+    "interface_declaration": _interface,
+    "type_alias_declaration": _type_alias,
+    "enum_declaration": _enum,
+    "internal_module": _namespace,
+    "module": _namespace,
+    "object": _object,
+}

@@ -1,0 +1,239 @@
+"""Walks the declarations of functions and variables. Internal."""
+
+from tree_sitter import Node
+
+from recon_tasks.languages.typescript.extraction import react
+from recon_tasks.languages.typescript.extraction.functions import walk_function
+from recon_tasks.languages.typescript.extraction.patterns import bind, is_load, targets
+from recon_tasks.languages.typescript.extraction.scopes import (
+    Definition,
+    Lazy,
+    Scope,
+    This,
+)
+from recon_tasks.languages.typescript.extraction.signatures import header, typed_name
+from recon_tasks.languages.typescript.extraction.syntax import (
+    FUNCTIONS,
+    has_token,
+    holds_functions,
+    parts,
+    unwrap,
+)
+from recon_tasks.languages.typescript.extraction.walker import Handler, Walker
+from recon_tasks.languages.typescript.facts import WHOLE, Op
+
+
+def function_in(walker: Walker, value: Node | None, scope: Scope) -> Node | None:
+    """The function that `value` is, casts and React's wrappers aside."""
+    while value is not None and (value := unwrap(value)).type not in FUNCTIONS:
+        is_cast = value.type == "as_expression"
+        value = parts(value)[0] if is_cast else react.wrapped(value, scope, walker.source)
+    return value
+
+
+def define_function(
+    walker: Walker,
+    definition: Definition,
+    function: Node,
+    first: Node,
+    whole: Node,
+    doc_at: int,
+    scope: Scope,
+    this: This | None = None,
+) -> None:
+    """Make `definition` the node of `function`, which stands in the declaration `whole`."""
+    kind = "method" if this else "function"
+    signature = definition.name + header(walker, function)
+    walker.make_node(definition, kind, first, whole, doc_at, signature)
+    if definition.functions and not definition.functions[0].has_body:
+        definition.end_line = walker.source.end_line(whole)  # overloads run on to the body
+    walk_function(walker, function, scope, definition, this, doc_at)
+
+
+def define_value(
+    walker: Walker,
+    definition: Definition,
+    first: Node,
+    whole: Node,
+    value: Node | None,
+    doc_at: int,
+    scope: Scope,
+    this: This | None = None,
+) -> None:
+    """Make `definition` the node for `name = value`, of the kind that the value calls for."""
+    written = whole.child_by_field_name("type")
+    inner = Scope(definition, scope)
+    if this is not None and definition.parent is this.definition and not this.definition.is_object:
+        inner.this = this
+    definition.annotation = (
+        Lazy("type", written, inner) if written else walker.doc_type(doc_at, "@type", inner)
+    ) or definition.annotation
+    walker.visit(written, inner)
+    function = function_in(walker, value, scope)
+    if value is not None and definition.annotation is not None:
+        walker.contexts[(function or unwrap(value)).id] = definition.annotation
+    if value is not None and function is not None:
+        define_function(walker, definition, function, first, whole, doc_at, inner, this)
+        walker.visit(value, inner)  # the wrappers: the function itself is not walked twice
+        return
+    plain = unwrap(value) if value is not None else None
+    if plain is not None and plain.type == "class":
+        walker.defined[plain.id] = definition
+        walker.doc_starts[plain.id] = doc_at
+        return walker.visit(value, scope)
+    walker.make_node(
+        definition, "variable", first, whole, doc_at, typed_name(walker, definition.name, written)
+    )
+    if plain is not None and plain.type == "object" and not definition.values:
+        definition.is_object = True
+        walker.defined[plain.id] = definition
+    if value is not None:
+        definition.values.append(Lazy("expression", value, inner))
+        walker.visit(value, inner)
+
+
+def _function_declaration(walker: Walker, node: Node, scope: Scope) -> None:
+    name = node.child_by_field_name("name")
+    definition = walker.declare(walker.source.text(name) if name else "default", scope)
+    define_function(walker, definition, node, name or node, node, walker.doc_start(node), scope)
+
+
+def _function_expression(walker: Walker, node: Node, scope: Scope) -> None:
+    if node.id in walker.functions:
+        return
+    name = walker.callbacks.get(node.id)
+    if name is None:
+        walk_function(walker, node, scope)
+    else:
+        definition = walker.define(name, scope.owner)
+        definition.provisional = True
+        define_function(walker, definition, node, node, node, -1, scope)
+
+
+def _signature(walker: Walker, node: Node, scope: Scope) -> None:
+    walk_function(walker, node, scope)
+
+
+def _variables(walker: Walker, node: Node, scope: Scope) -> None:
+    home = scope.hoists_to if node.type == "variable_declaration" else scope
+    doc_at = walker.doc_start(node)
+    for declarator in node.named_children:
+        pattern = declarator.child_by_field_name("name")
+        if pattern is None or declarator.type != "variable_declarator":
+            walker.visit(declarator, scope)
+        else:
+            _variable(walker, declarator, pattern, doc_at, scope, home)
+            doc_at = -1
+
+
+def _variable(
+    walker: Walker, node: Node, pattern: Node, doc_at: int, scope: Scope, home: Scope
+) -> None:
+    value, written = node.child_by_field_name("value"), node.child_by_field_name("type")
+    if pattern.type == "identifier" and home is walker.top:
+        value = _without_export(walker, pattern, value)
+    is_node = home.is_top and not (value is not None and is_load(walker, value))
+    if pattern.type == "identifier" and (
+        is_node
+        or function_in(walker, value, scope)
+        or (value is not None and value.type == "class")
+    ):
+        definition = walker.declare(walker.source.text(pattern), home)
+        return define_value(walker, definition, pattern, node, value, doc_at, scope)
+    annotation = (
+        Lazy("type", written, scope) if written else walker.doc_type(doc_at, "@type", scope)
+    )
+    walker.visit(written, scope)
+    if value is not None and annotation is not None:
+        walker.contexts[unwrap(value).id] = annotation
+    if pattern.type == "identifier" and value is not None and holds_functions(unwrap(value)):
+        definition = walker.defined[unwrap(value).id] = walker.declare(
+            walker.source.text(pattern), home
+        )
+        definition.is_object = True
+    walker.visit(value, scope)
+    whole = Lazy("expression", value, scope) if value is not None else None
+    if pattern.type != "identifier":
+        whole, annotation = annotation or whole, None
+    for definition, name, held in bind(walker, pattern, whole, scope, home):
+        definition.annotation = annotation
+        if value is not None:
+            definition.values.append(held)
+        if is_node:
+            walker.make_node(definition, "variable", name, node, doc_at, definition.name)
+
+
+def _without_export(walker: Walker, name: Node, value: Node | None) -> Node | None:
+    """The `x` of `var name = module.exports = x`, which exports the variable."""
+    while value is not None and value.type == "assignment_expression":
+        target = walker.source.text(parts(value)[0])
+        if target == "module.exports":
+            walker.export(WHOLE, Lazy("expression", name, walker.top))
+        elif target != "exports":
+            break
+        value = parts(value)[-1]
+    return value
+
+
+def _for_in(walker: Walker, node: Node, outer: Scope) -> None:
+    scope = Scope(outer.owner, outer)
+    left, right = node.child_by_field_name("left"), node.child_by_field_name("right")
+    if left is not None:
+        item = (
+            Lazy("expression", right, outer).then(Op.EACH)
+            if right and has_token(node, "of")
+            else None
+        )
+        keyword = node.child_by_field_name("kind")
+        if keyword is None:
+            walker.assignments += [
+                (t, held, scope) for t, held in targets(walker, left, item, scope)
+            ]
+        else:
+            home = scope.hoists_to if keyword.type == "var" else scope
+            for definition, _, held in bind(walker, left, item, scope, home):
+                definition.values.append(held)
+    walker.visit(right, outer)
+    walker.visit(node.child_by_field_name("body"), scope)
+
+
+def _catch(walker: Walker, node: Node, outer: Scope) -> None:
+    scope = Scope(outer.owner, outer)
+    pattern = node.child_by_field_name("parameter")
+    if pattern is not None:
+        for definition, _, _ in bind(walker, pattern, None, scope, scope):
+            definition.values.append(None)
+    walker.visit_children(node, scope, pattern)
+
+
+def _labelled_element(walker: Walker, node: Node, scope: Scope) -> None:
+    """The label in `[name: T]`, or the subject of `name is T`, is not a mention."""
+    walker.visit(node.child_by_field_name("type"), scope)
+
+
+HANDLERS: dict[str, Handler] = {
+    **dict.fromkeys(FUNCTIONS, _function_expression),
+    **dict.fromkeys(
+        ("function_declaration", "generator_function_declaration", "function_signature"),
+        _function_declaration,
+    ),
+    **dict.fromkeys(
+        (
+            "function_type",
+            "constructor_type",
+            "call_signature",
+            "construct_signature",
+            "method_signature",
+            "method_definition",
+        ),
+        _signature,
+    ),
+    **dict.fromkeys(
+        ("lexical_declaration", "variable_declaration", "using_declaration"), _variables
+    ),
+    **dict.fromkeys(
+        ("required_parameter", "optional_parameter", "type_predicate"), _labelled_element
+    ),
+    "for_in_statement": _for_in,
+    "catch_clause": _catch,
+}

@@ -1,0 +1,146 @@
+"""Walks a function: its type parameters, parameters and body. Internal."""
+
+from tree_sitter import Node
+
+from recon_tasks.languages.typescript.extraction.patterns import bind
+from recon_tasks.languages.typescript.extraction.scopes import (
+    INSTANCE,
+    STATIC,
+    TYPE,
+    Definition,
+    Function,
+    Lazy,
+    Scope,
+    This,
+)
+from recon_tasks.languages.typescript.extraction.signatures import typed_name
+from recon_tasks.languages.typescript.extraction.syntax import (
+    FUNCTIONS,
+    has_token,
+    parts,
+)
+from recon_tasks.languages.typescript.extraction.walker import Walker, note_result
+from recon_tasks.languages.typescript.facts import Op
+
+_PROPERTY_MODIFIERS = ("accessibility_modifier", "readonly", "override_modifier")
+
+
+def walk_function(
+    walker: Walker,
+    node: Node,
+    outer: Scope,
+    definition: Definition | None = None,
+    this: This | None = None,
+    doc_at: int = -1,
+) -> Function:
+    """Walk anything that has parameters. With a definition, that is the source of its edges."""
+    body = node.child_by_field_name("body")
+    function = walker.functions[node.id] = Function(
+        has_body=body is not None,
+        is_async=has_token(node, "async"),
+        is_generator=has_token(node, "*"),
+    )
+    if node.type != "arrow_function" and node.type in FUNCTIONS:
+        own_name = node.child_by_field_name("name")
+        if own_name is not None:
+            outer = Scope(outer.owner, outer)
+            itself = walker.declare(walker.source.text(own_name), outer)
+            itself.values.append(Lazy("definition", definition, outer) if definition else None)
+    scope = Scope(definition or outer.owner, outer)
+    scope.function, scope.hoists_to = function, scope
+    if node.type != "arrow_function" and (this or body is not None):
+        scope.this = this
+        if (
+            definition
+            and not this
+            and walker.source.is_javascript
+            and definition.name[:1].isupper()
+        ):
+            scope.this = This(definition, INSTANCE)  # a constructor from before `class`
+    if definition is not None:
+        definition.functions.append(function)
+        definition.tag(*["async"] * function.is_async)
+        walker.defined[node.id] = definition
+    function.type_parameters = list(type_parameters(walker, node, scope))
+
+    single = node.child_by_field_name("parameter")
+    for parameter in [single] if single else parts(node.child_by_field_name("parameters")):
+        _parameter(walker, parameter, node, scope, function, doc_at)
+    returns = node.child_by_field_name("return_type") or node.child_by_field_name("type")
+    walker.visit(returns, scope)
+    function.annotation = (
+        Lazy("type", returns, scope) if returns else walker.doc_type(doc_at, "@returns", scope)
+    )
+    if body is not None:
+        optional, walker.optional = walker.optional, False
+        if body.type == "statement_block":
+            walker.visit_children(body, scope)
+        else:
+            note_result(walker, body, scope)
+            walker.visit(body, scope)
+        walker.optional = optional
+    return function
+
+
+def type_parameters(walker: Walker, node: Node, scope: Scope) -> tuple[Definition, ...]:
+    found = []
+    for parameter in parts(node.child_by_field_name("type_parameters")):
+        name, bound = (
+            parameter.child_by_field_name("name"),
+            parameter.child_by_field_name("constraint"),
+        )
+        if name is not None:
+            definition = walker.declare(walker.source.text(name), scope, TYPE)
+            definition.kind = "parameter"
+            definition.meaning = Lazy("type", bound, scope) if bound else None
+            walker.visit_children(parameter, scope, name)
+            found.append(definition)
+    return tuple(found)
+
+
+def _parameter(
+    walker: Walker, node: Node, parent: Node, scope: Scope, function: Function, doc_at: int
+) -> None:
+    is_typed = node.type in ("required_parameter", "optional_parameter")
+    pattern = node.child_by_field_name("pattern") if is_typed else node
+    if pattern is None:
+        return
+    written = node.child_by_field_name("type")
+    if is_typed:
+        walker.visit_children(node, scope, pattern)
+    plain = pattern.child_by_field_name("left") or pattern
+    name = walker.source.text(plain) if plain.type == "identifier" else ""
+    annotation = Lazy("type", written, scope) if written else walker.doc_type(doc_at, name, scope)
+    if pattern.type == "this":
+        itself = walker.declare("this", scope)
+        itself.annotation = annotation
+        scope.this = This(itself, STATIC)
+        return
+    position = len(function.parameters)
+    function.parameters.append(annotation)
+    is_rest = pattern.type == "rest_pattern"
+    if is_rest:
+        function.variadic, pattern = True, parts(pattern)[0]
+    elif node.type not in ("optional_parameter", "assignment_pattern") and not (
+        node.child_by_field_name("value")
+    ):
+        function.required = position + 1
+    value = annotation
+    if value is None and not is_rest and parent.id in walker.contexts:
+        value = walker.contexts[parent.id].then(Op.PARAMETER, position)
+    default = node.child_by_field_name("value") or pattern.child_by_field_name("right")
+    fallback = Lazy("expression", default, scope) if default else None
+    if value is None and default is not None and default.type == "new_expression":
+        value = fallback
+    function.names.append(None)
+    for definition, _, held in bind(walker, pattern, value, scope, scope):
+        definition.annotation = held
+        definition.values.append(None)
+        if name:
+            function.names[-1], definition.default = definition, fallback
+    if name and scope.this and any(child.type in _PROPERTY_MODIFIERS for child in node.children):
+        field = walker.member(scope.this.definition, INSTANCE, name)
+        field.annotation = annotation
+        walker.make_node(
+            field, "variable", pattern, node, node.start_byte, typed_name(walker, name, written)
+        )

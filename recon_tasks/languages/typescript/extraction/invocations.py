@@ -1,0 +1,104 @@
+"""Keeps the calls whose arguments a framework may need: routes, mounts and requests. Internal.
+
+The tests here only decide what is worth keeping. What a call is, linking decides.
+"""
+
+import re
+from typing import Any
+
+from recon_tasks.languages.typescript.extraction.outline import Call, Outline
+from recon_tasks.languages.typescript.extraction.scopes import Definition, Lazy
+from recon_tasks.languages.typescript.extraction.syntax import FUNCTIONS, Source
+from recon_tasks.languages.typescript.extraction.terms import Terms
+from recon_tasks.languages.typescript.facts import (
+    BASE_URLS,
+    FORWARDS,
+    VERBS,
+    Invocation,
+    Op,
+    Term,
+)
+
+_NAMES = frozenset((*VERBS, "use", "fetch", "request", "axios"))
+_ADDRESS = r"ur[il]|path|endpoint|route|resource|href"
+_MAY_BE_ADDRESS = re.compile(rf"/|{_ADDRESS}|(?:app|server|api)$", re.IGNORECASE)
+_NAMES_ADDRESS = re.compile(_ADDRESS, re.IGNORECASE)
+_GLANCE = 200  # bytes of an argument
+_MAX_FORWARDS = 8
+_MAX_LOCALS = 4
+
+
+def collect(outline: Outline, terms: Terms, declarations: dict[str, Any]) -> list[Invocation]:
+    """The file's invocations. One whose address is a parameter is declared for callers as well."""
+    source, found = outline.source, []
+    for call in outline.calls:
+        if not _is_wanted(call, source):
+            continue
+        callee = terms.expression(call.callee, call.scope)
+        if callee is None:
+            continue
+        owner = call.scope.owner
+        arguments = terms.arguments(call.arguments, call.scope)
+        forwards = any(_is_open(argument, owner, terms) for argument in arguments[:2])
+        if forwards:
+            declared = declarations.setdefault(FORWARDS + owner.key, [])
+            if len(declared) < _MAX_FORWARDS:
+                declared.append((callee, arguments))
+        line = source.line(call.callee.child_by_field_name("property") or call.callee)
+        found.append(Invocation(owner.index, callee, arguments, line, forwards))
+    if base_urls := _base_urls(outline, terms):
+        declarations[BASE_URLS] = base_urls
+    return found
+
+
+def _is_wanted(call: Call, source: Source) -> bool:
+    if call.name in _NAMES:
+        return True
+    for argument in call.arguments[:2]:
+        if argument.type not in FUNCTIONS and argument.type != "regex":
+            start = argument.start_byte
+            glance = source.content[start : min(argument.end_byte, start + _GLANCE)]
+            if _MAY_BE_ADDRESS.search(glance.decode("latin-1")):
+                return True
+    return False
+
+
+def _is_open(term: Term, function: Definition, terms: Terms) -> bool:
+    """Whether a parameter of `function` supplies more of the address `term` than one segment."""
+    before = ""
+    for piece in _pieces(term, function, terms, _MAX_LOCALS):
+        if isinstance(piece, str) and "?" in piece:
+            break
+        if isinstance(piece, Definition) and (
+            _NAMES_ADDRESS.search(piece.name) or not before.endswith("/")
+        ):
+            return True
+        before = piece if isinstance(piece, str) else ""
+    return False
+
+
+def _pieces(term: Any, function: Definition, terms: Terms, depth: int) -> list[Any]:
+    """An address as text, parameters of `function`, and None for the rest."""
+    if term is None or isinstance(term, str) or not depth:
+        return [term]
+    if term[0] == Op.TEXT:
+        return [piece for part in term[1] for piece in _pieces(part, function, terms, depth)]
+    if term[0] == Op.SHAPE:
+        return _pieces(dict(term[1]).get("url"), function, terms, depth)
+    local = terms.named.get(term[1]) if term[0] == Op.DEFINED else None
+    if local is None or local.parent is not function:
+        return [None]
+    if any(local in signature.names for signature in function.functions):
+        return [local]
+    return _pieces(terms.agreed(local.values), function, terms, depth - 1)
+
+
+def _base_urls(outline: Outline, terms: Terms) -> list[tuple[Term, Term]]:
+    """Each `client.defaults.baseURL = value`, as the client and the value."""
+    found = []
+    for target, value, scope in outline.assignments:
+        if outline.source.content.endswith(b".defaults.baseURL", 0, target.end_byte):
+            term: Any = terms.of(Lazy("expression", target, scope))
+            if term and term[0] == Op.MEMBER and term[1][0] == Op.MEMBER:
+                found.append((term[1][1], terms.of(value)))
+    return found

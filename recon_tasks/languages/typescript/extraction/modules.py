@@ -1,0 +1,268 @@
+"""Walks imports and exports, ES and CommonJS, and assignments that define something. Internal."""
+
+from tree_sitter import Node
+
+from recon_tasks.languages.typescript.extraction import react
+from recon_tasks.languages.typescript.extraction.classes import decorate
+from recon_tasks.languages.typescript.extraction.definitions import (
+    define_function,
+    define_value,
+    function_in,
+)
+from recon_tasks.languages.typescript.extraction.patterns import is_load, targets
+from recon_tasks.languages.typescript.extraction.scopes import (
+    INSTANCE,
+    STATIC,
+    TYPE,
+    VALUE,
+    Lazy,
+    Scope,
+    This,
+)
+from recon_tasks.languages.typescript.extraction.syntax import (
+    arguments_of,
+    has_token,
+    parts,
+    unwrap,
+)
+from recon_tasks.languages.typescript.extraction.walker import Handler, Walker
+from recon_tasks.languages.typescript.facts import WHOLE, Op, Term
+
+_NAMES = ("identifier", "member_expression", "shorthand_property_identifier")
+_EXPORTS = (["exports"], ["module", "exports"])
+
+
+def _import(walker: Walker, node: Node, scope: Scope) -> None:
+    clause = next((c for c in parts(node) if c.type.endswith("_clause")), None)
+    walker.is_es |= clause is None or clause.type == "import_clause"
+    origin = node.child_by_field_name("source") or (clause and clause.child_by_field_name("source"))
+    specifier = walker.source.string(origin)
+    if origin is None or specifier is None:
+        return
+    bound: list[tuple[Node, str, bool]] = []
+    for part in parts(clause):
+        if part.type == "identifier":
+            is_default = clause is not None and clause.type == "import_clause"
+            bound.append((part, "default" if is_default else "", False))
+        elif part.type == "namespace_import":
+            bound += [(name, "", False) for name in parts(part)]
+        elif part.type == "named_imports":
+            bound += [(local, name, is_type) for name, local, is_type in _specifiers(walker, part)]
+    for local, name, _ in bound:
+        walker.declare(walker.source.text(local), scope, VALUE | TYPE).imported = (
+            Op.IMPORT,
+            specifier,
+            name,
+        )
+    only_types = has_token(node, "type") or (bool(bound) and all(is_type for *_, is_type in bound))
+    walker.add_import(specifier, node, *["type_only"] * only_types)
+
+
+def _specifiers(walker: Walker, clause: Node) -> list[tuple[str, Node, bool]]:
+    """For each `type a as b`: `a`, the syntax of `b`, and whether it says `type`."""
+    return [
+        (
+            walker.source.name(name),
+            entry.child_by_field_name("alias") or name,
+            has_token(entry, "type"),
+        )
+        for entry in parts(clause)
+        if (name := entry.child_by_field_name("name")) is not None
+    ]
+
+
+def _import_alias(walker: Walker, node: Node, scope: Scope) -> None:
+    name, *targets = parts(node)
+    definition = walker.declare(walker.source.text(name), scope, VALUE | TYPE)
+    definition.values += [Lazy("name", target, scope) for target in targets]
+
+
+def _export(walker: Walker, node: Node, scope: Scope) -> None:
+    declaration = node.child_by_field_name("declaration")
+    walker.is_es |= scope is walker.top and not has_token(node, "=")
+    specifier = walker.source.string(node.child_by_field_name("source"))
+    clause = next((c for c in parts(node) if c.type == "export_clause"), None)
+    if declaration is not None:
+        _export_declaration(walker, node, declaration, scope)
+    elif scope is not walker.top:
+        return
+    elif specifier is not None:
+        _reexport(walker, node, specifier, clause)
+    elif clause is not None:
+        for entry in parts(clause):
+            if (name := entry.child_by_field_name("name")) is not None:
+                alias = entry.child_by_field_name("alias") or name
+                walker.export(walker.source.name(alias), Lazy("any name", name, scope))
+    elif not has_token(node, "namespace") and (values := parts(node)):
+        name_given = "default" if has_token(node, "default") else WHOLE
+        _export_value(walker, name_given, node, node, values[-1], node.start_byte, scope)
+
+
+def _export_declaration(walker: Walker, node: Node, declaration: Node, scope: Scope) -> None:
+    if declaration.type == "ambient_declaration" and parts(declaration):
+        declaration = parts(declaration)[0]
+    walker.doc_starts[declaration.id] = node.start_byte
+    before = len(walker.definitions)
+    walker.visit(declaration, scope)
+    for decorator in node.children_by_field_name("decorator"):
+        if declaration.id in walker.defined:
+            decorate(walker, walker.defined[declaration.id], decorator, scope)
+    if scope is not walker.top:
+        return
+    names = [d.name for d in walker.definitions[before:] if scope.names.get(d.name) is d]
+    for part in (
+        declaration,
+        *parts(declaration)[: 0 if declaration.child_by_field_name("name") else None],
+    ):
+        if (name := part.child_by_field_name("name")) is not None:  # merged with an earlier one
+            names.append(walker.source.text(name))
+    for text in dict.fromkeys(names):
+        if text in scope.names:
+            exported = "default" if has_token(node, "default") else text
+            walker.export(exported, Lazy("definition", scope.names[text], scope))
+
+
+def _reexport(walker: Walker, node: Node, specifier: str, clause: Node | None) -> None:
+    def export(name: Node, term: Term) -> None:
+        walker.export(walker.source.name(name), Lazy("term", term, walker.top))
+
+    # The word is read from the text, since `export type *` is masked for the grammar.
+    only_types = walker.source.text(node).removeprefix("export").lstrip().startswith("type")
+    namespace = next((c for c in parts(node) if c.type == "namespace_export"), None)
+    if clause is not None:
+        entries = _specifiers(walker, clause)
+        only_types |= bool(entries) and all(is_type for *_, is_type in entries)
+        for name, alias, _ in entries:
+            export(alias, (Op.IMPORT, specifier, name))
+    elif namespace is not None:
+        export(namespace.children[-1], (Op.IMPORT, specifier, ""))
+    else:
+        walker.stars.append(specifier)
+    walker.add_import(specifier, node, *["type_only"] * only_types)
+
+
+def _export_value(
+    walker: Walker, name: str, first: Node, whole: Node, value: Node, doc_at: int, scope: Scope
+) -> None:
+    """Export an expression. Unless it only names something else, it becomes a node."""
+    while (
+        value.type == "assignment_expression" and walker.source.text(parts(value)[0]) == "exports"
+    ):
+        value = parts(value)[-1]
+    plain = unwrap(react.wrapped(unwrap(value), scope, walker.source) or value)
+    if (
+        plain.type in (*_NAMES, "assignment_expression", "undefined")
+        or is_load(walker, plain)
+        or walker.source.text(plain)[:5] == "void "
+    ):
+        walker.export(
+            name, Lazy("any name" if plain.type == "identifier" else "expression", plain, scope)
+        )
+        walker.visit(value, scope)
+        if name == WHOLE and plain.type == "call_expression":
+            _export_all(walker, plain)
+    elif name == WHOLE and plain.type == "object":
+        _export_entries(walker, plain, scope)
+    else:
+        own = plain.child_by_field_name("name") if name in (WHOLE, "default") else None
+        text = walker.source.text(own) if own else "default" if name == WHOLE else name
+        definition = walker.define(text, walker.module)
+        definition.in_block = True  # a declaration of the same name keeps the plain id
+        walker.export(name, Lazy("definition", definition, scope))
+        if value.type == "method_definition":
+            define_function(walker, definition, value, first, whole, doc_at, scope)
+        else:
+            define_value(walker, definition, first, whole, value, doc_at, scope)
+
+
+def _export_entries(walker: Walker, literal: Node, scope: Scope) -> None:
+    for entry in literal.named_children:
+        key = entry.child_by_field_name("key") or entry.child_by_field_name("name")
+        if entry.type == "shorthand_property_identifier":
+            key = entry
+        if key is not None and key.type != "computed_property_name":
+            value = entry.child_by_field_name("value") or entry
+            _export_value(
+                walker, walker.source.name(key), key, entry, value, entry.start_byte, scope
+            )
+            continue
+        if entry.type == "spread_element" and is_load(walker, parts(entry)[0]):
+            _export_all(walker, parts(entry)[0])
+        walker.visit(entry, scope)
+
+
+def _export_all(walker: Walker, load: Node) -> None:
+    for argument in arguments_of(load)[:1]:
+        if (specifier := walker.source.string(argument)) is not None:
+            walker.stars.append(specifier)
+
+
+def _statement(walker: Walker, node: Node, scope: Scope) -> None:
+    """`declare` and a bare `namespace` keep the comment that stands before them."""
+    for child in node.named_children:
+        if child.start_byte != node.start_byte:
+            walker.doc_starts[child.id] = walker.doc_start(node)
+        walker.visit(child, scope)
+
+
+def _assignment(walker: Walker, node: Node, scope: Scope) -> None:
+    left, right = node.child_by_field_name("left"), node.child_by_field_name("right")
+    if left is None or right is None:
+        return walker.visit_children(node, scope)
+    if left.type == "member_expression" and _defines(walker, node, left, right, scope):
+        return
+    for target, value in targets(walker, unwrap(left), Lazy("expression", right, scope), scope):
+        walker.assignments.append((target, value, scope))
+        walker.visit(target, scope)
+    walker.visit(right, scope)
+
+
+def _defines(walker: Walker, node: Node, left: Node, right: Node, scope: Scope) -> bool:
+    """Walk `exports.a = …`, `A.prototype.b = function` and the like. False for any other."""
+    *receiver, name = path = _dotted(walker, left)
+    if not receiver:
+        return False
+    first = scope.find(receiver[0], VALUE)
+    label = left.child_by_field_name("property") or left
+    if first is None and (path == _EXPORTS[1] or receiver in _EXPORTS):
+        exported = WHOLE if path == _EXPORTS[1] else name
+        _export_value(walker, exported, label, node, right, node.start_byte, scope)
+        return True
+    function = function_in(walker, right, scope)
+    if function is None:
+        return False
+    if receiver == ["this"] and scope.this and scope.owner.name == "constructor":
+        this = scope.this
+    elif (
+        first is not None
+        and first.line
+        and scope.function is None
+        and receiver[1:] in ([], ["prototype"])
+    ):
+        this = This(first, INSTANCE if receiver[1:] else STATIC)
+    else:
+        return False
+    if this.side + name in this.definition.members:
+        return False
+    member = walker.member(this.definition, this.side, name)
+    define_function(walker, member, function, label, node, node.start_byte, scope, this)
+    walker.visit(right, scope)
+    return True
+
+
+def _dotted(walker: Walker, node: Node) -> list[str]:
+    """The names in `a.b.c`, if there are at most three."""
+    names: list[str] = []
+    while node.type == "member_expression" and len(names) < 2:
+        node, *_, name = parts(node)
+        names.insert(0, walker.source.text(name))
+    return [walker.source.text(node), *names] if node.type in ("identifier", "this") else [""]
+
+
+HANDLERS: dict[str, Handler] = {
+    "import_statement": _import,
+    "import_alias": _import_alias,
+    "export_statement": _export,
+    "ambient_declaration": _statement,
+    "assignment_expression": _assignment,
+}

@@ -1,0 +1,87 @@
+"""Takes apart the patterns that bind or assign names. Internal."""
+
+from tree_sitter import Node
+
+from recon_tasks.languages.typescript.extraction.outline import Mention
+from recon_tasks.languages.typescript.extraction.scopes import (
+    MAX_STEPS,
+    Definition,
+    Lazy,
+    Scope,
+)
+from recon_tasks.languages.typescript.extraction.syntax import (
+    callee_of,
+    parts,
+    unwrap,
+)
+from recon_tasks.languages.typescript.extraction.walker import Walker
+from recon_tasks.languages.typescript.facts import THROUGH, Op
+
+_NAMES = ("identifier", "shorthand_property_identifier_pattern")
+
+
+def bind(
+    walker: Walker, pattern: Node, value: Lazy | None, scope: Scope, home: Scope
+) -> list[tuple[Definition, Node, Lazy | None]]:
+    """Declare a pattern's names in `home`, and give each with the part of `value` that it gets."""
+    return [
+        (walker.declare(walker.source.text(name), home), name, held)
+        for name, held in targets(walker, pattern, value, scope)
+        if name.type in _NAMES
+    ]
+
+
+def targets(
+    walker: Walker, pattern: Node, value: Lazy | None, scope: Scope
+) -> list[tuple[Node, Lazy | None]]:
+    """What a pattern assigns to. Its defaults and the properties that it reads are walked."""
+    found = []
+    waiting = [(pattern, value)]
+    while waiting:
+        node, value = waiting.pop()
+        if value is not None and len(value.steps) > MAX_STEPS:
+            value = None
+        kind = node.type
+        if kind == "array_pattern":
+            position, items = 0, []
+            for child in node.children:
+                position += child.type == ","
+                if child.is_named and not child.is_extra:
+                    items.append((child, value and value.then(Op.ITEM, position)))
+            waiting.extend(reversed(items))
+        elif kind == "object_pattern":
+            waiting.extend(reversed([_property(walker, p, value, scope) for p in parts(node)]))
+        elif kind in ("assignment_pattern", "object_assignment_pattern"):
+            walker.visit(node.child_by_field_name("right"), scope)
+            waiting.append((parts(node)[0], value))
+        elif kind == "rest_pattern":
+            waiting.extend((child, None) for child in parts(node))
+        else:
+            found.append((node, value))
+    return found
+
+
+def _property(
+    walker: Walker, node: Node, whole: Lazy | None, scope: Scope
+) -> tuple[Node, Lazy | None]:
+    key = node.child_by_field_name("key") or node.child_by_field_name("left") or node
+    target = node.child_by_field_name("value") or node
+    if key.type == "computed_property_name":
+        walker.visit(key, scope)
+    elif whole is not None and node.type != "rest_pattern":
+        value = whole.then(Op.MEMBER, walker.source.name(key))
+        if whole.form != "expression" or not is_load(walker, whole.what):
+            walker.mentions.append(Mention(scope.owner, THROUGH, value, key))
+        return target, value
+    return target, None
+
+
+def is_load(walker: Walker, value: Node) -> bool:
+    """Whether `value` is `require("x")`, `await import("x")` or a member of one."""
+    while True:
+        value = unwrap(value)
+        if value.type not in ("member_expression", "await_expression"):
+            break
+        value = parts(value)[0]
+    callee = callee_of(value) if value.type == "call_expression" else None
+    return callee is not None and walker.source.text(callee)[:8] in ("require", "import")

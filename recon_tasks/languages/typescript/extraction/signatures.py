@@ -1,0 +1,43 @@
+"""The signatures that nodes show. They hold no default values. Internal."""
+
+from tree_sitter import Node
+
+from recon_tasks.languages.typescript.extraction.syntax import (
+    parts,
+)
+from recon_tasks.languages.typescript.extraction.walker import Walker
+
+
+def header(walker: Walker, node: Node) -> str:
+    """A function from its type parameters to its return type, without default values."""
+    source = walker.source
+    single = node.child_by_field_name("parameter")
+    written = [
+        _without_values(walker, parameter)
+        for parameter in ([single] if single else parts(node.child_by_field_name("parameters")))
+    ]
+    generics = node.child_by_field_name("type_parameters")
+    returns = node.child_by_field_name("return_type")
+    result = source.text(returns).lstrip(": ") if returns else ""
+    before = source.text(generics) if generics else ""
+    return f"{before}({', '.join(written)}){': ' * bool(result)}{result}"
+
+
+def _without_values(walker: Walker, node: Node) -> str:
+    content, pieces, position = walker.source.content, [], node.start_byte
+    waiting = [(node, b"")]
+    while waiting:
+        part, filler = waiting.pop()
+        if filler or part.type in ("comment", "decorator"):
+            pieces += [content[position : part.start_byte], filler]
+            position = part.end_byte
+        elif part.named_child_count:
+            default = part.child_by_field_name("right" if "assignment" in part.type else "value")
+            hidden = default if part.type != "pair_pattern" else None
+            waiting.extend((c, b"..." * (c == hidden)) for c in reversed(part.named_children))
+    pieces.append(content[position : node.end_byte])
+    return b"".join(pieces).decode("utf-8", "replace")
+
+
+def typed_name(walker: Walker, name: str, annotation: Node | None) -> str:
+    return name + _without_values(walker, annotation) if annotation else name

@@ -1,0 +1,213 @@
+"""One file's bytes to its facts. Internal."""
+
+from typing import Any
+
+import msgspec
+
+from recon_tasks.languages import Facts
+from recon_tasks.languages.typescript.extraction import (
+    classes,
+    definitions,
+    invocations,
+    modules,
+    react,
+    walker,
+)
+from recon_tasks.languages.typescript.extraction.outline import Outline
+from recon_tasks.languages.typescript.extraction.scopes import (
+    INSTANCE,
+    STATIC,
+    VALUE,
+    Definition,
+    assign_names,
+)
+from recon_tasks.languages.typescript.extraction.syntax import (
+    Source,
+    normalise,
+    parts,
+    why_generated,
+)
+from recon_tasks.languages.typescript.extraction.terms import MAX_WIDTH, Terms, is_name
+from recon_tasks.languages.typescript.facts import (
+    EXPORT,
+    HEAD,
+    IS_ES,
+    MODULE,
+    PARAMETERS,
+    SPREAD,
+    STARS,
+    THROUGH,
+    TYPING,
+    Body,
+    Head,
+    Op,
+    Reference,
+    Symbol,
+    Term,
+    Typing,
+)
+
+_HANDLERS = walker.HANDLERS | definitions.HANDLERS | classes.HANDLERS | modules.HANDLERS
+_WEAK = ("uses", THROUGH)
+
+
+def read_source(content: bytes, dialect: str) -> Facts:
+    content = normalise(content)
+    if dialect == "js" and (reason := why_generated(content)):
+        return Facts({}, None, skipped=reason)
+    source = Source(content, dialect)
+    outline = walker.Walker(source, _HANDLERS)
+    try:
+        outline.visit(source.root, outline.top)
+    except walker.TooDeep as error:
+        message = f"code is nested more than {walker.MAX_NESTING} levels deep, so it was not read"
+        return _facts(Outline(source))._replace(problems=[(error.line, message)])
+    return _facts(outline)._replace(problems=source.problems())
+
+
+def _facts(outline: Outline) -> Facts:
+    _settle_assignments(outline)
+    assign_names(outline.definitions)
+    nodes = [definition for definition in outline.definitions if definition.line]
+    for index, definition in enumerate(nodes):
+        definition.index = index
+    terms = Terms(outline)
+    for definition in nodes[1:]:
+        terms.defined(definition)
+
+    declarations: dict[str, Any] = {MODULE: True}
+    for name, values in outline.exports.items():
+        # A type and a value may be exported under one name, and then they are one definition.
+        declarations[EXPORT + name] = (terms.agreed(values),)
+    if outline.is_es:
+        declarations[IS_ES] = True
+    if outline.stars:
+        declarations[STARS] = list(dict.fromkeys(outline.stars))
+    table, references = _references(outline, terms)
+    calls = invocations.collect(outline, terms, declarations)
+    while terms.undeclared:  # declaring one may name more
+        _declare(terms.undeclared.pop(), terms, declarations)
+
+    symbols = [_symbol(definition) for definition in nodes]
+    body = Body(symbols, outline.imports, table, references, calls)
+    return Facts(declarations, msgspec.msgpack.encode(body))
+
+
+def _settle_assignments(outline: Outline) -> None:
+    """Add each assigned value to its variable or field. In JavaScript, that declares the field."""
+    source = outline.source
+    for target, value, scope in outline.assignments:
+        definition = None
+        if target.type in ("identifier", "shorthand_property_identifier_pattern"):
+            definition = scope.find(source.text(target), VALUE)
+        elif target.type == "member_expression":
+            receiver, *_, label = parts(target)
+            name = source.text(label)
+            if receiver.type == "this" and scope.this is not None:
+                owner, side = scope.this
+                definition = owner.members.get(side + name)
+                # A subclass may be assigning to a field that its base declares.
+                if (
+                    definition is None
+                    and side == INSTANCE
+                    and (not owner.extends or source.is_javascript)
+                ):
+                    definition = outline.member(owner, side, name)
+            elif receiver.type == "identifier" and (
+                found := scope.find(source.text(receiver), VALUE)
+            ):
+                if found.is_object:
+                    definition = outline.member(found, STATIC, name)
+                else:
+                    definition = found.members.get(STATIC + name)
+                    found.overwritten += (name,) * (name not in found.overwritten[:MAX_WIDTH])
+        if definition is not None:
+            definition.values.append(value)
+
+
+def _references(outline: Outline, terms: Terms) -> tuple[list[Term], list[Reference]]:
+    source = outline.source
+    table: dict[Term, int] = {}
+    references = []
+    for owner, kind, target, label in outline.mentions:
+        if kind in _WEAK and target.what is label and label.type == "identifier":
+            local = target.scope.find(source.text(label), VALUE)
+            if local is None or not (local.line or local.imported or _may_be_alias(local)):
+                continue
+        term = terms.of(target)
+        if kind in _WEAK and (not is_name(term) or (term is not None and term[0] == Op.GLOBAL)):
+            continue
+        name = "" if kind in _WEAK else source.name(label).rpartition(".")[2][:100]
+        index = table.setdefault(term, len(table))
+        references.append(Reference(owner.index, kind, index, name, source.line(label)))
+    return list(table), references
+
+
+def _may_be_alias(definition: Definition) -> bool:
+    return definition.annotation is None and any(
+        value and (value.steps or value.form != "expression" or value.what.type != "new_expression")
+        for value in definition.values[:4]
+    )
+
+
+def _declare(definition: Definition, terms: Terms, declarations: dict[str, Any]) -> None:
+    if definition.is_replaceable:
+        return
+    for part in (*definition.members.values(), *definition.type_parameters):
+        terms.defined(part)
+    functions = [f for f in definition.functions if not f.has_body] or definition.functions
+    signatures = tuple(terms.signature(function) for function in functions)
+    annotation, value = terms.of(definition.annotation), None
+    is_object = definition.is_object and len(definition.values) <= 1
+    if "property" in definition.tags:
+        annotation, signatures = signatures[0][-1] if signatures else None, ()
+    elif not signatures and not is_object:
+        value = definition.imported or terms.agreed(definition.values)
+        if value and value[0] == Op.SHAPE and definition.overwritten:
+            value = (
+                Op.SHAPE,
+                ((SPREAD, value), *((name, None) for name in definition.overwritten)),
+            )
+    for function in definition.functions[-1:]:
+        if function.has_body and function.names:
+            declarations[PARAMETERS + definition.key] = [
+                (name.key if name else "", terms.of(name.default) if name else None)
+                for name in function.names
+            ]
+    is_alias = is_name(value) and definition.annotation is None and definition.side != INSTANCE
+    typing = Typing(
+        annotation,
+        value,
+        signatures,
+        terms.of(definition.meaning),
+        [parameter.key for parameter in definition.type_parameters],
+        [terms.of(base) for base in definition.extends],
+        [terms.of(base) for base in definition.implements],
+        [terms.of(spread) for spread in definition.spreads],
+    )
+    node = "" if definition.provisional else definition.node
+    kind = "object" if is_object and definition.kind == "variable" else definition.kind
+    declarations[HEAD + definition.key] = tuple(Head(kind, node, value if is_alias else None))
+    if any(typing):
+        declarations[TYPING + definition.key] = tuple(typing)
+
+
+def _symbol(definition: Definition) -> Symbol:
+    parent = definition.parent
+    while parent is not None and not parent.line:
+        parent = parent.parent
+    return Symbol(
+        definition.node,
+        definition.name,
+        definition.kind,
+        definition.key,
+        parent.index if parent else 0,
+        definition.line,
+        definition.end_line,
+        definition.signature,
+        definition.docstring,
+        [*definition.tags, *["component"] * react.is_component(definition)],
+        list(definition.decorators),
+        list(definition.raises),
+        definition.provisional,
+    )

@@ -1,0 +1,229 @@
+"""Bytes to a syntax tree, around the gaps of the grammars. Internal."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from functools import cache
+
+from tree_sitter import Language, Node, Parser
+
+MAX_PROBLEMS = 5
+
+FUNCTIONS = frozenset(("arrow_function", "function_expression", "generator_function"))
+
+# Valid code that the grammars refuse. The first group of a match is overwritten byte for byte, and
+# only for the parser: positions hold, and names are still read from the real text.
+_GAPS = [
+    (re.compile(pattern), filler)
+    for pattern, filler in (
+        (rb"\bexport\s+(type)\s*\*", b" "),
+        (rb"\bimport\s+(defer)\s*\*", b" "),
+        (rb"""['"][ \t]*((?:with|assert)[ \t]*\{[^{}\n]*\})""", b" "),
+        (rb"(?:[<,]|\n)[ \t]*(?:/\*[^\n*]*\*[^\n/]*/[ \t]*)?(in +out|in|out) +[A-Z_]", b" "),
+        (rb"""\btypeof\s+(import\(['"][^'"\n]*['"]\))""", b"_"),
+        (rb"""\b(import\(['"][^'"\n]*['"]\))\.(?!then\b|catch\b|finally\b)""", b"_"),
+        (rb"\b(abstract|accessor|in|instanceof|any|boolean|number|object|string|symbol)\??:", b"_"),
+        (rb"\((any|boolean|number|object|string|symbol)\)\s*=>", b"_"),
+        (rb"\b(accessor|override)[ \t]+[\w#]", b" "),
+        (rb"\b(using|unique)\b(?![ \t]+\w)", b"_"),
+        (rb"\bfor\s*(?:await\s*)?\((?:await )?(using) ", b"const"),
+        (rb"\n[ \t]+(global)\s*\{", b" "),
+        (rb"[\w>\])}][ \t]*(?://[^\n]*)?\n\s*( |\t)<\w[^\n]*", b";"),
+        (rb"(?<!&)(&)(?![&=])", b"_"),
+    )
+]
+_ESCAPE = re.compile(r"\\([\\'\"`/$])")
+_BUNDLER = re.compile(
+    rb"^[/* \t]*(?:function __webpack_require__\(|var __webpack_modules__ =|var __commonJS ="
+    rb"|var __toCommonJS =|parcelRequire =|\(self\[?.?webpackChunk)",
+    re.MULTILINE,
+)
+_LONG_LINE = 500
+
+
+class Source:
+    """A parsed file."""
+
+    def __init__(self, content: bytes, dialect: str) -> None:
+        self.content = content
+        self.is_javascript = dialect == "js"
+        self.root = _parse(content, dialect)
+        if dialect == "js" and self.root.has_error:  # it may hold Flow's type annotations
+            self.root = min(self.root, _parse(content, "tsx"), key=_damage)
+        self._line_ends = [match.start() for match in re.finditer(b"\n", content)]
+
+    def text(self, node: Node) -> str:
+        return self.content[node.start_byte : node.end_byte].decode("utf-8", "replace")
+
+    def line(self, node: Node) -> int:
+        return bisect_left(self._line_ends, node.start_byte) + 1
+
+    def end_line(self, node: Node) -> int:
+        """The line of the last token that is not a comment."""
+        while node.child_count and node.type != "statement_block":
+            last: Node | None = node.child(node.child_count - 1)
+            if last is not None and last.type == "comment":
+                last = next((c for c in reversed(node.children) if c.type != "comment"), None)
+                if last is None:
+                    return 1 if node == self.root else self.line(node)
+            if last is None or last.start_byte == last.end_byte:
+                break
+            node = last
+        if node == self.root:
+            return 1
+        return bisect_left(self._line_ends, max(node.end_byte - 1, node.start_byte)) + 1
+
+    def string(self, node: Node | None) -> str | None:
+        """The value of a string literal, or of a template that computes nothing."""
+        if node is None or node.type not in ("string", "template_string"):
+            return None
+        if any(child.type == "template_substitution" for child in node.named_children):
+            return None
+        return unescape(self.text(node)[1:-1])
+
+    def name(self, node: Node) -> str:
+        """A property's name, without quotes."""
+        return unescape(self.text(node)[1:-1]) if node.type == "string" else self.text(node)
+
+    def problems(self) -> list[tuple[int, str]]:
+        lines = sorted({self.line(error) for error in _errors(self.root)})
+        return [
+            (line, "syntax error; the rest of the file was read") for line in lines[:MAX_PROBLEMS]
+        ]
+
+
+def normalise(content: bytes) -> bytes:
+    """UTF-8 with LF line ends and no byte order mark."""
+    if content[:2] in (b"\xff\xfe", b"\xfe\xff"):
+        content = content.decode("utf-16", "replace").encode()
+    return content.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+
+
+def why_generated(content: bytes) -> str:
+    """Whether JavaScript is "bundled", "minified" or, as "", written by hand."""
+    if _BUNDLER.search(content):
+        return "bundled"
+    code = [
+        line for line in content.split(b"\n") if not line.lstrip().startswith((b"//", b"/*", b"*"))
+    ]
+    # A long line of data has few statements, and one of prose or base64 has none.
+    packed = sum(
+        len(line)
+        for line in code
+        if len(line) > _LONG_LINE and (line.count(b";") + line.count(b"(")) * 100 > len(line)
+    )
+    return "minified" if packed * 2 > sum(map(len, code)) else ""
+
+
+def unescape(text: str) -> str:
+    return _ESCAPE.sub(r"\1", text) if "\\" in text else text
+
+
+def parts(node: Node | None) -> list[Node]:
+    """A node's named children, without comments."""
+    return [] if node is None else [child for child in node.named_children if not child.is_extra]
+
+
+def has_token(node: Node, token: str) -> bool:
+    return any(child.type == token and not child.is_named for child in node.children)
+
+
+def unwrap(node: Node) -> Node:
+    """The expression inside parentheses, `!`, `satisfies` and `as const`."""
+    while True:
+        kind = node.type
+        if kind in ("parenthesized_expression", "non_null_expression", "satisfies_expression") or (
+            kind == "as_expression" and has_token(node, "const")
+        ):
+            inner = parts(node)
+            if inner:
+                node = inner[0]
+                continue
+        return node
+
+
+def holds_functions(value: Node) -> bool:
+    """Whether `value` is an object literal with a function in it."""
+    return value.type == "object" and any(
+        (entry.child_by_field_name("value") or entry).type in ("method_definition", *FUNCTIONS)
+        for entry in value.named_children
+    )
+
+
+def callee_of(call: Node) -> Node | None:
+    """What a call calls. The grammar reads `await f<T>()` as `(await f)<T>()`; `!f<T>()` too."""
+    callee = call.child_by_field_name("function")
+    while callee is not None and callee.type in (
+        "await_expression",
+        "unary_expression",
+        "binary_expression",
+    ):
+        callee = parts(callee)[-1]
+    return callee
+
+
+def arguments_of(call: Node) -> list[Node]:
+    arguments = call.child_by_field_name("arguments")
+    return parts(arguments) if arguments is not None and arguments.type == "arguments" else []
+
+
+@cache
+def _parser(dialect: str) -> Parser:
+    if dialect == "js":
+        import tree_sitter_javascript
+
+        return Parser(Language(tree_sitter_javascript.language()))
+    import tree_sitter_typescript as grammars
+
+    return Parser(
+        Language(grammars.language_tsx() if dialect == "tsx" else grammars.language_typescript())
+    )
+
+
+def _parse(content: bytes, dialect: str) -> Node:
+    """Parse, masking a gap near an error wherever that leaves less of the file unread."""
+    parser = _parser(dialect)
+    root = parser.parse(content).root_node
+    for pattern, filler in _GAPS:
+        if not root.has_error:
+            break
+        starts, ends = _surroundings(root, content)
+        masked = bytearray(content)
+        for match in pattern.finditer(content):
+            start, end = match.span(1)
+            near = bisect_right(starts, match.end()) - 1
+            if near >= 0 and match.start() <= ends[near]:
+                masked[start:end] = (filler * (end - start))[: end - start]
+        if masked != content:
+            other = parser.parse(bytes(masked)).root_node
+            if _damage(other) < _damage(root):
+                root, content = other, bytes(masked)
+    return root
+
+
+def _surroundings(root: Node, content: bytes) -> tuple[list[int], list[int]]:
+    """Where the runs of lines that hold errors start and end."""
+    starts: list[int] = []
+    ends: list[int] = []
+    for error in _errors(root):
+        if not ends or error.end_byte > ends[-1]:
+            starts.append(content.rfind(b"\n", 0, error.start_byte) + 1)
+            end = content.find(b"\n", error.end_byte)
+            ends.append(len(content) if end < 0 else end + 1)
+    return starts, ends
+
+
+def _damage(root: Node) -> int:
+    return sum(error.end_byte - error.start_byte + 1 for error in _errors(root))
+
+
+def _errors(root: Node) -> Iterator[Node]:
+    """The outermost errors, in source order."""
+    waiting = [root] if root.has_error else []
+    while waiting:
+        node = waiting.pop()
+        broken = [] if node.is_error else [child for child in node.children if child.has_error]
+        if broken:
+            waiting.extend(reversed(broken))
+        else:
+            yield node

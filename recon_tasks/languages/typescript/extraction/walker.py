@@ -1,0 +1,321 @@
+"""Walks statements and expressions, noting scopes and mentions. Internal.
+
+Declarations are handed to `definitions`, `classes` and `modules`, which call back here.
+"""
+
+import re
+from collections.abc import Callable, Mapping
+
+from tree_sitter import Node
+
+from recon_tasks.languages.typescript.extraction import jsdoc
+from recon_tasks.languages.typescript.extraction.callbacks import name_callback
+from recon_tasks.languages.typescript.extraction.outline import Call, Outline
+from recon_tasks.languages.typescript.extraction.scopes import TYPE, Lazy, Scope
+from recon_tasks.languages.typescript.extraction.syntax import (
+    FUNCTIONS,
+    Source,
+    arguments_of,
+    callee_of,
+    holds_functions,
+    parts,
+    unwrap,
+)
+from recon_tasks.languages.typescript.facts import THROUGH, Op
+
+MAX_NESTING = 2000
+"""How deep a syntax tree may be. Each link of an `else if` or `a + b` chain is a level."""
+
+Handler = Callable[["Walker", Node, Scope], None]
+
+_SPACE = re.compile(rb"(?:\s+|//[^\n]*){0,40}")
+_MASKED_IMPORT = "import("
+
+
+class TooDeep(Exception):
+    """The tree is deeper than MAX_NESTING."""
+
+    def __init__(self, line: int) -> None:
+        self.line = line
+
+
+class Walker(Outline):
+    """Fills an outline from a syntax tree."""
+
+    def __init__(self, source: Source, handlers: Mapping[str, Handler]) -> None:
+        super().__init__(source)
+        self.handlers = handlers
+        self.callbacks: dict[int, str] = {}  # names, by the id of a function's syntax
+        self.doc_starts: dict[int, int] = {}  # where the `export` before a declaration starts
+        self.optional = False  # inside `try`
+        self._depth = 0
+
+    def visit(self, node: Node | None, scope: Scope) -> None:
+        if node is None:
+            return
+        self._depth += 1
+        if self._depth > MAX_NESTING:
+            raise TooDeep(self.source.line(node))
+        handler = self.handlers.get(node.type)
+        if handler is not None:
+            handler(self, node, scope)
+        else:
+            for child in node.named_children:
+                self.visit(child, scope)
+        self._depth -= 1
+
+    def visit_children(self, node: Node, scope: Scope, *skipped: Node | None) -> None:
+        for child in node.named_children:
+            if child not in skipped:
+                self.visit(child, scope)
+
+    def doc_start(self, node: Node) -> int:
+        return self.doc_starts.get(node.id, node.start_byte)
+
+    def refer(self, kind: str, node: Node, scope: Scope) -> Node | None:
+        """Note `node` as the target of an edge of `kind`, and give its last name if it has one."""
+        target = unwrap(node)
+        while target.type in ("as_expression", "instantiation_expression") and kind != THROUGH:
+            self.visit_children(
+                node if node.type == "satisfies_expression" else target, scope, parts(target)[0]
+            )
+            node = target = unwrap(parts(target)[0])
+        if target.type in ("identifier", "super"):
+            if self.source.text(target).startswith(_MASKED_IMPORT):
+                self.visit(target, scope)
+            else:
+                self.mention(kind, target, target, scope)
+            return target
+        name = target.child_by_field_name("property")
+        if target.type == "subscript_expression":
+            index = target.child_by_field_name("index")
+            name = index if index is not None and index.type == "string" else None
+        receiver = target.child_by_field_name("object")
+        if name is None or receiver is None:
+            self.visit(node, scope)
+            return None
+        self._depth += 1
+        if self._depth > MAX_NESTING:
+            raise TooDeep(self.source.line(node))
+        if receiver.type not in ("this", "super"):
+            self.refer(THROUGH, receiver, scope)
+        self._depth -= 1
+        self.mention(kind, target, name, scope)
+        return name
+
+
+def _program(walker: Walker, node: Node, scope: Scope) -> None:
+    walker.visit_children(node, scope)
+    children = [child for child in node.named_children if child.type != "hash_bang_line"]
+    first_code = next((child for child in children if child.type != "comment"), None)
+    for comment in children:
+        if first_code is None or comment == first_code:
+            break
+        written = walker.source.text(comment)
+        text = jsdoc.text_of(written)
+        if written.startswith("/**") and (
+            jsdoc.is_about_file(text)
+            or first_code.type == "import_statement"
+            or walker.source.content.startswith(b"\n\n", comment.end_byte)
+        ):
+            walker.module.docstring = walker.module.docstring or jsdoc.file_text(text)
+
+
+def _comment(walker: Walker, node: Node, scope: Scope) -> None:
+    content = walker.source.content
+    if content.startswith(b"/**", node.start_byte):
+        text = jsdoc.text_of(walker.source.text(node))
+        space = _SPACE.match(content, node.end_byte)
+        detached = content.startswith(b"\n\n", node.end_byte) and len(walker.definitions) == 1
+        if space and not detached and not jsdoc.is_about_file(text):
+            walker.docs[space.end()] = text
+
+
+def _ignore(walker: Walker, node: Node, scope: Scope) -> None:
+    pass
+
+
+def _block(walker: Walker, node: Node, scope: Scope) -> None:
+    inner = Scope(scope.owner, scope)
+    for child in node.named_children:
+        walker.visit(child, inner)
+
+
+def _try(walker: Walker, node: Node, scope: Scope) -> None:
+    body = node.child_by_field_name("body")
+    before = walker.optional
+    walker.optional = before or node.child_by_field_name("handler") is not None
+    walker.visit(body, scope)
+    walker.optional = before
+    walker.visit_children(node, scope, body)
+
+
+def _identifier(walker: Walker, node: Node, scope: Scope) -> None:
+    name = walker.source.text(node)
+    if name.startswith(_MASKED_IMPORT):
+        walker.add_import(name[len(_MASKED_IMPORT) + 1 : -2], node, "type_only")
+    else:
+        walker.mention("uses", node, node, scope)
+
+
+def _member(walker: Walker, node: Node, scope: Scope) -> None:
+    if node.child_by_field_name("property") is not None:
+        walker.refer("uses", node, scope)
+
+
+def _subscript(walker: Walker, node: Node, scope: Scope) -> None:
+    index = node.child_by_field_name("index")
+    if index is not None and index.type == "string":
+        walker.refer("uses", node, scope)
+    else:
+        walker.visit_children(node, scope)
+
+
+def _type_name(walker: Walker, node: Node, scope: Scope) -> None:
+    first = node
+    while module := first.child_by_field_name("module") or first.child_by_field_name("object"):
+        first = module
+    if walker.source.text(first).startswith(_MASKED_IMPORT):
+        walker.visit(first, scope)
+    walker.mention("uses", node, node, scope, "name")
+
+
+def _type_annotation(walker: Walker, node: Node, scope: Scope) -> None:
+    """Imports in a type are never loaded."""
+    before = len(walker.imports)
+    walker.visit_children(node, scope)
+    for found in walker.imports[before:]:
+        found.tags = ["type_only"]
+
+
+def _type_variable(walker: Walker, node: Node, scope: Scope) -> None:
+    """`infer U` and `[K in T]` declare a name in the scope of the type around them."""
+    name, *rest = parts(node)
+    walker.declare(walker.source.text(name), scope, TYPE).kind = "parameter"
+    for child in rest:
+        walker.visit(child, scope)
+
+
+def _index_signature(walker: Walker, node: Node, scope: Scope) -> None:
+    walker.visit_children(node, Scope(scope.owner, scope), node.child_by_field_name("name"))
+
+
+def _call(walker: Walker, node: Node, scope: Scope) -> None:
+    callee = callee_of(node) or node.child_by_field_name("constructor")
+    if callee is None:
+        return walker.visit_children(node, scope)
+    arguments = arguments_of(node)
+    if callee.type == "import" or (
+        callee.type == "identifier" and walker.source.text(callee) == "require"
+    ):
+        return _load(walker, callee, arguments, scope)
+    written = node.child_by_field_name("function")
+    while written is not None and written != callee:  # see `callee_of`
+        *operands, written = parts(written)
+        for operand in operands:
+            walker.visit(operand, scope)
+    name = walker.refer("calls", callee, scope)
+    walker.visit(node.child_by_field_name("type_arguments"), scope)
+    if arguments and node.type == "call_expression":
+        call = Call(callee, walker.source.text(name) if name else "", arguments, scope)
+        walker.calls.append(call)
+        if named := name_callback(call, walker.source):
+            walker.callbacks[named[0].id] = named[1]
+    for position, argument in enumerate(arguments):
+        if argument.type in FUNCTIONS or argument.type == "object":
+            walker.contexts[argument.id] = Lazy("call", node, scope).then(Op.ARGUMENT, position)
+    walker.visit(node.child_by_field_name("arguments"), scope)
+
+
+def _load(walker: Walker, callee: Node, arguments: list[Node], scope: Scope) -> None:
+    """`import("x")` or `require("x")`."""
+    specifier = walker.source.string(arguments[0]) if arguments else None
+    is_dynamic = callee.type == "import"
+    shadow = None if is_dynamic else scope.find("require", ~TYPE)
+    # `const require = createRequire(…)` and the parameter of a UMD wrapper are the real thing.
+    if shadow is not None and shadow.kind == "function":
+        walker.mention("calls", callee, callee, scope)
+    elif specifier is not None:
+        tags = ["deferred"] if is_dynamic or scope.function else []
+        walker.add_import(specifier, arguments[0], *tags, *["optional"] * walker.optional)
+    for argument in arguments:
+        walker.visit(argument, scope)
+
+
+def _return(walker: Walker, node: Node, scope: Scope) -> None:
+    for value in parts(node):
+        note_result(walker, value, scope)
+    walker.visit_children(node, scope)
+
+
+def note_result(walker: Walker, value: Node, scope: Scope) -> None:
+    """Note that the function around `scope` returns `value`."""
+    if scope.function is not None:
+        scope.function.returned.append(Lazy("expression", value, scope))
+        plain = unwrap(value)
+        if scope.function.annotation is not None:
+            walker.contexts[plain.id] = scope.function.annotation
+        if scope.function in scope.owner.functions[-1:] and holds_functions(plain):
+            result = walker.defined[plain.id] = walker.define("return", scope.owner)
+            result.is_object = True
+
+
+def _throw(walker: Walker, node: Node, scope: Scope) -> None:
+    for value in parts(node):
+        error = unwrap(value).child_by_field_name("constructor")
+        if error is not None and error.type in ("identifier", "member_expression"):
+            scope.owner.raises["".join(walker.source.text(error).split())] = None
+    walker.visit_children(node, scope)
+
+
+def _update(walker: Walker, node: Node, scope: Scope) -> None:
+    """`x += y` makes `x` unknown, and `x ??= y` is an assignment."""
+    target = node.child_by_field_name("left") or node.child_by_field_name("argument")
+    operator, right = node.child_by_field_name("operator"), node.child_by_field_name("right")
+    if target is not None:
+        assigns = operator is not None and operator.type in ("??=", "||=", "&&=")
+        value = Lazy("expression", right, scope) if assigns and right is not None else None
+        walker.assignments.append((target, value, scope))
+    walker.visit_children(node, scope)
+
+
+def _jsx_tag(walker: Walker, node: Node, scope: Scope) -> None:
+    name = node.child_by_field_name("name")
+    scope.owner.has_jsx = True
+    if name is not None and name.type != "jsx_namespace_name":
+        text = walker.source.text(name)
+        if name.type != "identifier" or not ("a" <= text[:1] <= "z" or "-" in text):
+            walker.refer("uses", name, scope)
+    walker.visit_children(node, scope, name)
+
+
+HANDLERS: dict[str, Handler] = {
+    "program": _program,
+    "comment": _comment,
+    "statement_block": _block,
+    "for_statement": _block,
+    "switch_body": _block,
+    "conditional_type": _block,
+    "try_statement": _try,
+    "identifier": _identifier,
+    "shorthand_property_identifier": _identifier,
+    "member_expression": _member,
+    "subscript_expression": _subscript,
+    "type_identifier": _type_name,
+    "nested_type_identifier": _type_name,
+    "type_annotation": _type_annotation,
+    "type_arguments": _type_annotation,
+    "type_query": _type_annotation,
+    "infer_type": _type_variable,
+    "mapped_type_clause": _type_variable,
+    "index_signature": _index_signature,
+    "call_expression": _call,
+    "new_expression": _call,
+    "return_statement": _return,
+    "throw_statement": _throw,
+    "augmented_assignment_expression": _update,
+    "update_expression": _update,
+    "jsx_opening_element": _jsx_tag,
+    "jsx_self_closing_element": _jsx_tag,
+    **dict.fromkeys(("string", "regex", "jsx_closing_element", "jsx_namespace_name"), _ignore),
+}

@@ -1,0 +1,194 @@
+"""Finds a member: of a module, a class, an instance or an object. Internal."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from recon_tasks.languages.typescript.facts import EXPORT, IS_ES, SPREAD, STARS, WHOLE, Op
+from recon_tasks.languages.typescript.linking import library
+from recon_tasks.languages.typescript.linking.values import (
+    ABSENT,
+    Both,
+    Builtin,
+    Context,
+    Defined,
+    Either,
+    External,
+    Function,
+    Global,
+    Instance,
+    Known,
+    Module,
+    Part,
+    Result,
+    Row,
+    Shape,
+    Text,
+    Value,
+    either,
+)
+
+if TYPE_CHECKING:
+    from recon_tasks.languages.typescript.linking.evaluator import Evaluator
+
+_MAX_NAMES = 4  # in the dotted name of an external or a global
+
+
+def member(evaluator: Evaluator, owner: Value, name: str) -> Value:
+    """The member `name` of `owner`: ABSENT if it is known to have none, None if that is unknown."""
+    match owner:
+        case Defined() | Instance() | Module() | Shape():
+            key = ("ts member", owner, name)
+            return evaluator.lookups.cached(key, _member, evaluator, owner, name)
+        case External(package, specifier, stdlib, names, is_instance):
+            if name == "default" and not names:
+                return owner
+            if len(names) < _MAX_NAMES:
+                found = External(package, specifier, stdlib, (*names, name))
+                return Part(owner, name) if is_instance else found
+        case Global(dotted) if dotted.count(".") < _MAX_NAMES:
+            return Global(name if dotted in library.GLOBAL_OBJECTS else f"{dotted}.{name}")
+        case Builtin("Record"):
+            return library.item(owner)
+        case Builtin() | Row() | Text() | Result() | Part():
+            return Part(owner, name)
+        case Function():
+            return Part(owner, name) if name in ("call", "apply", "bind") else ABSENT
+        case Either(options):
+            return either(member(evaluator, option, name) for option in options)
+        case Both(parts):
+            return _first([member(evaluator, part, name) for part in parts])
+    return ABSENT if owner is ABSENT else None
+
+
+def _member(evaluator: Evaluator, owner: Known, name: str) -> Value:
+    if isinstance(owner, Module):
+        found = _exported(evaluator, owner.path, name)
+        if found is ABSENT and (everything := whole(evaluator, owner)):
+            return member(evaluator, everything, name)
+        return None if found is ABSENT else found
+    if isinstance(owner, Instance):
+        found = inherited(evaluator, owner.type, name)
+        if isinstance(found, Defined):  # in there, `this` is the receiver
+            declaring = found.key[: -len(name) - 1]
+            return Defined(found.at.binding([(declaring, owner)]), found.key)
+        return found
+    if isinstance(owner, Shape):
+        return _entry(evaluator, owner.entries, owner.at, name)
+    assert isinstance(owner, Defined)
+    return _static(evaluator, owner, name)
+
+
+def _static(evaluator: Evaluator, owner: Defined, name: str) -> Value:
+    head, typing = evaluator.head(owner), evaluator.typing(owner)
+    own = Defined(owner.at, f"{owner.key}.{name}")
+    has_own = bool(evaluator.head(own).kind)
+    if has_own and typing.annotation is None:
+        return own
+    if head.alias is not None:
+        return member(evaluator, evaluator.name(head.alias, owner.at), name)
+    content = evaluator.content(owner)
+    if content != owner:
+        found = member(evaluator, content, name)
+        return own if has_own and not isinstance(found, Defined) else found
+    if has_own:
+        return own
+    if head.kind == "object":
+        return _entry(evaluator, [(SPREAD, term) for term in typing.spreads], owner.at, name)
+    if name == "prototype":
+        return Instance(owner)
+    base: Any = typing.extends[0] if typing.extends else None
+    if base is not None and base[0] == Op.NEW:
+        found = member(evaluator, evaluator.name(base[1], owner.at), name)
+        return found if isinstance(found, Defined) else None
+    return None
+
+
+def _entry(evaluator: Evaluator, entries: Any, at: Context, name: str) -> Value:
+    for key, term in reversed(entries):
+        if key == name:
+            return evaluator.name(term, at)
+        if key == SPREAD:
+            found = member(evaluator, evaluator.name(term, at), name)
+            if found is not ABSENT:
+                return found
+    return ABSENT
+
+
+def inherited(evaluator: Evaluator, type_: Defined, name: str) -> Value:
+    """The member that instances of `type_` have, their own or from a base."""
+    own = Defined(type_.at, f"{type_.key}#{name}")
+    if evaluator.head(own).kind:
+        return own
+    key = ("ts inherited", type_, name)
+    return evaluator.lookups.cached(key, _from_bases, evaluator, type_, name)
+
+
+def _from_bases(evaluator: Evaluator, type_: Defined, name: str) -> Value:
+    bases = evaluator.values(evaluator.typing(type_).extends, type_.at)
+    found = _first([in_base(evaluator, base, name) for base in bases])
+    # An alias of a type that can't be followed has no known members, which is not to have none.
+    return None if found is ABSENT and evaluator.head(type_).kind != "class" else found
+
+
+def in_base(evaluator: Evaluator, base: Value, name: str) -> Value:
+    """A member of one base. What is inherited from outside the project stays unknown."""
+    if isinstance(base, Instance):
+        return inherited(evaluator, base.type, name)
+    return (
+        member(evaluator, base, name) if isinstance(base, Both | Shape | Either | Builtin) else None
+    )
+
+
+def _first(candidates: list[Value]) -> Value:
+    """Of the members that several supertypes have, the first. They must all be compatible."""
+    found = next((it for it in candidates if it is not None and it is not ABSENT), None)
+    return found or (None if None in candidates else ABSENT)
+
+
+def whole(evaluator: Evaluator, module: Module) -> Value:
+    """What `module.exports` was set to, if anything."""
+    declared = evaluator.declared(module.path, EXPORT + WHOLE)
+    if declared is None:
+        return None
+    key = ("ts whole", module.path)
+    return evaluator.lookups.cached(key, evaluator.name, declared[0], Context(module.path))
+
+
+def imported(evaluator: Evaluator, module: Value, name: str) -> Value:
+    """What `import { name }` gives. The default of a CommonJS module is the module."""
+    if (
+        name == "default"
+        and isinstance(module, Module)
+        and not evaluator.lookups.declared(module.path, EXPORT + name)
+    ):
+        return None if evaluator.lookups.declared(module.path, IS_ES) else module
+    return member(evaluator, module, name)
+
+
+def _exported(evaluator: Evaluator, path: str, name: str) -> Value:
+    """An export, through any number of `export *`. A name that two of them give is neither's."""
+    lookups = evaluator.lookups
+    found: dict[Value, None] = {}
+    outside: dict[Value, None] = {}
+    seen, waiting = {path}, [path]
+    while waiting:
+        path = waiting.pop()
+        if declared := lookups.declared(path, EXPORT + name):
+            found[evaluator.name(evaluator.declared(path, EXPORT + name)[0], Context(path))] = None
+        elif name != "default" and (declared := lookups.declared(path, STARS)):
+            for star in lookups.cached(("ts stars", path), _stars, evaluator, path, declared) or ():
+                if not isinstance(star, Module):
+                    outside[star] = None
+                elif star.path not in seen:
+                    seen.add(star.path)
+                    waiting.append(star.path)
+    if not found and len(outside) == 1:
+        return member(evaluator, next(iter(outside)), name)
+    if not found:
+        return ABSENT
+    return next(iter(found)) if len(found) == 1 else None
+
+
+def _stars(evaluator: Evaluator, path: str, specifiers: list[str]) -> list[Value]:
+    return [evaluator.modules.resolve(path, specifier) for specifier in specifiers]

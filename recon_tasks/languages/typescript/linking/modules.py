@@ -1,0 +1,163 @@
+"""Finds the module behind a specifier, in the order that TypeScript tries them. Internal."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from recon_tasks.languages import Lookups
+from recon_tasks.languages.typescript.facts import IS_ES, MODULE
+from recon_tasks.languages.typescript.linking.packages import Packages, split_specifier
+from recon_tasks.languages.typescript.linking.paths import below, join, parent
+from recon_tasks.languages.typescript.linking.projects import Projects
+from recon_tasks.languages.typescript.linking.values import External, Module
+
+NODE_MODULES = frozenset((
+    "assert", "async_hooks", "buffer", "child_process", "cluster", "console", "constants", "crypto",
+    "dgram", "diagnostics_channel", "dns", "domain", "events", "fs", "http", "http2", "https",
+    "inspector", "module", "net", "os", "path", "perf_hooks", "process", "punycode", "querystring",
+    "readline", "repl", "stream", "string_decoder", "sys", "timers", "tls", "trace_events", "tty",
+    "url", "util", "v8", "vm", "wasi", "worker_threads", "zlib",
+))  # fmt: skip
+
+_PACKAGE_NAME = re.compile(r"(?:@[\w.-]+/)?[A-Za-z0-9][\w.-]*", re.ASCII)
+_ASSET = re.compile(
+    r"\.(?:css|s[ac]ss|less|styl|json5?|svg|png|jpe?g|gif|webp|avif|ico|woff2?|ttf|mp[34]|html|txt"
+    r"|ya?ml|wasm|node|graphql|gql)(?:\?.*)?$|\?(?:raw|url|inline)$"
+)
+_SUFFIX = re.compile(r"(?:\.d)?\.([cm]?)[jt]sx?$")
+_ENTRY_FIELDS = ("source", "types", "typings", "main", "module")
+
+
+def is_asset(specifier: str) -> bool:
+    """Whether a specifier names a style sheet, an image or the like, and so no module."""
+    return _ASSET.search(specifier) is not None
+
+
+def without_suffix(path: str) -> str:
+    return _SUFFIX.sub("", path)
+
+
+class Modules:
+    def __init__(self, lookups: Lookups) -> None:
+        self._lookups = lookups
+        self._packages = Packages(lookups)
+        self._projects = Projects(lookups, self._packages)
+
+    def resolve(self, importer: str, specifier: str) -> Module | External | None:
+        key = ("ts module", importer, specifier)
+        return self._lookups.cached(key, self._resolve, importer, specifier)
+
+    def _resolve(self, importer: str, specifier: str) -> Module | External | None:
+        if specifier.partition("/")[0] in (".", ".."):
+            path = join(parent(importer), specifier)
+            is_folder = specifier.rpartition("/")[2] in ("", ".", "..")
+            found = self._folder(importer, path) if is_folder else self._first(importer, [path])
+            return found or self._first(importer, self._in_other_roots(importer, path))
+        if specifier.startswith("node:"):
+            return _builtin(specifier)
+        project = self._project(importer)
+        aliases = self._projects.aliases(project, specifier) if project else []
+        if found := self._first(importer, aliases):
+            return found
+        name, inner = split_specifier(specifier)
+        if name in NODE_MODULES and not self._packages.is_dependency(parent(importer), name):
+            builtin = _builtin(specifier)
+        else:
+            builtin = None
+        bases = self._projects.places(project, "baseUrl") if project else None
+        if found := self._first(importer, [join(base, specifier) for base in bases or ()]):
+            return found
+        if builtin:
+            return builtin
+        if specifier.startswith("#"):
+            nearest = self._packages.around(parent(importer))
+            return self._in_package(importer, nearest[0], specifier) if nearest else None
+        if (package := self._packages.find(parent(importer), name)) is not None:
+            return self._in_package(importer, package, inner)
+        # A missing file under an alias or under `baseUrl` is not a package.
+        places = [*map(parent, aliases), *(join(base, name) for base in bases or ())]
+        is_own = inner != "." and any(map(self._lookups.is_folder, places))
+        if is_own and not self._packages.is_dependency(parent(importer), name):
+            return None
+        return External(name, specifier, False) if _PACKAGE_NAME.fullmatch(name) else None
+
+    def _project(self, path: str) -> str | None:
+        return self._lookups.cached(("ts project", path), self._projects.governing, path)
+
+    def _in_other_roots(self, importer: str, path: str) -> Iterator[str]:
+        project = self._project(importer)
+        roots = (project and self._projects.places(project, "rootDirs")) or []
+        for root in roots:
+            if (inner := below(root, path)) is not None:
+                yield from (join(other, inner) for other in roots)
+
+    def _in_package(self, importer: str, package: str, inner: str) -> Module | None:
+        project = self._project(importer)
+        custom = self._projects.setting(project, "customConditions") if project else None
+        is_es = not importer.endswith((".cts", ".cjs")) and self._lookups.declared(importer, IS_ES)
+        conditions = ["source", "types", "node", "import" if is_es else "require"]
+        targets = self._packages.exported(
+            package, inner, conditions + (custom[1] if custom else [])
+        )
+        if targets is not None:
+            return self._built(importer, package, targets)
+        if inner == ".":
+            return self._folder(importer, package)
+        return self._built(importer, package, [join(package, inner)])
+
+    def _built(self, importer: str, package: str, targets: list[str]) -> Module | None:
+        """The first target that is a source, or the source that it is compiled from."""
+        for target in targets:
+            for path in (*self._sources_of(package, target), target):
+                if found := self._file(importer, path) or self._file(importer, join(path, "index")):
+                    return found
+        return None
+
+    def _sources_of(self, package: str, output: str) -> Iterator[str]:
+        for name in ("tsconfig.json", "tsconfig.build.json"):
+            project = join(package, name)
+            for key in ("outDir", "declarationDir"):
+                for folder in self._projects.places(project, key) or ():
+                    if (inner := below(folder, output)) is not None:
+                        roots = self._projects.places(project, "rootDir")
+                        for root in roots or (join(package, "src"), package):
+                            yield join(root, inner.replace(".d.", "."))
+
+    def _first(self, importer: str, paths: Iterable[str]) -> Module | None:
+        for path in paths:
+            if found := self._file(importer, path) or self._folder(importer, path):
+                return found
+        return None
+
+    def _folder(self, importer: str, folder: str) -> Module | None:
+        if not self._lookups.is_folder(folder):
+            return None
+        entries = (self._packages.setting(folder, field) for field in _ENTRY_FIELDS)
+        found = self._built(importer, folder, [join(folder, entry) for entry in entries if entry])
+        return found or self._file(importer, join(folder, "index"))
+
+    def _file(self, importer: str, path: str) -> Module | None:
+        for candidate in _spellings(path, importer.endswith(("js", "jsx"))):
+            if self._lookups.declared(candidate, MODULE):
+                return Module(candidate)
+        return None
+
+
+def _spellings(path: str, from_javascript: bool) -> list[str]:
+    """The files that a path may mean. JavaScript means the code, not the `.d.ts` beside it."""
+    suffix = _SUFFIX.search(path)
+    stem, flavour = (path[: suffix.start()], suffix[1]) if suffix else (path, "")
+    typed = [f".{flavour}ts"] if flavour else [".ts", ".tsx"]
+    plain = [f".{flavour}js"] if flavour else [".js", ".jsx"]
+    declared = [f".d.{flavour}ts"]
+    if path.endswith("x") and suffix:
+        typed, plain = typed[::-1], plain[::-1]
+    endings = typed + (plain + declared if from_javascript else declared + plain)
+    exact = [path] if suffix and "ts" in suffix[0] else []
+    return exact + [stem + ending for ending in endings]
+
+
+def _builtin(specifier: str) -> External:
+    """`fs` and `node:fs` are one module. `node:test` is not the package `test`."""
+    bare = specifier.removeprefix("node:")
+    specifier = bare if bare.partition("/")[0] in NODE_MODULES else specifier
+    return External(specifier.partition("/")[0], specifier, True)

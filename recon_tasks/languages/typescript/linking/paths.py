@@ -1,0 +1,63 @@
+"""Paths inside the project, and the patterns that settings files match them with. Internal."""
+
+import posixpath
+import re
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+
+
+def join(folder: str, path: str) -> str:
+    """`path` as seen from `folder`. The root is ""."""
+    joined = posixpath.normpath(posixpath.join(folder, path.replace("\\", "/")))
+    return "" if joined == "." else joined
+
+
+def parent(path: str) -> str:
+    return path.rpartition("/")[0]
+
+
+def upwards(folder: str) -> Iterator[str]:
+    """A folder and each above it, up to the root."""
+    while folder:
+        yield folder
+        folder = parent(folder)
+    yield ""
+
+
+def below(folder: str, path: str) -> str | None:
+    """`path` from `folder`, if it is in there."""
+    if not folder:
+        return path
+    return path[len(folder) + 1 :] if f"{path}/".startswith(f"{folder}/") else None
+
+
+def best_match(patterns: Iterable[str], text: str) -> tuple[str, str] | None:
+    """The pattern that fits with the longest start, and what its one `*` stands for."""
+    found = []
+    for pattern in patterns:
+        start, star, end = pattern.partition("*")
+        if not star and pattern == text:
+            return pattern, ""
+        if star and text.startswith(start) and text[len(start) :].endswith(end):
+            found.append((len(start), len(end), pattern, text[len(start) : len(text) - len(end)]))
+    return max(found)[2:] if found else None
+
+
+def matches(glob: str, path: str) -> bool:
+    """Whether `path` fits a pattern with `*`, `?` and `**`."""
+    return _expression(glob).fullmatch(f"{path}/") is not None
+
+
+@lru_cache(maxsize=1024)
+def _expression(glob: str) -> re.Pattern[str]:
+    expression = ""
+    for part in re.sub(r"(?:\*\*/)+", "**/", glob).split("/"):
+        if part == "**":
+            expression += "(?:[^/]+/)*"
+        else:
+            # Atomic groups keep a pattern with many stars from backtracking without end.
+            first, *rest = (
+                re.escape(text).replace(r"\?", "[^/]") for text in f"{part}/".split("*")
+            )
+            expression += first + "".join(f"(?>[^/]*?{text})" for text in rest)
+    return re.compile(expression)

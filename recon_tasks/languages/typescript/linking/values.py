@@ -1,0 +1,174 @@
+"""What terms evaluate to. Internal.
+
+A value of None means "can't be known". Values are hashable, since they are parts of cache keys.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any, TypeAlias
+
+from msgspec import Struct
+
+MAX_SIZE = 60
+"""How many values a type argument may be made of. It stops generics that grow without end."""
+
+
+class Known(Struct, frozen=True, cache_hash=True):
+    """Anything that a term is known to be."""
+
+
+Value: TypeAlias = Known | None
+
+
+class Context(Known, frozen=True):
+    """Where a term stands: its file, and what parameters and `this` are there, by key."""
+
+    path: str
+    bound: tuple[tuple[str, Value], ...] = ()
+
+    def binding(self, pairs: Iterable[tuple[str, Value]]) -> Context:
+        bound = dict(self.bound) | {
+            key: value if _is_small(value) else None for key, value in pairs
+        }
+        return Context(self.path, tuple(bound.items()))
+
+
+class Module(Known, frozen=True):
+    path: str
+
+
+class Defined(Known, frozen=True):
+    """A definition: the function, class or variable itself."""
+
+    at: Context
+    key: str
+
+
+class Instance(Known, frozen=True):
+    """A value whose type is a class or an interface. Its context holds the type arguments."""
+
+    type: Defined
+
+
+class External(Known, frozen=True):
+    """A package, or a name in one."""
+
+    package: str
+    specifier: str
+    stdlib: bool
+    names: tuple[str, ...] = ()
+    is_instance: bool = False  # a value of this type, not the type
+
+
+class Global(Known, frozen=True):
+    """A name that no scope declares, dotted if it is a member of one."""
+
+    name: str
+
+
+class Builtin(Known, frozen=True):
+    """A value of a global type, such as `Array<User>`."""
+
+    name: str
+    arguments: tuple[Value, ...] = ()
+
+
+class Result(Known, frozen=True):
+    """What a call to something outside the project gave."""
+
+    callee: Known
+    arguments: Any  # terms
+    at: Context
+    site: str
+    is_new: bool
+
+
+class Part(Known, frozen=True):
+    """A member of a builtin or of a result."""
+
+    owner: Known
+    name: str
+
+
+class Shape(Known, frozen=True):
+    """An object literal or type that is no definition."""
+
+    entries: Any  # as in `Op.SHAPE`
+    at: Context
+
+
+class Function(Known, frozen=True):
+    """A function or function type that is no definition."""
+
+    signatures: Any
+    at: Context
+
+
+class Callback(Known, frozen=True):
+    """The function that a builtin's method takes."""
+
+    parameters: tuple[Value, ...]
+
+
+class Text(Known, frozen=True):
+    """Strings, and the values that are joined with them."""
+
+    pieces: tuple[str | Value, ...]
+
+
+class Row(Known, frozen=True):
+    """A tuple, or an array literal."""
+
+    items: tuple[Value, ...]
+
+
+class Either(Known, frozen=True):
+    options: tuple[Known, ...]
+
+
+class Both(Known, frozen=True):
+    parts: tuple[Value, ...]
+
+
+class Absent(Known, frozen=True):
+    """An argument that was not passed, or a member that an object is known not to have."""
+
+
+ABSENT = Absent()
+
+
+def either(options: Iterable[Value]) -> Value:
+    """One of the options. If any is unknown, so is this."""
+    flat: dict[Known, None] = {}
+    for option in options:
+        if option is None:
+            return None
+        flat.update(dict.fromkeys(option.options if isinstance(option, Either) else (option,)))
+    if len(flat) > 1:
+        flat.pop(ABSENT, None)
+    if len(flat) == 1:
+        return next(iter(flat))
+    return Either(tuple(flat)) if 0 < len(flat) <= MAX_SIZE else None
+
+
+def _is_small(value: Value) -> bool:
+    waiting: list[Any] = [value]
+    for _ in range(MAX_SIZE):
+        if not waiting:
+            return True
+        match waiting.pop():
+            case Instance(inner) | Part(inner):
+                waiting.append(inner)
+            case Defined(at=at) | Shape(at=at) | Function(at=at) | Result(at=at):
+                waiting += [value for _, value in at.bound]
+            case (
+                Builtin(_, many)
+                | Callback(many)
+                | Text(many)
+                | Row(many)
+                | Either(many)
+                | Both(many)
+            ):
+                waiting += many
+    return not waiting
