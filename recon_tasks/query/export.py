@@ -1,14 +1,13 @@
-"""The whole graph as data. Internal."""
+"""The graph as data, whole or around a target. Internal."""
 
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Collection, Sequence
+from typing import Any, NamedTuple
 
-from recon_tasks.model import FORMAT, Edge, Node, Unresolved
+from recon_tasks.model import EDGE_KINDS, FORMAT, Edge, Node, Unresolved
 from recon_tasks.store.graph import Graph
 
 
-@dataclass(frozen=True)
-class Export:
+class Export(NamedTuple):
     """Nodes sorted by id, and edges by source, target and kind."""
 
     format: int
@@ -17,15 +16,50 @@ class Export:
     unresolved: tuple[Unresolved, ...]
 
 
-def export(graph: Graph) -> Export:
-    nodes = graph.nodes()
+def export(graph: Graph, kinds: Collection[str] = EDGE_KINDS) -> Export:
+    """Every node, with the edges of `kinds`."""
+    return _sorted(graph.nodes(), graph.edges(), graph.unresolved(), kinds)
+
+
+def export_around(
+    graph: Graph, centre: Sequence[str], depth: int | None, kinds: Collection[str]
+) -> Export:
+    """The nodes within `depth` edges of `centre`, and the edges among them.
+
+    A walk keeps its direction: turning round at a much used callee would bring in all its callers.
+    """
+    ids = set(centre)
+    for edges_of, far_end in ((graph.edges_from, "target"), (graph.edges_to, "source")):
+        seen, level, distance = set(centre), set(centre), 0
+        while level and distance != depth:
+            edges = (edge for id in level for edge in edges_of(id) if edge.kind in kinds)
+            level = {getattr(edge, far_end) for edge in edges} - seen
+            seen |= level
+            distance += 1
+        ids |= seen
+    return _sorted(
+        [node for id in sorted(ids) if (node := graph.node(id))],
+        [edge for id in ids for edge in graph.edges_from(id) if edge.target in ids],
+        sorted(item for id in ids for item in graph.unresolved_from(id)),
+        kinds,
+    )
+
+
+def _sorted(
+    nodes: list[Node], edges: list[Edge], unresolved: list[Unresolved], kinds: Collection[str]
+) -> Export:
+    ids = {node.id for node in nodes}
     contains = [
         Edge(node.parent, node.id, "contains", (node.line,) if node.line else ())
         for node in nodes
-        if node.parent
+        if node.parent and node.parent in ids
     ]
-    edges = sorted([*graph.edges(), *contains])
-    return Export(FORMAT, tuple(nodes), tuple(edges), tuple(graph.unresolved()))
+    return Export(
+        FORMAT,
+        tuple(nodes),
+        tuple(sorted(edge for edge in (*edges, *contains) if edge.kind in kinds)),
+        tuple(item for item in unresolved if item.kind in kinds),
+    )
 
 
 def plain(value: Any) -> Any:

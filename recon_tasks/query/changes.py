@@ -1,0 +1,31 @@
+"""What the viewer marks under `--since`. Internal."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from recon_tasks.model import Node
+from recon_tasks.query.edits import Origins
+from recon_tasks.query.reach import Step, spread
+from recon_tasks.store.graph import Graph
+
+
+class Changes(NamedTuple):
+    since: str  # the revision, as the user named it
+    added: Sequence[Node]
+    changed: Sequence[Node]
+    removed: Sequence[Node]
+    unmapped: Sequence[str]  # changed files that hold no nodes
+    steps: Sequence[Step]  # those of `recon impact --since`, nearest first
+
+
+def changes(since: str, old: Graph, new: Graph, edited: Origins) -> Changes:
+    steps = list(spread(new, edited.steps).values())
+    touched = [step.node for step in steps if not step.distance]
+    return Changes(
+        since,
+        [node for node in touched if not old.node(node.id)],
+        [node for node in touched if old.node(node.id)],
+        edited.deleted,
+        edited.unmapped,
+        steps,
+    )

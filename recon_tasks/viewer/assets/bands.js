@@ -1,0 +1,74 @@
+// Cards in bands, top to bottom, with a few arrows at rest and all of a card's own on demand.
+
+import { groupedBy, sortedBy } from "./collections.js";
+import { element, shape } from "./dom.js";
+import { unfolding } from "./parts.js";
+import { middleX, uprightArrow, wired } from "./wires.js";
+
+const MOST_WIDE_CARDS = 3;
+
+/**
+ * A band is `{ title, nodes, shown, render }`, and a link `{ from, to, weight }`. `resting` links
+ * are drawn until a card is pointed at or has the focus; then `linksOf(node)` are.
+ */
+export function bandDiagram(bands, resting, linksOf) {
+  let lit = null;
+  const diagram = wired("div.bands", bands.filter((it) => it.nodes.length).map(band), draw);
+  const light = (target) => {
+    const node = target?.closest?.("[data-node]")?.dataset.node;
+    const next = node === undefined ? null : Number(node);
+    if (next === lit) return;
+    lit = next;
+    diagram.dispatchEvent(new Event("redraw"));
+  };
+  for (const type of ["pointerover", "focusin"]) {
+    diagram.addEventListener(type, (event) => light(event.target));
+  }
+  for (const type of ["pointerleave", "focusout"]) diagram.addEventListener(type, () => light());
+  return diagram;
+
+  function draw(boxOf) {
+    const all = [...diagram.querySelectorAll("[data-node]")];
+    const cards = new Map(all.map((it) => [Number(it.dataset.node), it]));
+    const links = (lit === null ? resting : linksOf(lit)).filter(
+      ({ from, to }) => cards.has(from) && cards.has(to),
+    );
+    const linked = new Set([lit, ...links.flatMap(({ from, to }) => [from, to])]);
+    const arrows = links.map((link) => arrowOf(link, (node) => boxOf(cards.get(node))));
+    for (const [node, it] of cards) it.classList.toggle("dim", lit !== null && !linked.has(node));
+    spread(arrows.flatMap(({ start, end }) => [start, end]));
+    return arrows.map(({ link, start, end, pointsDown }) => {
+      const tone = lit === null ? "rest" : link.to === lit && !link.isPath ? "in" : "out";
+      return shape(`path.${tone}${pointsDown ? "" : ".against"}`, {
+        d: uprightArrow([start.x, start.y], [end.x, end.y], pointsDown),
+        "stroke-width": Math.min(1.2 + Math.log10(Math.ceil(link.weight ?? 1)) * 0.7, 3),
+      });
+    });
+  }
+}
+
+function band({ title, nodes, shown, render }) {
+  const room = Math.min(nodes.length, shown + 1) <= MOST_WIDE_CARDS ? ".wide" : "";
+  const cards = element(`div.cards${room}`, {}, unfolding(nodes, shown, render));
+  return element("section.band", {}, element("h2", {}, title), cards);
+}
+
+function arrowOf(link, boxOf) {
+  const [from, to] = [boxOf(link.from), boxOf(link.to)];
+  const pointsDown = to.top >= from.bottom;
+  const pointsUp = to.bottom <= from.top;
+  const port = (node, box, y, other) => ({ side: `${node} ${y}`, box, y, toward: middleX(other) });
+  const start = port(link.from, from, pointsUp ? from.top : from.bottom, to);
+  const end = port(link.to, to, pointsDown ? to.top : to.bottom, from);
+  return { link, start, end, pointsDown };
+}
+
+/** Give each arrow its own place on a card's side, in the order of where it goes. */
+function spread(ports) {
+  for (const side of groupedBy(ports, (port) => port.side).values()) {
+    const gap = Math.min(14, (side[0].box.width - 24) / side.length);
+    sortedBy(side, (port) => [port.toward]).forEach((port, at) => {
+      port.x = middleX(port.box) + (at - (side.length - 1) / 2) * gap;
+    });
+  }
+}

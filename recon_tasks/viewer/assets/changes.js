@@ -1,0 +1,24 @@
+// With `--since`: what changed, and what that reaches.
+
+import { reachView } from "./impact.js";
+import { shortHomeOf } from "./labels.js";
+import { changeReach, changes } from "./marks.js";
+import { empty, heading, listing, plainRow, row } from "./parts.js";
+
+export function changesView() {
+  const { since, added, changed, removed, unmapped } = changes;
+  const title = heading(`Changes since ${since}`, "What was edited, and the code that depends on it.");
+  if (![added, changed, removed, unmapped].some((list) => list.length)) {
+    return { stage: [title, empty("Nothing has changed.")] };
+  }
+  const nodeRow = (node) => row(node, { note: shortHomeOf(node) });
+  return {
+    stage: [title, reachView(changeReach, (node) => node)],
+    panel: [
+      listing("Changed", changed, nodeRow, 16),
+      listing("Added", added, nodeRow, 16),
+      listing("Removed", removed, nodeRow, 16),
+      listing("Files that recon does not read", unmapped, (path) => plainRow(path)),
+    ],
+  };
+}

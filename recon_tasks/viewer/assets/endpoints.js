@@ -1,0 +1,41 @@
+// The list of HTTP endpoints.
+
+import { counted, sortedBy } from "./collections.js";
+import { element } from "./dom.js";
+import { detailsOf, edgeKindOf, edgesTo, endpoints, idOf, isTest, nodeWithId } from "./graph.js";
+import { labelOf, placeOf } from "./labels.js";
+import { markOf } from "./marks.js";
+import { filtered, heading, pill, unfolding, verb } from "./parts.js";
+import { addressOf } from "./routes.js";
+
+export function endpointsView() {
+  const order = (node) => [isTest(node), detailsOf(node).path, detailsOf(node).method];
+  const textOf = (node) => `${labelOf(node)} ${idOf(node)} ${detailsOf(node).handler ?? ""}`;
+  const table = (nodes) => element("div.table.routes", {}, unfolding(nodes, 100, endpointRow));
+  return [
+    heading("Endpoints", `${counted(endpoints.length, "HTTP route")}, each with its whole path.`),
+    filtered("Filter by path, method or handler", sortedBy(endpoints, order), textOf, table),
+  ];
+}
+
+function endpointRow(node) {
+  const { path, handler } = detailsOf(node);
+  const target = handler ? nodeWithId(handler) : -1;
+  const clients = edgesTo(node).filter((edge) => edgeKindOf(edge) === "requests").length;
+  const pieces = path.split(/(\{[^}]*\}|<[^>]*>|:\w+)/);
+  return element(
+    "a",
+    { href: addressOf(node) },
+    verb(node),
+    element("code", {}, pieces.map((it, at) => (at % 2 ? element("i", {}, it) : it))),
+    element(
+      "span.name",
+      {},
+      target >= 0 && labelOf(target),
+      pill(markOf(node)),
+      clients && element("span.pill", {}, counted(clients, "caller")),
+      isTest(node) && pill("test"),
+    ),
+    element("span.note", {}, placeOf(target >= 0 ? target : node)),
+  );
+}

@@ -1,0 +1,106 @@
+// What a change reaches: a tree of the most telling paths, then the ends that matter in lists.
+
+import { bandDiagram } from "./bands.js";
+import { counted, groupedBy, sortedBy } from "./collections.js";
+import { element } from "./dom.js";
+import { fileOf, hasFlag, isFolder, isTest, kindOf, nameOf, subtreeOf } from "./graph.js";
+import { RELATIONS, labelOf, shortHomeOf } from "./labels.js";
+import { card, empty, figures, listing, row } from "./parts.js";
+import { chainTo, reach } from "./reach.js";
+
+const TREE_WIDTH = 4;
+const TREE_DEPTH = 12;
+
+export function impactView(node) {
+  const isWhole = ["package", "module", "class"].includes(kindOf(node));
+  const steps = reach(isWhole ? subtreeOf(node).filter((it) => !isFolder(it)) : [node]);
+  return reachView(steps, () => node);
+}
+
+/** `originOf` gives the node that stands, in the top band, for one that changed. */
+export function reachView(steps, originOf) {
+  const reached = [...steps.values()].filter((step) => step.distance);
+  if (!reached.length) return empty("No edge that recon can prove carries this change further.");
+  const code = reached.filter(({ node }) => !isTest(node));
+  const served = code.filter(({ node }) => kindOf(node) === "endpoint");
+  const clients = pastRequests(code);
+  const tests = reached.filter(({ node }) => hasFlag(node, "test_case"));
+  const files = new Set(code.map(({ node }) => fileOf(node)));
+  const telling = [...farthest(clients), ...served, ...(code.length ? code : reached)];
+  return [
+    figures([
+      [code.length, "reached"],
+      [files.size, "files"],
+      [served.length, "endpoints"],
+      ...(clients.length ? [[clients.length, "in client code"]] : []),
+      [tests.length, "tests"],
+    ]),
+    tree(steps, code.length ? code : reached, chosen(telling), originOf),
+    element(
+      "div.lists",
+      {},
+      listing("Endpoints", served, pathRow),
+      listing("Client code", clients, pathRow),
+      listing("Tests to run", tests, pathRow),
+    ),
+  ];
+}
+
+/** The steps that lie beyond an HTTP request. */
+function pastRequests(steps) {
+  const past = new Set();
+  for (const step of steps) if (step.via === "requests" || past.has(step.previous)) past.add(step);
+  return [...past];
+}
+
+function farthest(steps) {
+  const passed = new Set(steps.map((step) => step.previous));
+  return steps.filter((step) => !passed.has(step));
+}
+
+/** As many whole paths as fit the tree, taken in order. */
+function chosen(candidates) {
+  const steps = new Set();
+  const widths = [];
+  for (const candidate of candidates) {
+    if (candidate.distance > TREE_DEPTH) continue;
+    const added = chainTo(candidate).filter((step) => step.distance && !steps.has(step));
+    if (added.some((step) => widths[step.distance] === TREE_WIDTH)) continue;
+    for (const step of added) {
+      steps.add(step);
+      widths[step.distance] = (widths[step.distance] ?? 0) + 1;
+    }
+  }
+  return steps;
+}
+
+function tree(steps, candidates, shown, originOf) {
+  const above = ({ previous }) => (previous.distance ? previous.node : originOf(previous.node));
+  const linkTo = (step) => ({ from: above(step), to: step.node, isPath: true });
+  const render = (node) => {
+    const { via, previous } = steps.get(node) ?? {};
+    const text = previous && `${RELATIONS[via][0]} ${nameOf(previous.node)}`;
+    return card(node, { text, note: shortHomeOf(node) });
+  };
+
+  let nodes = [...new Set([...shown].filter((step) => step.distance === 1).map(above))];
+  const bands = [{ title: "Change", nodes, shown: nodes.length, render }];
+  const levels = groupedBy(new Set([...shown, ...candidates]), (step) => step.distance);
+  for (let distance = 1; distance <= TREE_DEPTH && levels.has(distance); distance++) {
+    // Under their parents and in their order, no two arrows cross.
+    const level = levels.get(distance);
+    const first = sortedBy(level.filter((it) => shown.has(it)), (it) => [nodes.indexOf(above(it))]);
+    nodes = [...first, ...level.filter((it) => !shown.has(it))].map((step) => step.node);
+    bands.push({ title: counted(distance, "step"), nodes, shown: first.length, render });
+  }
+  const resting = [...shown].map(linkTo);
+  const pathTo = (node) => chainTo(steps.get(node)).slice(1).map(linkTo);
+  const linksOf = (node) => [...pathTo(node), ...resting.filter(({ from }) => from === node)];
+  return bandDiagram(bands, resting, linksOf);
+}
+
+function pathRow(step) {
+  const path = chainTo(step).slice(0, -1).map(({ node }) => labelOf(node)).join(" → ");
+  const link = row(step.node, { note: shortHomeOf(step.node) });
+  return element("div.path", {}, link, element("p", {}, path));
+}

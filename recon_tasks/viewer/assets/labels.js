@@ -1,0 +1,76 @@
+// The words that the page uses for nodes and edges.
+
+import { counted } from "./collections.js";
+import {
+  ROOT, childrenOf, countIn, detailsOf, fileOf, idOf, isFile, isFolder, isInTree, kindOf, lineOf,
+  nameOf, parentOf, qualnameOf,
+} from "./graph.js";
+
+/** For each edge kind and each step of a reach: what its source does, and what its target has. */
+export const RELATIONS = {
+  calls: ["calls", "called by"],
+  handled_by: ["handled by", "handles"],
+  requests: ["requests", "requested by"],
+  inherits: ["inherits", "inherited by"],
+  overrides: ["overrides", "overridden by"],
+  decorated_by: ["decorated by", "decorates"],
+  relates_to: ["relates to", "related from"],
+  reads_env: ["reads", "read by"],
+  imports: ["imports", "imported by"],
+  uses: ["uses", "used by"],
+  dispatch: ["calls the base of"],
+  member: ["holds"],
+  relinked: ["has a name rebound by"],
+};
+
+/** The kind as shown: a data model is an entity, and a variable of a class is a field. */
+export function sortOf(node) {
+  const kind = kindOf(node);
+  if (detailsOf(node).entity) return "entity";
+  return kind === "variable" && kindOf(parentOf(node)) === "class" ? "field" : kind;
+}
+
+/** The name within its folder or file: `models.py`, `User.save`, `GET /users`. */
+export function labelOf(node) {
+  const kind = kindOf(node);
+  if (kind === "endpoint") return `${detailsOf(node).method} ${detailsOf(node).path}`;
+  if (kind === "external") return qualnameOf(node);
+  if (isFile(node)) return idOf(node).split("/").pop();
+  if (isFolder(node) || kind === "section" || !isInTree(node)) return nameOf(node);
+  return idOf(node).slice(idOf(fileOf(node)).length + 2);
+}
+
+/** The name within `outer`. */
+export function labelIn(outer, node) {
+  if (isFolder(outer)) return idOf(node).slice(idOf(outer).length).replace(/\/$/, "");
+  return kindOf(node) === "endpoint" ? labelOf(node) : nameOf(node);
+}
+
+/** Where a node is: its file, a file's folder, or an external's package. */
+export function homeOf(node) {
+  if (!isInTree(node)) return detailsOf(node).package ?? "environment";
+  if (node === ROOT) return "";
+  return idOf(fileOf(node) === node ? parentOf(node) : fileOf(node)) || "./";
+}
+
+/** The last name in `homeOf`, or the last two where many files have that name. */
+export function shortHomeOf(node) {
+  return homeOf(node).match(/([^/]+\/)?(__init__|index)\.\w+$|[^/]*\/?$/)[0];
+}
+
+export function placeOf(node) {
+  if (!isInTree(node)) return homeOf(node);
+  return fileOf(node) === node ? idOf(node) : `${homeOf(node)}:${lineOf(node)}`;
+}
+
+/** What a node holds, in a few words. Of a folder's files, only those for which `counts` holds. */
+export function sizeOf(node, counts = () => true) {
+  const countOf = (kind) => countIn(node, (inner) => kindOf(inner) === kind && counts(inner));
+  if (isFolder(node)) {
+    const modules = countOf("module");
+    return modules ? counted(modules, "module") : counted(countOf("document"), "document");
+  }
+  const count = childrenOf(node).length;
+  const noun = { module: "definition", document: "section", class: "member" }[kindOf(node)];
+  return count && noun ? counted(count, noun) : "";
+}

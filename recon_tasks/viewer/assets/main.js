@@ -1,0 +1,107 @@
+// Show the view that the address names, now and whenever it changes.
+
+import { changesView } from "./changes.js";
+import { figure } from "./collections.js";
+import { data, loadTexts } from "./data.js";
+import { byId, element } from "./dom.js";
+import { endpointsView } from "./endpoints.js";
+import { entitiesPanel, entitiesView } from "./entities.js";
+import {
+  ROOT, ancestorsOf, endpoints, entities, hasChildren, kindOf, nodeWithId, parentOf, purposeOf,
+} from "./graph.js";
+import { impactView } from "./impact.js";
+import { startKeys } from "./keys.js";
+import { labelIn, labelOf } from "./labels.js";
+import { mapView } from "./map.js";
+import { changes } from "./marks.js";
+import { neighboursView } from "./neighbours.js";
+import { nodePanel } from "./panel.js";
+import { breakable, heading } from "./parts.js";
+import { address, addressOf, currentRoute } from "./routes.js";
+import { startSearch } from "./search.js";
+import { workflowScreen } from "./workflows.js";
+
+const TABS = { contents: mapView, neighbours: neighboursView, impact: impactView };
+
+// Each section that this project has something for: its view, its title and its count.
+const SECTIONS = [
+  ["node", "Map"],
+  endpoints.length && ["endpoints", "Endpoints", endpoints.length],
+  data.workflows && ["workflows", "Workflows", data.workflows],
+  entities.length && ["entities", "Entities", entities.length],
+  changes && ["changes", "Changes"],
+].filter(Boolean);
+
+/** A screen is `{ stage, panel }`. Without a panel, the stage is wide. */
+function screenOf({ view, id }) {
+  const has = (name) => view === name && SECTIONS.some(([section]) => section === name);
+  if (has("endpoints")) return { stage: endpointsView() };
+  if (has("changes")) return changesView();
+  const node = nodeWithId(id);
+  let screen;
+  if (has("workflows")) screen = workflowScreen(id);
+  else if (node >= 0 && has("entities")) screen = { stage: entitiesView(node), panel: entitiesPanel() };
+  else if (node >= 0) screen = { stage: nodeView(node, view), panel: nodePanel(node) };
+  return screen ?? { stage: heading("Not in this graph", `Nothing here has the id ${id}. Try the search.`) };
+}
+
+function nodeView(node, view) {
+  if (node === ROOT) return [heading(data.name, purposeOf(ROOT)), mapView(ROOT)];
+  const tabs = Object.keys(TABS).filter((tab) => tab !== "contents" || hasChildren(node));
+  const isCallable = ["function", "method"].includes(kindOf(node));
+  const current = tabs.includes(view) ? view : isCallable ? "neighbours" : tabs[0];
+  const tab = (name) =>
+    element(
+      "a",
+      { href: addressOf(node, name), "data-key": name[0], "aria-current": name === current && "page" },
+      name,
+    );
+  const ownName = (it) => (parentOf(it) < 0 ? labelOf(it) : labelIn(parentOf(it), it));
+  const crumb = (outer) =>
+    element("a", { href: addressOf(outer), "data-key": outer === parentOf(node) && "u" }, ownName(outer));
+  return [
+    element(
+      "div.heading",
+      {},
+      element("nav.crumbs", { "aria-label": "Path" }, ancestorsOf(node).map(crumb)),
+      element("h1", {}, breakable(ownName(node))),
+      element("nav.tabs", { "aria-label": "Views" }, tabs.map(tab)),
+    ),
+    TABS[current](node),
+  ];
+}
+
+function showSections(view) {
+  const current = SECTIONS.some(([name]) => name === view) ? view : "node";
+  const link = ([name, title, count], at) =>
+    element(
+      "a",
+      { href: address(name), "data-key": at + 1, "aria-current": name === current && "page" },
+      title,
+      count && element("span.count", {}, figure(count)),
+    );
+  byId("sections").replaceChildren(...SECTIONS.map(link));
+}
+
+async function show() {
+  if (currentRoute().id || currentRoute().view !== "node") await loadTexts();
+  const route = currentRoute();
+  const screen = screenOf(route);
+  const [stage, panel] = [byId("stage"), byId("panel")];
+  showSections(route.view);
+  panel.hidden = !screen.panel;
+  stage.replaceChildren(...element("div", {}, screen.stage).childNodes);
+  stage.scrollTop = history.state?.scroll ?? 0;
+  stage.focus({ preventScroll: true });
+  document.title = [...new Set([stage.querySelector("h1").textContent, data.name])].join(" · ");
+  panel.replaceChildren(element("div", {}, screen.panel));
+  panel.scrollTop = 0;
+}
+
+byId("project").textContent = data.name;
+// The stage scrolls, not the window, so the browser would not bring its place back by itself.
+addEventListener("click", () => history.replaceState({ scroll: byId("stage").scrollTop }, ""), true);
+addEventListener("hashchange", show);
+startSearch();
+startKeys();
+show();

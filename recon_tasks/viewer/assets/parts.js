@@ -1,0 +1,112 @@
+// The pieces that every view is made of: badges, rows, cards and lists that unfold.
+
+import { figure } from "./collections.js";
+import { element } from "./dom.js";
+import { detailsOf, idOf, isFile, isFolder } from "./graph.js";
+import { labelOf, sortOf } from "./labels.js";
+import { markOf } from "./marks.js";
+import { addressOf } from "./routes.js";
+
+const LETTERS = {
+  package: "P", module: "M", class: "C", entity: "E", function: "ƒ", method: "m", variable: "v",
+  field: "f", endpoint: "/", document: "D", section: "§", env_var: "$", external: "↗",
+  workflow: "W",
+};
+const UNFOLD_STEP = 200;
+
+export function badge(sort) {
+  const attributes = { "data-sort": sort, title: sort.replace("_", " "), "aria-hidden": "true" };
+  return element("span.badge", attributes, LETTERS[sort]);
+}
+
+export function pill(mark) {
+  return mark && element("span.pill", { "data-mark": mark }, mark);
+}
+
+export function verb(node) {
+  const { method } = detailsOf(node);
+  return element("span.verb", { "data-method": method }, method);
+}
+
+/** A link of one line. `note` stands at its right. */
+export function row(node, { label = labelOf(node), note, view } = {}) {
+  return element(
+    "a.row",
+    { href: addressOf(node, view), title: idOf(node) },
+    badge(sortOf(node)),
+    element("span.name", {}, label),
+    pill(markOf(node)),
+    note && element("span.note", {}, note),
+  );
+}
+
+/** A line that leads nowhere. */
+export function plainRow(name, note) {
+  return element("div.row", {}, element("span.name", {}, name), element("span.note", {}, note));
+}
+
+export function card(node, { label = labelOf(node), text, note, view } = {}) {
+  const mark = markOf(node);
+  const cut = isFolder(node) || isFile(node) ? label.lastIndexOf("/") + 1 : 0;
+  const name = [cut && element("small", {}, breakable(label.slice(0, cut))), breakable(label.slice(cut))];
+  return element(
+    "a.card",
+    { href: addressOf(node, view), title: idOf(node), "data-node": node, "data-mark": mark },
+    element("span.top", {}, badge(sortOf(node)), element("span.name", {}, name)),
+    text && element("span.text", {}, text),
+    (note || mark) && element("span.foot", {}, element("span.note", {}, note), pill(mark)),
+  );
+}
+
+/** A long name may wrap after its dots, slashes and underscores. */
+export function breakable(name) {
+  return name.split(/(?<=[a-z}][/_]|[a-z]\.(?!\w{1,3}$))(?!_)/).map((piece) => [piece, element("wbr")]);
+}
+
+/** The first `shown` items, and a button that adds more. A long list costs nothing until then. */
+export function unfolding(items, shown, render) {
+  if (items.length <= shown + 1) return items.map((item) => render(item));
+  const rest = items.slice(shown);
+  const onclick = () => {
+    const added = unfolding(rest, UNFOLD_STEP, render);
+    button.replaceWith(...added);
+    (added[0].querySelector("a") ?? added[0]).focus({ preventScroll: true });
+  };
+  const button = element("button.more", { onclick }, `${figure(rest.length)} more`);
+  return [...items.slice(0, shown).map((item) => render(item)), button];
+}
+
+/** A titled list, or nothing if there are no items. */
+export function listing(title, items, render, shown = 8) {
+  const heading = element("h2", {}, title, element("span.count", {}, figure(items.length)));
+  return items.length && element("section.listing", {}, heading, unfolding(items, shown, render));
+}
+
+export function heading(title, text) {
+  return element("div.heading", {}, element("h1", {}, title), element("p.lead", {}, text));
+}
+
+export function empty(text) {
+  return element("p.empty", {}, text);
+}
+
+/** Large figures with their nouns, from pairs of both. */
+export function figures(pairs) {
+  const one = ([count, noun]) => element("div", {}, element("b", {}, figure(count)), noun);
+  return element("div.figures", {}, pairs.map(one));
+}
+
+/** A box to type in, above `render` of the items whose `textOf` holds every word typed. */
+export function filtered(placeholder, items, textOf, render) {
+  const body = element("div", {}, render(items));
+  const oninput = ({ target }) => {
+    const words = target.value.toLowerCase().split(/\s+/);
+    const found = items.filter((item) => {
+      const text = textOf(item).toLowerCase();
+      return words.every((word) => text.includes(word));
+    });
+    body.replaceChildren(found.length ? element("div", {}, render(found)) : empty("No match."));
+  };
+  const attributes = { type: "search", placeholder, "aria-label": placeholder, oninput };
+  return [element("input.filter", attributes), body];
+}

@@ -1,0 +1,107 @@
+// The search box: names and paths first, then the words of docstrings.
+
+import { range, sortedBy } from "./collections.js";
+import { loadTexts } from "./data.js";
+import { byId, element } from "./dom.js";
+import {
+  idOf, isFile, isInTree, isTest, kindOf, nameOf, nodeCount, qualnameOf, useCountOf,
+} from "./graph.js";
+import { labelOf, placeOf } from "./labels.js";
+import { row } from "./parts.js";
+
+const MOST_RESULTS = 30;
+const MINOR_KINDS = ["variable", "section", "document"];
+
+let lowerNames;
+
+async function find(query) {
+  const words = query.toLowerCase().split(/\s+/);
+  const whole = words.join("");
+  lowerNames ??= range(0, nodeCount).map((node) =>
+    (isFile(node) || kindOf(node) === "endpoint" ? labelOf(node) : nameOf(node)).toLowerCase(),
+  );
+  // Only a node whose own name holds the end of some word is worth spelling out in full.
+  const tails = words.map((word) => word.match(/[^./:]*(\.\w{1,3})?(?=[./:]*$)/)[0]);
+  const lasts = tails.map((tail) => tail.split(".").pop() || tail);
+  const isPlain = words.length === 1 && lasts[0] === whole;
+  const scored = [];
+  lowerNames.forEach((name, node) => {
+    if (!lasts.some((last) => name.includes(last))) return;
+    const text = isPlain ? name : `${qualnameOf(node)} ${idOf(node)} ${name}`.toLowerCase();
+    if (words.every((word) => text.includes(word))) {
+      scored.push([fit(name, whole, words, lasts.at(-1)) + standing(node), node]);
+    }
+  });
+  scored.sort((a, b) => b[0] - a[0]);
+  const found = scored.slice(0, MOST_RESULTS).map(([, node]) => node);
+  if (found.length === MOST_RESULTS) return found;
+
+  const { docstring } = await loadTexts();
+  const described = range(0, nodeCount).filter((node) => {
+    const text = docstring[node].toLowerCase();
+    return text && words.every((word) => text.includes(word));
+  });
+  const best = sortedBy(described, (node) => [-standing(node)]);
+  return [...new Set([...found, ...best])].slice(0, MOST_RESULTS);
+}
+
+function fit(name, whole, words, last) {
+  const bare = name.replace(/[_ ]/g, "");
+  if (name === whole || bare === whole) return 40;
+  if (name === last || name.startsWith(`${last}.`)) return 34;
+  if (name.startsWith(whole) || bare.startsWith(whole)) return 22;
+  return (words.every((word) => name.includes(word)) ? 14 : 0) - name.length / 20;
+}
+
+/** Product code before tests, and what is much used before what is not. */
+function standing(node) {
+  const penalty = 20 * isTest(node) + 24 * !isInTree(node) + 6 * MINOR_KINDS.includes(kindOf(node));
+  return Math.min(Math.log2(useCountOf(node) + 1), 10) - penalty;
+}
+
+export function startSearch() {
+  const [input, results] = [byId("search"), byId("results")];
+  let chosen = 0;
+  let pending;
+  const options = () => [...results.querySelectorAll("a")];
+  const open = (isOpen) => {
+    results.hidden = !isOpen;
+    input.setAttribute("aria-expanded", isOpen);
+  };
+  const choose = (at) => {
+    const all = options();
+    chosen = (at + all.length) % all.length;
+    all.forEach((option, index) => option.setAttribute("aria-selected", index === chosen));
+    input.setAttribute("aria-activedescendant", all[chosen]?.id ?? "");
+    all[chosen]?.scrollIntoView({ block: "nearest" });
+  };
+  const option = (node, at) =>
+    Object.assign(row(node, { note: placeOf(node) }), { id: `result-${at}`, role: "option", tabIndex: -1 });
+  const update = async () => {
+    const query = input.value.trim();
+    const nodes = query ? await find(query) : [];
+    if (query !== input.value.trim()) return;
+    const none = element("p.none", {}, "Nothing has this name or these words.");
+    results.replaceChildren(...(nodes.length ? nodes.map(option) : [none]));
+    open(query !== "" && document.activeElement === input);
+    choose(0);
+  };
+
+  for (const type of ["input", "focus"]) input.addEventListener(type, () => (pending = update()));
+  input.addEventListener("blur", () => open(false));
+  input.addEventListener("keydown", async (event) => {
+    if (event.key === "Escape") byId("stage").focus();
+    else if (event.key === "Enter") {
+      await pending;
+      options()[chosen]?.click();
+    } else if (event.key === "ArrowDown" || event.key === "ArrowUp") {
+      event.preventDefault();
+      choose(chosen + (event.key === "ArrowDown" ? 1 : -1));
+    }
+  });
+  results.addEventListener("mousedown", (event) => event.preventDefault()); // keeps the list open
+  results.addEventListener("click", () => {
+    input.value = "";
+    byId("stage").focus();
+  });
+}

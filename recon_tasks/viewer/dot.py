@@ -1,0 +1,47 @@
+"""A drawing in Graphviz's DOT language. Internal."""
+
+from collections.abc import Iterator
+
+from recon_tasks.tasks.console import printable
+from recon_tasks.viewer.drawing import FILLS, Drawing, Size, shorten
+
+MOST = Size(boxes=400, arrows=800)
+"""Beyond this, `dot` needs minutes and its picture helps no one."""
+
+_LONGEST_STRING = 2000  # Graphviz refuses a string of more than 16 kB, but joins shorter ones
+
+
+def lines(drawing: Drawing) -> Iterator[str]:
+    yield "digraph recon {"
+    yield '  graph [rankdir=LR, fontname="Helvetica", fontsize=11, fontcolor="#5b6270"];'
+    yield '  node [shape=box, style="rounded,filled", fontname="Helvetica", color="#8a91a0"];'
+    yield '  edge [fontname="Helvetica", fontsize=10, color="#8a91a0", fontcolor="#5b6270"];'
+    if drawing.caption:
+        yield f"  label={_label(drawing.caption)};"
+    for number, (group, boxes) in enumerate(drawing.groups().items()):
+        if group:
+            yield f"  subgraph cluster_{number} {{"
+            yield f'    label={_label(shorten(group))}; style=rounded; color="#d0d4dc";'
+        for box in boxes:
+            look = f'fillcolor="{FILLS.get(box.kind, "#ffffff")}"' + ", penwidth=3" * box.is_target
+            yield f"{'    ' if group else '  '}{_id(box.id)} [label={_label(box.label)}, {look}];"
+        if group:
+            yield "  }"
+    for source, target, label, is_strong in drawing.arrows:
+        look = "" if is_strong else ", style=dashed"
+        yield f"  {_id(source)} -> {_id(target)} [label={_label(label)}{look}];"
+    yield "}"
+
+
+def _id(id: str) -> str:
+    pieces = (id[at : at + _LONGEST_STRING] for at in range(0, len(id), _LONGEST_STRING))
+    return " + ".join(f'"{printable(_escaped(piece))}"' for piece in pieces)
+
+
+def _label(text: str) -> str:
+    """Graphviz reads entities in a label, and escapes such as `\\N`."""
+    return f'"{_escaped(printable(text)).replace("&", "&amp;")}"'
+
+
+def _escaped(text: str) -> str:
+    return text.replace("\\", "\\\\").replace('"', '\\"')
