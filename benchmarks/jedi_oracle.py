@@ -63,7 +63,7 @@ def sites(project: str, seed: int) -> list[Site]:
 
 
 def _calls(path: Path) -> list[tuple[int, int, str]]:
-    """The line, column and name of each call of a name or an attribute."""
+    """The line, column and name of each call. One like `make()(x)` has no name to ask about."""
     try:
         with warnings.catch_warnings(action="ignore"):
             tree = ast.parse(content := path.read_bytes())
@@ -76,6 +76,8 @@ def _calls(path: Path) -> list[tuple[int, int, str]]:
             before = lines[callee.end_lineno - 1][: callee.end_col_offset].decode(errors="replace")
             name = callee.id if isinstance(callee, ast.Name) else callee.attr
             found.append((callee.end_lineno, len(before) - 1, name))
+        elif isinstance(node, ast.Call):
+            found.append((node.func.lineno, -1, ""))
     return sorted(found)
 
 
@@ -83,7 +85,10 @@ def _ask(name: str, seed: int) -> list[Site]:
     if sys.version_info < (3, 13):
         sys.exit("asking Jedi needs Python 3.13, to read every file")
     import jedi
+    from jedi.inference.gradual import typeshed
 
+    # Jedi ships stubs of an old Django, and would name them instead of the sources under test.
+    typeshed.DJANGO_INIT_PATH = typeshed.DJANGO_INIT_PATH.with_name("none")
     # Jedi would guess a parameter's type from some callers of its function.
     jedi.settings.dynamic_params = False
     fetch, folders = PROJECTS[name]
@@ -92,7 +97,7 @@ def _ask(name: str, seed: int) -> list[Site]:
     installed = [folder for folder in sys.path if folder.startswith((sys.prefix, sys.base_prefix))]
     project = jedi.Project(root, sys_path=[*(str(root / it) for it in folders), *installed])
     calls = {path: _calls(path) for path in sorted(root.rglob("*.py"))}
-    population = [(path, *call) for path, found in calls.items() for call in found]
+    population = [(path, *call) for path, found in calls.items() for call in found if call[2]]
 
     def answers(question, *place, **options):
         try:
@@ -107,6 +112,8 @@ def _ask(name: str, seed: int) -> list[Site]:
         return sorted(result, key=str)
 
     def ask(path, line, column, called):
+        if not called:
+            return Call(called, [], [])
         # A script counts its inferences against limits, so each question gets a new one.
         script = jedi.Script(path=path, project=project, environment=environment)
         goto = answers(script.goto, line, column, follow_imports=True)

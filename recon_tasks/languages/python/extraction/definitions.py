@@ -235,10 +235,10 @@ class Definitions(Statements):
                 name = child if annotation is None and default is None else child.children[0]
                 parameter = Parameter(self.text.name(name).replace(" ", ""))
                 if annotation is not None:
-                    parameter.annotation = self.annotation(annotation)
+                    parameter.annotation = self.annotation(annotation) or None
                     parameter.written = self.text.one_line(annotation)
                 if default is not None:
-                    parameter.default, parameter.has_default = self.read(default), True
+                    parameter.default, parameter.has_default = self.read(default) or None, True
                 parameters.append(parameter)
         return tuple(parameters)
 

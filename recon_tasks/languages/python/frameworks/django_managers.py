@@ -54,13 +54,15 @@ def _role(resolver: Resolver, value: Value) -> str | None:
     return None
 
 
-def _django(resolver: Resolver, near: Value, name: str) -> Class | External:
+def _django(
+    resolver: Resolver, near: Value, name: str, module: str = "django.db.models"
+) -> Class | External:
     """One of Django's classes, as the file that defines `near` would import it."""
     cls = near.cls if type(near) is Instance else near
     found = None
     if type(cls) is Class:
-        found = resolver.frame(cls.path).value(Import("django.db.models", name))
-    return found if isinstance(found, Class | External) else External(f"django.db.models.{name}")
+        found = resolver.frame(cls.path).value(Import(module, name))
+    return found if isinstance(found, Class | External) else External(f"{module}.{name}")
 
 
 def _queryset(resolver: Resolver, owner: Instance) -> Instance:
@@ -90,6 +92,8 @@ def _attribute(
     resolver: Resolver, base: Instance | Class | Super, name: str, found: Value
 ) -> Value:
     owner = base.receiver if isinstance(base, Super) else base
+    if name == "_meta" and _role(resolver, owner) == "model":
+        return Instance(_django(resolver, owner, "Options", "django.db.models.options"))
     if isinstance(owner, Class):
         if name in _DEFAULT_MANAGERS and _role(resolver, owner) == "model":
             return Instance(_django(resolver, owner, "Manager"), (instance_of(owner),))

@@ -29,6 +29,8 @@ def link(path: str, content: bytes, lookups: Lookups, frameworks: Sequence[Frame
     for definition in body.definitions:
         if definition.kind == "method":
             _add_overrides(definition, output)
+        elif definition.kind == "variable":
+            sites.wrapped(definition)
         if definition.sites:
             sites.link(definition)
     for line, end_line in body.main_blocks:

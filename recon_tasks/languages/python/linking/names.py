@@ -143,8 +143,10 @@ class Names:
         found = self.member(module.path, name) if module.path else None
         if found is None:
             found = self._modules.submodule(module, name)
-        if found is None and module.path and (stub := self.stub(module.path)):
-            return self.member(stub, name)
+        is_vague = found is None or type(found) is Variable
+        if is_vague and module.path and (stub := self.stub(module.path)):
+            stated = self.member(stub, name)
+            return found if found and type(stated) in (Variable, type(None)) else stated
         return found
 
     def imported(self, path: str, statement: Import) -> Value:

@@ -98,23 +98,42 @@ class Sites:
         if type(reference) is Function or type(reference) is Class:
             return [reference.id], [], "", False
         through = [id for it in options(reference) if type(it) is Variable and (id := target(it))]
-        targets, is_known, reads_environment = [], False, False
-        value = frame.value(inner.value if type(inner) is facts.Quoted else function)
-        for it in options(upper_bound(value)):
+        value = upper_bound(frame.value(inner.value if type(inner) is facts.Quoted else function))
+        is_alias = not through or self._is_alias(reference)
+        targets, is_builtin, reads_environment = [], False, False
+        for it in options(value):
             if type(it) is Instance and type(it.cls) is Class:
-                it = self._resolver.attribute(it, "__call__")
-                it = it if type(it) is Function else None
-            if type(it) is External:
+                method = self._resolver.attribute(it, "__call__")
+                targets += [method.id] if type(method) is Function else []
+            elif type(it) is External:
                 reads_environment = reads_environment or it.name in _ENVIRON_READERS
                 if it.name.startswith("builtins."):
-                    is_known = True
-                    continue
-            if isinstance(it, Function | Class | External) and (id := target(it)):
-                targets.append(id)
-        if not targets:  # what the variable holds can't be shown, but it is what is called
+                    is_builtin = True
+                elif not through or it in options(reference):
+                    targets.append(str(target(it)))
+            elif type(it) is Class or (type(it) is Function and is_alias):
+                targets.append(it.id)
+        if not targets:  # the variable is the project's own name for what is called
             targets, through = through, []
-        name = "" if targets or is_known else self._written(inner)
+        name = "" if targets or is_builtin else self._written(inner)
         return targets, [it for it in through if it not in targets], name, reads_environment
+
+    def _is_alias(self, reference: Value) -> bool:
+        """False for a function that a call made, as in `shout = wrap(say)`."""
+        return not any(
+            type(self._resolver.names.symbol(it.path, it.name).value) is facts.Call
+            for it in options(reference)
+            if type(it) is Variable
+        )
+
+    def wrapped(self, variable: Definition) -> None:
+        """Lead on from a variable like `shout = wrap(say)`, at which calls end, to the function."""
+        for slot in variable.returned:
+            call = self._frame.slots[slot]
+            for argument in call.arguments[:1] if type(call) is facts.Call else ():
+                if type(function := self._frame.refer(argument)) is Function:
+                    id = self._output.id(variable.name)
+                    self._output.edge(id, "uses", function.id, variable.line)
 
     def _written(self, expression: facts.Expr) -> str:
         match expression:
