@@ -4,9 +4,10 @@ A framework is one file here that makes a `Framework`, and one entry below. `lin
 describes what it may ask and add; `pytest.py` is a short one to copy.
 """
 
-from recon_tasks.languages.python.frameworks import django_managers, pytest
+from recon_tasks.languages.python.frameworks import conventions, django_managers, pytest
 
 FRAMEWORKS = (
     pytest.FRAMEWORK,
     django_managers.FRAMEWORK,
+    conventions.FRAMEWORK,
 )

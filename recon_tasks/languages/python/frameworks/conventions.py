@@ -1,0 +1,86 @@
+"""The framework that finds endpoints, entities and entry points. Internal.
+
+Most files have none, so a library's module is imported and run only for a file that holds one of
+its cues. A cue only says where to look: each module still checks what names resolve to.
+"""
+
+from importlib import import_module
+from typing import Any
+
+from recon_tasks.languages.python import facts
+from recon_tasks.languages.python.linking.extension import Framework, Output, Source
+from recon_tasks.languages.python.linking.values import Class
+
+NAME = "conventions"
+
+_VERBS = "@get @post @put @patch @delete"
+_PASSED_ON = "(app) (application) (router) (bp) (blueprint)"
+CUES = {
+    "routes.starlette": (
+        f"starlette fastapi .add_route .mount @route @websocket_route .include_router {_PASSED_ON}"
+    ),
+    "routes.fastapi": (
+        f"fastapi .include_router .add_api_route .add_api_websocket_route {_VERBS}"
+        " @head @options @trace @api_route @websocket"
+    ),
+    "routes.flask": f"flask .register_blueprint .add_url_rule .route {_VERBS} {_PASSED_ON}",
+    "routes.django_urls": "django.path django.re_path django.url =urlpatterns =ROOT_URLCONF",
+    "routes.rest_framework": "rest_framework.routers rest_framework_nested .register",
+    "entry_points.commands": "click typer .command .group .add_command .add_typer @command",
+    "entry_points.celery": "@task @shared_task celery",
+    "entry_points.django": "=Command",
+}
+"""For each module of this package that has a `link`: `package` or `package.name` for an import,
+`.name` for an attribute, `@name` for a decorator, `=name` for a definition and `(name)` for a
+parameter."""
+
+_MODULES: dict[str, list[str]] = {}
+for _module, _cues in CUES.items():
+    for _cue in _cues.split():
+        _MODULES.setdefault(_cue, []).append(_module)
+_ATTRIBUTES = frozenset(cue[1:] for cue in _MODULES if cue[0] == ".")
+
+
+def _modules_for(source: Source) -> list[str]:
+    cues = set()
+    for it in source.frame.slots:
+        kind = type(it)
+        if kind is facts.Attribute:
+            if it.name in _ATTRIBUTES:  # type: ignore[union-attr]
+                cues.add(f".{it.name}")  # type: ignore[union-attr]
+        elif kind is facts.Import:
+            package = it.module.partition(".")[0]  # type: ignore[union-attr]
+            cues.update((package, f"{package}.{it.name or it.module.rpartition('.')[2]}"))  # type: ignore[union-attr]
+        elif kind is facts.Argument:
+            cues.add(f"({it.name})")  # type: ignore[union-attr]
+    for definition in source.definitions:
+        if "." not in definition.name:
+            cues.add(f"={definition.name}")
+        for decorator in definition.decorators:
+            cues.add(f"@{decorator.rpartition('.')[2]}")
+    found = {module for cue in cues & _MODULES.keys() for module in _MODULES[cue]}
+    return [module for module in CUES if module in found]
+
+
+def _link(source: Source, output: Output) -> None:
+    modules = _modules_for(source)
+    classes = [
+        Class(source.path, it.name)
+        for it in source.definitions
+        if it.kind == "class" and (it.signature or it.decorators)
+    ]
+    if (modules or classes) and not source.path.endswith(".pyi"):
+        from recon_tasks.languages.python.frameworks import passes
+
+        links = [import_module(f"{__package__}.{module}").link for module in modules]
+        if pending := passes.link(source, output, classes, links):
+            output.pending[NAME] = pending
+
+
+def _compose(pending: Any, output: Output) -> None:
+    from recon_tasks.languages.python.frameworks import passes
+
+    passes.compose(pending, output)
+
+
+FRAMEWORK = Framework(NAME, link=_link, compose=_compose)

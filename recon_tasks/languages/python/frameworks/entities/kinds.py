@@ -1,0 +1,97 @@
+"""Which framework, if any, makes a class a data model. Internal."""
+
+from recon_tasks.languages.python.frameworks.reading.names import Names
+from recon_tasks.languages.python.frameworks.reading.reader import Reader
+from recon_tasks.languages.python.frameworks.reading.values import Made, Term
+from recon_tasks.languages.python.linking.values import Class, External
+
+_BY_BASE = {
+    "sqlmodel": "sqlmodel.SQLModel",
+    "sqlalchemy": (
+        "sqlalchemy.DeclarativeBase sqlalchemy.DeclarativeBaseNoMeta sqlalchemy.declarative_base()"
+        " sqlalchemy.registry().generate_base() flask_sqlalchemy.SQLAlchemy().Model"
+    ),
+    "django": (
+        "django.Model django.AbstractUser django.AbstractBaseUser django.PermissionsMixin"
+        " django.User django.Group"
+    ),
+    "pydantic": (
+        "pydantic.BaseModel pydantic.RootModel pydantic.GenericModel pydantic.BaseSettings"
+        " pydantic_settings.BaseSettings"
+    ),
+    "typeddict": "typing.TypedDict typing_extensions.TypedDict",
+    "namedtuple": "typing.NamedTuple typing_extensions.NamedTuple",
+    "enum": (
+        "enum.Enum enum.IntEnum enum.StrEnum enum.Flag enum.IntFlag enum.ReprEnum"
+        " django.Choices django.TextChoices django.IntegerChoices"
+    ),
+}
+_BY_DECORATOR = {
+    "sqlalchemy": (
+        "sqlalchemy.registry().mapped sqlalchemy.registry().mapped_as_dataclass"
+        " sqlalchemy.as_declarative sqlalchemy.mapped_as_dataclass"
+    ),
+    "dataclass": "dataclasses.dataclass pydantic.dataclass",
+    "attrs": (
+        "attr.s attr.attrs attr.dataclass attr.define attr.frozen attr.mutable"
+        " attrs.define attrs.frozen attrs.mutable"
+    ),
+}
+_BASES, _DECORATORS = (
+    {name: framework for framework, names in table.items() for name in names.split()}
+    for table in (_BY_BASE, _BY_DECORATOR)
+)
+_ORDER = (*_BY_BASE, *_BY_DECORATOR)
+
+
+def framework_of(reader: Reader, cls: Class) -> str:
+    """The framework's name, or an empty one."""
+    names = reader.names
+    return names.lookups.cached(("model", cls), _framework_of, names, cls) or ""
+
+
+def _framework_of(names: Names, cls: Class) -> str:
+    header = names.symbol(cls.path, cls.name).cls
+    if header is None or not (header.bases or header.decorators) or names.known_as(cls) in _ROOTS:
+        return ""
+    reader = Reader(names)
+    known = reader.known_as(cls)
+    found = [_BASES[name] for name in known if name in _BASES]
+    for decorator in header.decorators:
+        value = reader.value(Term(cls.path, decorator))
+        value = value.callee if isinstance(value, Made) else value
+        found += [_DECORATORS[name] for name in reader.known_as(value) if name in _DECORATORS]
+    if found:
+        return min(found, key=_ORDER.index)
+    for base in names.ancestors(cls)[1:2]:
+        if isinstance(base, Class) and framework_of(reader, base) == "sqlalchemy":
+            return "sqlalchemy"  # below `@as_declarative()`
+    return "django" if _extends_a_published_model(reader, cls) else ""
+
+
+_ROOTS = ("django.Model", "pydantic.BaseModel", "sqlmodel.SQLModel", "sqlalchemy.DeclarativeBase")
+
+
+def _extends_a_published_model(reader: Reader, cls: Class) -> bool:
+    """A base from another library can't be read, but only a model has Django's model fields."""
+    names = reader.names
+    ancestors = names.ancestors(cls)
+    if not any(isinstance(it, External) and ".models." in it.name for it in ancestors):
+        return False
+    return any(
+        (made := reader.made(Term(it.path, names.symbol(it.path, f"{it.name}.{name}").value)))
+        and is_django_field(reader, made)
+        for it in ancestors
+        if isinstance(it, Class)
+        for name in names.fields(it)
+    )
+
+
+def is_django_field(reader: Reader, made: Made) -> bool:
+    callee = made.callee
+    names = reader.names
+    for it in names.ancestors(callee) if isinstance(callee, Class) else [callee]:
+        name = names.qualname(it)
+        if name.startswith("django.") and name.endswith(("Field", "ForeignKey", "PrimaryKey")):
+            return ".forms." not in name
+    return False

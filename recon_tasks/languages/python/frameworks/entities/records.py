@@ -1,0 +1,83 @@
+"""Dataclasses, attrs, Pydantic, `TypedDict`, `NamedTuple` and enums. Internal."""
+
+from recon_tasks.languages.python import facts
+from recon_tasks.languages.python.frameworks.entities.kinds import framework_of
+from recon_tasks.languages.python.frameworks.entities.models import (
+    MANY_TO_ONE,
+    ONE_TO_MANY,
+    Model,
+    Reference,
+    field,
+    members,
+)
+from recon_tasks.languages.python.frameworks.reading.annotations import Annotation, plain_type
+from recon_tasks.languages.python.frameworks.reading.reader import Reader
+from recon_tasks.languages.python.frameworks.reading.values import Made, Term
+from recon_tasks.languages.python.linking.values import Class
+
+_ATTRS_FIELDS = ("attr.ib", "attr.attrib", "attr.field", "attrs.field")
+_NO_FIELDS = frozenset(("classvar", "initvar", "kw_only"))
+_FROM_ANY_BASE = ("pydantic", "sqlmodel")
+
+
+def declared_fields(reader: Reader, cls: Class) -> dict[str, tuple[Class, facts.Symbol]]:
+    """Each field with the class that declares it last, in the order of first declaration."""
+    framework, found = framework_of(reader, cls), {}
+    for owner, name in members(reader, cls):
+        if framework in _FROM_ANY_BASE:
+            if (
+                name.startswith("_")
+                or name == "model_config"
+                or reader.names.known_as(owner) in _BASES
+            ):
+                continue
+        elif framework_of(reader, owner) != framework:
+            continue
+        symbol = reader.names.symbol(owner.path, f"{owner.name}.{name}")
+        if symbol.written:
+            if _NO_FIELDS.isdisjoint(Annotation(reader, Term(owner.path, symbol.annotation)).forms):
+                found[name] = owner, symbol
+        elif framework == "attrs":
+            made = reader.made(Term(owner.path, symbol.value))
+            if made and reader.is_a(made.callee, *_ATTRS_FIELDS):
+                found[name] = owner, symbol
+    return found
+
+
+_BASES = ("pydantic.BaseModel", "pydantic_settings.BaseSettings", "sqlmodel.SQLModel")
+
+
+def describe_record(reader: Reader, cls: Class, framework: str) -> Model:
+    model = Model(framework)
+    for name, (owner, symbol) in declared_fields(reader, cls).items():
+        model.fields.append(field(name, plain_type(symbol.written), owner, cls))
+        model.references += held_models(reader, name, Term(owner.path, symbol.annotation))
+    return model
+
+
+def held_models(reader: Reader, name: str, annotation: Term) -> list[Reference]:
+    return [
+        Reference(name, it.value.id, ONE_TO_MANY if it.is_many else MANY_TO_ONE)
+        for it in Annotation(reader, annotation).mentions
+        if isinstance(it.value, Class) and framework_of(reader, it.value)
+    ]
+
+
+def describe_enum(reader: Reader, cls: Class, framework: str) -> Model:
+    """The fields of an enum are its members, each with the type of its value."""
+    model = Model(framework)
+    for name in reader.names.fields(cls):
+        symbol = reader.names.symbol(cls.path, f"{cls.name}.{name}")
+        if not symbol.has_value or name.startswith("__") or name[0] == name[-1] == "_":
+            continue
+        match reader.value(Term(cls.path, symbol.value)):
+            case Term(expr=facts.Literal(type) | facts.Display(type)):
+                pass
+            case Made(callee) if reader.is_a(callee, "enum.nonmember", "builtins.property"):
+                continue
+            case Made(callee) if reader.is_a(callee, "enum.auto"):
+                type = "str" if reader.is_a(cls, "enum.StrEnum", "django.TextChoices") else "int"
+            case _:
+                type = ""
+        model.fields.append(field(name, type, cls, cls))
+    return model

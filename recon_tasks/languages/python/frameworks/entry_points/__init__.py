@@ -1,0 +1,1 @@
+"""Commands and tasks: the ways into a program that a library declares. Internal."""

@@ -1,0 +1,166 @@
+"""Routers, and where they are mounted. Internal.
+
+`link` sees one file, so it notes each mount under the key of the router that is mounted.
+`compose` follows those notes up to an application. A changed prefix therefore redoes only the
+files that declare something below it. Command groups nest in the same way.
+"""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+from msgspec.msgpack import Decoder, encode
+
+from recon_tasks.languages.lookups import Lookups
+from recon_tasks.model import UNKNOWN
+
+MAX_PLACES = 100
+MAX_NESTING = 60
+
+APP, ROUTER, FRAGMENT, UNSURE = range(4)
+"""A router's role says where it is if nothing mounts it. An app is at the root. So is a router,
+unless something is mounted that can't be identified. The others are at an unknown place."""
+
+
+class Needs(Struct, array_like=True, frozen=True):
+    """What a route, or each route below a router, asks of a request."""
+
+    guards: tuple[str, ...] = ()
+    parameters: tuple[tuple[str, str, str], ...] = ()  # no location: the path if it is there
+    models: tuple[str, ...] = ()
+
+    def __add__(self, other: "Needs") -> "Needs":
+        return Needs(
+            tuple(dict.fromkeys(self.guards + other.guards)),
+            tuple(dict.fromkeys(self.parameters + other.parameters)),
+            tuple(dict.fromkeys(self.models + other.models)),
+        )
+
+
+NOTHING = Needs()
+
+
+class Router(Struct, array_like=True, frozen=True):
+    """Anything that routes are added to: an application, a blueprint, a list of URL patterns."""
+
+    key: str
+    family: str  # of routers that can be mounted in each other
+    role: int
+    prefixes: tuple[str, ...] = ("",)  # any one of them
+    needs: Needs = NOTHING
+    is_alias: bool = False  # a parameter or a function's result, which stands for other routers
+    is_test: bool = False
+
+
+class Mount(Struct, array_like=True, frozen=True):
+    parent: Router | None  # None for the root of all URLs
+    prefix: str = ""
+    needs: Needs = NOTHING
+    replaces_prefix: bool = False  # the router's own
+    is_alias: bool = False  # the parent is the router itself, under another name
+    is_test: bool = False
+
+
+class Place(Struct, frozen=True):
+    """One way from the root to a router."""
+
+    prefixes: tuple[str, ...] = ()
+    needs: Needs = NOTHING
+    is_mounted: bool = True
+
+
+Note = tuple[str, bytes]
+
+_decode_mount = Decoder(Mount).decode
+
+
+def mount_note(child: Router, mount: Mount) -> Note:
+    return f"mounts of {child.family} {child.key}", encode(mount)
+
+
+def alias_notes(alias: Router, router: Router, *, is_test: bool) -> list[Note]:
+    forward = f"values of {alias.family} {alias.key}", encode(Mount(router, is_test=is_test))
+    return [forward, mount_note(router, Mount(alias, is_alias=True, is_test=is_test))]
+
+
+def unidentified(family: str) -> Router:
+    """Stands for whatever a mount names that can't be read."""
+    return Router(UNKNOWN, family, FRAGMENT)
+
+
+class Mounts:
+    """Follows the notes, for one file's `compose`."""
+
+    def __init__(self, lookups: Lookups) -> None:
+        self._lookups = lookups
+        self._known: dict[Router, list[Place]] = {}
+        self._depth = 0
+
+    def _notes(self, kind: str, router: Router) -> list[Mount]:
+        """How a test mounts a router says nothing of where the program does."""
+        notes = self._lookups.notes(f"{kind} of {router.family} {router.key}")
+        mounts = [_decode_mount(value) for _, value in notes]
+        return [mount for mount in mounts if router.is_test or not mount.is_test]
+
+    def _follow(self, kind: str, router: Router) -> Iterator[Mount]:
+        seen, waiting = {router.key}, [router]
+        while waiting:
+            for mount in self._notes(kind, waiting.pop()):
+                parent = mount.parent
+                if parent and (mount.is_alias or (kind == "values" and parent.is_alias)):
+                    waiting += [] if parent.key in seen else [parent]
+                    seen.add(parent.key)
+                else:
+                    yield mount
+
+    def is_router(self, router: Router) -> bool:
+        return router.role != UNSURE or any(self._follow("values", router))
+
+    def places(self, router: Router) -> list[Place]:
+        """Each place of a router, with its own prefix. A cycle of mounts adds none."""
+        known = self._known.get(router)
+        if known is None:
+            if self._depth >= MAX_NESTING:
+                return [Place((UNKNOWN,))]
+            self._known[router] = []
+            self._depth += 1
+            found = list(dict.fromkeys(self._places(router)))
+            self._depth -= 1
+            known = [place for place in found if place.is_mounted] or found
+            known = self._known[router] = known if len(known) <= MAX_PLACES else [Place((UNKNOWN,))]
+        return known
+
+    def _places(self, router: Router) -> list[Place]:
+        if router.is_alias and (values := list(self._follow("values", router))):
+            return [place for it in values if it.parent for place in self.places(it.parent)]
+        found = [
+            Place(
+                (*outer.prefixes, mount.prefix, prefix),
+                outer.needs + mount.needs + router.needs,
+                outer.is_mounted,
+            )
+            for mount in self._follow("mounts", router)
+            for outer in (self.places(mount.parent) if mount.parent else [Place()])
+            for prefix in (("",) if mount.replaces_prefix else router.prefixes)
+        ]
+        if found:
+            return found
+        outer = self._unmounted(router)
+        return [
+            Place((*outer.prefixes, prefix), router.needs, outer.is_mounted)
+            for prefix in router.prefixes
+        ]
+
+    def _unmounted(self, router: Router) -> Place:
+        if router.role == APP:
+            return Place()
+        if router.role != ROUTER:
+            return Place((UNKNOWN,), is_mounted=router.role == UNSURE)
+        prefixes = {
+            "".join((*outer.prefixes, mount.prefix)).strip("/")
+            for mount in (
+                [] if router.is_test else self._notes("mounts", unidentified(router.family))
+            )
+            for outer in (self.places(mount.parent) if mount.parent else ())
+            if outer.is_mounted
+        }
+        return Place((UNKNOWN,)) if any(prefixes) else Place(is_mounted=bool(prefixes))

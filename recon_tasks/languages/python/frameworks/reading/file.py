@@ -1,0 +1,242 @@
+"""The file being linked: its calls and decorators with their lines, and what is found. Internal."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from msgspec.structs import astuple
+
+from recon_tasks.languages.python import facts
+from recon_tasks.languages.python.frameworks.reading.names import Names
+from recon_tasks.languages.python.frameworks.reading.reader import Reader
+from recon_tasks.languages.python.frameworks.reading.values import Made, Term, Value
+from recon_tasks.languages.python.linking.extension import Source
+from recon_tasks.languages.python.linking.values import Class, External, Function, Variable
+
+MAX_ROUNDS = 500
+
+_APPLIED = "()"
+"""The last name of a callee that is itself the result of a call."""
+
+
+class Site(NamedTuple):
+    """A call, or a decorator of `definition`."""
+
+    definition: facts.Definition
+    is_decorator: bool
+    line: int
+    slot: int
+
+
+class File(Reader):
+    """A reader that also knows slots, which only the file being linked has."""
+
+    def __init__(self, source: Source) -> None:
+        super().__init__(Names(source.resolver))
+        self.path, self.slots = source.path, source.frame.slots
+        self.definitions = {definition.name: definition for definition in source.definitions}
+        self.is_test = self.names.is_test(self.path)
+
+    def term(self, expr: facts.Expr) -> Term:
+        return Term(self.path, expr)
+
+    def expression(self, term: Term) -> Term:
+        while type(slot := term.expr) is int:
+            for bound, value in term.bound:
+                if bound == slot:
+                    term = value
+                    break
+            else:
+                return term.at(self.slots[slot])
+        return term
+
+    def assigned(self, variable: Variable) -> Term | None:
+        definition = self.definitions.get(variable.name) if variable.path == self.path else None
+        if definition is None or definition.kind != "variable" or not definition.returned:
+            return super().assigned(variable)
+        return self.term(facts.Either(definition.returned))
+
+    def defined(self, definition: facts.Definition) -> Class | Function:
+        return (Class if definition.kind == "class" else Function)(self.path, definition.name)
+
+    @cached_property
+    def _sites(self) -> dict[str, list[Site]]:
+        slots = self.slots
+        found: dict[str, list[Site]] = {}
+        names: dict[facts.Expr, str] = {}
+        for definition in self.definitions.values():
+            flat = iter(definition.sites)
+            for kind, line, slot in zip(flat, flat, flat, strict=True):
+                if kind == facts.CALL or kind == facts.DECORATOR:
+                    call = slots[slot]
+                    callee = call.function if type(call) is facts.Call else slot
+                    name = names.get(callee)
+                    if name is None:
+                        name = names[callee] = self._last_name(callee)
+                    site = Site(definition, kind == facts.DECORATOR, line, slot)
+                    found.setdefault(name, []).append(site)
+        return found
+
+    def _last_name(self, callee: Any) -> str:
+        expression = self.slots[callee]
+        if type(expression) is facts.Attribute:
+            return expression.name
+        value = self.head(self.term(callee))
+        if isinstance(value, Variable) and not self.names.known_as(value):
+            value = self.value(self.term(callee))
+        if isinstance(value, External | Class | Function | Variable):
+            return value.name.rpartition(".")[2]
+        return _APPLIED if isinstance(value, Made) else ""
+
+    def sites(self, *names: str) -> list[Site]:
+        """The calls and decorators whose callee has one of these last names; with none, all."""
+        found = [site for name in names or self._sites for site in self._sites.get(name, ())]
+        return sorted(found, key=lambda site: (site.line, site.slot))
+
+    def calls(self, *names: str) -> Iterator[tuple[Site, Made]]:
+        """Each of `sites`, once for each turn of the loops around it."""
+        for site in self.sites(*names):
+            for term in self.rounds(self.term(site.slot)):
+                if isinstance(made := self.head(term), Made):
+                    yield site, made
+
+    def applications(
+        self, decorators: tuple[str, ...], functions: tuple[str, ...] = ()
+    ) -> Iterator[tuple[Site, Made, Term | None]]:
+        """The calls of `functions`, and those of `decorators` whose result is applied.
+
+        Where that is done without `@`, as in `app.get("/")(view)`, the third item is the view.
+        """
+        for site in self.sites(*decorators, *functions, _APPLIED):
+            for term in (
+                self.rounds(self.term(site.slot)) if self._may_apply(site, functions) else ()
+            ):
+                made = self.head(term)
+                if not isinstance(made, Made):
+                    continue
+                if not isinstance(made.callee, Made):
+                    yield site, made, None
+                elif made.callee.method in decorators and made.call.arguments:
+                    yield site, made.callee, made.argument(0)
+
+    def _may_apply(self, site: Site, functions: tuple[str, ...]) -> bool:
+        call = self.slots[site.slot]
+        if not isinstance(call, facts.Call):
+            return False
+        return site.is_decorator or self._last_name(call.function) in (*functions, _APPLIED)
+
+    def has_keyword(self, site: Site, name: str) -> bool:
+        call = self.slots[site.slot]
+        return isinstance(call, facts.Call) and any(name == given for given, _ in call.keywords)
+
+    def decorators(self, site: Site) -> list[Term]:
+        """The decorators below the one at `site`, which are those that it wraps."""
+        flat = iter(site.definition.sites)
+        slots = [
+            slot for kind, _, slot in zip(flat, flat, flat, strict=True) if kind == facts.DECORATOR
+        ]
+        return [self.term(slot) for slot in slots[slots.index(site.slot) + 1 :]]
+
+    def rounds(self, term: Term) -> list[Term]:
+        """The term once for each turn of the loops around it, where those can be listed.
+
+        A function of this file counts as a loop over the calls that this file makes of it.
+        """
+        done: list[Term] = []
+        waiting = [term]
+        while waiting and len(done) + len(waiting) <= MAX_ROUNDS:
+            current = waiting.pop()
+            for slot in self._open_slots(current):
+                if turns := self._turns(current, slot):
+                    waiting += [
+                        Term(term.path, term.expr, current.bound + it) for it in turns[::-1]
+                    ]
+                    break
+            else:
+                done.append(current)
+        return [term] if waiting else done
+
+    def _open_slots(self, term: Term) -> Iterator[int]:
+        """The loop variables and parameters in a term that are not bound yet."""
+        seen = {slot for slot, _ in term.bound}
+        waiting: list[Any] = [term.expr]
+        call = self.expression(term).expr
+        if isinstance(call, facts.Call) and type(call.function) is int:
+            # A receiver that is a parameter is no reason to look at calls: other files make some.
+            function = self.slots[call.function]
+            if isinstance(function, facts.Attribute) and self._parameter(function.base):
+                waiting = [call.arguments, call.keywords]
+        while waiting:
+            part = waiting.pop()
+            if type(part) is tuple:
+                waiting += part
+            elif type(part) is int and part not in seen:
+                seen.add(part)
+                expression = self.slots[part]
+                is_loop = type(expression) is facts.Derived and expression.operation == "iter"
+                if is_loop or self._parameter(part):
+                    yield part
+                if isinstance(expression, _COMPOUND) and not _is_comprehension(expression):
+                    waiting += astuple(expression)
+
+    def _parameter(self, slot: Any) -> facts.Argument | None:
+        expression = self.slots[slot] if type(slot) is int else None
+        if isinstance(expression, facts.Typed) and type(expression.value) is int:
+            expression = self.slots[expression.value]
+        return expression if isinstance(expression, facts.Argument) else None
+
+    @cached_property
+    def _parameters(self) -> dict[str, list[tuple[int, str]]]:
+        found: dict[str, list[tuple[int, str]]] = {}
+        for slot in range(len(self.slots)):
+            if parameter := self._parameter(slot):
+                found.setdefault(parameter.function, []).append((slot, parameter.name))
+        return found
+
+    def _turns(self, term: Term, slot: int) -> list[tuple[tuple[int, Term], ...]]:
+        loop = self.slots[slot]
+        if isinstance(loop, facts.Derived):
+            return [((slot, item),) for item in self.items(term.at(loop.base))]
+        parameter = self._parameter(slot)
+        assert parameter is not None
+        function, turns = Function(self.path, parameter.function), []
+        with self as allowed:
+            sites = self.sites(function.name.rpartition(".")[2]) if allowed else []
+            for site in sites:
+                if site.definition.name == function.name:
+                    continue
+                for call in self.rounds(self.term(site.slot)):
+                    made = self.head(call)
+                    if isinstance(made, Made) and made.callee == function:
+                        passed, unknown = self.passed(made), self.term(None)
+                        slots = self._parameters[function.name]
+                        turns.append(tuple([(at, passed.get(name, unknown)) for at, name in slots]))
+        return turns
+
+    def passed(self, call: Made) -> dict[str, Term]:
+        """What each parameter gets in a call of one of the project's functions or classes."""
+        function: Value = call.callee
+        if isinstance(function, Class):
+            function = self.names.in_class(function, "__init__")
+        header = self.names.header(function)
+        if header is None or not isinstance(function, Function):
+            return {}
+        is_spread = any(name == "**" for name, _ in call.call.keywords)
+        found, is_positional = {}, True
+        for position, parameter in enumerate(header.parameters[self.names.is_bound(function) :]):
+            is_positional = is_positional and not parameter.name.startswith("*")
+            if term := call.argument(position if is_positional else None, parameter.name):
+                found[parameter.name] = term
+            elif parameter.has_default and not is_spread:
+                found[parameter.name] = Term(function.path, parameter.default)
+        return found
+
+
+_COMPOUND = (
+    facts.Attribute, facts.Call, facts.Index, facts.Display, facts.Format, facts.Binary,
+    facts.Either, facts.Derived, facts.Quoted, facts.Typed, facts.Var,
+)  # fmt: skip
+
+
+def _is_comprehension(expression: facts.Expr) -> bool:
+    return isinstance(expression, facts.Derived) and expression.operation == "many"

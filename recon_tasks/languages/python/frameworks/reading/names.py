@@ -1,0 +1,130 @@
+"""The resolver's answers, as values that a reader works with. Internal."""
+
+from collections.abc import Sequence
+
+from recon_tasks.languages.python import facts
+from recon_tasks.languages.python.frameworks.pytest import _is_test_code as is_test_code
+from recon_tasks.languages.python.frameworks.reading.values import Choice, Term, Value
+from recon_tasks.languages.python.linking import values
+from recon_tasks.languages.python.linking.extension import Output
+from recon_tasks.languages.python.linking.resolver import Resolver
+from recon_tasks.languages.python.linking.values import Class, External, Function, Module, Variable
+from recon_tasks.model import SEPARATOR
+
+LIBRARIES = frozenset((
+    "attr", "attrs", "celery", "click", "django", "fastapi", "flask", "flask_sqlalchemy",
+    "pydantic", "pydantic_settings", "rest_framework", "sqlalchemy", "sqlmodel", "starlette",
+    "typer",
+))  # fmt: skip
+"""Packages whose names are recognised inside the project too, as in their own repositories."""
+
+_EXTERNAL = "external:python:"
+
+
+class Names:
+    def __init__(self, resolver: Resolver) -> None:
+        self._resolver, self._names = resolver, resolver.names
+        self.lookups = resolver.lookups
+        self.symbol = resolver.names.symbol
+        self.fields = resolver.fields
+        self.module_name = resolver.modules.name
+        self.module = resolver.modules.find
+        self.is_test = is_test_code
+
+    def find(self, path: str, name: str | facts.Import | facts.Earlier) -> Value:
+        """What a global name or an import stands for."""
+        return _plain(self._resolver.frame(path).refer(name))
+
+    def defines(self, path: str, name: str) -> bool:
+        return self._names.is_node(path, name)
+
+    def in_module(self, module: Module, name: str) -> Value:
+        return _plain(self._names.attribute(module, name))
+
+    def ancestors(self, cls: Class) -> list[Class | External]:
+        """The class and those of its ancestors that are known, in C3 order."""
+        return [base for base in self._resolver.classes.mro(cls) if base is not None]
+
+    def in_class(self, cls: Class, name: str) -> Value:
+        """The first that the project defines along the MRO, whatever outside bases come before."""
+        for base in self._resolver.classes.mro(cls):
+            if type(base) is Class:
+                member = f"{base.name}.{name}"
+                kind = self._names.kind(base.path, member)
+                if kind == "attribute":
+                    return Variable(base.path, member)
+                if kind is not None:
+                    return _plain(self._names.binding(base.path, member))
+        return None
+
+    def decorated_methods(self, cls: Class) -> list[str]:
+        """The names of the decorated methods that a class has or inherits, its bases' first."""
+        owners = [it for it in reversed(self.ancestors(cls)) if isinstance(it, Class)]
+        found = [name for it in owners for name in self._names.decorated(it.path, it.name)]
+        return list(dict.fromkeys(found))
+
+    def classes_in(self, path: str) -> Sequence[Class]:
+        return [Class(path, name) for name in self.fields(Class(path, ""))]
+
+    def header(self, function: Value) -> facts.FunctionHeader | None:
+        is_function = isinstance(function, Function)
+        return self.symbol(function.path, function.name).function if is_function else None  # type: ignore[union-attr]
+
+    def is_bound(self, function: Function) -> bool:
+        """Whether callers leave out the first parameter."""
+        owner = function.name.rpartition(".")[0]
+        is_method = bool(owner) and self._names.kind(function.path, owner) == "class"
+        return is_method and self._names.kind(function.path, function.name) != "static"
+
+    def returned(self, path: str, name: str) -> Term:
+        return Term(path, self._names.returned(path, name))
+
+    def known_as(self, value: Value) -> str:
+        """The package and last name of something from a library, as in `django.Model`."""
+        if type(value) is External:
+            package, _, rest = value.name.partition(".")
+            return f"{package}.{rest.rpartition('.')[2]}"
+        if isinstance(value, Class | Function | Variable):
+            library = self.lookups.cached(("library", value.path, 0), self._library, value.path)
+            return f"{library}.{value.name}" if library else ""
+        return ""
+
+    def _library(self, path: str) -> str:
+        package = self.module_name(path).partition(".")[0]
+        return package if package in LIBRARIES else ""
+
+    def qualname(self, value: Value) -> str:
+        is_named = isinstance(value, Class | Function | Variable | External)
+        return (self._resolver.qualname(value) if is_named else None) or ""  # type: ignore[arg-type]
+
+    def id_of(self, value: Value) -> str | None:
+        """The id of a value's node, if it has one. Name it in an edge through `with_node`."""
+        if isinstance(value, External):
+            return _EXTERNAL + value.name
+        if isinstance(value, Class | Function | Variable) and self.defines(value.path, value.name):
+            return value.id
+        return None
+
+
+def is_id(text: str) -> bool:
+    return SEPARATOR in text or text.startswith(_EXTERNAL)
+
+
+def with_node(output: Output, id: str) -> str:
+    """The id itself. If it is an external's, that node is added."""
+    if id.startswith(_EXTERNAL):
+        output.target(External(id.removeprefix(_EXTERNAL)))
+    return id
+
+
+def _plain(value: values.Value) -> Value:
+    match value:
+        case Class(path, name) | Function(path, name) | Variable(path, name):
+            return type(value)(path, name)
+        case External(name):
+            return External(name)
+        case Module():
+            return value
+        case values.Union(options):
+            return Choice(tuple(map(_plain, options)))
+    return None

@@ -1,0 +1,309 @@
+"""From expressions to values, through declarations alone. Internal."""
+
+from collections.abc import Iterator
+
+from recon_tasks.languages.python import facts
+from recon_tasks.languages.python.frameworks.reading.names import Names
+from recon_tasks.languages.python.frameworks.reading.values import (
+    Choice,
+    Given,
+    Instance,
+    Made,
+    Member,
+    Term,
+    Value,
+)
+from recon_tasks.languages.python.linking.values import Class, External, Function, Module, Variable
+
+MAX_DEPTH = 60
+MAX_STEPS = 20_000
+"""Bounds on one question. Variables that refer to each other would otherwise never end."""
+
+_NONE = facts.Literal("None")
+_SAME_ITEMS = frozenset(("builtins.list", "builtins.tuple", "builtins.sorted", "builtins.reversed"))
+
+
+class Reader:
+    """Reads terms. Each method takes None for an argument that was not passed."""
+
+    def __init__(self, names: Names) -> None:
+        self.names = names
+        self._depth = self._steps = 0
+
+    def expression(self, term: Term) -> Term:
+        """The term itself. In the file being linked, a slot gives what it holds."""
+        return term
+
+    def assigned(self, variable: Variable) -> Term | None:
+        symbol = self.names.symbol(variable.path, variable.name)
+        if not symbol.has_value:
+            return None
+        return Term(variable.path, symbol.value)
+
+    def __enter__(self) -> bool:
+        """Go one level down. Gives whether that is still allowed."""
+        self._steps = self._steps + 1 if self._depth else 0
+        self._depth += 1
+        return self._depth < MAX_DEPTH and self._steps < MAX_STEPS
+
+    def __exit__(self, *error: object) -> None:
+        self._depth -= 1
+
+    def head(self, term: Term | None) -> Value:
+        """What a term stands for, stopping at the first variable."""
+        with self as allowed:
+            return self._head(term) if allowed and term is not None else None
+
+    def _head(self, written: Term) -> Value:
+        term = self.expression(written)
+        match expr := term.expr:
+            case None:
+                return None
+            case str() | facts.Import() | facts.Earlier():
+                return self.names.find(term.path, expr)
+            case facts.Attribute(base, name):
+                return _one([self.member(owner, name) for owner in self.options(term.at(base))])
+            case facts.Call():
+                return self._call(written, term, expr)
+            case facts.Defined(name, is_class):
+                return (Class if is_class else Function)(term.path, name)
+            case facts.Var(name, None):
+                return Variable(term.path, name)
+            case facts.Var(_, value) | facts.Quoted(_, value) | facts.Narrowed(value):
+                return self.head(term.at(value))
+            case facts.Either(options):
+                return _one([self.head(term.at(option)) for option in options])
+            case facts.Receiver(owner, is_class):
+                cls = Class(term.path, owner)
+                return cls if is_class else Instance(cls)
+            case facts.Argument(function, name):
+                return Given(Function(term.path, function), name)
+            case facts.Typed(annotation, value):
+                found = self.head(term.at(value))
+                if isinstance(found, Given):
+                    return Given(found.function, found.name, term.at(annotation))
+                return found or Instance(self.value(term.at(annotation)))
+            case facts.Derived("iter", base):
+                return _one([self.head(item) for item in self.items(term.at(base))])
+            case facts.Derived("await" | "enter" | "aenter", base):
+                return self.head(term.at(base))
+            case facts.Index(base, (index,)):
+                item = self._item(term.at(base), term.at(index))
+                return term if item is None else self.head(item)
+        return term
+
+    def _call(self, written: Term, term: Term, call: facts.Call) -> Made:
+        function = self.expression(term.at(call.function))
+        callee = self.head(function)
+        if not (isinstance(callee, Variable) and self.names.known_as(callee)):
+            callee = _one(list(self._settled(callee)))
+        if isinstance(function.expr, facts.Attribute):
+            receiver = function.at(function.expr.base)
+            return Made(callee, call, written, receiver, function.expr.name)
+        return Made(callee, call, written)
+
+    def _item(self, base: Term, index: Term) -> Term | None:
+        key = self.constant(index)
+        if key is None:
+            return None
+        if isinstance(key, int) and (display := self.display(base)) and not display.keys:
+            items = self.items(base)
+            return items[key] if -len(items) <= key < len(items) else None
+        return self.mapping(base).get(key)
+
+    def options(self, term: Term | None) -> list[Value]:
+        """Each value that a term may have, other than Python's None."""
+        return list(self._settled(self.head(term)))
+
+    def _settled(self, value: Value) -> Iterator[Value]:
+        with self as allowed:
+            if not allowed:
+                found: list[Value] = [None]
+            elif isinstance(value, Variable):
+                assigned = self.assigned(value)
+                found = self.options(assigned) if assigned else [self._declared(value)]
+            elif isinstance(value, Choice):
+                found = [one for option in value.options for one in self._settled(option)]
+            else:
+                found = [] if isinstance(value, Term) and value.expr == _NONE else [value]
+        return iter(found)
+
+    def _declared(self, variable: Variable) -> Value:
+        symbol = self.names.symbol(variable.path, variable.name)
+        if symbol.annotation is None:
+            return None
+        return Instance(self.value(Term(variable.path, symbol.annotation)))
+
+    def value(self, term: Term | None) -> Value:
+        """The one value of a term, or None if it has several or is unknown."""
+        options = self.options(term)
+        return options[0] if options and options.count(options[0]) == len(options) else None
+
+    def made(self, term: Term | None) -> Made | None:
+        value = self.value(term)
+        return value if isinstance(value, Made) else None
+
+    def constant(self, term: Term | None) -> str | int | float | bool | None:
+        value = self.value(term)
+        if isinstance(value, Term) and isinstance(value.expr, facts.Literal):
+            return value.expr.value
+        return None
+
+    def string(self, term: Term | None) -> str | None:
+        constant = self.constant(term)
+        return constant if isinstance(constant, str) else None
+
+    def display(self, term: Term | None) -> facts.Display | None:
+        value = self.value(term)
+        is_display = isinstance(value, Term) and isinstance(value.expr, facts.Display)
+        return value.expr if is_display else None  # type: ignore[union-attr,return-value]
+
+    def items(self, term: Term | None) -> list[Term]:
+        """The items of a sequence. One unknown term stands for any that can't be listed."""
+        if term is None:
+            return []
+        with self as allowed:
+            options = self.options(term) if allowed else [None]
+            return [item for value in options for item in self._items(value, term)]
+
+    def _items(self, value: Value, term: Term) -> list[Term]:
+        match value:
+            case Term(expr=facts.Display("dict", _, keys)):
+                return [value.at(key) for key in keys]
+            case Term(expr=facts.Display(_, items)):
+                found = []
+                for item in map(value.at, items):
+                    inner = self.expression(item).expr
+                    if isinstance(inner, facts.Derived) and inner.operation == "star":
+                        found += self.items(item.at(inner.base))
+                    elif isinstance(inner, facts.Derived) and inner.operation == "many":
+                        found += self.rounds(item.at(inner.base))
+                    else:
+                        found.append(item)
+                return found
+            case Term(expr=facts.Binary("+" | "|", left, right)):
+                return self.items(value.at(left)) + self.items(value.at(right))
+            case Made(callee=External(qualname)) if qualname in _SAME_ITEMS:
+                return self.items(value.argument(0))
+            case Made(method="items" | "values"):
+                source = self.value(value.receiver)
+                if isinstance(source, Term) and isinstance(source.expr, facts.Display):
+                    pairs = zip(source.expr.keys, source.expr.items, strict=False)
+                    if value.method == "values":
+                        return [source.at(item) for _, item in pairs]
+                    return [source.at(facts.Display("tuple", pair)) for pair in pairs]
+        return [Term(term.path, None)]
+
+    def rounds(self, term: Term) -> list[Term]:
+        """The term once for each turn of the loops around it, where those can be listed."""
+        return [term]
+
+    def mapping(self, term: Term | None) -> dict[object, Term]:
+        """The items of a dict display, or of a call of `dict`, whose keys are constants."""
+        value = self.value(term)
+        if isinstance(value, Made) and value.callee == External("builtins.dict"):
+            return {name: value.term.at(item) for name, item in value.call.keywords}
+        if not (isinstance(value, Term) and isinstance(value.expr, facts.Display)):
+            return {}
+        pairs = zip(value.expr.keys, value.expr.items, strict=False)
+        return {self.constant(value.at(key)): value.at(item) for key, item in pairs}
+
+    def member(self, owner: Value, name: str) -> Value:
+        """`owner.name`, stopping at a variable."""
+        match owner:
+            case None:
+                return None
+            case Module():
+                return self.names.in_module(owner, name)
+            case External(qualname):
+                return External(f"{qualname}.{name}")
+            case Class():
+                return self.names.in_class(owner, name) or Member(owner, name)
+            case Term(expr=facts.Literal()) if name == "value":  # of an enum's member
+                return owner
+        cls = self.class_of(owner)
+        found = self.names.in_class(cls, name) if isinstance(cls, Class) else None
+        if isinstance(found, Variable):
+            return self._on_instance(owner, found, name)
+        return found or Member(owner, name)
+
+    def _on_instance(self, owner: Value, variable: Variable, name: str) -> Value:
+        symbol = self.names.symbol(variable.path, variable.name)
+        if symbol.on_instance is not None:
+            value = self.value(Term(variable.path, symbol.on_instance))
+            if not isinstance(value, Made):
+                return None
+            call = facts.Call(value.call.function, (), (("**", None),), variable.name)
+            return Made(value.callee, call, Term(variable.path, call))
+        if isinstance(owner, Made) and isinstance(owner.callee, Class):
+            if passed := owner.keyword(name):
+                return self.head(passed)
+            if owner.call.arguments:
+                return None
+        field = self.made(self.assigned(variable))
+        if field and self.names.known_as(field.callee) in ("pydantic.Field", "dataclasses.field"):
+            return self.head(field.argument(0, "default"))
+        return variable
+
+    def class_of(self, value: Value) -> Value:
+        """The class of which a value is an instance."""
+        match value:
+            case Instance(cls):
+                return cls
+            case Given(annotation=annotation):
+                return self.value(annotation)
+            case Made(callee=Function(path, name)):
+                symbol = self.names.symbol(path, name)
+                if symbol.function and symbol.function.returns is not None:
+                    return self.value(Term(path, symbol.function.returns))
+                with self as allowed:
+                    returned = self.value(self.names.returned(path, name)) if allowed else None
+                    return self.class_of(returned)
+            case Made(callee=Class() | External() as cls):
+                return cls
+        return None
+
+    def known_as(self, value: Value) -> frozenset[str]:
+        """The library names of a value and of all that it derives from.
+
+        A name is a package and a last name, whatever lies between: `django.Model`. A call adds
+        `()` and an attribute its name, as in `fastapi.FastAPI().get`.
+        """
+        match value:
+            case Class():
+                return self.names.lookups.cached(
+                    ("lineage", value), _lineage, self.names, value
+                ) or (frozenset())
+            case Made(callee=Function()) if not self.names.known_as(value.callee):
+                return frozenset([f"{name}()" for name in self.known_as(self.class_of(value))])
+            case Made(callee=maker) | Instance(maker):
+                return frozenset([f"{name}()" for name in self.known_as(maker)])
+            case Given():
+                return self.known_as(Instance(self.class_of(value)))
+            case Member(owner, name):
+                return frozenset([f"{known}.{name}" for known in self.known_as(owner)])
+            case Choice(options):
+                return frozenset().union(*map(self.known_as, options))
+            case Term(expr=facts.Index(base)):  # `Generic[T]`
+                with self as allowed:
+                    return self.known_as(self.value(value.at(base)) if allowed else None)
+        name = self.names.known_as(value)
+        return frozenset((name,) if name else ())
+
+    def is_a(self, value: Value, *names: str) -> bool:
+        return not self.known_as(value).isdisjoint(names)
+
+
+def _one(values: list[Value]) -> Value:
+    return values[0] if len(values) == 1 else Choice(tuple(values)) if values else None
+
+
+def _lineage(names: Names, cls: Class) -> frozenset[str]:
+    reader, own = Reader(names), names.known_as(cls)
+    found = frozenset((own,) if own else ())
+    symbol = names.symbol(cls.path, cls.name)
+    for base in symbol.cls.bases if symbol.cls else ():
+        for value in reader.options(Term(cls.path, base)):
+            more = reader.known_as(value)
+            found = found | more if found else more
+    return found

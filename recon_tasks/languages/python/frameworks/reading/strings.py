@@ -1,0 +1,124 @@
+"""The text of a string expression, with UNKNOWN for each part that can't be known. Internal."""
+
+import re
+from itertools import islice, product
+
+from recon_tasks.languages.python import facts
+from recon_tasks.languages.python.frameworks.reading.reader import Reader
+from recon_tasks.languages.python.frameworks.reading.settings import as_setting
+from recon_tasks.languages.python.frameworks.reading.values import Made, Term, Value
+from recon_tasks.model import UNKNOWN
+
+MAX_TEXTS = 16
+MAX_LENGTH = 1000
+
+_UNCHANGED = ("builtins.str", "django.gettext", "django.gettext_lazy")
+_METHODS = frozenset((
+    "strip", "lstrip", "rstrip", "lower", "upper", "replace", "removeprefix", "removesuffix",
+))  # fmt: skip
+_PERCENT = re.compile(r"%(?:\((\w+)\))?([sd%])")
+_BRACES = re.compile(r"\{\{|\}\}|\{(\w*)([^{}]*)\}")
+
+
+def texts(reader: Reader, term: Term | None) -> list[str]:
+    """Each text that a term may have. There is none if it is missing or None."""
+    if term is None:
+        return []
+    with reader as allowed:
+        options = reader.options(as_setting(reader, term) or term) if allowed else [None]
+        found = dict.fromkeys(it for value in options for it in _texts(reader, value))
+    is_small = len(found) <= MAX_TEXTS and all(len(it) <= MAX_LENGTH for it in found)
+    return list(found) if is_small else [UNKNOWN]
+
+
+def text(reader: Reader, term: Term | None, default: str = UNKNOWN) -> str:
+    """The one text of a term."""
+    found = texts(reader, term)
+    return default if not found else found[0] if len(found) == 1 else UNKNOWN
+
+
+def _texts(reader: Reader, value: Value) -> list[str]:
+    match value:
+        case Term(expr=facts.Literal("str" | "int", constant)) if constant is not None:
+            return [str(constant)]
+        case Term(expr=facts.Format(parts)):
+            return _joined(reader, [value.at(part) for part in parts])
+        case Term(expr=facts.Binary("+", left, right)):
+            return _joined(reader, [value.at(left), value.at(right)])
+        case Term(expr=facts.Binary("%", left, right)):
+            return [_percent(reader, text(reader, value.at(left)), value.at(right))]
+        case Made() if reader.is_a(value.callee, *_UNCHANGED):
+            return texts(reader, value.argument(0))
+        case Made(method="format"):
+            return [_format(reader, text(reader, value.receiver), value)]
+        case Made(method="join"):
+            items = [text(reader, item) for item in reader.items(value.argument(0))]
+            glue = text(reader, value.receiver)
+            return [UNKNOWN if glue == UNKNOWN else glue.join(items)]
+        case Made(method=method) if method in _METHODS:
+            arguments = [text(reader, argument) for argument in value.arguments]
+            if UNKNOWN not in arguments:
+                try:
+                    return [getattr(it, method)(*arguments) for it in texts(reader, value.receiver)]
+                except TypeError:
+                    pass
+    return [UNKNOWN]
+
+
+def _joined(reader: Reader, parts: list[Term]) -> list[str]:
+    pieces = [texts(reader, part) or [UNKNOWN] for part in parts]
+    return ["".join(chosen) for chosen in islice(product(*pieces), MAX_TEXTS + 1)]
+
+
+def _percent(reader: Reader, template: str, operand: Term) -> str:
+    display, named = reader.display(operand), reader.mapping(operand)
+    values = iter(reader.items(operand) if display and display.type == "tuple" else [operand])
+
+    def fill(found: re.Match[str]) -> str:
+        if found[2] == "%":
+            return "%"
+        return text(reader, named.get(found[1]) if found[1] else next(values, None))
+
+    return _PERCENT.sub(fill, template)
+
+
+def _format(reader: Reader, template: str, call: Made) -> str:
+    values = iter(call.arguments)
+
+    def fill(found: re.Match[str]) -> str:
+        if found[1] is None:
+            return found[0][0]
+        if found[2]:
+            return UNKNOWN
+        if found[1].isdecimal():
+            return text(reader, call.argument(int(found[1])))
+        return text(reader, call.keyword(found[1]) if found[1] else next(values, None))
+
+    return _BRACES.sub(fill, template)
+
+
+def spelling(reader: Reader, term: Term | None) -> str:
+    """A name or an annotation as it is written, without the arguments of calls."""
+    with reader as allowed:
+        if term is None or not allowed:
+            return UNKNOWN
+        term = reader.expression(term)
+        match term.expr:
+            case facts.Import(module, ""):
+                return module
+            case str(name) | facts.Import(_, name) | facts.Argument(_, name) | facts.Quoted(name):
+                return name
+            case facts.Var(name) | facts.Defined(name) | facts.Earlier(name):
+                return name
+            case facts.Literal("None"):
+                return "None"
+            case facts.Call(function) | facts.Either((function,)):
+                return spelling(reader, term.at(function))
+            case facts.Attribute(base, name):
+                return f"{spelling(reader, term.at(base))}.{name}"
+            case facts.Binary("|", left, right):
+                return " | ".join([spelling(reader, term.at(side)) for side in (left, right)])
+            case facts.Index(base, items):
+                inner = ", ".join([spelling(reader, term.at(item)) for item in items])
+                return f"{spelling(reader, term.at(base))}[{inner}]"
+    return UNKNOWN

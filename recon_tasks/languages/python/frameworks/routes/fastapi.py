@@ -1,0 +1,75 @@
+"""FastAPI: path operations and `include_router`. Internal."""
+
+from recon_tasks.languages.python import facts
+from recon_tasks.languages.python.frameworks.findings import Action, Findings
+from recon_tasks.languages.python.frameworks.mounts import Mount, Needs
+from recon_tasks.languages.python.frameworks.reading.annotations import Annotation
+from recon_tasks.languages.python.frameworks.reading.file import File
+from recon_tasks.languages.python.frameworks.reading.strings import texts
+from recon_tasks.languages.python.frameworks.reading.values import Made, Term, Value
+from recon_tasks.languages.python.frameworks.routes.dependencies import dependencies, needs_of
+from recon_tasks.languages.python.frameworks.routes.starlette import WEBSOCKET, routers_of
+from recon_tasks.languages.python.frameworks.routes.views import (
+    VERBS,
+    guard,
+    handler_id,
+    methods,
+    models_in,
+    returned_models,
+    unwrap,
+)
+
+_DECORATORS = (*VERBS, "api_route", "websocket")
+_ADDERS = ("add_api_route", "add_api_websocket_route")
+
+
+def link(file: File, found: Findings) -> None:
+    routers = routers_of(file, found)
+    for _, call in file.calls("include_router"):
+        needs = dependencies(file, call.keyword("dependencies"))
+        mounts = [Mount(None, it, needs) for it in texts(file, call.keyword("prefix")) or [""]]
+        routers.mount(call.receiver, call.argument(0, "router"), mounts)
+    for site, call, target in file.applications(_DECORATORS, _ADDERS):
+        if not (parents := routers.of(call.receiver)):
+            continue
+        decorated = file.defined(site.definition) if site.is_decorator else None
+        handler: Value
+        if decorated:
+            handler, wrappers = decorated, file.decorators(site)
+        else:
+            handler, wrappers = unwrap(file, target or call.argument(1, "endpoint"))
+        actions = _actions(file, call, handler, wrappers)
+        for router in parents:
+            for path in texts(file, call.argument(0, "path")):
+                for action in actions:
+                    found.route(router, path, action, site.line, decorated)
+
+
+def _actions(file: File, call: Made, handler: Value, wrappers: list[Term]) -> list[Action]:
+    if call.method in VERBS:
+        verbs = [call.method.upper()]
+    elif "websocket" in call.method:
+        verbs = [WEBSOCKET]
+    else:
+        verbs = methods(file, call.keyword("methods"), ["GET"])
+    guards = [guard(file, it) for it in wrappers if not _is_route(file, it)]
+    needs = dependencies(file, call.keyword("dependencies")) + needs_of(file, handler)
+    needs += Needs(tuple(guards))
+    responses = _responses(file, call, handler)
+    return [Action(verb, handler_id(file, handler), "fastapi", needs, responses) for verb in verbs]
+
+
+def _is_route(file: File, decorator: Term) -> bool:
+    made = file.made(decorator)
+    return made is not None and made.method in _DECORATORS
+
+
+def _responses(file: File, call: Made, handler: Value) -> tuple[str, ...]:
+    declared, others = call.keyword("response_model"), file.value(call.keyword("responses"))
+    found = (
+        models_in(file, Annotation(file, declared)) if declared else returned_models(file, handler)
+    )
+    if isinstance(others, Term) and isinstance(others.expr, facts.Display):
+        for item in others.expr.items:
+            found += models_in(file, Annotation(file, file.mapping(others.at(item)).get("model")))
+    return tuple(dict.fromkeys(found))

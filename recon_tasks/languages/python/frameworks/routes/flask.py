@@ -1,0 +1,84 @@
+"""Flask: routes, blueprints and class-based views. Internal."""
+
+from recon_tasks.languages.python.frameworks.findings import Action, Findings
+from recon_tasks.languages.python.frameworks.mounts import APP, NOTHING, ROUTER, Mount, Needs
+from recon_tasks.languages.python.frameworks.reading.file import File
+from recon_tasks.languages.python.frameworks.reading.strings import texts
+from recon_tasks.languages.python.frameworks.reading.values import Made, Term, Value
+from recon_tasks.languages.python.frameworks.routes.routers import Routers
+from recon_tasks.languages.python.frameworks.routes.views import (
+    ANY,
+    VERBS,
+    class_attribute,
+    decorators_of,
+    guard,
+    handler_id,
+    methods,
+    own_method,
+    returned_models,
+    unwrap,
+)
+
+_DECORATORS = ("route", "get", "post", "put", "patch", "delete")
+_ROLES = {
+    "flask.Flask()": APP,
+    "flask.Blueprint()": ROUTER,
+    # Libraries that subclass those two, or copy their interface.
+    "apiflask.APIFlask()": APP,
+    "apiflask.APIBlueprint()": ROUTER,
+    "flask_smorest.Blueprint()": ROUTER,
+    "quart.Quart()": APP,
+    "quart.Blueprint()": ROUTER,
+}
+
+
+def link(file: File, found: Findings) -> None:
+    routers = Routers(file, found, "flask", _ROLES, _configure)
+    routers.note_aliases()
+    for _, call in file.calls("register_blueprint"):
+        prefixes = texts(file, call.keyword("url_prefix"))
+        mounts = [Mount(None, it, replaces_prefix=True) for it in prefixes] or [Mount(None)]
+        routers.mount(call.receiver, call.argument(0, "blueprint"), mounts)
+    for site, call, target in file.applications(_DECORATORS, ("add_url_rule",)):
+        if not (parents := routers.of(call.receiver)):
+            continue
+        decorated = file.defined(site.definition) if site.is_decorator else None
+        view: Value
+        if decorated:
+            view, wrappers = decorated, file.decorators(site)
+        else:
+            view, wrappers = unwrap(file, target or call.argument(2, "view_func"))
+            wrappers += decorators_of(file, view)
+        is_verb = call.method in VERBS
+        verbs = [call.method.upper()] if is_verb else methods(file, call.keyword("methods"), ())
+        actions = _actions(file, view, verbs, wrappers)
+        for router in parents:
+            for path in texts(file, call.argument(0, "rule")):
+                for action in actions:
+                    found.route(router, path, action, site.line, decorated)
+
+
+def _configure(file: File, made: Made) -> tuple[list[str], Needs]:
+    return texts(file, made.keyword("url_prefix")), NOTHING
+
+
+def _actions(file: File, view: Value, verbs: list[str], wrappers: list[Term]) -> list[Action]:
+    if isinstance(view, Made) and view.method == "as_view":
+        view = file.value(view.receiver)
+    own = {verb.upper(): method for verb in VERBS if (method := own_method(file, view, verb))}
+    verbs = verbs or methods(file, class_attribute(file, view, "methods"), own or ["GET"])
+    wrappers = wrappers + file.items(class_attribute(file, view, "decorators"))
+    actions = []
+    for verb in own if own and verbs == [ANY] else verbs:
+        method = own.get(verb) or own_method(file, view, "dispatch_request")
+        around = wrappers + decorators_of(file, method)
+        needs = Needs(tuple([guard(file, it) for it in around if not _is_route(file, it)]))
+        handler = method or view
+        responses = returned_models(file, handler)
+        actions.append(Action(verb, handler_id(file, handler), "flask", needs, responses))
+    return actions
+
+
+def _is_route(file: File, decorator: Term) -> bool:
+    made = file.made(decorator)
+    return made is not None and made.method in _DECORATORS

@@ -1,0 +1,144 @@
+"""Routes that are declared in lists, as Django's and Starlette's are. Internal.
+
+Each variable that holds such a list, and each function that returns one, is a router. A list that
+takes in another mounts it, so that a route stays with the file and line of its own call.
+"""
+
+from abc import ABC, abstractmethod
+from typing import ClassVar
+
+from recon_tasks.languages.python import facts
+from recon_tasks.languages.python.frameworks.findings import Findings
+from recon_tasks.languages.python.frameworks.mounts import (
+    FRAGMENT,
+    ROUTER,
+    Mount,
+    Router,
+    unidentified,
+)
+from recon_tasks.languages.python.frameworks.reading.file import File
+from recon_tasks.languages.python.frameworks.reading.values import Choice, Given, Made, Term, Value
+from recon_tasks.languages.python.linking.values import Class, External, Function, Variable
+from recon_tasks.model import UNKNOWN, node_id
+
+
+class Lists(ABC):
+    """Walks one file's lists of routes."""
+
+    family: ClassVar[str]
+    root_name: ClassVar[str] = ""
+    """A variable of this name is served even if no other list takes it in."""
+
+    def __init__(self, file: File, found: Findings) -> None:
+        self.file, self.found = file, found
+        self._lines = {site.slot: site.line for site in file.sites()}
+        self._added: set[int] = set()
+        self._unnamed = 0
+
+    @abstractmethod
+    def is_entry(self, call: Made) -> bool:
+        """Whether a call makes an entry of a list."""
+
+    @abstractmethod
+    def add(self, call: Made, parent: Router, line: int) -> None:
+        """Add an entry's routes or mounts."""
+
+    def add_other(self, value: Value, parent: Router, line: int) -> bool:
+        """Add what else a framework allows in place of a list. Gives whether `value` was such."""
+        return False
+
+    def router(self, path: str, name: str) -> Router:
+        role = ROUTER if name == self.root_name else FRAGMENT
+        return Router(node_id(path, name), self.family, role, is_test=self.file.names.is_test(path))
+
+    def below(self, parent: Router, prefix: str) -> Router:
+        """A router for a list that is written in place."""
+        self._unnamed += 1
+        router = self.router(self.file.path, f"[{self._unnamed}]")
+        self.found.mount(router, Mount(parent, prefix))
+        return router
+
+    def walk_rest(self, *entries: str) -> None:
+        """Walk variables and functions. `entries` names the calls that are routes anywhere."""
+        file = self.file
+        for definition in file.definitions.values():
+            name = definition.name + ("" if definition.kind == "variable" else "()")
+            terms = [file.term(slot) for slot in definition.returned]
+            if name == self.root_name or any(map(self._holds_routes, terms)):
+                for term in terms:
+                    self.walk(term, self.router(file.path, name), definition.line)
+        # Outer calls first: they end last, so their slots are later.
+        for site in sorted(file.sites(*entries), key=lambda site: -site.slot):
+            if site.slot not in self._added and not file.is_test:
+                made = file.head(file.term(site.slot))
+                if isinstance(made, Made) and self.is_entry(made):
+                    self.walk(made.term, self.router(file.path, UNKNOWN), site.line)
+
+    def _holds_routes(self, term: Term) -> bool:
+        file = self.file
+        with file as allowed:
+            for value in file.options(term) if allowed else ():
+                if isinstance(value, Made) and self.is_entry(value):
+                    return True
+                if isinstance(value, Made) and any(map(self._holds_routes, value.arguments[:1])):
+                    return True
+                is_list = isinstance(value, Term) and isinstance(
+                    value.expr, facts.Display | facts.Binary
+                )
+                if is_list and any(map(self._holds_routes, file.items(value))):  # type: ignore[arg-type]
+                    return True
+        return False
+
+    def walk(self, term: Term | None, parent: Router, line: int) -> None:
+        """Add a list, or one of its entries, to `parent`."""
+        with self.file as allowed:
+            if term is not None:
+                self._walk(self.file.head(term) if allowed else None, parent, line)
+
+    def _walk(self, value: Value, parent: Router, line: int) -> None:
+        file = self.file
+        if self.add_other(value, parent, line):
+            return
+        match value:
+            case Choice(options):
+                for option in options:
+                    self._walk(option, parent, line)
+            case Variable(path, name):
+                self.found.mount(self.router(path, name), Mount(parent))
+            case Given(function, name):
+                self.found.mount(
+                    self.router(function.path, f"{function.name}({name})"), Mount(parent)
+                )
+            case Term(expr=facts.Binary("+", left, right)):
+                self.walk(value.at(left), parent, line)
+                self.walk(value.at(right), parent, line)
+            case Term(expr=facts.Display(_, items)):
+                for item in items:
+                    self.walk(value.at(item), parent, line)
+            case Term(expr=facts.Derived("star" | "many" | "slice", base)):
+                self.walk(value.at(base), parent, line)
+            case Term(expr=facts.Literal()):
+                pass
+            case Made() if self.is_entry(value):
+                self._add(value, parent)
+            case Made(callee=External("builtins.list" | "builtins.tuple")):
+                self.walk(value.argument(0), parent, line)
+            case Made(callee=Function(path, name)):
+                self.found.mount(self.router(path, f"{name}()"), Mount(parent))
+                for parameter, term in file.passed(value).items():
+                    if self._holds_routes(term):
+                        self.walk(term, self.router(path, f"{name}({parameter})"), line)
+            case Function(path, name):  # a property
+                self.found.mount(self.router(path, f"{name}()"), Mount(parent))
+            case Class():
+                pass
+            case _:
+                self.found.mount(unidentified(self.family), Mount(parent))
+
+    def _add(self, entry: Made, parent: Router) -> None:
+        slot = entry.term.expr
+        if type(slot) is int and slot in self._lines:
+            self._added.add(slot)
+            for term in self.file.rounds(entry.term):
+                if isinstance(made := self.file.head(term), Made):
+                    self.add(made, parent, self._lines[slot])

@@ -1,0 +1,125 @@
+"""Starlette: `Route`, `Mount`, `add_route` and `mount`. FastAPI builds on it. Internal."""
+
+from recon_tasks.languages.python.frameworks.findings import Action, Findings
+from recon_tasks.languages.python.frameworks.mounts import (
+    APP,
+    ROUTER,
+    Mount,
+    Needs,
+    Router,
+)
+from recon_tasks.languages.python.frameworks.reading.file import File
+from recon_tasks.languages.python.frameworks.reading.strings import texts
+from recon_tasks.languages.python.frameworks.reading.values import Made, Term, Value
+from recon_tasks.languages.python.frameworks.routes.dependencies import dependencies
+from recon_tasks.languages.python.frameworks.routes.lists import Lists
+from recon_tasks.languages.python.frameworks.routes.routers import Routers
+from recon_tasks.languages.python.frameworks.routes.views import (
+    ANY,
+    VERBS,
+    decorators_of,
+    guard,
+    handler_id,
+    methods,
+    own_method,
+    unwrap,
+)
+from recon_tasks.languages.python.linking.values import Class
+from recon_tasks.model import UNKNOWN
+
+WEBSOCKET = "WEBSOCKET"
+
+_ROLES = {
+    "fastapi.FastAPI()": APP,
+    "fastapi.APIRouter()": ROUTER,
+    "starlette.Starlette()": APP,
+    "starlette.Router()": ROUTER,
+}
+
+
+def routers_of(file: File, found: Findings) -> Routers:
+    return Routers(file, found, "asgi", _ROLES, _configure)
+
+
+def _configure(file: File, made: Made) -> tuple[list[str], Needs]:
+    return texts(file, made.keyword("prefix")), dependencies(file, made.keyword("dependencies"))
+
+
+def link(file: File, found: Findings) -> None:
+    routers = routers_of(file, found)
+    routers.note_aliases()
+    for site, call in file.calls("route", "add_route", "websocket_route", "add_websocket_route"):
+        decorated = file.defined(site.definition) if site.is_decorator else None
+        view = decorated or unwrap(file, call.argument(1, "route", "endpoint"))[0]
+        wrappers = file.decorators(site) if decorated else decorators_of(file, view)
+        listed = call.argument(1 if decorated else 2, "methods")
+        verbs = [WEBSOCKET] if "websocket" in call.method else methods(file, listed, ())
+        for router in routers.of(call.receiver):
+            for path in texts(file, call.argument(0, "path")):
+                for action in _actions(file, view, verbs, wrappers):
+                    found.route(router, path, action, site.line, decorated)
+    for _, call in file.calls("mount"):
+        if routers.of(child := call.argument(1, "app")):
+            routers.mount(call.receiver, child, [Mount(None, it) for it in _prefixes(file, call)])
+    _RouteLists(file, found, routers).read()
+
+
+def _prefixes(file: File, call: Made) -> list[str]:
+    return [path.rstrip("/") for path in texts(file, call.argument(0, "path")) or [UNKNOWN]]
+
+
+def _actions(file: File, view: Value, verbs: list[str], wrappers: list[Term]) -> list[Action]:
+    guards = [guard(file, it) for it in wrappers if not _is_route(file, it)]
+    handlers = dict.fromkeys(verbs or [ANY if isinstance(view, Class) else "GET"], view)
+    if own := {it.upper(): method for it in VERBS if (method := own_method(file, view, it))}:
+        handlers = {verb: method for verb, method in own.items() if verb in verbs or not verbs}
+    return [
+        Action(verb, handler_id(file, handler), "starlette", Needs(tuple(guards)))
+        for verb, handler in handlers.items()
+    ]
+
+
+def _is_route(file: File, decorator: Term) -> bool:
+    made = file.made(decorator)
+    return made is not None and made.method in ("route", "websocket_route")
+
+
+class _RouteLists(Lists):
+    """`routes=[Route(...), Mount(...)]`."""
+
+    family = "asgi"
+
+    def __init__(self, file: File, found: Findings, routers: Routers) -> None:
+        super().__init__(file, found)
+        self._routers = routers
+
+    def read(self) -> None:
+        file = self.file
+        for site in file.sites():
+            made = file.head(file.term(site.slot)) if file.has_keyword(site, "routes") else None
+            if isinstance(made, Made) and (router := self._routers.of_value(made)):
+                self.walk(made.keyword("routes"), router, site.line)
+        for _, made in file.calls("Router"):
+            if router := self._routers.of_value(made):
+                self.walk(made.argument(0), router, 0)
+        self.walk_rest("Route", "WebSocketRoute", "Mount")
+
+    def is_entry(self, call: Made) -> bool:
+        names = "starlette.Route", "starlette.WebSocketRoute", "starlette.Mount", "starlette.Host"
+        return self.file.is_a(call.callee, *names)
+
+    def add(self, call: Made, parent: Router, line: int) -> None:
+        file = self.file
+        if file.is_a(call.callee, "starlette.Mount", "starlette.Host"):
+            is_host = file.is_a(call.callee, "starlette.Host")
+            for prefix in [""] if is_host else _prefixes(file, call):
+                for child in self._routers.of(call.argument(1, "app")):
+                    self.found.mount(child, Mount(parent, prefix))
+                self.walk(call.argument(2, "routes"), self.below(parent, prefix), line)
+            return
+        view, wrappers = unwrap(file, call.argument(1, "endpoint"))
+        is_socket = file.is_a(call.callee, "starlette.WebSocketRoute")
+        verbs = [WEBSOCKET] if is_socket else methods(file, call.keyword("methods"), ())
+        for path in texts(file, call.argument(0, "path")):
+            for action in _actions(file, view, verbs, wrappers + decorators_of(file, view)):
+                self.found.route(parent, path, action, line)

@@ -1,0 +1,91 @@
+"""What handlers have in common in all web frameworks. Internal."""
+
+from collections.abc import Iterable
+
+from recon_tasks.languages.python.frameworks.entities.kinds import framework_of
+from recon_tasks.languages.python.frameworks.reading.annotations import Annotation
+from recon_tasks.languages.python.frameworks.reading.file import File
+from recon_tasks.languages.python.frameworks.reading.strings import spelling, text
+from recon_tasks.languages.python.frameworks.reading.values import Made, Term, Value
+from recon_tasks.languages.python.linking.values import Class, External, Function, Variable
+from recon_tasks.model import UNKNOWN
+
+ANY = "ANY"
+VERBS = ("get", "post", "put", "patch", "delete", "head", "options", "trace")
+
+
+def methods(file: File, term: Term | None, default: Iterable[str]) -> list[str]:
+    """The HTTP methods in a list. ANY stands for those that can't be read."""
+    found = [text(file, item).upper() for item in file.items(term)] or default
+    return list(dict.fromkeys(ANY if UNKNOWN in method else method for method in found))
+
+
+def handler_id(file: File, value: Value) -> str | None:
+    return file.names.id_of(value) if isinstance(value, Function | Class | External) else None
+
+
+def own_method(file: File, cls: Value, name: str) -> Function | None:
+    """A method that the project gives a class, and not a framework that lies in the project."""
+    found = file.names.in_class(cls, name) if isinstance(cls, Class) else None
+    if isinstance(found, Variable):  # `post = get`
+        found = file.value(file.assigned(found))
+    return found if isinstance(found, Function) and not file.names.known_as(found) else None
+
+
+def class_attribute(file: File, cls: Value, name: str) -> Term | None:
+    found = file.names.in_class(cls, name) if isinstance(cls, Class) else None
+    return file.assigned(found) if isinstance(found, Variable) else None
+
+
+def decorators_of(file: File, value: Value) -> list[Term]:
+    if not isinstance(value, Function | Class):
+        return []
+    symbol = file.names.symbol(value.path, value.name)
+    header = symbol.function or symbol.cls
+    return [Term(value.path, decorator) for decorator in header.decorators] if header else []
+
+
+def called(file: File, term: Term) -> Value:
+    """What a decorator or dependency names: `requires` in `requires("admin")`."""
+    value = file.head(term)
+    while isinstance(value, Made):
+        value = file.head(value.term.at(value.call.function))
+    return value
+
+
+def guard(file: File, term: Term) -> str:
+    """The id of a decorator, dependency or permission, or else its name as written."""
+    return file.names.id_of(called(file, term)) or spelling(file, term)
+
+
+def unwrap(file: File, term: Term | None) -> tuple[Value, list[Term]]:
+    """The view in `login_required(cache(60)(view))`, and the calls around it."""
+    value = file.value(term)
+    wrappers: list[Term] = []
+    while isinstance(value, Made) and value.method != "as_view" and len(wrappers) < 20:
+        inner = file.value(value.argument(0))
+        if not isinstance(inner, Function | Made | External):
+            break
+        wrappers.append(value.term)
+        value = inner
+    return value, wrappers
+
+
+def models_in(file: File, annotation: Annotation) -> tuple[str, ...]:
+    """The ids of the data models in an annotation."""
+    found = [it.id for it in annotation.classes if framework_of(file, it) not in ("", "enum")]
+    return tuple(dict.fromkeys(found))
+
+
+def returned_models(file: File, handler: Value) -> tuple[str, ...]:
+    header = file.names.header(handler)
+    if header is None or not isinstance(handler, Function):
+        return ()
+    return models_in(file, Annotation(file, Term(handler.path, header.returns)))
+
+
+def allowed_verbs(file: File, cls: Value, call: Made | None = None) -> list[str]:
+    """The methods, in lower case, that a Django view's `http_method_names` leaves it."""
+    listed = call and call.keyword("http_method_names")
+    allowed = methods(file, listed or class_attribute(file, cls, "http_method_names"), [ANY])
+    return [verb for verb in VERBS if verb.upper() in allowed or ANY in allowed]
