@@ -3,6 +3,7 @@
 Counts here are exact. The files made from it leave them out, so that they seldom change.
 """
 
+import posixpath
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -178,28 +179,27 @@ def _packages(
     quotes: Quotes,
 ) -> tuple[Package, ...]:
     held: dict[str, list[str]] = {}
-    member: dict[str, str] = {}
     for module in product:
-        held.setdefault(id := packaging.of(module.path), []).append(module.path)
-        member[module.path] = member_of(id, module.path)
+        held.setdefault(packaging.of(module.path), []).append(module.path)
+    homes = {id: _home(paths) for id, paths in held.items()}
+    member = {path: member_of(homes[id], path) for id, paths in held.items() for path in paths}
     users: Counter[str] = Counter()
     for module in product:
         users.update({member.get(path, "") for path, _ in module.imports} - {member[module.path]})
     packages = []
     for id, paths in sorted(held.items()):
-        members = {member[path] for path in paths if path != id and not is_front(path)}
-        members |= {member[path] for path in paths if member[path] != path}
-        packages.append(
-            Package(
-                id,
-                quotes.first([id] if paths == [id] else fronts.get(id, ())),
-                layer.get(id),
-                len(paths),
-                len(members.difference(paths)),
-                leaders({it: users[it] for it in members}, 6, least=0),
-            )
-        )
+        folders = {member[path] for path in paths}.difference(paths)
+        files = {path for path in paths if member[path] == path != id and not is_front(path)}
+        described = [id] if paths == [id] else [*fronts.get(id, ()), *fronts.get(homes[id], ())]
+        most_used = leaders({it: users[it] for it in folders | files}, 6, least=0)
+        purpose = quotes.first(described)
+        packages.append(Package(id, purpose, layer.get(id), len(paths), len(folders), most_used))
     return tuple(packages)
+
+
+def _home(paths: Sequence[str]) -> str:
+    """The innermost folder that holds them all, such as a package's `src`."""
+    return posixpath.commonpath([folder_of(path) for path in paths]) or ROOT
 
 
 def _for_newcomers(guides: Sequence[Profile]) -> tuple[str, ...]:

@@ -132,8 +132,7 @@ def divide(product: Sequence[Profile]) -> list[str]:
         loose = [id for id in members if id not in inner and not is_front(id)]
         room = (_MOST if share > 1 / 2 else _COMFORTABLE) - others
         is_worth_it = others < _FEW - 1 or (share > 2 / 5 and weight.total() >= _SMALL)
-        is_corridor = len(inner) == len(members) == 1
-        if len(inner) > room or not (is_worth_it or is_corridor):
+        if len(inner) > room or not is_worth_it:
             done.append(folder)
         else:
             mostly_loose = 2 * len(loose) > weight.total()
