@@ -117,13 +117,13 @@ def overview(parser: ArgumentParser) -> Run:
 
     def run(args: Namespace) -> int:
         answer = project_of(args).overview()
-        print_answer(args, answer, map(printable, _overview_lines(answer)))
+        print_answer(args, answer, map(printable, overview_lines(answer)))
         return 0
 
     return run
 
 
-def _overview_lines(it: Architecture) -> Iterator[str]:
+def overview_lines(it: Architecture) -> Iterator[str]:
     if title := ": ".join(filter(None, (it.name, it.purpose))):
         yield from (title, "")
     modules = counted(sum(package.modules for package in it.packages), "module")

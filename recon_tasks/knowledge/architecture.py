@@ -5,34 +5,38 @@ Counts here are exact. The files made from it leave them out, so that they seldo
 
 import posixpath
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from recon_tasks.knowledge import dependencies as depending
 from recon_tasks.knowledge.dependencies import Cycle, Dependency
 from recon_tasks.knowledge.entries import Entry
+from recon_tasks.knowledge.leaders import leaders
 from recon_tasks.knowledge.packages import (
     ROOT,
     Aside,
     Packaging,
     divide,
     folder_of,
+    is_bulk,
     is_front,
     member_of,
     set_aside,
 )
 from recon_tasks.knowledge.profiles import GUIDES, Profile, profiles_of
 from recon_tasks.knowledge.quotes import Quotes
+from recon_tasks.model import SEPARATOR
 from recon_tasks.store.artifacts import unpack
 from recon_tasks.store.graph import Graph
 from recon_tasks.store.knowledge import ArchitectureRows
 
-_STEPS = tuple(n * 10**power for power in range(6) for n in (1, 2, 3, 5, 7))
+_MEMBERS = 6
+_MANY = 3  # importers; a lower bar would be crossed by every other edit
 
 
 class Package(NamedTuple):
     id: str  # the path of a folder or of one module; `.` for the root
-    purpose: str  # the first sentence of its docstring or README
+    purpose: str  # one sentence of its manifest, docstring or README; or else its classes
     layer: int | None  # from 0 at the bottom; None if no dependency starts or ends here
     modules: int
     subpackages: int
@@ -57,7 +61,7 @@ class Unread(NamedTuple):
 class Architecture(NamedTuple):
     """The product's code. Tests, docs, examples and tooling are only named, under `aside`."""
 
-    name: str  # the title of the README, if there is one
+    name: str  # from the README or the manifest at the root, if there is one
     purpose: str
     languages: tuple[str, ...]
     frameworks: tuple[str, ...]  # those that define an endpoint or an entity
@@ -106,17 +110,19 @@ def derive(profiles: Sequence[Profile], quotes: Quotes) -> Architecture:
     entries = sorted(entry for p in (*product, *manifests) for entry in p.entries)
     entities = [entity for module in product for entity in module.entities]
     frameworks = {it.framework for it in entries} | {it.framework for it in entities}
-    fronts = _fronts(product, guides)
-    importers = Counter(path for m in product for path, _ in m.imports if path in paths)
-    heirs = Counter(base for module in product for base in module.bases)
-    readme = next((p for p in guides if p.path.lower() == GUIDES[0]), None)
+    purposes = _Purposes([*manifests, *product, *guides], quotes)
+    written = [module for module in product if not is_bulk(module.path)]
+    importers = Counter(path for m in written for path, _ in m.imports if path in paths)
+    heirs = Counter(base for module in written for base in module.bases)
+    at_root = [p for p in manifests if folder_of(p.path) == ROOT]
+    at_root[:0] = (p for p in guides if p.path.lower() == GUIDES[0])
     return Architecture(
-        name=readme.name if readme else "",
-        purpose=quotes.first([*(readme.lead if readme else ()), *fronts.get(_top(product), ())]),
-        languages=tuple(sorted({module.language for module in product})),
+        name=next((p.name for p in at_root if p.name), ""),
+        purpose=purposes.of_folders(ROOT, _top(product)),
+        languages=tuple(sorted(set(map(_language, written or product)))),
         frameworks=tuple(sorted(filter(None, frameworks))),
-        libraries=leaders(Counter(it for m in product for it in m.libraries), 12, least=1),
-        packages=_packages(product, packaging, layer, fronts, quotes),
+        libraries=leaders(Counter(it for m in product for it in m.libraries), 12),
+        packages=_packages(product, packaging, layer, purposes),
         layers=tuple(
             tuple(id for id in ids if layer.get(id) == level)
             for level in range(max(layer.values(), default=-1) + 1)
@@ -133,31 +139,35 @@ def derive(profiles: Sequence[Profile], quotes: Quotes) -> Architecture:
     )
 
 
-def leaders(counts: Mapping[str, int], most: int, *, least: int = 2) -> tuple[str, ...]:
-    """The names that reach the lowest round count which at most `most` of them reach, sorted.
-
-    Unlike a ranking, it changes only when a count crosses that one bar.
-    """
-    ranked = sorted(counts.values(), reverse=True)
-    floor = max(least, ranked[most] + 1 if len(ranked) > most else 0)
-    bar = next((step for step in _STEPS if step >= floor), floor)
-    return tuple(sorted(name for name, count in counts.items() if count >= bar))
+def _language(module: Profile) -> str:
+    """One plug-in reads both TypeScript and JavaScript, but a newcomer wants to know which."""
+    return (
+        "javascript" if module.path.endswith((".js", ".jsx", ".mjs", ".cjs")) else module.language
+    )
 
 
 def _landmarks(counts: Counter[str], quotes: Quotes) -> tuple[Landmark, ...]:
-    return tuple(Landmark(id, quotes.of(id), counts[id]) for id in leaders(counts, 10, least=3))
+    return tuple(Landmark(id, quotes.of(id), counts[id]) for id in leaders(counts, 10, least=_MANY))
 
 
-def _fronts(product: Sequence[Profile], guides: Sequence[Profile]) -> dict[str, list[str]]:
-    """The nodes that may say what each folder is for, best first."""
-    fronts: dict[str, list[str]] = {}
-    for module in product:
-        if is_front(module.path):
-            fronts.setdefault(folder_of(module.path), []).append(module.path)
-    for guide in guides:
-        if guide.path.lower().endswith(GUIDES[0]):
-            fronts.setdefault(folder_of(guide.path), []).extend(guide.lead)
-    return fronts
+class _Purposes:
+    """What the authors say that a folder or module is for."""
+
+    def __init__(self, profiles: Iterable[Profile], quotes: Quotes) -> None:
+        self._quotes = quotes
+        self._speakers: dict[str, list[Profile]] = {}
+        for it in profiles:
+            if it.purpose or is_front(it.path) or it.path.lower().endswith(GUIDES[0]):
+                self._speakers.setdefault(folder_of(it.path), []).append(it)
+
+    def of_folders(self, *folders: str) -> str:
+        """The first that a manifest, a front module or a README gives, folder by folder."""
+        speakers = (it for folder in folders for it in self._speakers.get(folder, ()))
+        said = (it.purpose or self._quotes.first(it.lead or [it.path]) for it in speakers)
+        return next(filter(None, said), "")
+
+    def of_module(self, path: str) -> str:
+        return self._quotes.first([path, path + SEPARATOR])
 
 
 def _top(product: Sequence[Profile]) -> str:
@@ -172,11 +182,7 @@ def _top(product: Sequence[Profile]) -> str:
 
 
 def _packages(
-    product: Sequence[Profile],
-    packaging: Packaging,
-    layer: Mapping[str, int],
-    fronts: Mapping[str, list[str]],
-    quotes: Quotes,
+    product: Sequence[Profile], packaging: Packaging, layer: Mapping[str, int], purposes: _Purposes
 ) -> tuple[Package, ...]:
     held: dict[str, list[str]] = {}
     for module in product:
@@ -190,9 +196,10 @@ def _packages(
     for id, paths in sorted(held.items()):
         folders = {member[path] for path in paths}.difference(paths)
         files = {path for path in paths if member[path] == path != id and not is_front(path)}
-        described = [id] if paths == [id] else [*fronts.get(id, ()), *fronts.get(homes[id], ())]
-        most_used = leaders({it: users[it] for it in folders | files}, 6, least=0)
-        purpose = quotes.first(described)
+        most_used = tuple(sorted(folders | files))
+        if len(most_used) > _MEMBERS:
+            most_used = leaders({it: users[it] for it in most_used}, _MEMBERS, least=_MANY)
+        purpose = purposes.of_module(id) if paths == [id] else purposes.of_folders(id, homes[id])
         packages.append(Package(id, purpose, layer.get(id), len(paths), len(folders), most_used))
     return tuple(packages)
 

@@ -20,6 +20,11 @@ class Dependency(NamedTuple):
     kind: str  # the strongest there is: import_time, deferred, type_only or http
     modules: int  # how many of the source's modules depend on the target, in any way
 
+    def weight(self) -> int:
+        """The count is rounded down to a power of two, so that one import seldom changes this."""
+        factor = _IMPORT_TIME_WEIGHT if self.kind == IMPORT_KINDS[0] else 1
+        return factor << self.modules.bit_length() - 1
+
 
 class Cycle(NamedTuple):
     """Modules or packages that all reach each other."""
@@ -45,17 +50,8 @@ def dependencies_of(product: Sequence[Profile], packaging: Packaging) -> list[De
 
 
 def layers_of(dependencies: Iterable[Dependency]) -> dict[str, int]:
-    """The layer of each package that has or is a dependency. Layer 0 is the bottom.
-
-    Counts are rounded down to a power of two, so that one more import seldom moves a package.
-    """
-    return ordering.layers(
-        {
-            (source, target): (1 << modules.bit_length() - 1)
-            * (_IMPORT_TIME_WEIGHT if kind == IMPORT_KINDS[0] else 1)
-            for source, target, kind, modules in dependencies
-        }
-    )
+    """The layer of each package that has or is a dependency. Layer 0 is the bottom."""
+    return ordering.layers({(it.source, it.target): it.weight() for it in dependencies})
 
 
 def module_cycles(product: Sequence[Profile]) -> list[Cycle]:

@@ -1,26 +1,23 @@
 """The package map, and a workflow as a sequence diagram, in Mermaid. Internal."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from recon_tasks.knowledge import ordering
 from recon_tasks.knowledge.architecture import Architecture
-from recon_tasks.knowledge.dependencies import HTTP
+from recon_tasks.knowledge.dependencies import HTTP, Dependency
 from recon_tasks.knowledge.markup import label
 from recon_tasks.knowledge.workflows import Step, Workflow
 from recon_tasks.model import SEPARATOR
 
 
 def package_map(architecture: Architecture, names: Mapping[str, str]) -> Iterator[str]:
-    """The named packages, and the downward dependencies between them that no others imply."""
+    """The named packages, and the main dependencies between them that no others imply."""
     upward = set(architecture.upward())
+    drawable = [it for it in architecture.dependencies if it.source in names and it.target in names]
+    requests = [it[:2] for it in drawable if it.kind == HTTP]
     arrows: dict[str, list[str]] = {}
-    requests = []
-    for it in architecture.dependencies:
-        if it not in upward and it.source in names and it.target in names:
-            if it.kind == HTTP:
-                requests.append(it[:2])
-            else:
-                arrows.setdefault(it.source, []).append(it.target)
+    for it in _main([it for it in drawable if it.kind != HTTP and it not in upward]):
+        arrows.setdefault(it.source, []).append(it.target)
     box = _boxes(names)
     targets: dict[tuple[str, str], list[str]] = {}
     for arrow, pairs in (("-->", ordering.without_shortcuts(arrows)), ("-. HTTP .->", requests)):
@@ -31,6 +28,23 @@ def package_map(architecture: Architecture, names: Mapping[str, str]) -> Iterato
         yield f'  {box[id]}["{label(names[id])}"]'
     for (source, arrow), reached in sorted(targets.items()):
         yield f"  {box[source]} {arrow} {' & '.join(reached)}"
+
+
+def _main(dependencies: Sequence[Dependency]) -> list[Dependency]:
+    """Those near their source's heaviest, and each target's heaviest.
+
+    Left in, a stray import would hide the weighty ones that it happens to imply.
+    """
+    out_of: dict[str, int] = {}
+    into: dict[str, int] = {}
+    for it in dependencies:
+        out_of[it.source] = max(it.weight(), out_of.get(it.source, 0))
+        into[it.target] = max(it.weight(), into.get(it.target, 0))
+    main = [it for it in dependencies if 4 * it.weight() > out_of[it.source]]
+    reached = {it.target for it in main}
+    return main + [
+        it for it in dependencies if it.target not in reached and it.weight() == into[it.target]
+    ]
 
 
 def _boxes(names: Mapping[str, str]) -> dict[str, str]:

@@ -64,6 +64,11 @@ def is_front(path: str) -> bool:
     return bool(_FRONT_FILE.fullmatch(path.rpartition("/")[2]))
 
 
+def is_bulk(path: str) -> bool:
+    """Whether a module is of a sort that is generated or copied in by the dozen."""
+    return bool(_BULK.search(path))
+
+
 def member_of(folder: str, path: str) -> str:
     """The file or folder directly in `folder` that holds `path`."""
     end = path.find("/", 0 if folder == ROOT else len(folder) + 1)
@@ -85,7 +90,7 @@ def set_aside(profiles: Sequence[Profile]) -> tuple[list[Profile], list[Aside]]:
     import from there. If nothing else is left, such folders are the product.
     """
     code = [profile for profile in profiles if profile.role == "code"]
-    importable = {folder_of(p.path) for p in code if p.path.endswith("__init__.py")}
+    importable = _importable(code)
     places = {p.path: place for p in code if (place := _named_aside(p.path, importable))}
     sizes = Counter(places.values())
     needed = {place for place, n in sizes.items() if place.role == "tooling" and 2 * n > len(code)}
@@ -103,6 +108,10 @@ def set_aside(profiles: Sequence[Profile]) -> tuple[list[Profile], list[Aside]]:
     return product, sorted(outermost)
 
 
+def _importable(modules: Iterable[Profile]) -> set[str]:
+    return {folder_of(it.path) for it in modules if it.path.endswith("__init__.py")}
+
+
 def _named_aside(path: str, importable: set[str]) -> Aside | None:
     for folder in _folders(path):
         parent, _, name = folder.rpartition("/")
@@ -117,7 +126,13 @@ def _named_aside(path: str, importable: set[str]) -> Aside | None:
 
 def divide(product: Sequence[Profile]) -> list[str]:
     """The ids of the packages. The heaviest folder is opened, for as long as that tells more."""
-    totals = _weigh(product)
+    importable = _importable(product)
+    counted = {module.path for module in product if _counts(module, importable)}
+
+    def weigh(modules: Iterable[Profile]) -> Counter[str]:
+        return Counter(module.language for module in modules if module.path in counted)
+
+    totals = weigh(product)
     done: list[str] = []
     closed = {ROOT: list(product)}
     weights = {ROOT: totals}
@@ -140,14 +155,15 @@ def divide(product: Sequence[Profile]) -> list[str]:
             done += loose if singly else ()
             done += [folder] * (len(members) > len(inner) + len(loose) * singly)
             closed |= inner
-            weights |= {id: _weigh(held) for id, held in inner.items()}
+            weights |= {id: weigh(held) for id, held in inner.items()}
     return sorted(done)
 
 
-def _weigh(modules: Iterable[Profile]) -> Counter[str]:
-    """How many modules there are in each language, without those that come by the dozen."""
-    paths = ((m.language, m.path) for m in modules if not m.path.endswith("__init__.py"))
-    return Counter(language for language, path in paths if not _BULK.search(path))
+def _counts(module: Profile, importable: set[str]) -> bool:
+    """Whether a module adds to its folder's weight. A Python package's scripts are its assets."""
+    if module.path.endswith("__init__.py") or is_bulk(module.path):
+        return False
+    return module.language == "python" or importable.isdisjoint(_folders(module.path))
 
 
 def _share(weight: Counter[str], totals: Counter[str]) -> float:

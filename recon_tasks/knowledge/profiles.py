@@ -7,8 +7,9 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from recon_tasks.knowledge.entries import Entry, entries_in
-from recon_tasks.knowledge.quotes import without_markup
+from recon_tasks.knowledge.quotes import first_sentence, without_markup
 from recon_tasks.model import Node, path_of
+from recon_tasks.store.artifacts import unpack
 from recon_tasks.store.graph import Graph
 from recon_tasks.store.knowledge import Extracts, Reach
 
@@ -28,14 +29,15 @@ class Profile(NamedTuple):
     path: str
     role: str  # code, test, guide, or manifest for a file that only declares things
     language: str
-    name: str = ""  # a guide's title
+    name: str = ""  # a guide's title, or the project that a manifest describes
     imports: tuple[tuple[str, str], ...] = ()  # a module, and one of IMPORT_KINDS
-    libraries: tuple[str, ...] = ()  # third-party packages
+    libraries: tuple[str, ...] = ()  # the third-party packages that it can't be loaded without
     bases: tuple[str, ...] = ()  # classes of other files that classes here inherit from
     requests: tuple[str, ...] = ()  # files whose endpoints it calls
     entries: tuple[Entry, ...] = ()
     entities: tuple[Model, ...] = ()
     lead: tuple[str, ...] = ()  # the nodes of a guide that may hold its first sentence
+    purpose: str = ""  # a manifest's description
 
 
 def profiles_of(graph: Graph, paths: Iterable[str] | None = None) -> Iterator[Profile]:
@@ -49,8 +51,18 @@ def profiles_of(graph: Graph, paths: Iterable[str] | None = None) -> Iterator[Pr
             yield _of_module(graph, extracts, number, node, language)
         elif node and path.rpartition("/")[2].lower() in GUIDES:
             yield _of_guide(graph, path, language)
-        elif entries := entries_in(graph, number, path):
-            yield Profile(path, "manifest", language, entries=_without_lines(entries))
+        elif profile := _of_manifest(graph, number, path, language):
+            yield profile
+
+
+def _of_manifest(graph: Graph, number: int, path: str, language: str) -> Profile | None:
+    entries = _without_lines(entries_in(graph, number, path))
+    note = Extracts(graph.store).note(number, "project")
+    match note and unpack(note):
+        case [str(name), str(description)]:
+            purpose = first_sentence(description)
+            return Profile(path, "manifest", language, name, entries=entries, purpose=purpose)
+    return Profile(path, "manifest", language, entries=entries) if entries else None
 
 
 def _of_guide(graph: Graph, path: str, language: str) -> Profile:
@@ -68,7 +80,8 @@ def _of_module(
     libraries, bases, requests = set(), set(), set()
     for reach in extracts.structure(number):
         if reach.target_kind == "external":
-            if reach.kind == "imports" and reach.origin == "third_party" and reach.package:
+            is_needed = reach.kind == "imports" and not reach.tags
+            if is_needed and reach.origin == "third_party" and reach.package:
                 libraries.add(reach.package)
         elif (path := path_of(reach.target)) == module.id:
             continue

@@ -3,15 +3,18 @@
 import re
 from collections.abc import Iterable
 
+from recon_tasks.model import SEPARATOR, path_of
 from recon_tasks.store.graph import Graph
+from recon_tasks.store.knowledge import Extracts
 
 _LONGEST = 160
+_CLASSES = 4
 _SEARCHED = 4000  # letters; a purpose is not further down than this
 _SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\betc)(?<!\bvs)[.!?](?= [^a-z])|。")
 _HEADING = re.compile(r"^(?:.*\n)?[ \t]*([=~^*#-])\1{2,}[ \t]*$", re.MULTILINE)
 _LEGAL = re.compile(r"copyright\b|\(c\)|©|spdx-|licensed (to|under)\b|@license", re.IGNORECASE)
 _IMAGE_OR_TAG = re.compile(r"!\[[^\[\]]*\](?:\([^()]*\)|\[[^\[\]]*\])|</?[a-z!][^<>]*>")
-_LINK = re.compile(r"\[([^\[\]]*)\](?:\([^()]*\)|\[[^\[\]]*\])")
+_LINK = re.compile(r"\[([^\[\]]*)\](?:\([^()]*\)|\[[^\[\]]*\]|(?=[ ,.]))")
 _NOT_PROSE = re.compile(r"[-*+] |\d+\. |\||```|~~~|\[")
 
 
@@ -23,14 +26,23 @@ class Quotes:
         self.taken: dict[str, str] = {}
 
     def of(self, id: str) -> str:
+        """Asked about `path::`, it names that module's public classes."""
+        self.taken[id] = self._classes(path_of(id)) if id.endswith(SEPARATOR) else self._said(id)
+        return self.taken[id]
+
+    def _classes(self, path: str) -> str:
+        ids = Extracts(self._graph.store).members(path, "class")
+        names = [name for id in ids if not (name := id.partition(SEPARATOR)[2]).startswith("_")]
+        listed = ", ".join(f"`{name}`" for name in names[:_CLASSES])
+        return listed and f"Defines {listed}{' and more' * (len(names) > _CLASSES)}."
+
+    def _said(self, id: str) -> str:
         node = self._graph.node(id)
         text = node.docstring[:_SEARCHED] if node else ""
         paragraphs = [" ".join(it.split()) for it in re.split(r"\n\s*\n", _HEADING.sub("", text))]
         if node and node.kind in ("document", "section"):
             paragraphs = [it for it in map(without_markup, paragraphs) if _is_prose(it)]
-        found = next((it for it in paragraphs if it and not _LEGAL.match(it)), "")
-        self.taken[id] = _first_sentence(found)
-        return self.taken[id]
+        return first_sentence(next((it for it in paragraphs if it and not _LEGAL.match(it)), ""))
 
     def first(self, ids: Iterable[str]) -> str:
         return next(filter(None, map(self.of, ids)), "")
@@ -47,6 +59,7 @@ def _is_prose(paragraph: str) -> bool:
     return has_words and not (_NOT_PROSE.match(paragraph) or " | " in paragraph)
 
 
-def _first_sentence(text: str) -> str:
+def first_sentence(text: str) -> str:
+    text = " ".join(text.split())
     text = text[: end.end()] if (end := _SENTENCE_END.search(text)) else text
     return text if len(text) <= _LONGEST else text[:_LONGEST].rsplit(" ", 1)[0] + "…"

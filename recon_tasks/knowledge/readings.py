@@ -8,8 +8,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from recon_tasks.knowledge.entries import Spans
-from recon_tasks.model import SEPARATOR, path_of
-from recon_tasks.store.files import Files
+from recon_tasks.model import SEPARATOR
 from recon_tasks.store.graph import Graph
 from recon_tasks.store.knowledge import Extracts, Reach
 from recon_tasks.store.rows import decode_lines
@@ -79,9 +78,7 @@ class Readings:
         return tuple(sorted({u.name for u in self._graph.unresolved_from(id) if u.kind == "calls"}))
 
     def _methods(self, id: str) -> tuple[str, ...]:
-        path = path_of(id)
-        file = Files(self._graph.store).get(path)
-        return tuple(self._extracts.methods(file.number, id.removeprefix(path))) if file else ()
+        return tuple(self._extracts.members(id, "method"))
 
     def _only_base(self, id: str) -> str | None:
         """With several bases, only the language knows where a method comes from."""

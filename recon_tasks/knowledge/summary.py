@@ -8,9 +8,10 @@ import posixpath
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from recon_tasks.knowledge.architecture import Architecture, Landmark, Package, leaders
+from recon_tasks.knowledge.architecture import Architecture, Landmark, Package
 from recon_tasks.knowledge.diagrams import package_map
 from recon_tasks.knowledge.entries import Entry
+from recon_tasks.knowledge.leaders import leaders
 from recon_tasks.knowledge.markup import code, prose, row
 from recon_tasks.knowledge.packages import ROOT, is_front
 from recon_tasks.model import SEPARATOR, path_of
@@ -22,7 +23,7 @@ _NAMES = 8  # on one line
 _CYCLES = 4
 _FAMILY = 50  # from this many subpackages on, that is the main thing to know of a package
 
-_LANGUAGES = {"python": "Python", "typescript": "TypeScript or JavaScript"}
+_LANGUAGES = {"python": "Python", "typescript": "TypeScript", "javascript": "JavaScript"}
 _ENTRY_KINDS = {
     "script": "Console scripts",
     "command": "Commands",
@@ -69,7 +70,8 @@ def _common_folder(it: Architecture) -> str:
 
 
 def _introduction(it: Architecture) -> str:
-    text = "Written in " + " and ".join(prose(_LANGUAGES.get(name, name)) for name in it.languages)
+    *others, last = (prose(_LANGUAGES.get(name, name)) for name in it.languages)
+    text = "Written in " + f"{', '.join(others)} and " * bool(others) + last
     if it.frameworks:
         text += f", with endpoints or entities in {_names(it.frameworks)}"
     if it.libraries:
@@ -85,13 +87,6 @@ def _by_file(ids: Iterable[str]) -> Counter[str]:
     return Counter(map(path_of, ids))
 
 
-def _largest(counts: Counter[str], most: int) -> Sequence[str]:
-    """The leaders, or where a tie leaves none, the first of those tied."""
-    top = max(counts.values(), default=0).bit_length()
-    tied = sorted(name for name, count in counts.items() if count.bit_length() == top)
-    return leaders(counts, most, least=0) or tied[:most]
-
-
 def _reading_order(it: Architecture) -> Iterator[str]:
     if it.guides:
         yield f"What the authors say: {_names(it.guides)}."
@@ -100,20 +95,22 @@ def _reading_order(it: Architecture) -> Iterator[str]:
     if starts := sorted({e.target for e in started if e.target and not _is_external(e.target)}):
         yield f"Where it starts: {_names(starts, 4)}."
     if endpoints := _by_file(entry.id for entry in kinds.get("endpoint", ())):
-        yield f"What it serves: {_names(_largest(endpoints, 5))}."
+        yield f"What it serves: {_names(leaders(endpoints, 5))}."
     if it.entities:
-        yield f"Its data: {_names(_largest(_by_file(it.entities), 5))}."
+        yield f"Its data: {_names(leaders(_by_file(it.entities), 5))}."
     if core := leaders({m.id: m.dependents for m in it.most_imported}, 5):
         yield f"What most of it builds on: {_names(core)}."
-    if bases := leaders({c.id: c.dependents for c in it.most_inherited}, 5):
-        yield f"The classes that it extends most: {_names(bases)}."
-    sizes = Counter({p.id: p.modules for p in it.packages if p.modules > 2})
-    layer = {package.id: package.layer or 0 for package in it.packages}
-    if len(sizes) > 1:
-        largest = sorted(_largest(sizes, 6), key=lambda id: (layer[id], id))
-        yield f"The largest packages, from the bottom up: {_names(largest)}."
-    elif len(it.layers) > 1:
-        yield f"The rest from the top down, starting at {_names(it.layers[-1], 4)}."
+    if bases := sorted({base.id.partition(SEPARATOR)[2] for base in it.most_inherited}):
+        yield f"The classes that it [extends most](#most-inherited-classes): {_names(bases, 10)}."
+    layer = {p.id: p.layer or 0 for p in it.packages if p.modules > 1}
+    used: Counter[str] = Counter()
+    for dependency in it.dependencies:
+        used[dependency.target] += dependency.modules * (dependency.target in layer)
+    if len(shared := leaders(used, 5, least=2)) > 1:
+        upward = sorted(shared, key=layer.__getitem__)
+        yield f"The packages that the others use most, from the bottom up: {_names(upward)}."
+    if len(it.layers) > 1:
+        yield "The rest from the top of the map down."
 
 
 def _is_external(id: str) -> bool:
@@ -129,18 +126,27 @@ def _chosen(it: Architecture, packages: Sequence[Package], most: int) -> list[Pa
     return sorted(chosen, key=lambda p: (p.layer is None, -(p.layer or 0), p.id))
 
 
+def _own(it: Architecture, package: Package) -> str:
+    """What to add to the name of a folder whose other parts are packages themselves."""
+    below = "" if package.id == ROOT else f"{package.id}/"
+    is_opened = any(other.id.startswith(below) for other in it.packages if other != package)
+    return " (own modules)" * is_opened
+
+
 def _map(it: Architecture) -> Iterator[str]:
     linked = [package for package in it.packages if package.layer is not None]
     if not linked:
         return
+    if len(linked) > _NAMES:  # then a lone `__init__.py` or `__main__.py` is only in the way
+        lone = (p for p in linked if p.modules == 1)
+        doors = {p.id for p in lone if _own(it, p) or p.id.endswith("__main__.py")}
+        linked = [package for package in linked if package.id not in doors]
     shown, folder = _chosen(it, linked, _ON_MAP), _common_folder(it)
-    text = "An arrow is a dependency; those that a longer path implies are left out."
-    if it.upward():
-        text += " So are those that point upward: see [Cycles](#cycles)."
+    text = "Arrows are the main dependencies, less those that a longer path implies."
     if len(shown) < len(linked):
         text += " Only the main packages are drawn."
     yield text + f" Paths start at {code(folder)}." * bool(folder)
-    names = {p.id: p.id.removeprefix(folder) if p.id != ROOT else "(root)" for p in shown}
+    names = {p.id: p.id.removeprefix(folder) + _own(it, p) for p in shown}
     yield from ("", "```mermaid", *package_map(it, names), "```")
 
 
@@ -159,7 +165,7 @@ def _packages(it: Architecture) -> Iterator[str]:
             purpose = f"{purpose} It has {int(least):,} or more subpackages.".lstrip()
         members = [member.rpartition("/")[2] for member in package.most_used]
         layer = "" if package.layer is None else str(package.layer)
-        yield row(layer, code(package.id), purpose, _names(members))
+        yield row(layer, code(package.id) + _own(it, package), purpose, _names(members))
     if len(shown) < len(telling):
         yield from ("", "These are the main ones; `graph/architecture.yaml` has all.")
 
@@ -179,7 +185,7 @@ def _entry_points(it: Architecture) -> Iterator[str]:
     routes: dict[str, list[str]] = {}
     for entry in kinds.get("endpoint", ()):
         routes.setdefault(path_of(entry.id), []).append(entry.name.partition(" ")[2])
-    shown = _largest(Counter({file: len(paths) for file, paths in routes.items()}), _FILES)
+    shown = leaders(Counter({file: len(paths) for file, paths in routes.items()}), _FILES)
     for file in shown:
         yield f"- Endpoints in {code(file)}: {_names(_prefixes(routes[file]), 5)}"
     if len(shown) < len(routes):
@@ -202,7 +208,7 @@ def _prefixes(paths: Sequence[str]) -> list[str]:
 
 def _entities(it: Architecture) -> Iterator[str]:
     files = _by_file(it.entities)
-    shown = _largest(files, _FILES)
+    shown = leaders(files, _FILES)
     for file in shown:
         names = [id.partition(SEPARATOR)[2] for id in it.entities if path_of(id) == file]
         yield f"- {code(file)}: {_names(names, 12)}"
@@ -224,9 +230,10 @@ def _cycles(it: Architecture) -> Iterator[str]:
         ("type_only", "Upward only for types"),
         ("http", "Upward over HTTP"),
     ):
-        pairs = [f"{code(d.source)} → {code(d.target)}" for d in it.upward() if d.kind == kind]
-        if pairs:
-            yield f"- {title}: {', '.join(pairs[:_NAMES])}" + " and more" * (len(pairs) > _NAMES)
+        upward = (d for d in it.upward() if d.kind == kind)
+        if pairs := Counter({f"{code(d.source)} → {code(d.target)}": d.modules for d in upward}):
+            main = leaders(pairs, _NAMES)
+            yield f"- {title}: {', '.join(main)}" + " and more" * (len(main) < len(pairs))
     eager = [cycle for cycle in it.cycles if cycle.kind == "import_time"]
     # A folder's front module and its members import each other as a matter of course.
     eager.sort(key=lambda cycle: any(map(is_front, cycle.example)))
@@ -244,6 +251,8 @@ def _more(it: Architecture) -> Iterator[str]:
         places = sorted(it.aside, key=lambda aside: (aside.id.count("/"), aside.id))
         roles = ", ".join(sorted({aside.role for aside in places}))
         yield f"- Left out above, as {roles}: {_names([aside.id for aside in places])}"
-    yield "- Beside this page, `graph/module/` has a slice for each module, `api/` for each"
-    yield "  endpoint, `data/` for each entity and `behavior/` for each workflow."
+    yield (
+        "- Beside this page, `graph/module/` has a slice for each module, `api/` for each"
+        " endpoint, `data/` for each entity and `behavior/` for each workflow."
+    )
     yield "- To ask: `recon search WORDS`, `recon show NAME`, `recon workflows`, `recon overview`."

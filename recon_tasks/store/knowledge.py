@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from recon_tasks.model import EntryPoint, Node
+from recon_tasks.model import EntryPoint, Node, path_of
 from recon_tasks.store.database import Store
 from recon_tasks.store.rows import NODE_COLUMNS, decode_node
 from recon_tasks.store.schema import file_rows, key
@@ -52,11 +52,20 @@ class Extracts:
         condition = "row BETWEEN ? AND ? AND json_type(details, '$.entity') NOT NULL ORDER BY id"
         return self._nodes(condition, *file_rows(file))
 
-    def methods(self, file: int, parent: str) -> list[str]:
-        """The ids of a class's methods in source order. `parent` is its id without the path."""
-        sql = "SELECT id FROM nodes WHERE row BETWEEN ? AND ? AND kind = 'method' AND parent = ?"
-        rows = self._db.execute(f"{sql} ORDER BY line, id", (*file_rows(file), parent))
-        return [id for (id,) in rows]
+    def members(self, id: str, kind: str) -> list[str]:
+        """The ids of one kind directly in a module or class, in source order."""
+        path = path_of(id)
+        file = self._db.execute("SELECT file FROM files WHERE path = ?", (path,)).fetchone()
+        if file is None:
+            return []
+        sql = "SELECT id FROM nodes WHERE row BETWEEN ? AND ? AND kind = ? AND parent = ?"
+        values = *file_rows(file[0]), kind, id.removeprefix(path)
+        return [id for (id,) in self._db.execute(f"{sql} ORDER BY line, id", values)]
+
+    def note(self, file: int, topic: str) -> bytes | None:
+        sql = "SELECT value FROM notes WHERE row BETWEEN ? AND ? AND topic = ? ORDER BY row"
+        row = self._db.execute(sql, (*file_rows(file), topic)).fetchone()
+        return bytes(row[0]) if row else None
 
     def entry_points(self, file: int) -> list[EntryPoint]:
         sql = "SELECT kind, name, target, line, end_line FROM entry_points"

@@ -4,7 +4,7 @@ import pytest
 import yaml
 
 from recon_tasks import Project
-from recon_tasks.knowledge.architecture import leaders
+from recon_tasks.knowledge.leaders import leaders
 from recon_tasks.query.export import plain
 
 LAYERED = {
@@ -62,6 +62,7 @@ def test_leaders_change_only_when_a_count_crosses_the_bar():
     assert leaders(counts, 3) == ("a", "b")
     assert leaders(counts | {"b": 42, "d": 13}, 3) == ("a", "b")
     assert leaders(counts, 4) == ("a", "b", "c", "d")
+    assert leaders(counts | {"b": 10}, 3) == ("a", "b", "c")
 
 
 def test_overview_prints_what_the_method_returns_and_writes_no_slice(sandbox):
