@@ -41,6 +41,7 @@ class Package(NamedTuple):
     modules: int
     subpackages: int
     most_used: tuple[str, ...]  # its files and folders that most modules import
+    usual_files: tuple[str, ...]  # names that most of its subpackages have, if it has many
 
 
 class Landmark(NamedTuple):
@@ -63,7 +64,7 @@ class Architecture(NamedTuple):
 
     name: str  # from the README or the manifest at the root, if there is one
     purpose: str
-    languages: tuple[str, ...]
+    languages: tuple[str, ...]  # the main one first
     frameworks: tuple[str, ...]  # those that define an endpoint or an entity
     libraries: tuple[str, ...]  # the third-party packages that most modules import
     packages: tuple[Package, ...]
@@ -112,6 +113,7 @@ def derive(profiles: Sequence[Profile], quotes: Quotes) -> Architecture:
     frameworks = {it.framework for it in entries} | {it.framework for it in entities}
     purposes = _Purposes([*manifests, *product, *guides], quotes)
     written = [module for module in product if not is_bulk(module.path)]
+    languages = Counter(map(_language, written or product))
     importers = Counter(path for m in written for path, _ in m.imports if path in paths)
     heirs = Counter(base for module in written for base in module.bases)
     at_root = [p for p in manifests if folder_of(p.path) == ROOT]
@@ -119,7 +121,7 @@ def derive(profiles: Sequence[Profile], quotes: Quotes) -> Architecture:
     return Architecture(
         name=next((p.name for p in at_root if p.name), ""),
         purpose=purposes.of_folders(ROOT, _top(product)),
-        languages=tuple(sorted(set(map(_language, written or product)))),
+        languages=tuple(sorted(languages, key=lambda it: (-languages[it], it))),
         frameworks=tuple(sorted(filter(None, frameworks))),
         libraries=leaders(Counter(it for m in product for it in m.libraries), 12),
         packages=_packages(product, packaging, layer, purposes),
@@ -200,8 +202,17 @@ def _packages(
         if len(most_used) > _MEMBERS:
             most_used = leaders({it: users[it] for it in most_used}, _MEMBERS, least=_MANY)
         purpose = purposes.of_module(id) if paths == [id] else purposes.of_folders(id, homes[id])
-        packages.append(Package(id, purpose, layer.get(id), len(paths), len(folders), most_used))
+        sizes, usual = (len(paths), len(folders)), _usual_files(paths, folders)
+        packages.append(Package(id, purpose, layer.get(id), *sizes, most_used, usual))
     return tuple(packages)
+
+
+def _usual_files(paths: Sequence[str], folders: set[str]) -> tuple[str, ...]:
+    if len(folders) <= _MEMBERS:
+        return ()
+    names = Counter(name for at, _, name in (it.rpartition("/") for it in paths) if at in folders)
+    del names["__init__.py"]
+    return leaders(names, _MEMBERS, least=len(folders) // 2 + 1)
 
 
 def _home(paths: Sequence[str]) -> str:

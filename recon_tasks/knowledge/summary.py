@@ -93,7 +93,8 @@ def _reading_order(it: Architecture) -> Iterator[str]:
     kinds = _by_kind(it.entry_points)
     started = kinds.get("script") or kinds.get("main") or kinds.get("command") or ()
     if starts := sorted({e.target for e in started if e.target and not _is_external(e.target)}):
-        yield f"Where it starts: {_names(starts, 4)}."
+        top = min(id.count("/") for id in starts)
+        yield f"Where it starts: {_names([id for id in starts if id.count('/') == top], 4)}."
     if endpoints := _by_file(entry.id for entry in kinds.get("endpoint", ())):
         yield f"What it serves: {_names(leaders(endpoints, 5))}."
     if it.entities:
@@ -163,6 +164,8 @@ def _packages(it: Architecture) -> Iterator[str]:
         if package.subpackages >= _FAMILY:
             least = f"{package.subpackages}"[0].ljust(len(f"{package.subpackages}"), "0")
             purpose = f"{purpose} It has {int(least):,} or more subpackages.".lstrip()
+        if package.usual_files:
+            purpose = f"{purpose} Most subpackages have {_names(package.usual_files)}.".lstrip()
         members = [member.rpartition("/")[2] for member in package.most_used]
         layer = "" if package.layer is None else str(package.layer)
         yield row(layer, code(package.id) + _own(it, package), purpose, _names(members))
