@@ -93,8 +93,9 @@ class _Changed:
         if keys := old.differences(new) if old is not None else list(new):
             module = Graph(self._store).node(path)
             for key in keys:
-                is_name = module and all(map(str.isidentifier, key.split(".")))
-                what = f"`{module.qualname}.{key}`" if module and is_name else f"`{key}` in {path}"
+                name = key.rstrip("=:()")  # languages mark the aspects of one name with these
+                is_name = module and all(map(str.isidentifier, name.split(".")))
+                what = f"`{module.qualname}.{name}`" if module and is_name else f"`{key}` in {path}"
                 self.marks[mark("declared", path, key)] = f"{what} changed"
 
     def compare_files(self, gone: list[str], new: list[str]) -> None:

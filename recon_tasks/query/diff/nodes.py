@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import Any, Literal
 
-from recon_tasks.model import SEPARATOR, Edge, Node, Unresolved, path_of
+from recon_tasks.model import SEPARATOR, Edge, Node, path_of
 from recon_tasks.query.diff.results import BrokenReference, Difference, NodeChange
 from recon_tasks.store.graph import Graph
 
@@ -108,23 +108,17 @@ class Comparison:
                         lost.setdefault((self.now(path_of(source)), name), target.id)
         known = {(self.now(item.source), item.kind, item.name) for item in self._old.unresolved}
         broken = set()
-        for source, kind, name, lines in (*self._new.unresolved, *self._externals()):
+        for source, kind, name, lines in self._new.unresolved:
             found = lost.get((source, name)) or lost.get((source, name.rpartition(".")[2]))
-            if kind == "external":
-                kind, found = "imports", lost.get((source, name))
-            elif kind == "imports":
-                found = found or name
-            if found and (source, kind, name) not in known:
-                broken.add(BrokenReference(source, kind, found, path_of(source), lines))
-        return tuple(sorted(broken, key=lambda it: (it.file, it.lines, it)))
-
-    def _externals(self) -> Iterator[Unresolved]:
-        """An import of a top-level module that is gone reads as one from outside the project."""
+            if (found or kind == "imports") and (source, kind, name) not in known:
+                broken.add(BrokenReference(source, kind, found or name, path_of(source), lines))
+        # A top-level module that is gone now reads as one from outside the project.
         for source, edges in self._new.edges.items():
-            before = {edge.target for edge in self._old.edges.get(source, ())}
             for _, target, kind, lines, _ in edges:
-                if kind == "imports" and target.startswith("external:") and target not in before:
-                    yield Unresolved(source, "external", target.split(":", 2)[2], lines)
+                outside = target.startswith("external:")
+                if outside and (found := lost.get((source, target.split(":", 2)[2]))):
+                    broken.add(BrokenReference(source, kind, found, path_of(source), lines))
+        return tuple(sorted(broken, key=lambda it: (it.file, it.lines, it)))
 
 
 def _typed(name: str, type: str) -> str:
