@@ -1,0 +1,154 @@
+"""Generated projects. Paths and names come from small pools, so that edits often meet."""
+
+import re
+
+from hypothesis import strategies as st
+
+POOLS = {
+    "MODULE": ["a", "b", "pkg", "pkg.a", "pkg.b", "pkg.sub", "pkg.sub.a", "json"],
+    "FROM": ["a", "b", "pkg", "pkg.a", "pkg.b", "pkg.sub.a", ".", ".a", ".b", "..", "..a"],
+    "NAME": ["f", "g", "A", "B", "a", "b", "router", "item"],
+    "FUNCTION": ["f", "g"],
+    "CLASS": ["A", "B"],
+    "METHOD": ["run", "save"],
+    "ROUTE": ["/x", "/y"],
+    "SCRIPT": ["./a", "./b", "./lib", "./lib/a", "../a", "@/a", "@/lib", "lib"],
+    "FOLDER": [".", "lib", "src"],
+}
+
+PYTHON = [
+    "import <MODULE>",
+    "import <MODULE> as <NAME>",
+    "from <FROM> import <NAME>",
+    "from <FROM> import <NAME> as <NAME>",
+    "from <FROM> import *",
+    "try:\n    from <FROM> import <NAME>\nexcept ImportError:\n    from <FROM> import <NAME>",
+    "__all__ = ['<NAME>', '<NAME>']",
+    "<NAME> = <NAME>",
+    "# <NAME>",
+    "def <FUNCTION>():\n    '''<NAME>'''\n    <NAME>()",
+    "def <FUNCTION>():\n    <MODULE>.<NAME>()",
+    "def <FUNCTION>():\n    return <CLASS>()",
+    "def <FUNCTION>(it: <CLASS>) -> <CLASS>:\n    it.<METHOD>()",
+    "def <FUNCTION>():\n    <FUNCTION>().<METHOD>()\n    item.<METHOD>()",
+    "@<FUNCTION>\ndef <FUNCTION>(): ...",
+    "class <CLASS>:\n    def <METHOD>(self): ...",
+    "class <CLASS>(<CLASS>):\n    def <METHOD>(self):\n        self.<METHOD>()",
+    "class <CLASS>(<MODULE>.<CLASS>, <CLASS>):\n    def run(self):\n        super().<METHOD>()",
+    "class <CLASS>:\n    def __init__(self):\n        self.part = <CLASS>()",
+    "item = <NAME>()",
+    "item.part.<METHOD>()",
+    "import os\nos.environ['<CLASS>']",
+    "if __name__ == '__main__':\n    <FUNCTION>()",
+    "PREFIX = '<ROUTE>'",
+    "from <FROM> import PREFIX",
+    "from fastapi import FastAPI\nrouter = FastAPI()",
+    "from fastapi import APIRouter\nrouter = APIRouter(prefix='<ROUTE>')",
+    "from flask import Blueprint\nrouter = Blueprint('r', __name__, url_prefix='<ROUTE>')",
+    "@router.get('<ROUTE>')\ndef <FUNCTION>(body: <CLASS>):\n    <FUNCTION>()",
+    "from <FROM> import router as inner\nrouter.include_router(inner, prefix=PREFIX)",
+    "from <FROM> import router as inner\nrouter.register_blueprint(inner)",
+    "ROOT_URLCONF = '<MODULE>'",
+    "from django.urls import include, path\n"
+    "urlpatterns = [path('x/', include('<MODULE>')), path('y', <FUNCTION>)]",
+    "from pydantic import BaseModel\nclass <CLASS>(BaseModel):\n    <METHOD>: <CLASS>",
+    "from django.db import models\n"
+    "class <CLASS>(models.Model):\n    <METHOD> = models.ForeignKey('pkg.<CLASS>')",
+    "from sqlalchemy.orm import DeclarativeBase\nclass <CLASS>(DeclarativeBase): ...",
+    "from sqlalchemy.orm import relationship\n"
+    "class <CLASS>(<CLASS>):\n    __tablename__ = '<NAME>'\n    to = relationship('<CLASS>')",
+    "import pytest\n@pytest.fixture\ndef item():\n    return <CLASS>()",
+    "def test_it(item):\n    item.<METHOD>()",
+]
+TYPESCRIPT = [
+    "import { <NAME> } from '<SCRIPT>';",
+    "import <NAME> from '<SCRIPT>';",
+    "import * as a from '<SCRIPT>';\na.<FUNCTION>();",
+    "export * from '<SCRIPT>';",
+    "export { <NAME> as <NAME> } from '<SCRIPT>';",
+    "export default <NAME>;",
+    "export function <FUNCTION>(it: <CLASS>) { <FUNCTION>(); it.<METHOD>(); }",
+    "export class <CLASS> extends <CLASS> { <METHOD>() { this.<METHOD>(); } }",
+    "fetch('<ROUTE><ROUTE>');",
+    "fetch('<ROUTE>');",
+]
+JAVASCRIPT = ["const { <NAME> } = require('<SCRIPT>');", "exports.<FUNCTION> = () => <NAME>();"]
+MARKDOWN = ["# <NAME>", "See `<MODULE>.<NAME>` and [this](<NAME>.py)."]
+PYPROJECT = [
+    "[project]\nname = 'p'\n[project.scripts]\nrun = '<MODULE>:<FUNCTION>'",
+    "[tool.setuptools.packages.find]\nwhere = ['<FOLDER>']",
+]
+TSCONFIG = [
+    '{"compilerOptions": {"baseUrl": "<FOLDER>"}}',
+    '{"compilerOptions": {"paths": {"@/*": ["./<FOLDER>/*"]}}}',
+    '{"extends": "../tsconfig.json"}',
+]
+PACKAGE = ['{"name": "lib", "main": "<SCRIPT>"}']
+
+_TEMPLATES = {
+    ".py": PYTHON, ".pyi": PYTHON, ".ts": TYPESCRIPT, ".js": JAVASCRIPT, ".md": MARKDOWN,
+    ".toml": PYPROJECT, "tsconfig.json": TSCONFIG, "package.json": PACKAGE,
+}  # fmt: skip
+
+FOLDERS = ["pkg", "pkg/sub", "a", "src", "src/pkg", "web", "web/lib", "lib"]
+PATHS = [
+    *("a.py", "b.py", "pkg/a.py", "pkg/b.py", "pkg/__init__.py", "pkg/sub/a.py", "pkg.py"),
+    *("pkg/sub/__init__.py", "a/__init__.py", "src/pkg/a.py", "src/b.py", "json.py", "pkg/a.pyi"),
+    *("pkg/models.py", "conftest.py", "pkg/test_a.py", "__init__.py", "pyproject.toml"),
+    *("pkg/pyproject.toml", "README.md", "tsconfig.json", "web/tsconfig.json", "web/a.ts"),
+    *("web/b.ts", "web/b.js", "web/lib.ts", "web/lib/a.ts", "web/lib/index.ts"),
+    "web/lib/package.json",
+]
+
+# Each file is a list of blocks. These start out well linked, and lack a few things.
+STARTS = {
+    "classes": {
+        "pkg/__init__.py": ["from .a import *", "from .sub.a import g"],
+        "pkg/a.py": ["class A:\n    def save(self): ...", "def f() -> A:\n    return A()"],
+        "pkg/b.py": ["from . import A, f", "class B(A): ...", "item = B()"],
+        "a.py": ["from pkg.b import B, item", "class A(B):\n    def run(self): self.save()"],
+        "b.py": ["import json, pkg", "from a import *", "pkg.g()", "pkg.f().run()", "item.save()"],
+    },
+    "services": {
+        "a.py": [
+            "from fastapi import FastAPI\nrouter = FastAPI()",
+            "from b import PREFIX",
+            "from pkg.a import router as inner\nrouter.include_router(inner, prefix=PREFIX)",
+        ],
+        "b.py": [
+            "PREFIX = '/x'",
+            "from pydantic import BaseModel\nclass A(BaseModel):\n    n: int",
+        ],
+        "pkg/a.py": [
+            "from fastapi import APIRouter\nrouter = APIRouter()",
+            "from .b import B, g",
+            "@router.get('/y')\ndef f(body: B):\n    g()",
+        ],
+        "pkg/b.py": ["from b import A", "class B(A):\n    other: A", "def g(): ..."],
+        "web/a.ts": ["fetch('/x/y');"],
+    },
+    "scripts": {
+        "web/tsconfig.json": ['{"compilerOptions": {"paths": {"@/*": ["./*"]}}}'],
+        "web/a.ts": ["import { f, g, A } from '@/lib';", "export class B extends A {}", "f(g());"],
+        "web/b.ts": ["import { B } from './a';", "export function g(it: B) { it.save(); }"],
+        "web/lib/index.ts": ["export * from './a';"],
+        "web/lib/a.ts": ["export function f() {}", "export class A { save() {} }"],
+    },
+}
+
+
+def templates_for(path):
+    return next(templates for ending, templates in _TEMPLATES.items() if path.endswith(ending))
+
+
+@st.composite
+def blocks(draw, path):
+    """A statement or two that suit the file at `path`."""
+    template = draw(st.sampled_from(templates_for(path)))
+    return re.sub(r"<([A-Z]+)>", lambda slot: draw(st.sampled_from(POOLS[slot[1]])), template)
+
+
+def words_like(word):
+    """The other words of the narrowest pool that holds this one."""
+    pool = min((pool for pool in POOLS.values() if word in pool), key=len, default=[])
+    return [other for other in pool if other != word]
