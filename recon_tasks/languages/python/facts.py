@@ -259,9 +259,17 @@ class Body(_Record):
 
 
 class Script(_Record):
-    """A console script. A settings file's body is a list of them."""
+    """A console script."""
 
     name: str
     module: str
     attribute: str
     line: int
+
+
+class Project(_Record):
+    """The body of a settings file."""
+
+    name: str = ""
+    description: str = ""
+    scripts: list[Script] = []

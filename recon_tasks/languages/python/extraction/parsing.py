@@ -10,35 +10,32 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
+from recon_tasks.languages.python.extraction.repair import STATEMENT, TOKEN, repair
 from recon_tasks.languages.python.extraction.syntax import PARSER
 from recon_tasks.languages.python.extraction.text import Text
 
 MAX_PROBLEMS = 5
 
-_TOKEN = re.compile(
-    rb"#[^\n]*"
-    rb'|"""(?:[^"\\]++|\\.|"(?!""))*+"""'
-    rb"|'''(?:[^'\\]++|\\.|'(?!''))*+'''"
-    rb'|"(?:[^"\\\n]++|\\.)*+"'
-    rb"|'(?:[^'\\\n]++|\\.)*+'"
-    rb"|\\\n|[][(){}\n,=]",
-    re.DOTALL,
-)
 _LAZY = re.compile(rb"^([ \t]*)lazy([ \t]+)(import|from)(?=[ \t.])", re.MULTILINE)
 _GENERIC = re.compile(rb"\b(?:def|class|type)[ \t]+[\w\x80-\xff]+[ \t]*\[")
-_STATEMENT = re.compile(rb"[ \t]*(?:def|class|async[ \t]+def|import|return)[ \t]")
 
 
-def parse(text: Text) -> tuple[Node, list[tuple[int, str]]]:
-    """The tree, and the syntax errors that are the user's."""
-    root = PARSER.parse(text.content).root_node
+def parse(content: bytes) -> tuple[Text, Node, list[tuple[int, str]]]:
+    """The text that was read, its tree, and the syntax errors that are the user's."""
+    root = _tree(content)
     if not root.has_error:
-        return root, []
-    content = _bridge_gaps(text.content)
-    if content != text.content:
-        root = PARSER.parse(content).root_node
-    lines = sorted({bisect_right(text.starts, offset) for offset in _errors(root)})
-    return root, [(line, "syntax error") for line in lines[:MAX_PROBLEMS]]
+        return Text(content), root, []
+    content, lines = repair(content, lambda statement: not _tree(statement).has_error)
+    text, root = Text(content), _tree(content) if lines else root
+    lines = sorted({*lines, *(bisect_right(text.starts, offset) for offset in _errors(root))})
+    return text, root, [(line, "syntax error") for line in lines[:MAX_PROBLEMS]]
+
+
+def _tree(content: bytes) -> Node:
+    root = PARSER.parse(content).root_node
+    if root.has_error and (bridged := _bridge_gaps(content)) != content:
+        return PARSER.parse(bridged).root_node
+    return root
 
 
 def _bridge_gaps(content: bytes) -> bytes:
@@ -49,13 +46,13 @@ def _bridge_gaps(content: bytes) -> bytes:
     opened: list[int] = []
     blanks: list[tuple[int, int]] = []  # applied only if the outermost bracket closes
     default = 0
-    for match in _TOKEN.finditer(content):
+    for match in TOKEN.finditer(content):
         start, first = match.start(), match[0][:1]
         if first in b"([{":
             opened.append(start)
         elif not opened:
             continue
-        elif first == b"\n" and _STATEMENT.match(content, start + 1):
+        elif first == b"\n" and STATEMENT.match(content, start + 1):
             opened, blanks, default = [], [], 0
         elif first in b"#\n\\":
             blanks.append(match.span())

@@ -3,15 +3,22 @@
 import configparser
 import re
 import tomllib
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec.msgpack import encode
 
-from recon_tasks.languages.python.facts import DEPENDENCIES, ROOTS, Script
+from recon_tasks.languages.python.facts import DEPENDENCIES, ROOTS, Project, Script
 from recon_tasks.model import Facts
 
 _TARGET = re.compile(r"\s*([\w.]+)\s*:\s*([\w.]+)")
 _REQUIREMENT = re.compile(r"\s*([\w.-]+)")
+
+
+class _Stated(NamedTuple):
+    roots: list[str]
+    requirements: list[str]
+    scripts: list[tuple[str, str]]  # name and target
+    title: tuple[str, str]  # name and description
 
 
 def read_settings(content: bytes, dialect: str) -> Facts:
@@ -25,17 +32,20 @@ def read_settings(content: bytes, dialect: str) -> Facts:
         message = (
             f"not valid {'TOML' if dialect == 'pyproject' else 'INI'}; its settings are ignored"
         )
-        return Facts({ROOTS: []}, encode([]), [(line, message)])
+        return Facts({ROOTS: []}, encode(Project()), [(line, message)])
     if found is None:
-        return Facts({}, encode([]))
-    roots, requirements, targets = found
+        return Facts({}, encode(Project()))
+    roots, requirements, targets, title = found
     names = {_normal(match[1]) for each in requirements if (match := _REQUIREMENT.match(each))}
     scripts = [
         Script(name, target[1], target[2], _line_of(name, written, text))
         for name, written in targets
         if (target := _TARGET.match(written))
     ]
-    return Facts({ROOTS: list(dict.fromkeys(roots)), DEPENDENCIES: sorted(names)}, encode(scripts))
+    return Facts(
+        {ROOTS: list(dict.fromkeys(roots)), DEPENDENCIES: sorted(names)},
+        encode(Project(*title, scripts)),
+    )
 
 
 def _normal(name: str) -> str:
@@ -62,7 +72,7 @@ def _table(value: Any) -> dict[str, Any]:
     return value if isinstance(value, dict) else {}
 
 
-def _pyproject(text: str) -> tuple[list[str], list[str], list[tuple[str, str]]]:
+def _pyproject(text: str) -> _Stated:
     data = tomllib.loads(text)
     roots = _strings(_table(_at(data, "tool.setuptools.package-dir")).get(""))
     for path in (
@@ -88,10 +98,14 @@ def _pyproject(text: str) -> tuple[list[str], list[str], list[tuple[str, str]]]:
         for name, value in _table(_at(data, path)).items()
         for target in _strings(_at(value, "reference") or _at(value, "callable") or value)
     ]
-    return roots, requirements, targets
+    name, description = (
+        "".join(_strings(_at(data, f"project.{key}") or _at(data, f"tool.poetry.{key}")))
+        for key in ("name", "description")
+    )
+    return _Stated(roots, requirements, targets, (name, description))
 
 
-def _setup_cfg(text: str) -> tuple[list[str], list[str], list[tuple[str, str]]] | None:
+def _setup_cfg(text: str) -> _Stated | None:
     """None if the file only configures tools, and so marks no project."""
     parser = configparser.ConfigParser(interpolation=None, strict=False)
     parser.read_string(text)
@@ -108,4 +122,5 @@ def _setup_cfg(text: str) -> tuple[list[str], list[str], list[tuple[str, str]]] 
         for key in ("console_scripts", "gui_scripts")
         for line in lines("options.entry_points", key)
     ]
-    return roots, lines("options", "install_requires"), targets
+    name, description = (" ".join(lines("metadata", key)) for key in ("name", "description"))
+    return _Stated(roots, lines("options", "install_requires"), targets, (name, description))

@@ -4,15 +4,14 @@ from recon_tasks.languages.python.extraction.declarations import declare, encode
 from recon_tasks.languages.python.extraction.definitions import Definitions
 from recon_tasks.languages.python.extraction.expressions import MAX_NESTING, TooDeep
 from recon_tasks.languages.python.extraction.parsing import parse
-from recon_tasks.languages.python.extraction.text import Text, to_utf8
+from recon_tasks.languages.python.extraction.text import to_utf8
 from recon_tasks.languages.python.facts import Body, Definition
 from recon_tasks.model import Facts
 
 
 def read_source(content: bytes) -> Facts:
     content, problems = to_utf8(content)
-    text = Text(content)
-    root, errors = parse(text)
+    text, root, errors = parse(content)
     reader = Definitions(text)
     try:
         reader.read_module(root)

@@ -235,6 +235,17 @@ class Statements(Expressions):
                 more = self.slots.add(Display("list", (more,)))
             self.assign(target, self.slots.add(Binary("+", method.base, more)))
 
+    @reads("delete_statement")
+    def delete(self, node: Node) -> None:
+        for target in parts(node):
+            for part in parts(target) if target.kind_id in syntax.SEQUENCES else (target,):
+                if part.kind_id == IDENTIFIER and self.scope.kind == FUNCTION:
+                    self.store(self.text.name(part), 0)
+                elif part.kind_id == syntax.SUBSCRIPT:
+                    self.children(part)
+                else:
+                    self.read(part)
+
     @reads("global_statement", "nonlocal_statement")
     def foreign(self, node: Node) -> None:
         for name in map(self.text.name, parts(node)):

@@ -104,7 +104,8 @@ class Calls:
 
     def _inferred(self, function: Function) -> Value:
         returned = self._names.returned(function.path, function.name)
-        return self._resolver.frame(function.path, function.receiver).value(returned)
+        result = self._resolver.frame(function.path, function.receiver).value(returned)
+        return self._generics.settled(result, function)
 
     def _declared(
         self, function: Function, path: str, header: FunctionHeader, call: Call, frame: "Frame"

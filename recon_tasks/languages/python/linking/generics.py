@@ -11,10 +11,12 @@ from recon_tasks.languages.python.linking import library
 from recon_tasks.languages.python.linking.values import (
     Class,
     External,
+    Function,
     Instance,
     TypeVariable,
     Union,
     Value,
+    Variable,
     bare,
     class_of,
     options,
@@ -157,6 +159,12 @@ class Generics:
         viewed = self.as_ancestor(instance, owner)
         known = dict(zip(self.parameters(owner), viewed.arguments, strict=False)) if viewed else {}
         return {**known, SELF: instance}
+
+    def settled(self, value: Value, member: Variable | Function) -> Value:
+        """A member's value or result, with the type variables that its receiver settles."""
+        if member.receiver is None or value is None or not variables((value,)):
+            return value
+        return substitute(value, self.known_from(member.receiver, member.path, member.name))
 
     def solve(self, declared: Value, given: Value, known: dict[str, Value]) -> None:
         """Add to `known` what passing `given` for a parameter says of its type variables."""

@@ -6,7 +6,7 @@ from typing import Any
 from msgspec.msgpack import Decoder, decode
 
 from recon_tasks.languages.lookups import Lookups
-from recon_tasks.languages.python.facts import Body, Definition, Script
+from recon_tasks.languages.python.facts import Body, Definition, Project
 from recon_tasks.languages.python.linking.extension import Framework, Output, Source
 from recon_tasks.languages.python.linking.resolver import Resolver
 from recon_tasks.languages.python.linking.sites import Sites
@@ -19,7 +19,7 @@ _body = Decoder(Body).decode
 def link(path: str, content: bytes, lookups: Lookups, frameworks: Sequence[Framework]) -> Links:
     output = _output(path, lookups, frameworks)
     if not path.endswith((".py", ".pyi")):
-        _add_scripts(decode(content, type=list[Script]), output)
+        _add_project(decode(content, type=Project), output)
         return output.links()
     body = _body(content)
     source = Source(output.resolver, path, body)
@@ -101,11 +101,13 @@ def _add_overrides(method: Definition, output: Output) -> None:
             output.edge(id, "overrides", target, method.line)
 
 
-def _add_scripts(scripts: list[Script], output: Output) -> None:
+def _add_project(project: Project, output: Output) -> None:
+    if project.name or project.description:
+        output.notes.append(("project", [project.name, project.description]))
     resolver = output.resolver
-    for name, module, attribute, line in ((s.name, s.module, s.attribute, s.line) for s in scripts):
-        reference = _follow(resolver, resolver.modules.find(output.path, module), attribute)
+    for it in project.scripts:
+        reference = _follow(resolver, resolver.modules.find(output.path, it.module), it.attribute)
         value = resolver.read(reference)
         target = output.target(value if isinstance(value, Function | Class) else reference)
         if target and not target.startswith("external:"):
-            output.entry_points.append(EntryPoint("script", name, target, line, line))
+            output.entry_points.append(EntryPoint("script", it.name, target, it.line, it.line))

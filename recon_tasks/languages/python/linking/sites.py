@@ -4,6 +4,7 @@ from typing import TypeAlias
 
 from recon_tasks.languages.python import facts
 from recon_tasks.languages.python.facts import Definition
+from recon_tasks.languages.python.linking import library
 from recon_tasks.languages.python.linking.extension import Output, Source
 from recon_tasks.languages.python.linking.generics import upper_bound
 from recon_tasks.languages.python.linking.standard import STDLIB
@@ -107,7 +108,7 @@ class Sites:
                 targets += [method.id] if type(method) is Function else []
             elif type(it) is External:
                 reads_environment = reads_environment or it.name in _ENVIRON_READERS
-                if it.name.startswith("builtins."):
+                if it.name.startswith("builtins.") or library.shape(it.receiver):
                     is_builtin = True
                 elif not through or it in options(reference):
                     targets.append(str(target(it)))

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from recon_tasks.languages.python.facts import Symbol
-from recon_tasks.languages.python.linking.generics import instance_of, substitute, variables
+from recon_tasks.languages.python.linking.generics import instance_of
 from recon_tasks.languages.python.linking.values import (
     Class,
     Function,
@@ -45,7 +45,7 @@ def held_by(resolver: "Resolver", variable: Variable) -> Value:
                 return Instance(base)
             frame = resolver.frame(base.path, receiver)
             own = _through_descriptor(resolver, frame.value(symbol.value), receiver)
-            assigned += (own, frame.value(symbol.on_instance))
+            assigned += (own, resolver.generics.settled(frame.value(symbol.on_instance), member))
             is_settled = symbol.has_value or symbol.function is not None or any(assigned)
     return union(assigned)
 
@@ -55,10 +55,7 @@ def _declared(resolver: "Resolver", variable: Variable, symbol: Symbol) -> Value
     if symbol.annotation is None and (stub := resolver.names.stub(path)):
         path, symbol = stub, resolver.names.symbol(stub, variable.name)
     declared = resolver.frame(path).described(symbol.annotation)
-    if variable.receiver is None or not variables((declared,)):
-        return declared
-    known = resolver.generics.known_from(variable.receiver, variable.path, variable.name)
-    return substitute(declared, known)
+    return resolver.generics.settled(declared, variable)
 
 
 def _narrowest(resolver: "Resolver", assigned: Value, declared: Value) -> Value:
