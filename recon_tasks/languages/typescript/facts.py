@@ -70,7 +70,7 @@ DEPENDENCY: Final = "dependency "  # the folder that a `file:` version names, or
 class Head(NamedTuple):
     """What a mention of a definition needs. Editing its type or value leaves this as it is."""
 
-    kind: str  # function, method, class, variable, object, or parameter for a type parameter
+    kind: str  # a node's kind, or object, signature (a bodiless method) or parameter (of a type)
     node: str  # its name in an id, or "" if it is not a node
     alias: Term  # the name that it is only another name for
 

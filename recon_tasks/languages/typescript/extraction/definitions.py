@@ -132,7 +132,8 @@ def _variable(
     value, written = node.child_by_field_name("value"), node.child_by_field_name("type")
     if pattern.type == "identifier" and home is walker.top:
         value = _without_export(walker, pattern, value)
-    is_node = home.is_top and not (value is not None and is_load(walker, value))
+    is_loaded = value is not None and is_load(walker, value)
+    is_node = home.is_top and not is_loaded
     if pattern.type == "identifier" and (
         is_node
         or function_in(walker, value, scope)
@@ -157,6 +158,7 @@ def _variable(
         whole, annotation = annotation or whole, None
     for definition, name, held in bind(walker, pattern, whole, scope, home):
         definition.annotation = annotation
+        definition.is_loaded = is_loaded
         if value is not None:
             definition.values.append(held)
         if is_node:

@@ -6,8 +6,10 @@ The tests here only decide what is worth keeping. What a call is, linking decide
 import re
 from typing import Any
 
+from tree_sitter import Node
+
 from recon_tasks.languages.typescript.extraction.outline import Call, Outline
-from recon_tasks.languages.typescript.extraction.scopes import Definition, Lazy
+from recon_tasks.languages.typescript.extraction.scopes import VALUE, Definition, Lazy
 from recon_tasks.languages.typescript.extraction.syntax import FUNCTIONS, Source
 from recon_tasks.languages.typescript.extraction.terms import Terms
 from recon_tasks.languages.typescript.facts import (
@@ -22,6 +24,7 @@ from recon_tasks.languages.typescript.facts import (
 _NAMES = frozenset((*VERBS, "use", "fetch", "request", "axios"))
 _ADDRESS = r"ur[il]|path|endpoint|route|resource|href"
 _MAY_BE_ADDRESS = re.compile(rf"/|{_ADDRESS}|(?:app|server|api)$", re.IGNORECASE)
+_MAY_BE_KEPT = re.compile(r"""[\w.]*(?:Router|express)\(|["'`][^ ]*/""")  # in a variable
 _NAMES_ADDRESS = re.compile(_ADDRESS, re.IGNORECASE)
 _GLANCE = 200  # bytes of an argument
 _MAX_FORWARDS = 8
@@ -55,12 +58,26 @@ def _is_wanted(call: Call, source: Source) -> bool:
     if call.name in _NAMES:
         return True
     for argument in call.arguments[:2]:
-        if argument.type not in FUNCTIONS and argument.type != "regex":
-            start = argument.start_byte
-            glance = source.content[start : min(argument.end_byte, start + _GLANCE)]
-            if _MAY_BE_ADDRESS.search(glance.decode("latin-1")):
+        if argument.type in FUNCTIONS or argument.type == "regex":
+            continue
+        if _MAY_BE_ADDRESS.search(_glance(argument, source)):
+            return True
+        local = (
+            call.scope.find(source.text(argument), VALUE) if argument.type == "identifier" else None
+        )
+        for value in local.values[:1] if local else ():
+            if (
+                value
+                and value.form == "expression"
+                and _MAY_BE_KEPT.match(_glance(value.what, source))
+            ):
                 return True
     return False
+
+
+def _glance(node: Node, source: Source) -> str:
+    start = node.start_byte
+    return source.content[start : min(node.end_byte, start + _GLANCE)].decode("latin-1")
 
 
 def _is_open(term: Term, function: Definition, terms: Terms) -> bool:

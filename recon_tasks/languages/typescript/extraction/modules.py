@@ -213,7 +213,8 @@ def _assignment(walker: Walker, node: Node, scope: Scope) -> None:
         return
     for target, value in targets(walker, unwrap(left), Lazy("expression", right, scope), scope):
         walker.assignments.append((target, value, scope))
-        walker.visit(target, scope)
+        if not walker.source.content.startswith(b"process.env", target.start_byte):  # not a read
+            walker.visit(target, scope)
     walker.visit(right, scope)
 
 

@@ -67,6 +67,7 @@ class Definition:
     in_block = False  # not directly in its parent's body
     is_object = False  # an object literal whose members are definitions
     has_jsx = False
+    is_loaded = False  # it holds a module that is required, or a part of one
     is_replaceable = False  # an object's member that stands before a `...spread`
     imported: Term = None
     annotation: Lazy | None = None

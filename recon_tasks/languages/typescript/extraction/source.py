@@ -132,7 +132,7 @@ def _references(outline: Outline, terms: Terms) -> tuple[list[Term], list[Refere
     for owner, kind, target, label in outline.mentions:
         if kind in _WEAK and target.what is label and label.type == "identifier":
             local = target.scope.find(source.text(label), VALUE)
-            if local is None or not (local.line or local.imported or _may_be_alias(local)):
+            if local is None or not (local.line or local.imported or local.is_loaded):
                 continue
         term = terms.of(target)
         if kind in _WEAK and (not is_name(term) or (term is not None and term[0] == Op.GLOBAL)):
@@ -141,13 +141,6 @@ def _references(outline: Outline, terms: Terms) -> tuple[list[Term], list[Refere
         index = table.setdefault(term, len(table))
         references.append(Reference(owner.index, kind, index, name, source.line(label)))
     return list(table), references
-
-
-def _may_be_alias(definition: Definition) -> bool:
-    return definition.annotation is None and any(
-        value and (value.steps or value.form != "expression" or value.what.type != "new_expression")
-        for value in definition.values[:4]
-    )
 
 
 def _declare(definition: Definition, terms: Terms, declarations: dict[str, Any]) -> None:
@@ -186,7 +179,11 @@ def _declare(definition: Definition, terms: Terms, declarations: dict[str, Any])
         [terms.of(spread) for spread in definition.spreads],
     )
     node = "" if definition.provisional else definition.node
-    kind = "object" if is_object and definition.kind == "variable" else definition.kind
+    kind = definition.kind
+    if is_object and kind == "variable":
+        kind = "object"
+    elif kind == "method" and not any(function.has_body for function in definition.functions):
+        kind = "signature"
     declarations[HEAD + definition.key] = tuple(Head(kind, node, value if is_alias else None))
     if any(typing):
         declarations[TYPING + definition.key] = tuple(typing)

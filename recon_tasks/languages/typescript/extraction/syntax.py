@@ -8,8 +8,11 @@ from functools import cache
 from tree_sitter import Language, Node, Parser
 
 MAX_PROBLEMS = 5
+_PROBLEM = "syntax error, or syntax that the parser does not know; the rest of the file was read"
 
 FUNCTIONS = frozenset(("arrow_function", "function_expression", "generator_function"))
+
+_COMMENTS = rb"(?:\s*+(?://[^\n]*|/\*(?s:.*?)\*/))*+"
 
 # Valid code that the grammars refuse. The first group of a match is overwritten byte for byte, and
 # only for the parser: positions hold, and names are still read from the real text.
@@ -28,8 +31,13 @@ _GAPS = [
         (rb"\b(using|unique)\b(?![ \t]+\w)", b"_"),
         (rb"\bfor\s*(?:await\s*)?\((?:await )?(using) ", b"const"),
         (rb"\n[ \t]+(global)\s*\{", b" "),
-        (rb"[\w>\])}][ \t]*(?://[^\n]*)?\n\s*( |\t)<\w[^\n]*", b";"),
-        (rb"(?<!&)(&)(?![&=])", b"_"),
+        (rb"""(?<=[\w>\])}"'])(?<!=>)""" + _COMMENTS + rb"\s*\n[ \t]*([ \t])<[\w\n]", b";"),
+        (rb"(\\[^\n])", b"_"),  # in a template literal type
+        (rb"[\w)](<[^`]{1,400}>)`", b" "),  # type arguments of a tagged template
+        (rb"\bkeyof (readonly) ", b" "),
+        (rb"""\s(class|in|for|default)=["'{]""", b"_"),  # JSX attributes
+        (rb"\bas (class|function|new|delete|catch|void|enum|null|import|in)\s*[,}]", b"_"),
+        (rb"(?<!&)(&(?![&=])|&&(?=[^{}()\n]*</))", b"_"),  # in JSX text
     )
 ]
 _ESCAPE = re.compile(r"\\([\\'\"`/$])")
@@ -87,9 +95,7 @@ class Source:
 
     def problems(self) -> list[tuple[int, str]]:
         lines = sorted({self.line(error) for error in _errors(self.root)})
-        return [
-            (line, "syntax error; the rest of the file was read") for line in lines[:MAX_PROBLEMS]
-        ]
+        return [(line, _PROBLEM) for line in lines[:MAX_PROBLEMS]]
 
 
 def normalise(content: bytes) -> bytes:
@@ -184,7 +190,7 @@ def _parse(content: bytes, dialect: str) -> Node:
     """Parse, masking a gap near an error wherever that leaves less of the file unread."""
     parser = _parser(dialect)
     root = parser.parse(content).root_node
-    for pattern, filler in _GAPS:
+    for pattern, filler in _GAPS * 2:  # closing one gap may bring another to light
         if not root.has_error:
             break
         starts, ends = _surroundings(root, content)
@@ -213,8 +219,11 @@ def _surroundings(root: Node, content: bytes) -> tuple[list[int], list[int]]:
     return starts, ends
 
 
-def _damage(root: Node) -> int:
-    return sum(error.end_byte - error.start_byte + 1 for error in _errors(root))
+def _damage(root: Node) -> tuple[int, int]:
+    """How many bytes are in errors. Where an error spans the file, those inside it still count."""
+    errors = list(_errors(root))
+    inner = sum(child.has_error for error in errors for child in error.children)
+    return sum(error.end_byte - error.start_byte + 1 for error in errors), inner
 
 
 def _errors(root: Node) -> Iterator[Node]:

@@ -31,9 +31,10 @@ MAX_DEPTH = 32
 MAX_WIDTH = 64
 MAX_TEXT = 200
 MAX_ARGUMENTS = 12
-_ARGUMENT_DEPTH = 8  # what going into a call's arguments costs of MAX_DEPTH
+_ARGUMENT_DEPTH = 12  # what going into a call's arguments costs of MAX_DEPTH
 
 _EMPTY = ("null", "undefined", "void", "never")
+_PROMISE = (Op.GLOBAL, "Promise")
 _ARRAY = (Op.GLOBAL, "Array")
 
 
@@ -95,7 +96,7 @@ class Terms:
             results = [r for r in function.returned if not self._is_empty(r)]
             returns = None if function.is_generator else _either([self.of(r) for r in results])
             if function.is_async and returns is not None:
-                returns = (Op.INSTANCE, (Op.GLOBAL, "Promise"), ((Op.AWAIT, returns),))
+                returns = (Op.INSTANCE, _PROMISE, ((Op.AWAIT, returns),))
         for parameter in function.type_parameters:
             self.defined(parameter)
         keys = tuple(parameter.key for parameter in function.type_parameters)
@@ -117,7 +118,10 @@ class Terms:
         if kind == "member_expression":
             name = node.child_by_field_name("property")
             receiver = self.expression(node.child_by_field_name("object"), scope)
-            return name and member(receiver, self._source.text(name))
+            text = self._source.text(name) if name else ""
+            if text not in ("then", "catch", "finally"):  # a type: `import("./a").B`
+                receiver = _loaded(receiver) or receiver
+            return member(receiver, text) if text else None
         if kind in ("this", "super"):
             return self._this(kind, scope)
         if kind == "call_expression":
@@ -150,12 +154,7 @@ class Terms:
             return self._cast(operands[-1], parts(operands[0])[0], scope)
         if kind == "await_expression":
             awaited = self.expression(operands[0], scope)
-            is_import = (
-                awaited is not None
-                and awaited[0] == Op.INSTANCE
-                and operands[0].type == "call_expression"
-            )
-            return awaited and (awaited[2][0] if is_import else (Op.AWAIT, awaited))
+            return awaited and (_loaded(awaited) or (Op.AWAIT, awaited))
         if kind == "subscript_expression":
             whole, name = self.expression(operands[0], scope), self._source.string(operands[-1])
             if name is not None:
@@ -229,7 +228,7 @@ class Terms:
             specifier = self._source.string(arguments[0]) if arguments else None
             shadow = scope.find("require", VALUE)
             if specifier is not None and callee.type == "import":
-                return (Op.INSTANCE, (Op.GLOBAL, "Promise"), ((Op.IMPORT, specifier, ""),))
+                return (Op.INSTANCE, _PROMISE, ((Op.IMPORT, specifier, ""),))
             if specifier is not None and not (shadow and shadow.kind == "function"):
                 return (Op.IMPORT, specifier, "")
         if (inner := react.wrapped(node, scope, self._source)) is not None:
@@ -251,11 +250,16 @@ class Terms:
         arguments = self.arguments(arguments_of(node), scope, with_functions=with_functions)
         self._depth -= _ARGUMENT_DEPTH
         site = ""
-        if Op.IMPORT in (callee[0], callee[0] == Op.MEMBER and callee[1][0]):
+        if self._may_be_imported(callee[1] if callee[0] == Op.MEMBER else callee):
             equals = self._sites.setdefault((scope.owner.key, callee), {})
             site = f"{scope.owner.key} {equals.setdefault(node.id, len(equals))}"
         op = Op.NEW if node.type == "new_expression" else Op.CALL
         return (op, callee, self._type_arguments(node, scope), arguments, site)
+
+    def _may_be_imported(self, term: Any) -> bool:
+        if term[0] != Op.DEFINED:
+            return bool(term[0] == Op.IMPORT)
+        return self.named[term[1]].is_loaded
 
     def arguments(
         self, nodes: list[Node], scope: Scope, *, with_functions: bool = True
@@ -391,6 +395,12 @@ class Terms:
 
 def member(term: Term, name: str) -> Term:
     return term and (Op.MEMBER, term, name)
+
+
+def _loaded(term: Any) -> Term:
+    """The module, if `term` is the promise of one."""
+    is_promise = term and term[:2] == (Op.INSTANCE, _PROMISE) and len(term[2]) == 1
+    return term[2][0] if is_promise and term[2][0] and term[2][0][::2] == (Op.IMPORT, "") else None
 
 
 def is_name(term: Term) -> bool:

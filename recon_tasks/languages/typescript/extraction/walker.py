@@ -215,6 +215,13 @@ def _call(walker: Walker, node: Node, scope: Scope) -> None:
         for operand in operands:
             walker.visit(operand, scope)
     name = walker.refer("calls", callee, scope)
+    loader = callee_of(unwrap(callee)) if name is None else None
+    if (
+        loader is not None
+        and loader.type == "identifier"
+        and walker.source.text(loader) == "require"
+    ):
+        walker.mention("calls", callee, loader, scope)
     walker.visit(node.child_by_field_name("type_arguments"), scope)
     if arguments and node.type == "call_expression":
         call = Call(callee, walker.source.text(name) if name else "", arguments, scope)

@@ -16,6 +16,7 @@ from recon_tasks.languages.typescript.frameworks.text import CONFIGURED, address
 from recon_tasks.languages.typescript.linking.calls import callable_in
 from recon_tasks.languages.typescript.linking.evaluator import Evaluator
 from recon_tasks.languages.typescript.linking.members import member
+from recon_tasks.languages.typescript.linking.paths import join, parent
 from recon_tasks.languages.typescript.linking.values import (
     ABSENT,
     Context,
@@ -36,6 +37,11 @@ _FETCHES = (
     External("undici", "undici", False, ("fetch",)),
     *(External(it, it, False) for it in ("node-fetch", "cross-fetch", "isomorphic-fetch")),
     External("cross-fetch", "cross-fetch", False, ("fetch",)),
+)
+_STARTS = tuple(
+    f"src/{name}.{suffix}"
+    for name in ("main", "index", "App")
+    for suffix in ("ts", "tsx", "js", "jsx")
 )
 _WITH_BODY = ("post", "put", "patch")
 _ORIGIN = re.compile(r"(?:https?:)?//(?:[^/]*@)?([^/]*)")
@@ -103,16 +109,17 @@ def _is_generated(function: Defined) -> bool:
 def _fetch(evaluator: Evaluator, arguments: Sequence[Value]) -> _Sent:
     target, options = arguments[:2]
     if isinstance(target, Result) and target.callee == Global("Request"):
-        target, inner, *_ = *evaluator.values(target.arguments, target.at), ABSENT, ABSENT
+        given = [*evaluator.values(target.arguments, target.at), ABSENT, ABSENT]
+        target = given[0]
         if _option(evaluator, options, "method") is ABSENT:
-            options = inner
+            options = given[1]
     return _method(evaluator, options), _address(evaluator, target)
 
 
 def _address(evaluator: Evaluator, value: Value) -> str:
     """The text of a string or of a `URL`."""
     if isinstance(value, Result) and isinstance(value.callee, Part):
-        value = value.callee
+        value = value.callee  # a call of a method
     if isinstance(value, Part) and value.name in ("toString", "href"):
         value = value.owner
     if not (isinstance(value, Result) and value.callee == Global("URL")):
@@ -152,7 +159,7 @@ def _axios(
     method = _method(evaluator, options) if name == "request" else name.upper()
     address = _address(evaluator, target)
     # Options that can't be read are seldom more than headers, so they don't hide the address.
-    base = _option(evaluator, options, "baseURL") or ABSENT
+    base: Value = _option(evaluator, options, "baseURL") or ABSENT
     if base is ABSENT:
         base = _base_url(evaluator, client, at)
     if base is ABSENT or _ORIGIN.match(address):
@@ -161,8 +168,10 @@ def _axios(
 
 
 def _base_url(evaluator: Evaluator, client: Value, at: Context) -> Value:
-    """The default that is set in this file or where the client is made, or passed to `create`."""
-    for path in (at.path, *([client.at.path] if isinstance(client, Result) else ())):
+    """The `defaults.baseURL` that is set here, beside the client or at the package's start."""
+    homes = [client.at.path] if isinstance(client, Result) else []
+    packages = evaluator.modules.packages.around(parent(at.path))[:1] or [""]
+    for path in (at.path, *homes, *(join(packages[0], name) for name in _STARTS)):
         for receiver, value in evaluator.declared(path, BASE_URLS) or ():
             if evaluator.value(receiver, Context(path)) == client:
                 return evaluator.value(value, Context(path))

@@ -140,6 +140,8 @@ class _File:
                     evaluator, terms[key[0]], self._at
                 )
             target = targets[key]
+            if target.alias and target.alias != source:
+                self._edge(source, target.alias, "uses", line)
             if target.variable:
                 self._edge(source, env_var(target.variable), "reads_env", line)
             elif is_weak:

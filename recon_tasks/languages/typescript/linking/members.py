@@ -37,7 +37,7 @@ _MAX_NAMES = 4  # in the dotted name of an external or a global
 def member(evaluator: Evaluator, owner: Value, name: str) -> Value:
     """The member `name` of `owner`: ABSENT if it is known to have none, None if that is unknown."""
     match owner:
-        case Defined() | Instance() | Module() | Shape():
+        case Defined() | Instance() | Module() | Shape() | Both():
             key = ("ts member", owner, name)
             return evaluator.lookups.cached(key, _member, evaluator, owner, name)
         case External(package, specifier, stdlib, names, is_instance):
@@ -56,8 +56,6 @@ def member(evaluator: Evaluator, owner: Value, name: str) -> Value:
             return Part(owner, name) if name in ("call", "apply", "bind") else ABSENT
         case Either(options):
             return either(member(evaluator, option, name) for option in options)
-        case Both(parts):
-            return _first([member(evaluator, part, name) for part in parts])
     return ABSENT if owner is ABSENT else None
 
 
@@ -75,6 +73,8 @@ def _member(evaluator: Evaluator, owner: Known, name: str) -> Value:
         return found
     if isinstance(owner, Shape):
         return _entry(evaluator, owner.entries, owner.at, name)
+    if isinstance(owner, Both):
+        return _first([member(evaluator, part, name) for part in owner.parts])
     assert isinstance(owner, Defined)
     return _static(evaluator, owner, name)
 

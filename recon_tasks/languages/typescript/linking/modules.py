@@ -39,8 +39,8 @@ def without_suffix(path: str) -> str:
 class Modules:
     def __init__(self, lookups: Lookups) -> None:
         self._lookups = lookups
-        self._packages = Packages(lookups)
-        self._projects = Projects(lookups, self._packages)
+        self.packages = Packages(lookups)
+        self._projects = Projects(lookups, self.packages)
 
     def resolve(self, importer: str, specifier: str) -> Module | External | None:
         key = ("ts module", importer, specifier)
@@ -54,29 +54,24 @@ class Modules:
             return found or self._first(importer, self._in_other_roots(importer, path))
         if specifier.startswith("node:"):
             return _builtin(specifier)
-        project = self._project(importer)
-        aliases = self._projects.aliases(project, specifier) if project else []
-        if found := self._first(importer, aliases):
+        project, folder = self._project(importer), parent(importer)
+        pattern, aliases = self._projects.aliases(project, specifier) if project else ("", [])
+        bases = (self._projects.places(project, "baseUrl") if project else None) or []
+        if found := self._first(importer, [*aliases, *(join(base, specifier) for base in bases)]):
             return found
         name, inner = split_specifier(specifier)
-        if name in NODE_MODULES and not self._packages.is_dependency(parent(importer), name):
-            builtin = _builtin(specifier)
-        else:
-            builtin = None
-        bases = self._projects.places(project, "baseUrl") if project else None
-        if found := self._first(importer, [join(base, specifier) for base in bases or ()]):
-            return found
-        if builtin:
-            return builtin
+        if name in NODE_MODULES:
+            return _builtin(specifier)
         if specifier.startswith("#"):
-            nearest = self._packages.around(parent(importer))
+            nearest = self.packages.around(folder)
             return self._in_package(importer, nearest[0], specifier) if nearest else None
-        if (package := self._packages.find(parent(importer), name)) is not None:
+        if (package := self.packages.find(folder, name)) is not None:
             return self._in_package(importer, package, inner)
         # A missing file under an alias or under `baseUrl` is not a package.
-        places = [*map(parent, aliases), *(join(base, name) for base in bases or ())]
-        is_own = inner != "." and any(map(self._lookups.is_folder, places))
-        if is_own and not self._packages.is_dependency(parent(importer), name):
+        is_own = pattern not in ("", "*") or (
+            inner != "." and any(self._lookups.is_folder(join(base, name)) for base in bases)
+        )
+        if is_own and not self.packages.is_dependency(folder, name):
             return None
         return External(name, specifier, False) if _PACKAGE_NAME.fullmatch(name) else None
 
@@ -95,9 +90,7 @@ class Modules:
         custom = self._projects.setting(project, "customConditions") if project else None
         is_es = not importer.endswith((".cts", ".cjs")) and self._lookups.declared(importer, IS_ES)
         conditions = ["source", "types", "node", "import" if is_es else "require"]
-        targets = self._packages.exported(
-            package, inner, conditions + (custom[1] if custom else [])
-        )
+        targets = self.packages.exported(package, inner, conditions + (custom[1] if custom else []))
         if targets is not None:
             return self._built(importer, package, targets)
         if inner == ".":
@@ -131,7 +124,7 @@ class Modules:
     def _folder(self, importer: str, folder: str) -> Module | None:
         if not self._lookups.is_folder(folder):
             return None
-        entries = (self._packages.setting(folder, field) for field in _ENTRY_FIELDS)
+        entries = (self.packages.setting(folder, field) for field in _ENTRY_FIELDS)
         found = self._built(importer, folder, [join(folder, entry) for entry in entries if entry])
         return found or self._file(importer, join(folder, "index"))
 

@@ -57,15 +57,16 @@ class Projects:
             include = [parent(project)] if files is None else []
         return _fits(include, path) and not _fits(self.places(project, "exclude") or [], path)
 
-    def aliases(self, project: str, specifier: str) -> list[str]:
-        """The paths that `paths` gives for a specifier. A lone `*` says nothing of where it is."""
+    def aliases(self, project: str, specifier: str) -> tuple[str, list[str]]:
+        """The pattern of `paths` that fits a specifier, and the paths that it gives."""
         found = self.setting(project, "paths")
         targets = dict(found[1]) if found else {}
         match = best_match(targets, specifier)
         if found is None or match is None:
-            return []
+            return "", []
         base = (self.places(project, "baseUrl") or [found[0]])[0]
-        return [_place(project, base, it.replace("*", match[1], 1)) for it in targets[match[0]]]
+        pattern, rest = match
+        return pattern, [_place(project, base, it.replace("*", rest, 1)) for it in targets[pattern]]
 
     def places(self, project: str, key: str) -> list[str] | None:
         """A setting that names files or folders, as paths from the root."""

@@ -27,6 +27,7 @@ _CALLABLE = ("function", "method", "class")
 
 class Target(NamedTuple):
     node: str | Node | None = None  # an id in the project, or the node of an external
+    alias: str | None = None  # the id of the variable that it was reached through
     variable: str = ""  # the environment variable that it is
     is_builtin: bool = False  # the runtime's own, so neither an edge nor unresolved
 
@@ -42,20 +43,21 @@ def environment_variable(value: Value) -> str:
     if isinstance(value, External):
         value = Global(".".join((value.specifier, *value.names)))
     owner, _, name = value.name.rpartition(".") if isinstance(value, Global) else ("", "", "")
-    return name if owner in _ENVIRONMENTS else ""
+    return name if owner in _ENVIRONMENTS and name != "hasOwnProperty" else ""
 
 
 def mentioned(evaluator: Evaluator, term: Any, at: Context) -> Target:
-    """The first node among a name and those that it is an alias of."""
+    """The definition or the environment variable that a name stands for."""
     name = evaluator.name(term, at)
     if term[0] != Op.DEFINED and (variable := environment_variable(name)):
         return Target(variable=variable)
-    for alias in evaluator.aliases(_one(name)):
-        if isinstance(alias, Defined) and (id := evaluator.id_of(alias)):
-            return Target(id)
-        if isinstance(alias, External) and not alias.is_instance:
-            return Target(external_node(alias))
-    return Target()
+    chain = evaluator.aliases(_one(name))
+    nodes = [id for it in chain if isinstance(it, Defined) and (id := evaluator.id_of(it))]
+    if len(nodes) > 1:
+        return Target(nodes[-1], alias=nodes[0])
+    if not nodes and isinstance(chain[-1], External) and not chain[-1].is_instance:
+        return Target(external_node(chain[-1]))
+    return Target(nodes[0] if nodes else None)
 
 
 def called(evaluator: Evaluator, term: Any, at: Context) -> Target:
@@ -75,24 +77,27 @@ def called(evaluator: Evaluator, term: Any, at: Context) -> Target:
 
 def target_of(evaluator: Evaluator, name: Value) -> Target:
     chain = evaluator.aliases(_one(name))
+    nodes = [id for it in chain if isinstance(it, Defined) and (id := evaluator.id_of(it))]
+    first = nodes[0] if nodes else None
     match last := chain[-1]:
         case External(is_instance=False):
-            return Target(external_node(last))
+            return Target(external_node(last), alias=first)
         case Part(External() as owner, member) | Part(
             Result(External() as owner, is_new=True), member
         ):
-            names = (*owner.names, member)
-            return Target(
-                external_node(External(owner.package, owner.specifier, owner.stdlib, names))
-            )
+            method = External(owner.package, owner.specifier, owner.stdlib, (*owner.names, member))
+            return Target(external_node(method), alias=first)
         case Global(dotted) if dotted.partition(".")[0] in library.GLOBALS:
-            return Target(is_builtin=True)
+            return Target(first, is_builtin=True)
         case Part(Builtin() | Row() | Text() | Result(Global())):
-            return Target(is_builtin=True)
-        case Defined() if evaluator.head(last).kind in _CALLABLE:
-            chain = [last]
-    ids = (evaluator.id_of(alias) for alias in chain if isinstance(alias, Defined))
-    return Target(next(filter(None, ids), None))
+            return Target(first, is_builtin=True)
+        case Defined() if evaluator.head(last).kind in _CALLABLE and evaluator.id_of(last):
+            return Target(nodes[-1], alias=first if len(nodes) > 1 else None)
+    # A local copy of a field has left it behind, and may have a default.
+    is_copy = (
+        isinstance(chain[0], Defined) and "~" in chain[0].key and not evaluator.id_of(chain[0])
+    )
+    return Target(None if is_copy else first)
 
 
 def _one(name: Value) -> Value:
