@@ -50,6 +50,8 @@ _PASS_THROUGH = frozenset((
 ))  # fmt: skip
 """Functions whose result has a type that their arguments give."""
 
+_LEAVES = frozenset((type(None), str, facts.Import, Defined, facts.Receiver, facts.Earlier))
+
 encode = Encoder().encode
 
 
@@ -93,10 +95,9 @@ class Writer:
         return written
 
     def _write(self, slot: Any) -> Expr:
-        if not slot:
-            return None
-        expression = self._table[slot]
-        if type(expression) is str:
+        expression = self._table[slot or 0]
+        form = type(expression)
+        if form in _LEAVES or (form is Literal and not self._types_only):
             return expression
         self._budget -= 1
         if self._budget < 0 or slot in self._open or len(self._open) > MAX_DEPTH:
@@ -110,7 +111,7 @@ class Writer:
         write, types_only = self._write, self._types_only
         match expression:
             case Literal(kind):
-                return Literal(kind) if types_only and kind != "unpack" else expression
+                return expression if kind == "unpack" else Literal(kind)
             case Attribute(base, name):
                 base = write(base)
                 return None if base is None else Attribute(base, name)

@@ -10,9 +10,9 @@ from tree_sitter import Node
 
 from recon_tasks.languages.python import facts
 from recon_tasks.languages.python.extraction import syntax
-from recon_tasks.languages.python.extraction.expressions import reads
+from recon_tasks.languages.python.extraction.patterns import Patterns
+from recon_tasks.languages.python.extraction.reader import reads
 from recon_tasks.languages.python.extraction.scopes import CLASS, FUNCTION, INLINE, Scope
-from recon_tasks.languages.python.extraction.statements import Statements
 from recon_tasks.languages.python.extraction.syntax import IDENTIFIER, parts
 from recon_tasks.languages.python.extraction.text import Text
 from recon_tasks.languages.python.facts import (
@@ -46,7 +46,7 @@ _BINDINGS = {
 }  # fmt: skip
 
 
-class Definitions(Statements):
+class Definitions(Patterns):
     """The whole reader. After `read_module`, its attributes hold all that the file says."""
 
     def __init__(self, text: Text) -> None:

@@ -42,16 +42,22 @@ class Slots:
 
     def shared(self, key: Hashable, expression: Expr) -> int:
         """The one slot for all expressions with this key."""
-        slot = self.known.get(key)
-        if slot is None:
-            slot = self.known[key] = self.add(expression)
+        slot = self.known.setdefault(key, len(self.table))
+        if slot == len(self.table):
+            self.table.append(expression)
         return slot
 
     def attribute(self, base: int, name: str) -> int:
-        return self.known.get((base, name)) or self.shared((base, name), Attribute(base, name))
+        slot = self.known.setdefault((base, name), len(self.table))
+        if slot == len(self.table):
+            self.table.append(Attribute(base, name))
+        return slot
 
     def literal(self, type: str, value: str | int | float | bool | None = None) -> int:
-        return self.known.get((type, value)) or self.shared((type, value), Literal(type, value))
+        slot = self.known.setdefault((type, value), len(self.table))
+        if slot == len(self.table):
+            self.table.append(Literal(type, value))
+        return slot
 
     def either(self, slots: Sequence[int]) -> int:
         options: dict[Expr, None] = {}

@@ -2,8 +2,8 @@
 
 from recon_tasks.languages.python.extraction.declarations import declare, encode
 from recon_tasks.languages.python.extraction.definitions import Definitions
-from recon_tasks.languages.python.extraction.expressions import MAX_NESTING, TooDeep
 from recon_tasks.languages.python.extraction.parsing import parse
+from recon_tasks.languages.python.extraction.reader import MAX_NESTING, TooDeep
 from recon_tasks.languages.python.extraction.text import to_utf8
 from recon_tasks.languages.python.facts import Body, Definition
 from recon_tasks.model import Facts

@@ -58,17 +58,21 @@ class Text:
 
     def __init__(self, content: bytes) -> None:
         self.content = content
+        self._letters = content.decode("latin-1")  # one for each byte, so offsets hold
         self.starts = [0, *accumulate(map(len, content.splitlines(keepends=True)))][:-1] or [0]
 
     def of(self, node: Node) -> str:
-        return self.content[node.start_byte : node.end_byte].decode("utf-8", "replace")
+        text = self._letters[node.start_byte : node.end_byte]
+        return text if text.isascii() else text.encode("latin-1").decode("utf-8", "replace")
 
     def name(self, node: Node) -> str:
         """An identifier, normalised as Python does."""
-        name = self.content[node.start_byte : node.end_byte].decode("utf-8", "replace")
-        return name if name.isascii() else unicodedata.normalize("NFKC", name)
+        name = self._letters[node.start_byte : node.end_byte]
+        return name if name.isascii() else unicodedata.normalize("NFKC", self.of(node))
 
     def dotted(self, node: Node) -> str:
+        if (written := self.of(node)).isascii() and written.replace(".", "").isidentifier():
+            return written
         return ".".join([self.name(part) for part in syntax.parts(node)])
 
     def line(self, node: Node) -> int:
@@ -98,7 +102,7 @@ class Text:
 
     def string(self, node: Node) -> tuple[str, str]:
         """The lower-case prefix of a string literal, and the text between its quotes."""
-        text = self.content[node.start_byte : node.end_byte].decode("utf-8", "replace")
+        text = self.of(node)
         prefix = ""
         if text[:1] not in "'\"":
             quoted = text.lstrip("rRbBuUfFtT")

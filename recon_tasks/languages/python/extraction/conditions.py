@@ -1,0 +1,94 @@
+"""Reading tests, and what `isinstance` in them proves. Internal."""
+
+from tree_sitter import Node
+
+from recon_tasks.languages.python.extraction import syntax
+from recon_tasks.languages.python.extraction.expressions import Expressions
+from recon_tasks.languages.python.extraction.reader import reads
+from recon_tasks.languages.python.extraction.scopes import (
+    FUNCTION,
+    INLINE,
+    Changes,
+)
+from recon_tasks.languages.python.extraction.syntax import (
+    ATTRIBUTE,
+    IDENTIFIER,
+    parts,
+)
+from recon_tasks.languages.python.facts import (
+    Call,
+    Narrowed,
+)
+
+
+class Conditions(Expressions):
+    @reads("boolean_operator")
+    def boolean_operator(self, node: Node) -> int:
+        return self.condition(node)[2]
+
+    @reads("conditional_expression")
+    def conditional(self, node: Node) -> int:
+        found = parts(node)
+        if len(found) != 3:
+            return self.children(node)
+        holds, fails, _ = self.condition(found[1])
+        return self.slots.either([self.given(holds, found[0])[2], self.given(fails, found[2])[2]])
+
+    def given(self, known: Changes, node: Node | None) -> tuple[Changes, Changes, int]:
+        """`condition`, where `known` holds for this expression alone."""
+        if not known:
+            return self.condition(node)
+        scope = self.scope
+        fork = scope.fork()
+        scope.narrow(known)
+        result = self.condition(node)
+        changes = scope.rewind(fork)[0]
+        scope.narrow({key: slot for key, slot in changes.items() if known.get(key) != slot})
+        return result
+
+    def condition(self, node: Node | None) -> tuple[Changes, Changes, int]:
+        """Read a test. Gives what is known if it holds, what if it fails, and its value."""
+        if node is None:
+            return {}, {}, 0
+        node = syntax.unwrapped(node)
+        kind = node.kind_id
+        if kind != syntax.NOT_OPERATOR and kind != syntax.BOOLEAN_OPERATOR:
+            slot = self.read(node)
+            return (*self._class_test(node, slot), slot) if kind == syntax.CALL else ({}, {}, slot)
+        self.descend(node)
+        if kind == syntax.NOT_OPERATOR:
+            fails, holds, _ = self.condition(node.named_children[-1])
+            value = 0
+        else:
+            holds, fails, value = self.condition(node.child_by_field_id(syntax.LEFT))
+            right = node.child_by_field_id(syntax.RIGHT)
+            if (node.child_by_field_id(syntax.OPERATOR) or node).type == "and":
+                more, _, value = self.given(holds, right)
+                holds, fails = holds | more, {}
+            else:
+                other, more, second = self.given(fails, right)
+                either = self.slots.either
+                holds = {key: either([holds[key], other[key]]) for key in holds if key in other}
+                fails, value = fails | more, either([value, second])
+        self.depth -= 1
+        return holds, fails, value
+
+    def _class_test(self, node: Node, slot: int) -> tuple[Changes, Changes]:
+        call = self.table[slot]
+        if type(call) is not Call or len(call.arguments) != 2:
+            return {}, {}
+        if self.table[call.function] != "isinstance":  # type: ignore[index]
+            return {}, {}
+        subject = syntax.unwrapped(parts(node.child_by_field_id(syntax.ARGUMENTS) or node)[0])
+        value, classes = call.arguments
+        if subject.kind_id == syntax.NAMED_EXPRESSION:
+            subject = subject.children[0]
+        key: str | int
+        if subject.kind_id == IDENTIFIER and self.scope.kind in (FUNCTION, INLINE):
+            key = self.text.name(subject)
+        elif subject.kind_id == ATTRIBUTE and type(value) is int and value:
+            key = value
+        else:
+            return {}, {}
+        add = self.slots.add
+        return {key: add(Narrowed(value, classes))}, {key: add(Narrowed(value, classes, False))}

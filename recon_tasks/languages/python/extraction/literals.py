@@ -1,0 +1,144 @@
+"""Reading constants, strings and displays. Internal."""
+
+import re
+
+from tree_sitter import Node
+
+from recon_tasks.languages.python import facts
+from recon_tasks.languages.python.extraction import syntax
+from recon_tasks.languages.python.extraction.reader import Reader, reads
+from recon_tasks.languages.python.extraction.syntax import (
+    EXTRAS,
+    parts,
+)
+from recon_tasks.languages.python.extraction.text import Text, unescape
+from recon_tasks.languages.python.facts import (
+    USE,
+    Derived,
+    Display,
+    Format,
+    Literal,
+    Quoted,
+)
+
+MAX_STRING = 300
+MAX_CONSTANTS = 200
+"""A display keeps this many items if all are constants, as in a table of data."""
+
+_DOTTED = re.compile(r"[^\W\d]\w*(\.[^\W\d]\w*)*")
+_DISPLAYS = {"expression_list": "tuple", "pattern_list": "tuple"}
+
+
+class Literals(Reader):
+    @reads("none")
+    def none(self, node: Node) -> int:
+        return self.slots.none
+
+    @reads("ellipsis")
+    def ellipsis(self, node: Node) -> int:
+        return self.slots.literal("ellipsis")
+
+    @reads("true", "false")
+    def boolean(self, node: Node) -> int:
+        return self.slots.literal("bool", node.end_byte - node.start_byte == len("True"))
+
+    @reads("integer")
+    def integer(self, node: Node) -> int:
+        digits = self.text.content[node.start_byte : node.end_byte]
+        value = int(digits) if len(digits) < 10 and digits.isdigit() else None
+        return self.slots.literal("int", value)
+
+    @reads("float")
+    def float_(self, node: Node) -> int:
+        return self.slots.literal("float")
+
+    @reads("unary_operator")
+    def unary(self, node: Node) -> int:
+        operand = self.table[self.inner(node)]
+        if type(operand) is Literal and type(operand.value) is int and self.text.of(node)[0] == "-":
+            return self.slots.literal("int", -operand.value)
+        return 0
+
+    @reads("string")
+    def string(self, node: Node) -> int:
+        prefix, value = self.text.string(node)
+        if prefix:
+            if "b" in prefix:
+                return self.slots.literal("bytes")
+            if "f" in prefix or "t" in prefix:
+                return self._format(node, "r" in prefix)
+        if len(value) > MAX_STRING:
+            return self.slots.literal("str")
+        if self.quoting and not self.quoted_line:
+            return self._quoted(node, value.strip())
+        if "\\" in value and "r" not in prefix:
+            value = unescape(value)
+        return self.slots.literal("str", value)
+
+    def _text(self, value: str, raw: bool) -> int:
+        if len(value) > MAX_STRING:
+            return self.slots.literal("str")
+        return self.slots.literal("str", value if raw else unescape(value))
+
+    def _format(self, node: Node, raw: bool) -> int:
+        pieces = []
+        for child in node.named_children[1:-1]:
+            if child.kind_id == syntax.INTERPOLATION:
+                value, *details = [self.read(part) for part in parts(child)] or [0]
+                pieces.append(0 if details else value)
+            else:
+                text = self.text.of(child).replace("{{", "{").replace("}}", "}")
+                pieces.append(self._text(text, raw))
+        return self.slots.add(Format(tuple(pieces)))
+
+    @reads("concatenated_string")
+    def concatenated(self, node: Node) -> int:
+        pieces = tuple([self.read(child) for child in parts(node)])
+        joined = ""
+        for piece in pieces:
+            literal = self.table[piece]
+            if type(literal) is not Literal:
+                return self.slots.add(Format(pieces))
+            if type(literal.value) is not str:
+                return self.slots.literal(literal.type)
+            joined += literal.value
+        return self._text(joined, True)
+
+    def _quoted(self, node: Node, written: str) -> int:
+        text, self.quoted_line = self.text, self.text.line(node)
+        slot = 0
+        if written != "None" and _DOTTED.fullmatch(written):
+            for dots, name in enumerate(written.split("."), -written.count(".")):
+                slot = self.slots.attribute(slot, name) if slot else self.find(name)
+                if not slot:
+                    break
+                self.site(facts.OWNER if dots else USE, node, slot)
+        else:
+            self.text = Text(f"({written})".encode())
+            root = syntax.PARSER.parse(self.text.content).root_node
+            if not root.has_error and root.child_count == 1:
+                statement = root.children[0]
+                if statement.kind_id == syntax.EXPRESSION_STATEMENT:
+                    slot = self.inner(statement)
+        self.text, self.quoted_line = text, 0
+        return self.slots.add(Quoted(written, slot))
+
+    @reads("list", "tuple", "set", "expression_list", "pattern_list")
+    def display(self, node: Node) -> int:
+        items = [self.read(child) for child in node.named_children if child.kind_id not in EXTRAS]
+        return self._display(_DISPLAYS.get(node.type, node.type), items, [])
+
+    @reads("dictionary")
+    def dictionary(self, node: Node) -> int:
+        keys, items = [], []
+        for child in parts(node):
+            is_pair = child.kind_id == syntax.PAIR
+            keys.append(self.read(child.child(0)) if is_pair else 0)
+            items.append(self.read(child.child_by_field_id(syntax.VALUE) if is_pair else child))
+        return self._display("dict", items, keys)
+
+    def _display(self, type_: str, items: list[int], keys: list[int]) -> int:
+        if len(items) > MAX_CONSTANTS and all(type(self.table[i]) is Literal for i in items):
+            items = [*items[:MAX_CONSTANTS], self.slots.add(Derived("star", 0))]
+            keys = [*keys[:MAX_CONSTANTS], 0] if keys else keys
+        return self.slots.add(Display(type_, tuple(items), tuple(keys)))
