@@ -23,7 +23,7 @@ from recon_tasks.knowledge.packages import (
     member_of,
     set_aside,
 )
-from recon_tasks.knowledge.profiles import GUIDES, Profile, profiles_of
+from recon_tasks.knowledge.profiles import GUIDES, PLAIN_RECORDS, Model, Profile, profiles_of
 from recon_tasks.knowledge.quotes import Quotes
 from recon_tasks.model import SEPARATOR
 from recon_tasks.store.artifacts import unpack
@@ -75,7 +75,7 @@ class Architecture(NamedTuple):
     most_imported: tuple[Landmark, ...]
     most_inherited: tuple[Landmark, ...]
     entry_points: tuple[Entry, ...]
-    entities: tuple[str, ...]
+    entities: tuple[Model, ...]
     guides: tuple[str, ...]
     aside: tuple[Aside, ...]
     unread: tuple[Unread, ...] = ()  # only `overview` looks for these: they are not in the graph
@@ -122,7 +122,7 @@ def derive(profiles: Sequence[Profile], quotes: Quotes) -> Architecture:
         name=next((p.name for p in at_root if p.name), ""),
         purpose=purposes.of_folders(ROOT, _top(product)),
         languages=tuple(sorted(languages, key=lambda it: (-languages[it], it))),
-        frameworks=tuple(sorted(filter(None, frameworks))),
+        frameworks=tuple(sorted(filter(None, frameworks - PLAIN_RECORDS))),
         libraries=leaders(Counter(it for m in product for it in m.libraries), 12),
         packages=_packages(product, packaging, layer, purposes),
         layers=tuple(
@@ -135,7 +135,7 @@ def derive(profiles: Sequence[Profile], quotes: Quotes) -> Architecture:
         most_imported=_landmarks(importers, quotes),
         most_inherited=_landmarks(heirs, quotes),
         entry_points=tuple(entries),
-        entities=tuple(entity.id for entity in entities),
+        entities=tuple(entities),
         guides=_for_newcomers(guides),
         aside=tuple(aside),
     )

@@ -16,13 +16,19 @@ from recon_tasks.store.knowledge import Extracts, Reach
 IMPORT_KINDS = ("import_time", "deferred", "type_only")
 """When an import takes effect, strongest first: on loading, inside a function, or never."""
 
+PLAIN_RECORDS = frozenset(("dataclass", "enum", "namedtuple", "typeddict"))
+"""The "frameworks" of entities that a language gives without any library."""
+
 GUIDES = ("readme.md", "architecture.md", "contributing.md")
 """The documents that a newcomer is sent to, in that order."""
 
 
 class Model(NamedTuple):
+    """An entity."""
+
     id: str
     framework: str
+    table: str | None = None
 
 
 class Profile(NamedTuple):
@@ -101,11 +107,13 @@ def _of_module(
         tuple(sorted(bases)),
         tuple(sorted(requests)),
         _without_lines(entries_in(graph, number, module.id)),
-        tuple(
-            Model(node.id, (node.details or {})["entity"]["framework"])
-            for node in extracts.entities(number)
-        ),
+        tuple(map(_model, extracts.entities(number))),
     )
+
+
+def _model(node: Node) -> Model:
+    entity = (node.details or {})["entity"]
+    return Model(node.id, entity["framework"], entity["table"])
 
 
 def _strength(reach: Reach) -> int:

@@ -13,7 +13,8 @@ from recon_tasks.knowledge.diagrams import package_map
 from recon_tasks.knowledge.entries import Entry
 from recon_tasks.knowledge.leaders import leaders
 from recon_tasks.knowledge.markup import code, prose, row
-from recon_tasks.knowledge.packages import ROOT, is_front
+from recon_tasks.knowledge.packages import ROOT, is_bulk, is_front
+from recon_tasks.knowledge.profiles import PLAIN_RECORDS
 from recon_tasks.model import SEPARATOR, path_of
 
 _PACKAGES = 32
@@ -73,9 +74,10 @@ def _introduction(it: Architecture) -> str:
     *others, last = (prose(_LANGUAGES.get(name, name)) for name in it.languages)
     text = "Written in " + f"{', '.join(others)} and " * bool(others) + last
     if it.frameworks:
-        text += f", with endpoints or entities in {_names(it.frameworks)}"
-    if it.libraries:
-        text += f". The libraries that it imports most: {_names(it.libraries, 12)}"
+        text += f", using {_names(it.frameworks)}"
+    if libraries := [name for name in it.libraries if name not in it.frameworks]:
+        text += f". The {'other ' * bool(it.frameworks)}libraries that it imports most: "
+        text += _names(libraries, 12)
     return f"{text}."
 
 
@@ -97,8 +99,8 @@ def _reading_order(it: Architecture) -> Iterator[str]:
         yield f"Where it starts: {_names([id for id in starts if id.count('/') == top], 4)}."
     if endpoints := _by_file(entry.id for entry in kinds.get("endpoint", ())):
         yield f"What it serves: {_names(leaders(endpoints, 5))}."
-    if it.entities:
-        yield f"Its data: {_names(leaders(_by_file(it.entities), 5))}."
+    if entities := _main_entities(it):
+        yield f"Its data: {_names(leaders(_by_file(entities), 5))}."
     if core := leaders({m.id: m.dependents for m in it.most_imported}, 5):
         yield f"What most of it builds on: {_names(core)}."
     if bases := sorted({base.id.partition(SEPARATOR)[2] for base in it.most_inherited}):
@@ -152,15 +154,20 @@ def _map(it: Architecture) -> Iterator[str]:
 
 
 def _packages(it: Architecture) -> Iterator[str]:
+    serving = {*map(it.packaging().of, _by_file(e.id for e in it.entry_points if e.framework))}
     # A folder that was opened may keep no more than an empty `__init__.py`.
-    telling = [p for p in it.packages if p.layer is not None or p.purpose or p.most_used]
+    telling = [
+        p
+        for p in it.packages
+        if p.layer is not None or p.purpose or (p.most_used and not is_bulk(f"{p.id}/"))
+    ]
     shown = _chosen(it, telling or it.packages, _PACKAGES)
     if it.layers:
         but = ", apart from the upward dependencies under [Cycles](#cycles)" * bool(it.upward())
         yield from (f"A package depends only on those in lower layers{but}.", "")
     yield from (row("layer", "package", "purpose", "most used in it"), row(*["---"] * 4))
     for package in shown:
-        purpose = prose(package.purpose)
+        purpose = prose(package.purpose) or "Declares endpoints." * (package.id in serving)
         if package.subpackages >= _FAMILY:
             least = f"{package.subpackages}"[0].ljust(len(f"{package.subpackages}"), "0")
             purpose = f"{purpose} It has {int(least):,} or more subpackages.".lstrip()
@@ -196,7 +203,10 @@ def _entry_points(it: Architecture) -> Iterator[str]:
 
 
 def _prefixes(paths: Sequence[str]) -> list[str]:
-    """Each path up to its first parameter, unless a shorter one other than `/` covers it."""
+    """Each path up to its first parameter, unless a shorter one other than `/` covers it.
+
+    Many with one prefix are that prefix, which a new route leaves as it is.
+    """
     stems = set()
     for path in paths:
         parts = path.split("/")
@@ -206,16 +216,24 @@ def _prefixes(paths: Sequence[str]) -> list[str]:
     def is_covered(stem: str) -> bool:
         return any(stem[:end] in stems for end in range(2, len(stem)) if stem[end] == "/")
 
-    return sorted(stem for stem in stems if not is_covered(stem))
+    found = sorted(stem for stem in stems if not is_covered(stem))
+    shared = posixpath.commonpath(found) if all(it.startswith("/") for it in found) else "/"
+    return [f"{shared}/…"] if len(found) > 2 and shared != "/" else found
+
+
+def _main_entities(it: Architecture) -> list[str]:
+    """Those with a table; failing that, those of a library. Plain records are everywhere."""
+    stored = [model.id for model in it.entities if model.table]
+    return stored or [model.id for model in it.entities if model.framework not in PLAIN_RECORDS]
 
 
 def _entities(it: Architecture) -> Iterator[str]:
-    files = _by_file(it.entities)
-    shown = leaders(files, _FILES)
-    for file in shown:
-        names = [id.partition(SEPARATOR)[2] for id in it.entities if path_of(id) == file]
-        yield f"- {code(file)}: {_names(names, 12)}"
-    if len(shown) < len(files):
+    ids, shown = _main_entities(it), 0
+    for file in leaders(_by_file(ids), _FILES):
+        names = [id.partition(SEPARATOR)[2] for id in ids if path_of(id) == file]
+        shown += len(names)
+        yield f"- {code(file)}: {_names(names)}"
+    if 0 < shown < len(it.entities):
         yield "- More entities: see `data/index.yaml`"
 
 

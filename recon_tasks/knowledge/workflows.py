@@ -107,9 +107,8 @@ def trace(
 ) -> Workflow:
     entry, roots = start.entry, _roots(start, readings)
     bodies: dict[str, Body] = {}
-    queue, room, truncated = deque(roots), limit - len(roots), False
-    while queue:
-        call = queue.popleft()
+    room, truncated = limit - len(roots), False
+    for call in _breadth_first(roots):
         step, body = call.step, call.body or _body_of(call.step, readings)
         if step.id in bodies:
             call.step = step._replace(note=step.note or "repeat") if body.calls else step
@@ -119,7 +118,6 @@ def trace(
         if len(taken) < len(body.calls):
             call.step, truncated = step._replace(note=step.note or "cut"), True
         call.calls = [_Call(Step(step.depth + 1, *target)) for target in taken]
-        queue += call.calls
         room -= len(taken)
 
     steps = tuple(step for root in roots for step in root.steps())
@@ -142,6 +140,15 @@ def trace(
         _union(body.raises for body in touched),
         readings.answer(own, "unresolved") if own else (),
     )
+
+
+def _breadth_first(roots: list[_Call]) -> Iterator[_Call]:
+    """The caller adds each one's calls. Guards come last: many entries share them."""
+    for is_guard in (False, True):
+        queue = deque(root for root in roots if (root.step.note == "guard") == is_guard)
+        while queue:
+            yield (call := queue.popleft())
+            queue += call.calls
 
 
 def _union(lists: Iterable[Iterable[str]]) -> tuple[str, ...]:

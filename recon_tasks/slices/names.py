@@ -48,7 +48,7 @@ def _safe(name: str) -> str:
 
 def _marked(name: str, identity: str) -> str:
     """A readable name, and a hash that keeps it apart from others on any disk."""
-    readable = _UNSAFE.sub("_", name)[:60]
+    readable = _UNSAFE.sub("_", name)[:60].rstrip("_") or "_"
     if readable.partition(".")[0].lower() in _DEVICES or readable.startswith("."):
         readable = f"_{readable}"
     return f"{readable}~{xxh3_64_hexdigest(identity.encode())[:8]}"

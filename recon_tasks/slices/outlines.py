@@ -12,17 +12,21 @@ def outlines_of(path: str, links: Links) -> list[Outline]:
     found: dict[str, Outline] = {}
     for node in links.nodes:
         details = node.details or {}
+        if not details and node.kind != "module":
+            continue
+        test = {"test": True} if "test" in node.tags else {}
         if node.kind == "module":
-            module_summary = {"name": node.qualname}
+            module_summary = {"name": node.qualname, **test}
         elif node.kind == "endpoint":
             route = {"method": details.get("method"), "path": details.get("path")}
-            summary = {**route, "handler": details.get("handler")}
+            summary = {**route, "handler": details.get("handler"), **test}
             found.setdefault(node.id, Outline("endpoint", node.id, summary, ()))
         elif entity := details.get("entity"):
             summary = {
                 "name": node.name,
                 "framework": entity["framework"],
                 "table": entity["table"],
+                **test,
             }
             found.setdefault(node.id, Outline("entity", node.id, summary, ()))
 

@@ -46,7 +46,7 @@ def test_a_new_call_retraces_only_the_workflows_that_pass_through_it(shop):
 def test_an_import_in_a_test_does_not_redo_the_architecture_but_one_in_the_product_does(shop):
     shop.write({"tests/test_orders.py": "import shop.monitoring"})
     assert rebuilt(shop, "derived") == []
-    shop.write({"shop/services/__init__.py": "import shop.monitoring"})
+    shop.replace(PAYMENTS, "import os", "import os\nimport shop.monitoring")
     assert rebuilt(shop, "derived") == ["architecture"]
 
 

@@ -78,6 +78,17 @@ def test_a_main_block_is_traced_alone_and_not_in_test_code(sandbox):
     assert outline(found[0]) == ["cli.py", " cli.py::main cut"]
 
 
+def test_an_endpoint_runs_its_guards_and_touches_entities(sandbox):
+    project = sandbox.copy_fixture("fastapi_shop").project
+    (order,) = project.workflows("POST /api/v1/orders/")
+    roots = [(id.partition("::")[2], note) for depth, id, _, note in order.steps if depth == 0]
+    assert roots == [("current_customer", "guard"), ("get_session", "guard"), ("place_order", "")]
+    assert {"shop/models.py::Order", "shop/schemas.py::OrderIn"} <= set(order.entities)
+    assert "shop/services/orders.py::OrderService" not in order.entities
+    names = [workflow.name for workflow in project.workflows("/api/v1/products")]
+    assert names == ["GET /api/v1/products", "POST /api/v1/products"]
+
+
 def test_limits_cut_detail_before_the_outline(sandbox):
     leaves = [f"leaf{n}" for n in range(2 * MAX_STEPS)]
     lines = [f"def {name}(): ..." for name in leaves]
