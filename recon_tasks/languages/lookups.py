@@ -48,7 +48,7 @@ class _Result:
 
     def __init__(self, low: int) -> None:
         self.value: Any = None
-        self.marks: set[int] = set()
+        self.marks: list[int] = []
         self.parts: list[_Result] = []
         self.height = 0  # of the deepest chain of results below it
         self.low = low  # the earliest open result that it reached, as in Tarjan's algorithm
@@ -65,6 +65,7 @@ class Lookups:
     def __init__(self, answers: Answers) -> None:
         self._answers = answers
         self._declared: dict[tuple[str, str], tuple[Any, tuple[int, int]]] = {}
+        self._files: dict[str, tuple[Mapping[str, Any], int]] = {}
         self._known: dict[Hashable, _Result] = {}
         self._open: dict[Hashable, _Result] = {}
         self._current = self._top = _Result(0)
@@ -77,36 +78,39 @@ class Lookups:
 
     def root_name(self) -> str:
         """The name of the project's folder. Ask only if the root is itself a package."""
-        self._current.marks.add(ROOT_NAME)
+        self._current.marks.append(ROOT_NAME)
         return self._answers.root_name
 
     def exists(self, path: str) -> bool:
         """Whether `path` is a source, in any language."""
-        self._current.marks.add(mark("file", path))
+        self._current.marks.append(mark("file", path))
         return self._answers.exists(path)
 
     def is_folder(self, path: str) -> bool:
         """Whether any source lies below `path`."""
-        self._current.marks.add(mark("folder", path))
+        self._current.marks.append(mark("folder", path))
         return self._answers.is_folder(path)
 
     def named(self, name: str) -> Sequence[str]:
         """The sorted paths of all sources with this file name, such as `package.json`."""
-        self._current.marks.add(mark("named", name))
+        self._current.marks.append(mark("named", name))
         return self._answers.named(name)
 
     def declared(self, path: str, key: str) -> Any:
         """What the file at `path` declares under `key`, or None."""
         found = self._declared.get((path, key))
         if found is None:
-            marks = (mark("file", path), mark("declared", path, key))
-            found = self._declared[path, key] = (self._answers.declarations(path).get(key), marks)
-        self._current.marks.update(found[1])
+            file = self._files.get(path)
+            if file is None:
+                file = self._files[path] = self._answers.declarations(path), mark("file", path)
+            marks = file[1], mark("declared", path, key)
+            found = self._declared[path, key] = file[0].get(key), marks
+        self._current.marks += found[1]
         return found[0]
 
     def notes(self, topic: str) -> Sequence[tuple[str, Any]]:
         """Each note on `topic`, with the path that left it, sorted by path. For `compose` only."""
-        self._current.marks.add(mark("notes", topic))
+        self._current.marks.append(mark("notes", topic))
         return self._answers.notes(topic)
 
     def cached(self, key: Hashable, compute: Callable[..., T], *args: Any) -> T | None:
@@ -170,15 +174,13 @@ class Lookups:
 
     def _take_marks(self) -> set[int]:
         """The marks of all lookups since the last call, through cached results too."""
-        marks, seen = self._top.marks, set(self._top.parts)
-        waiting = list(seen)
-        while waiting:
-            result = waiting.pop()
-            marks |= result.marks
-            for part in result.parts:
-                if part not in seen:
-                    seen.add(part)
-                    waiting.append(part)
+        marks: set[int] = set()
+        seen: set[_Result] = set()
+        level = {self._top}
+        while level:
+            marks.update(*[result.marks for result in level])
+            seen |= level
+            level = set().union(*[result.parts for result in level]) - seen
         self._open.clear()
         self._current = self._top = _Result(0)
         return marks

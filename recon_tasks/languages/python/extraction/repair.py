@@ -36,7 +36,8 @@ _CONTEXT = {
 
 def repair(content: bytes, parses: Callable[[bytes], bool]) -> tuple[bytes, list[int]]:
     """The mended source, and the lines at which the wrong statements start."""
-    pieces, wrong = [], []
+    pieces: list[bytes] = []
+    wrong = []
     position, line, unclosed = 0, 1, 0
     while unclosed < MAX_UNCLOSED and (first := _START.match(content, position)):
         start, word = first.start(2), first[2]

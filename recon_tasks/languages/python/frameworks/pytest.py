@@ -24,7 +24,7 @@ def _is_collected(path: str) -> bool:
     return name.startswith("test_") or name.endswith("_test.py") or name == "tests.py"
 
 
-def _is_test_code(path: str) -> bool:
+def is_test_code(path: str) -> bool:
     """A folder named `test` counts only at the top: further down, it is often a library's API."""
     *folders, name = path.split("/")
     in_folder = "tests" in folders or not _TEST_FOLDERS.isdisjoint(folders[:1])
@@ -33,20 +33,21 @@ def _is_test_code(path: str) -> bool:
 
 def _link(source: Source, output: Output) -> None:
     resolver, path = source.resolver, source.path
-    is_test_code = _is_test_code(path)
+    is_in_tests = is_test_code(path)
     collected = {"": "pytest" if _is_collected(path) else ""}  # who collects from each scope
     for definition in source.definitions:
         owner, _, name = definition.name.rpartition(".")
-        tags = ["test"] if is_test_code or collected.get(owner) == "unittest" else []
+        tags = ["test"] if is_in_tests or collected.get(owner) == "unittest" else []
         if definition.kind == "class" and owner in collected:
-            if (is_test_code or name.startswith("Test") or name.endswith(("Test", "Tests"))) and (
+            if (is_in_tests or name.startswith("Test") or name.endswith(("Test", "Tests"))) and (
                 _is_test_case(resolver, Class(path, definition.name))
             ):
-                collected[definition.name], tags = "unittest", ["test"]
+                collected[definition.name], tags = "unittest", ["test", "test_case"]
             elif collected[owner] and name.startswith("Test"):
-                collected[definition.name] = "pytest"
+                collected[definition.name], tags = "pytest", ["test", "test_case"]
         elif definition.kind in ("function", "method"):
-            if any(_fixture_call(it) for _, it in source.decorators(definition)):
+            decorators = definition.decorators and source.decorators(definition)
+            if decorators and any(_fixture_call(it) for _, it in decorators):
                 tags = ["test", "fixture"]
                 _use_fixtures(source, output, definition, is_test=False)
             elif name.startswith("test") and collected.get(owner):
@@ -159,7 +160,7 @@ def _read_fixtures(resolver: Resolver, path: str, owner: str) -> _Fixtures:
         # Only a module of test code is searched for imported fixtures, which few files have.
         for name, module_name, level in resolver.names.imports(path):
             origin = resolver.modules.find(path, module_name, level)
-            if type(origin) is Module and (_is_test_code(origin.path) or "fixture" in origin.path):
+            if type(origin) is Module and (is_test_code(origin.path) or "fixture" in origin.path):
                 candidates.append((name, resolver.names.member(path, name)))
     for name in resolver.names.decorated(path, owner):
         candidates.append((name, Function(path, f"{owner}.{name}" if owner else name)))
@@ -177,7 +178,7 @@ def _read_fixtures(resolver: Resolver, path: str, owner: str) -> _Fixtures:
 
 def _argument(resolver: Resolver, function: Function, name: str) -> Value:
     owner, _, last = function.name.rpartition(".")
-    if not _is_test_code(function.path):
+    if not is_test_code(function.path):
         return None
     scopes = _scopes(resolver, function.path, owner)
     fixture = _find(scopes, name, function)

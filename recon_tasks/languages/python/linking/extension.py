@@ -4,16 +4,15 @@ A framework is one file in `frameworks/` that makes a `Framework`. It asks throu
 
 | to learn | use |
 |---|---|
-| this file's definitions, decorators and calls | `Source` |
-| what an expression is: a name, string, list, call or object | `Term` and `Invocation` |
+| this file's definitions and decorators | `Source` |
+| what an expression is: a name, string, list or call | `Term` and `Invocation` |
 | a class's ancestry, fields and members, in any file | `Resolver` |
 
 It answers through `Output`. All of these record their lookups, so a framework needs no rule for
 updates as long as it keeps nothing between files except through `Lookups.cached`.
 """
 
-from collections.abc import Callable, Iterator
-from functools import cached_property
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from recon_tasks.languages.python import facts
@@ -21,7 +20,7 @@ from recon_tasks.languages.python.facts import Body, Definition
 from recon_tasks.languages.python.linking.frames import Frame
 from recon_tasks.languages.python.linking.resolver import Resolver
 from recon_tasks.languages.python.linking.standard import STDLIB
-from recon_tasks.languages.python.linking.terms import Invocation, Term
+from recon_tasks.languages.python.linking.terms import Term
 from recon_tasks.languages.python.linking.values import (
     Class,
     External,
@@ -72,8 +71,9 @@ class Output:
         self.edges.append(Edge(source, target, kind, (line,)))
 
     def tag(self, id: str, *tags: str) -> None:
+        """Add tags that a node of this pass does not have yet."""
         node = self.nodes[id]
-        self.nodes[id] = node._replace(tags=tuple(dict.fromkeys((*node.tags, *tags))))
+        self.nodes[id] = Node(*node[:-2], (*node.tags, *tags), node.details)  # `_replace` is slow
 
     def describe(self, id: str, details: Details) -> None:
         """Add details to a node that this pass made."""
@@ -85,14 +85,6 @@ class Output:
         return Links(nodes, self.edges, self.unresolved, (), self.entry_points, self.notes, pending)
 
 
-class Site(NamedTuple):
-    """A call in this file."""
-
-    owner: Definition  # the function, class or module in whose body it is
-    line: int
-    call: Invocation
-
-
 class Source:
     """The file that is being linked."""
 
@@ -101,9 +93,6 @@ class Source:
         self.module = resolver.modules.name(path)
         self.definitions = body.definitions  # by line, the module first
         self.frame = Frame(resolver, path, None, body.slots)
-        self.frame.assigned = {
-            it.name: it.returned for it in body.definitions if it.kind == "variable"
-        }
 
     def term(self, expression: facts.Expr) -> Term:
         """A slot, or with a string, one of the module's global names."""
@@ -113,54 +102,9 @@ class Source:
         """Each decorator with its line, outermost first."""
         if not definition.decorators:
             return []
-        found = _sites(definition)
+        numbers = iter(definition.sites)
+        found = zip(numbers, numbers, numbers, strict=True)
         return [(line, self.term(slot)) for kind, line, slot in found if kind == facts.DECORATOR]
-
-    def returned(self, definition: Definition) -> list[Term]:
-        """What each `return` of a function gives, or what a variable ends up holding."""
-        return [self.term(slot) for slot in definition.returned]
-
-    def calls(self, *names: str) -> list[Site]:
-        """The calls of anything with one of these last names, aliases too, by line.
-
-        Decorators are not among them. Check what the function resolves to.
-        """
-        found = [site for name in names for site in self._calls.get(name, ())]
-        found.sort(key=lambda site: site[1:])
-        return [
-            Site(owner, line, call)
-            for owner, line, slot in found
-            if (call := self.term(slot).call())
-        ]
-
-    @cached_property
-    def _calls(self) -> dict[str, list[tuple[Definition, int, int]]]:
-        found: dict[str, list[tuple[Definition, int, int]]] = {}
-        frame, slots = self.frame, self.frame.slots
-        for definition in self.definitions:
-            for kind, line, slot in _sites(definition):
-                if kind == facts.CALL and type(call := slots[slot]) is facts.Call:
-                    function = frame.expression(call.function)
-                    name = function.name if type(function) is facts.Attribute else ""
-                    if not name:
-                        callee = frame.value(call.function)
-                        if isinstance(callee, Class | Function | External):
-                            name = callee.name.rpartition(".")[2]
-                    found.setdefault(name, []).append((definition, line, slot))
-        return found
-
-    def line(self, call: Invocation) -> int | None:
-        """The line of a call, if it is in this file's body."""
-        return self._lines.get(call.term.slot) if call.term.frame is self.frame else None
-
-    @cached_property
-    def _lines(self) -> dict[int, int]:
-        return {slot: line for it in self.definitions for _, line, slot in _sites(it)}
-
-
-def _sites(definition: Definition) -> Iterator[tuple[int, int, int]]:
-    numbers = iter(definition.sites)
-    return zip(numbers, numbers, numbers, strict=True)
 
 
 class Framework(NamedTuple):

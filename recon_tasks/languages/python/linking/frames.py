@@ -44,9 +44,7 @@ class Frame:
     `receiver` is the object on which a method was found, which its `self` then stands for.
     """
 
-    __slots__ = (
-        "_depth", "_references", "_values", "assigned", "path", "receiver", "resolver", "slots",
-    )  # fmt: skip
+    __slots__ = ("_depth", "_references", "_values", "path", "receiver", "resolver", "slots")
 
     def __init__(
         self, resolver: "Resolver", path: str, receiver: Value = None, slots: Sequence[Expr] = ()
@@ -55,7 +53,6 @@ class Frame:
         self._references: list[Value] = [_NEW] * len(slots)
         self._values: list[Value] = [_NEW] * len(slots)
         self._depth = 0
-        self.assigned: dict[str, tuple[int, ...]] = {}  # the slots of the body's own variables
 
     def expression(self, expression: Expr) -> Expr:
         return self.slots[expression] if type(expression) is int else expression

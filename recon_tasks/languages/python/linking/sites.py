@@ -1,9 +1,10 @@
 """From the mentions in a file's body to its edges. Internal."""
 
+from collections import defaultdict
 from typing import TypeAlias
 
 from recon_tasks.languages.python import facts
-from recon_tasks.languages.python.facts import Definition
+from recon_tasks.languages.python.facts import CALL, OWNER, USE, Call, Definition
 from recon_tasks.languages.python.linking import library
 from recon_tasks.languages.python.linking.extension import Output, Source
 from recon_tasks.languages.python.linking.generics import upper_bound
@@ -27,49 +28,58 @@ _IMPORT_TAGS = {
 }
 _ENVIRON = External("os.environ")
 _ENVIRON_READERS = frozenset(
-    ("os.getenv", "os.environ.get", "os.environ.pop", "os.environ.setdefault")
+    External(f"os.{it}") for it in ("getenv", "environ.get", "environ.pop", "environ.setdefault")
 )
 _ACCESSORS = ("setter", "getter", "deleter")
 
-_Callee: TypeAlias = tuple[list[str], list[str], str, bool]
-"""What a call targets, the variables that it goes through, its name if it stays unresolved, and
-whether it reads the environment."""
+_Arrow: TypeAlias = tuple[str, str, bool]
+"""An edge without its source: a target, a kind and True; or a name, a kind and False."""
 
 
 class Sites:
     def __init__(self, source: Source, output: Output) -> None:
         self._source, self._output = source, output
         self._frame, self._resolver = source.frame, source.resolver
-        self._callees: dict[facts.Expr, _Callee] = {}
-        self._used: dict[int, list[str]] = {}
+        self._called: dict[facts.Expr, list[_Arrow]] = {}  # by the slot of the function
+        self._used: dict[int, list[_Arrow]] = {}  # by slot, negative before a dot
+        self._found: defaultdict[_Arrow, list[int]] = defaultdict(list)  # one definition's lines
 
     def link(self, definition: Definition) -> None:
         """Add a definition's edges, in the order in which its code is evaluated."""
-        id, edges, used = self._output.id(definition.name), self._output.edges, self._used
+        id, slots = self._output.id(definition.name), self._frame.slots
+        found: defaultdict[_Arrow, list[int]] = defaultdict(list)
+        self._found, called, used = found, self._called, self._used
         numbers = iter(definition.sites)
         for kind, line, slot in zip(numbers, numbers, numbers, strict=True):
-            if kind == facts.CALL:
-                self._call(id, "calls", line, slot)
-            elif kind == facts.USE or kind == facts.OWNER:
-                key = slot if kind == facts.USE else -slot
-                targets = used.get(key)
-                if targets is None:
-                    targets = used[key] = self._uses(slot, kind == facts.USE)
-                for target in targets:
-                    if target != id:
-                        edges.append(Edge(id, target, "uses", (line,)))
+            if kind == CALL:
+                call = slots[slot]
+                arrows = called.get(call.function) if type(call) is Call else None
+                for arrow in self._call(slot, line) if arrows is None else arrows:
+                    found[arrow].append(line)
+            elif kind <= OWNER:
+                key = slot if kind == USE else -slot
+                arrows = used.get(key)
+                if arrows is None:
+                    arrows = used[key] = self._uses(slot, kind == USE)
+                for arrow in arrows:
+                    found[arrow].append(line)
             elif kind >= facts.IMPORT:
                 self._import(kind, line, slot)
             elif kind == facts.BASE:
                 self._base(id, line, slot)
-            elif kind == facts.DECORATOR:
-                self._call(id, "decorated_by", line, slot)
-            elif kind == facts.FACTORY:
-                self._factory(id, line, slot)
+            elif kind == facts.KEY:
+                self._key(line, slot)
             else:
-                self._key(id, line, slot)
+                self._decorator(kind, line, slot)
+        found.pop((id, "uses", True), None)
+        edges, unresolved = self._output.edges, self._output.unresolved
+        for (target, edge_kind, is_resolved), lines in found.items():
+            if is_resolved:
+                edges.append(Edge(id, target, edge_kind, tuple(lines)))
+            else:
+                unresolved.append(Unresolved(id, edge_kind, target, tuple(lines)))
 
-    def _uses(self, slot: int, is_last: bool) -> list[str]:
+    def _uses(self, slot: int, is_last: bool) -> list[_Arrow]:
         """Outside the project, only the whole of a library's name counts: not `a` in `a.b`."""
         found = []
         for it in options(self._frame.refer(slot)):
@@ -79,45 +89,53 @@ class Sites:
             elif type(it) is Module and not is_last:
                 continue
             if target := self._output.target(it):
-                found.append(target)
+                found.append((target, "uses", True))
         return found
 
-    def _callee(self, slot: int) -> _Callee:
-        call = self._frame.slots[slot]
-        function = call.function if type(call) is facts.Call else slot
-        found = self._callees.get(function)
-        if found is None:
-            found = self._callees[function] = self._resolve(function)
-        return found
+    def _call(self, slot: int, line: int) -> list[_Arrow]:
+        frame, call = self._frame, self._frame.slots[slot]
+        function = call.function if type(call) is Call else slot
+        reference = frame.refer(function)
+        if type(reference) is Function or type(reference) is Class:
+            arrows = [(reference.id, "calls", True)]
+        elif reference is None:
+            arrows = [(self._written(frame.expression(function)), "calls", False)]
+        else:
+            arrows = self._indirect(function, reference)
+            if type(call) is Call and not _ENVIRON_READERS.isdisjoint(
+                options(frame.value(function))
+            ):
+                for key in call.arguments[:1] or [
+                    it for name, it in call.keywords if name == "key"
+                ]:
+                    self._read_environment(line, key)
+                return arrows  # not remembered, since each call has a key of its own
+        self._called[function] = arrows
+        return arrows
 
-    def _resolve(self, function: facts.Expr) -> _Callee:
+    def _indirect(self, function: facts.Expr, reference: Value) -> list[_Arrow]:
+        """A call of a variable, an instance or an external."""
         frame, target = self._frame, self._output.target
         inner = frame.expression(function)
-        reference = frame.refer(function)
-        if reference is None:
-            return [], [], self._written(inner), False
-        if type(reference) is Function or type(reference) is Class:
-            return [reference.id], [], "", False
         through = [id for it in options(reference) if type(it) is Variable and (id := target(it))]
         value = upper_bound(frame.value(inner.value if type(inner) is facts.Quoted else function))
-        is_alias = not through or self._is_alias(reference)
-        targets, is_builtin, reads_environment = [], False, False
+        targets, is_builtin = [], False
         for it in options(value):
             if type(it) is Instance and type(it.cls) is Class:
                 method = self._resolver.attribute(it, "__call__")
                 targets += [method.id] if type(method) is Function else []
             elif type(it) is External:
-                reads_environment = reads_environment or it.name in _ENVIRON_READERS
                 if it.name.startswith("builtins.") or library.shape(it.receiver):
                     is_builtin = True
                 elif not through or it in options(reference):
                     targets.append(str(target(it)))
-            elif type(it) is Class or (type(it) is Function and is_alias):
+            elif type(it) is Class or (type(it) is Function and self._is_alias(reference)):
                 targets.append(it.id)
-        if not targets:  # the variable is the project's own name for what is called
-            targets, through = through, []
-        name = "" if targets or is_builtin else self._written(inner)
-        return targets, [it for it in through if it not in targets], name, reads_environment
+        if not targets and not through:
+            return [] if is_builtin else [(self._written(inner), "calls", False)]
+        targets = targets or through  # the variable is the project's own name for what is called
+        used = [(it, "uses", True) for it in through if it not in targets]
+        return used + [(it, "calls", True) for it in targets]
 
     def _is_alias(self, reference: Value) -> bool:
         """False for a function that a call made, as in `shout = wrap(say)`."""
@@ -146,50 +164,40 @@ class Sites:
                 return name.rpartition(".")[2] or "(…)"
         return "(…)"
 
-    def _call(self, id: str, kind: str, line: int, slot: int) -> None:
-        targets, through, name, reads_environment = self._callee(slot)
-        edges = self._output.edges
-        for target in through:
-            edges.append(Edge(id, target, "uses", (line,)))
-        for target in targets:
-            edges.append(Edge(id, target, kind, (line,)))
-        if name and (kind == "calls" or name not in _ACCESSORS):
-            self._output.unresolved.append(Unresolved(id, kind, name, (line,)))
-        if reads_environment and type(call := self._frame.slots[slot]) is facts.Call:
-            for key in call.arguments[:1] or [it for name, it in call.keywords if name == "key"]:
-                self._read_environment(id, line, key)
+    def _decorator(self, site: int, line: int, slot: int) -> None:
+        for target, kind, is_resolved in self._call(slot, line):
+            if site == facts.FACTORY:
+                if kind == "calls" and is_resolved and not target.startswith("external:"):
+                    self._found[target, kind, True].append(line)
+            elif is_resolved or target not in _ACCESSORS:
+                kind = "decorated_by" if kind == "calls" else kind
+                self._found[target, kind, is_resolved].append(line)
 
-    def _factory(self, id: str, line: int, slot: int) -> None:
-        for target in self._callee(slot)[0]:
-            if not target.startswith("external:"):
-                self._output.edge(id, "calls", target, line)
-
-    def _key(self, id: str, line: int, slot: int) -> None:
+    def _key(self, line: int, slot: int) -> None:
         index = self._frame.slots[slot]
         if type(index) is facts.Index and self._frame.value(index.base) == _ENVIRON:
-            self._read_environment(id, line, index.items[0])
+            self._read_environment(line, index.items[0])
 
-    def _read_environment(self, id: str, line: int, key: facts.Expr) -> None:
+    def _read_environment(self, line: int, key: facts.Expr) -> None:
         for choice in self._source.term(key).choices():
             if name := choice.text():
                 self._output.add(node := env_var(name))
-                self._output.edge(id, "reads_env", node.id, line)
+                self._found[node.id, "reads_env", True].append(line)
 
     def _base(self, id: str, line: int, slot: int) -> None:
-        inner = self._frame.slots[slot]
-        values = options(self._frame.value(inner.value if type(inner) is facts.Quoted else slot))
+        frame, target = self._frame, self._output.target
+        inner = frame.slots[slot]
+        values = options(frame.value(inner.value if type(inner) is facts.Quoted else slot))
         bases = [it for it in values if isinstance(it, Class | External)]
         for base in bases:
-            if base.name != "builtins.object" and (target := self._output.target(base)) != id:
-                self._output.edge(id, "inherits", str(target), line)
-        for it in options(self._frame.refer(slot)):
-            if type(it) is Variable and (target := self._output.target(it)):
-                self._output.edge(id, "uses", target, line)
+            if base != library.OBJECT and (base_id := str(target(base))) != id:
+                self._found[base_id, "inherits", True].append(line)
+        for it in options(frame.refer(slot)):
+            if type(it) is Variable and (alias := target(it)):
+                self._found[alias, "uses", True].append(line)
         if not bases:
-            name = self._written(
-                self._frame.expression(inner.function) if type(inner) is facts.Call else inner
-            )
-            self._output.unresolved.append(Unresolved(id, "inherits", name, (line,)))
+            named = frame.expression(inner.function) if type(inner) is Call else inner
+            self._found[self._written(named), "inherits", False].append(line)
 
     def _import(self, flags: int, line: int, slot: int) -> None:
         statement, path = self._frame.slots[slot], self._source.path
@@ -204,7 +212,9 @@ class Sites:
             module = External(module.foreign)
         if (target := self._output.target(module)) and target != path:
             tags = tuple([tag for tag, flag in _IMPORT_TAGS.items() if flags & flag])
-            self._output.edges.append(Edge(path, target, "imports", (line,), tags))
+            edge, edges = Edge(path, target, "imports", (line,), tags), self._output.edges
+            if not edges or edges[-1] != edge:  # one statement imports many names
+                edges.append(edge)
         if is_missing:
             self._output.unresolved.append(Unresolved(path, "imports", written, (line,)))
 

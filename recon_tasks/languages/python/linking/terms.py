@@ -1,7 +1,7 @@
-"""Expressions as frameworks see them: constants, lists and calls, followed across files. Internal.
+"""Expressions as they are written: constants, lists and calls, followed across files. Internal.
 
-A value says what type a thing has. A term also says how it was written, which is what a route's
-path or a model's field needs.
+A value says what type a thing has. A term also says how it was written, which is what `__all__`,
+the name of an environment variable or a decorator's options need.
 """
 
 from collections.abc import Iterator
@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 
 from recon_tasks.languages.python import facts
 from recon_tasks.languages.python.facts import Expr
-from recon_tasks.languages.python.linking.values import Class, Value, Variable, options
-from recon_tasks.model import UNKNOWN, node_id
+from recon_tasks.languages.python.linking.values import Value, Variable, options
+from recon_tasks.model import UNKNOWN
 
 if TYPE_CHECKING:
     from recon_tasks.languages.python.linking.frames import Frame
@@ -36,10 +36,6 @@ class Term:
         return Term(self.frame, expression)
 
     @property
-    def path(self) -> str:
-        return self.frame.path
-
-    @property
     def reference(self) -> Value:
         """What it refers to, which may be a `Variable`."""
         return self.frame.refer(self.slot or self.expression)
@@ -52,9 +48,6 @@ class Term:
     def qualname(self) -> str | None:
         """The dotted name of the module, class, function or external that it stands for."""
         return self.frame.resolver.qualname(self.value)
-
-    def attribute(self, name: str) -> "Term":
-        return self._part(facts.Attribute(self.slot or self.expression, name))
 
     def choices(self) -> list["Term"]:
         """The expressions that it may stand for: several after an `if`, and never none."""
@@ -84,9 +77,7 @@ class Term:
         return []
 
     def _assigned(self, variable: Variable) -> list["Term"]:
-        frame, resolver = self.frame, self.frame.resolver
-        if variable.path == frame.path and (slots := frame.assigned.get(variable.name)):
-            return list(map(self._part, slots))
+        resolver = self.frame.resolver
         symbol = resolver.names.symbol(variable.path, variable.name)
         if not symbol.has_value:
             return []
@@ -107,12 +98,8 @@ class Term:
         """The string that it is, if all of it is known."""
         if type(self.expression) is facts.Literal:
             return self.expression.value if type(self.expression.value) is str else None
-        found = self.string()
+        found = self._string([MAX_STEPS], 0)
         return None if UNKNOWN in found else found
-
-    def string(self) -> str:
-        """The string that it is, with UNKNOWN for each part that can't be known."""
-        return self._string([MAX_STEPS], 0)
 
     def _string(self, steps: list[int], hops: int) -> str:
         found = set()
@@ -125,36 +112,16 @@ class Term:
                 case facts.Binary("+", left, right):
                     sides = [term._part(it)._string(steps, hops + 1) for it in (left, right)]
                     found.add("".join(sides))
-                case facts.Binary("%", left, right):
-                    found.add(term._part(left)._filled(term._part(right), steps, hops + 1))
                 case _:
                     found.add(UNKNOWN)
         return found.pop() if len(found) == 1 else UNKNOWN
 
-    def _filled(self, values: "Term", steps: list[int], hops: int) -> str:
-        first, *rest = self._string(steps, hops).split("%s")
-        is_tuple = type(values.expression) is facts.Display
-        given = list(values._items(steps, hops)) if is_tuple else [values]
-        if len(given) != len(rest) or any("%" in piece for piece in (first, *rest)):
-            return UNKNOWN
-        pairs = zip(given, rest, strict=True)
-        return first + "".join([value._string(steps, hops) + piece for value, piece in pairs])
-
     def items(self) -> list["Term"]:
         """All that a list, tuple or set may hold, through `+`, `*`, `append` and branches.
 
-        A part that is no display, such as a call or `router.urls`, is there as `Derived("star")`
-        of it: see `spread`.
+        A part that is no display, such as a call, is one item: see `spread`.
         """
-        found: list[Term] = []
-        seen = set()
-        for item in self._items([MAX_STEPS], 0):
-            # Both branches of an `if` hold what came before it.
-            key = (item.path, item.slot or repr(item.expression))
-            if key not in seen or type(item.expression) is facts.Literal:
-                seen.add(key)
-                found.append(item)
-        return found
+        return list(self._items([MAX_STEPS], 0))
 
     def _items(self, steps: list[int], hops: int) -> Iterator["Term"]:
         for term in self._choices(steps, hops):
@@ -184,85 +151,36 @@ class Term:
         it = self.expression
         return self._part(it.base) if type(it) is facts.Derived and it.operation == "star" else None
 
-    def entries(self) -> list[tuple["Term", "Term"]]:
-        """The keys and values that are written in a dict."""
-        term = self.follow()
-        if type(it := term.expression) is not facts.Display:
-            return []
-        return [(term._part(k), term._part(v)) for k, v in zip(it.keys, it.items, strict=False)]
-
-    def subscript(self) -> tuple["Term", list["Term"]] | None:
-        """The two parts of `Mapped[int]`. A union with `|` is `typing.Union[left, right]`."""
-        term = self.follow()
-        match term.expression:
-            case facts.Index(base, items):
-                return term._part(base), list(map(term._part, items))
-            case facts.Binary("|", left, right):
-                return term._part(facts.Import("typing", "Union")), [
-                    term._part(left),
-                    term._part(right),
-                ]
-        return None
-
-    def classes(self) -> list[Class]:
-        """The project's classes that an annotation mentions, at any depth."""
-        found: dict[Class, None] = {}
-        waiting = [self]
-        for term in waiting:
-            if len(waiting) < MAX_HOPS and (parts := term.subscript()):
-                waiting += [parts[0], *parts[1]]
-            else:
-                values = options(term.frame.type_form(term.slot or term.expression))
-                found |= {Class(it.path, it.name): None for it in values if type(it) is Class}
-        return list(found)
-
     def call(self) -> "Invocation | None":
         """The call whose result it is."""
         term = self if type(self.expression) is facts.Call else self.follow()
-        return Invocation(term, term.expression) if type(term.expression) is facts.Call else None
+        return (
+            Invocation(term.frame, term.expression) if type(term.expression) is facts.Call else None
+        )
 
 
 class Invocation:
     """A call, as it is written."""
 
-    __slots__ = ("_call", "term")
+    __slots__ = ("_call", "_frame")
 
-    def __init__(self, term: Term, call: facts.Call) -> None:
-        self.term, self._call = term, call
+    def __init__(self, frame: "Frame", call: facts.Call) -> None:
+        self._frame, self._call = frame, call
 
     @property
     def function(self) -> Term:
-        return Term(self.term.frame, self._call.function)
-
-    @property
-    def method(self) -> tuple[Term, str] | None:
-        """The receiver and the name in `receiver.name(...)`."""
-        function = self.function.expression
-        if type(function) is facts.Quoted:  # a local, as after `get = app.get`
-            function = self.term.frame.expression(function.value)
-        if type(function) is not facts.Attribute:
-            return None
-        return Term(self.term.frame, function.base), function.name
+        return Term(self._frame, self._call.function)
 
     @property
     def arguments(self) -> list[Term]:
-        return [Term(self.term.frame, it) for it in self._call.arguments]
+        return [Term(self._frame, it) for it in self._call.arguments]
 
     @property
     def keywords(self) -> dict[str, Term]:
-        return {name: Term(self.term.frame, it) for name, it in self._call.keywords}
+        return {name: Term(self._frame, it) for name, it in self._call.keywords}
 
     def argument(self, position: int | None, name: str = "") -> Term | None:
         """The argument at a position or under a name."""
         if position is not None and position < len(self._call.arguments):
-            return Term(self.term.frame, self._call.arguments[position])
+            return Term(self._frame, self._call.arguments[position])
         return self.keywords.get(name)
-
-    @property
-    def identity(self) -> str | None:
-        """Names the object that the call makes, the same from every file and through any alias.
-
-        It is the file and the first variable that holds it: `app.py::app`, or for a local,
-        `app.py::create_app.app`.
-        """
-        return node_id(self.term.path, self._call.holder) if self._call.holder else None

@@ -18,7 +18,7 @@ from recon_tasks.languages.python.frameworks.entities.models import (
     Model,
     Reference,
 )
-from recon_tasks.languages.python.frameworks.pytest import _is_test_code as is_test_code
+from recon_tasks.languages.python.frameworks.pytest import is_test_code as is_test_code
 from recon_tasks.languages.python.frameworks.reading.reader import Reader
 from recon_tasks.languages.python.linking.extension import Output
 from recon_tasks.languages.python.linking.values import Class

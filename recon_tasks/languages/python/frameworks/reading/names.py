@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from recon_tasks.languages.python import facts
-from recon_tasks.languages.python.frameworks.pytest import _is_test_code as is_test_code
+from recon_tasks.languages.python.frameworks.pytest import is_test_code as is_test_code
 from recon_tasks.languages.python.frameworks.reading.values import Choice, Term, Value
 from recon_tasks.languages.python.linking import values
 from recon_tasks.languages.python.linking.extension import Output

@@ -4,7 +4,7 @@ import re
 
 from recon_tasks.languages.python.frameworks.findings import Route
 from recon_tasks.languages.python.frameworks.mounts import Mounts, Needs, Place
-from recon_tasks.languages.python.frameworks.pytest import _is_test_code as is_test_code
+from recon_tasks.languages.python.frameworks.pytest import is_test_code as is_test_code
 from recon_tasks.languages.python.frameworks.reading.names import is_id, with_node
 from recon_tasks.languages.python.linking.extension import Output
 from recon_tasks.model import UNKNOWN, Details, Node, Parameter, node_id
