@@ -21,7 +21,7 @@ def export(parser: ArgumentParser) -> Run:
     """Print the graph, whole or around a target. The same sources always give the same bytes.
 
     JSON holds every node and edge. A drawing that would be too large to lay out is folded into
-    modules, and then into folders.
+    modules, and then into packages.
 
     examples:
       recon export --format json > graph.json

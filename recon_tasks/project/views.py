@@ -13,6 +13,7 @@ from recon_tasks.project.base import Base
 if TYPE_CHECKING:
     from recon_tasks.query.columns import Columns
     from recon_tasks.query.export import Export
+    from recon_tasks.store.graph import Graph
 
 DRAWING_FORMATS = ("dot", "mermaid")
 LEVELS = ("symbol", "module", "package")
@@ -35,7 +36,9 @@ class Views(Base):
 
         `depth` is 1 unless given, and 0 for no limit. `kind` names the kinds of edge to keep.
         """
-        return self._export(target, depth, kind)[0]
+        kinds = _checked_kinds(target, depth, kind)
+        with self._graph() as graph:
+            return self._export(graph, target, depth, kinds)[0]
 
     def draw(
         self,
@@ -51,14 +54,19 @@ class Views(Base):
         `level` is what a box stands for: a `symbol`, a `module` or a `package`. By default it is
         the finest that a renderer can lay out.
         """
+        from recon_tasks.knowledge.architecture import architecture_of
         from recon_tasks.viewer import dot, mermaid
         from recon_tasks.viewer.drawing import draw
 
         _check_choice("format", format, DRAWING_FORMATS)
         if level is not None:
             _check_choice("level", level, LEVELS)
+        kinds = _checked_kinds(target, depth, kind)
+        with self._graph("architecture", "architecture") as graph:
+            export, targets = self._export(graph, target, depth, kinds)
+            packaging = architecture_of(graph).packaging()
         language = dot if format == "dot" else mermaid
-        drawing = draw(*self._export(target, depth, kind), level, language.MOST)
+        drawing = draw(export, targets, packaging, level, language.MOST)
         return "".join(f"{line}\n" for line in language.lines(drawing))
 
     def view(
@@ -88,28 +96,19 @@ class Views(Base):
         return Page(os.path.abspath(output), len(content))
 
     def _export(
-        self, target: str | None, depth: int | None, kind: str | Iterable[str]
+        self, graph: Graph, target: str | None, depth: int | None, kinds: tuple[str, ...]
     ) -> tuple[Export, set[str]]:
         """The export, and the ids that `target` names."""
         from recon_tasks.query.export import export, export_around
+        from recon_tasks.query.reach import with_members
+        from recon_tasks.query.targets import resolve_all
 
-        kinds = ((kind,) if isinstance(kind, str) else tuple(kind)) or EDGE_KINDS
-        for name in kinds:
-            _check_choice("kind of edge", name, EDGE_KINDS)
-        if depth is not None and target is None:
-            raise UsageError("a depth counts edges from a target; name one, or leave the depth out")
-        if depth is not None and depth < 0:
-            raise UsageError(f"the depth must be 0, for no limit, or more; not {depth}")
-        with self._graph() as graph:
-            if target is None:
-                return export(graph, kinds), set()
-            from recon_tasks.query.reach import with_members
-            from recon_tasks.query.targets import resolve_all
-
-            nodes = resolve_all(graph, self.root, target)
-            deepest = 1 if depth is None else depth or None
-            found = export_around(graph, with_members(graph, nodes), deepest, kinds)
-            return found, {node.id for node in nodes}
+        if target is None:
+            return export(graph, kinds), set()
+        nodes = resolve_all(graph, self.root, target)
+        deepest = 1 if depth is None else depth or None
+        found = export_around(graph, with_members(graph, nodes), deepest, kinds)
+        return found, {node.id for node in nodes}
 
     def _columns(self, since: str | None) -> Columns:
         from recon_tasks.query.changes import changes
@@ -127,6 +126,20 @@ class Views(Base):
             edits = hunks.edits_since(self.root, commit)
             edited = origins(old, new, self.root, edits, possible=False)
             return columns(new, name, changes(since, old, new, edited))
+
+
+def _checked_kinds(
+    target: str | None, depth: int | None, kind: str | Iterable[str]
+) -> tuple[str, ...]:
+    """Bad arguments are refused before the refresh, which may be a whole first build."""
+    if depth is not None and target is None:
+        raise UsageError("a depth counts edges from a target; name one, or leave the depth out")
+    if depth is not None and depth < 0:
+        raise UsageError(f"the depth must be 0, for no limit, or more; not {depth}")
+    kinds = ((kind,) if isinstance(kind, str) else tuple(kind)) or EDGE_KINDS
+    for name in kinds:
+        _check_choice("kind of edge", name, EDGE_KINDS)
+    return kinds
 
 
 def _check_choice(what: str, value: str, choices: tuple[str, ...]) -> None:

@@ -23,7 +23,8 @@ from recon_tasks.store.graph import Graph
 Block = dict[str, Any]
 Numbers = Mapping[str, int]
 
-_FLAGS = {"test": 1, "test_case": 2, "stands_for_parent": 4}
+_FLAG_TAGS = ("test", "test_case", "component")
+_FLAGS = {name: 1 << bit for bit, name in enumerate((*_FLAG_TAGS, "stands_for_parent"))}
 _FILES = ("module", "document")
 _LATE_DETAILS = ("decorators", "raises")
 _LONGEST_DOCSTRING = 1200
@@ -97,7 +98,7 @@ def _qualname(node: Node, parent: Node | None) -> str:
 
 
 def _flags(node: Node) -> int:
-    flags = sum(_FLAGS[tag] for tag in ("test", "test_case") if tag in node.tags)
+    flags = sum(_FLAGS[tag] for tag in _FLAG_TAGS if tag in node.tags)
     if node.parent and node.kind not in (FOLDER, *_FILES) and stands_for_parent(node):
         flags |= _FLAGS["stands_for_parent"]
     return flags

@@ -18,15 +18,13 @@ def lines(drawing: Drawing) -> Iterator[str]:
     yield '  edge [fontname="Helvetica", fontsize=10, color="#8a91a0", fontcolor="#5b6270"];'
     if drawing.caption:
         yield f"  label={_label(drawing.caption)};"
-    for number, (group, boxes) in enumerate(drawing.groups().items()):
-        if group:
-            yield f"  subgraph cluster_{number} {{"
-            yield f'    label={_label(shorten(group))}; style=rounded; color="#d0d4dc";'
-        for box in boxes:
-            look = f'fillcolor="{FILLS.get(box.kind, "#ffffff")}"' + ", penwidth=3" * box.is_target
-            yield f"{'    ' if group else '  '}{_id(box.id)} [label={_label(box.label)}, {look}];"
-        if group:
-            yield "  }"
+    # No clusters: with them, some graphs make `dot` fail with "trouble in init_rank".
+    for box in drawing.boxes:
+        names = (
+            (box.label, shorten(box.file)) if box.file and box.kind != "module" else (box.label,)
+        )
+        look = f'fillcolor="{FILLS.get(box.kind, "#ffffff")}"' + ", penwidth=3" * box.is_target
+        yield f"  {_id(box.id)} [label={_label(*names)}, {look}];"
     for source, target, label, is_strong in drawing.arrows:
         look = "" if is_strong else ", style=dashed"
         yield f"  {_id(source)} -> {_id(target)} [label={_label(label)}{look}];"
@@ -38,9 +36,10 @@ def _id(id: str) -> str:
     return " + ".join(f'"{printable(_escaped(piece))}"' for piece in pieces)
 
 
-def _label(text: str) -> str:
+def _label(*lines: str) -> str:
     """Graphviz reads entities in a label, and escapes such as `\\N`."""
-    return f'"{_escaped(printable(text)).replace("&", "&amp;")}"'
+    text = "\\n".join(_escaped(printable(line)) for line in lines)
+    return f'"{text.replace("&", "&amp;")}"'
 
 
 def _escaped(text: str) -> str:

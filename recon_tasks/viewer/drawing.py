@@ -1,13 +1,14 @@
 """Fold a graph into as many boxes and arrows as a renderer can lay out. Internal."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
+from recon_tasks.knowledge.packages import Packaging
 from recon_tasks.model import SEPARATOR, Edge, Node
 from recon_tasks.query.export import Export
 
-_MOST_PACKAGES = 40
+_ARROWS_PER_PACKAGE = 3
 _LONGEST_LABEL = 60
 
 FILLS = {
@@ -31,7 +32,7 @@ class Box(NamedTuple):
     id: str
     label: str
     kind: str  # a node's kind, or `package`
-    group: str = ""  # the file whose frame it lies in
+    file: str = ""  # of a symbol
     is_target: bool = False
 
 
@@ -47,14 +48,10 @@ class Drawing(NamedTuple):
     boxes: Sequence[Box]
     arrows: Sequence[Arrow]
 
-    def groups(self) -> dict[str, list[Box]]:
-        groups = defaultdict(list)
-        for box in self.boxes:
-            groups[box.group].append(box)
-        return groups
 
-
-def draw(export: Export, targets: Collection[str], level: str | None, most: Size) -> Drawing:
+def draw(
+    export: Export, targets: Collection[str], packaging: Packaging, level: str | None, most: Size
+) -> Drawing:
     """The drawing at `level`, or else at the finest level that is no larger than `most`.
 
     A drawing of the whole project has no `targets`, and leaves out externals and documents.
@@ -80,23 +77,26 @@ def draw(export: Export, targets: Collection[str], level: str | None, most: Size
         drawing = fold("A box is a module; a number counts edges", _module)
         if level or fits(drawing):
             return drawing
-    folders = _open_folders(nodes.values())
-    drawing = fold("A box is a folder; a number counts edges", lambda it: _package(it, folders))
-    return _heaviest(drawing, most)
+    caption = "A box is a package; a number counts edges"
+    if not targets and any(it.file and "test" not in it.tags for it in nodes.values()):
+        # Tests use every package, and would outweigh all other arrows.
+        edges = [edge for edge in edges if "test" not in nodes[edge.source].tags]
+        caption += " outside tests"
+    return _heaviest(fold(caption, lambda node: _package(node, packaging)), most)
 
 
 def _symbols(nodes: Collection[Node], edges: list[Edge], targets: Collection[str]) -> Drawing:
-    # A file's frame shows what the module contains, so its own box is needed only for other edges.
+    # Each box names its file, so a module needs a box of its own only for other edges.
     edges = [it for it in edges if it.kind != "contains" or SEPARATOR in it.source]
     linked = {id for edge in edges for id in (edge.source, edge.target)}
-    framed = {node.file for node in nodes if node.kind != "module"}
+    filled = {node.file for node in nodes if node.kind != "module"}
     boxes = [
         _symbol(node)._replace(
-            group=node.file if node.file and node.file in framed else "",
+            file=node.file if node.file and node.file in filled else "",
             is_target=node.id in targets,
         )
         for node in nodes
-        if node.id in linked or node.id not in framed
+        if node.id in linked or node.id not in filled
     ]
     arrows = [Arrow(*edge[:3], edge.kind in ("calls", "imports")) for edge in edges]
     return Drawing("", boxes, arrows)
@@ -117,14 +117,16 @@ def _folded(
 
 
 def _heaviest(drawing: Drawing, most: Size) -> Drawing:
-    """The last resort, for a project with hundreds of folders at its top."""
+    """Nearly every package of a large project uses every other: keep the ties that matter."""
     weights: Counter[str] = Counter()
     for arrow in drawing.arrows:
         weights.update({arrow.source: int(arrow.label), arrow.target: int(arrow.label)})
     boxes = sorted(drawing.boxes, key=lambda box: (not box.is_target, -weights[box.id]))
     ids = {box.id for box in boxes[: most.boxes]}
     arrows = [arrow for arrow in drawing.arrows if arrow.source in ids and arrow.target in ids]
-    arrows = sorted(arrows, key=lambda arrow: -int(arrow.label))[: most.arrows]
+    # By its share of what the lighter end has, so that a small package keeps its main arrow.
+    arrows.sort(key=lambda it: -int(it.label) / min(weights[it.source], weights[it.target]))
+    del arrows[min(most.arrows, _ARROWS_PER_PACKAGE * len(ids)) :]
     caption = drawing.caption
     if len(ids) < len(boxes) or len(arrows) < len(drawing.arrows):
         caption += (
@@ -132,25 +134,6 @@ def _heaviest(drawing: Drawing, most: Size) -> Drawing:
             f" and {len(arrows)} of {len(drawing.arrows)} arrows"
         )
     return Drawing(caption, sorted(boxes[: most.boxes]), sorted(arrows))
-
-
-def _open_folders(nodes: Collection[Node]) -> set[str]:
-    """The folders to draw as their subfolders: the largest first, while the boxes stay few."""
-    sizes: Counter[str] = Counter()  # of product code, so that test folders stay closed
-    inside = defaultdict(set)
-    for file, is_test in {node.file: "test" in node.tags for node in nodes if node.file}.items():
-        above = ""
-        for name in file.split("/")[:-1]:
-            inside[above].add(above := f"{above}{name}/")
-            sizes[above] += not is_test
-    opened, closed, count = {""}, set(inside[""]), len(inside[""])
-    while closed:
-        closed.remove(folder := min(closed, key=lambda it: (-sizes[it], it)))
-        if sizes[folder] and count + len(inside[folder]) <= _MOST_PACKAGES:
-            opened.add(folder)
-            closed |= inside[folder]
-            count += len(inside[folder])
-    return opened
 
 
 def _symbol(node: Node) -> Box:
@@ -168,15 +151,10 @@ def _module(node: Node) -> Box:
     return Box(f"{node.kind}:{name}", shorten(name), node.kind)
 
 
-def _package(node: Node, opened: set[str]) -> Box:
-    if not node.file:
+def _package(node: Node, packaging: Packaging) -> Box:
+    if not node.file or (id := packaging.of(node.file)) == node.file:
         return _module(node)
-    folder = ""
-    for name in node.file.split("/")[:-1]:
-        if folder not in opened:
-            break
-        folder += f"{name}/"
-    return Box(folder or "./", shorten(folder or "./"), "package")
+    return Box(f"{id}/", shorten(f"{id}/"), "package")
 
 
 def shorten(label: str) -> str:

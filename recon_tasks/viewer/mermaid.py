@@ -1,5 +1,6 @@
 """A drawing as a Mermaid flowchart. Internal."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 from recon_tasks.knowledge.markup import label
@@ -14,7 +15,10 @@ def lines(drawing: Drawing) -> Iterator[str]:
     if drawing.caption:
         yield f"  %% {drawing.caption}"
     names = {box.id: f"n{number}" for number, box in enumerate(drawing.boxes)}
-    for number, (group, boxes) in enumerate(drawing.groups().items()):
+    groups = defaultdict(list)
+    for box in drawing.boxes:
+        groups[box.file].append(box)
+    for number, (group, boxes) in enumerate(groups.items()):
         if group:
             yield f'  subgraph g{number}["{label(shorten(group))}"]'
         for box in boxes:

@@ -6,6 +6,7 @@ import { unfolding } from "./parts.js";
 import { middleX, uprightArrow, wired } from "./wires.js";
 
 const MOST_WIDE_CARDS = 3;
+const LANE = 7; // half the gap between two cards
 
 /**
  * A band is `{ title, nodes, shown, render }`, and a link `{ from, to, weight }`. `resting` links
@@ -34,13 +35,15 @@ export function bandDiagram(bands, resting, linksOf) {
       ({ from, to }) => cards.has(from) && cards.has(to),
     );
     const linked = new Set([lit, ...links.flatMap(({ from, to }) => [from, to])]);
-    const arrows = links.map((link) => arrowOf(link, (node) => boxOf(cards.get(node))));
+    const boxes = new Map([...cards].map(([node, it]) => [node, boxOf(it)]));
+    const rows = [...groupedBy(boxes.values(), (box) => box.top).values()];
+    const arrows = links.map((link) => arrowOf(link, boxes));
     for (const [node, it] of cards) it.classList.toggle("dim", lit !== null && !linked.has(node));
     spread(arrows.flatMap(({ start, end }) => [start, end]));
     return arrows.map(({ link, start, end, pointsDown }) => {
       const tone = lit === null ? "rest" : link.to === lit && !link.isPath ? "in" : "out";
       return shape(`path.${tone}${pointsDown ? "" : ".against"}`, {
-        d: uprightArrow([start.x, start.y], [end.x, end.y], pointsDown),
+        d: uprightArrow(route(start, end, rows)),
         "stroke-width": Math.min(1.2 + Math.log10(Math.ceil(link.weight ?? 1)) * 0.7, 3),
       });
     });
@@ -53,14 +56,34 @@ function band({ title, nodes, shown, render }) {
   return element("section.band", {}, element("h2", {}, title), cards);
 }
 
-function arrowOf(link, boxOf) {
-  const [from, to] = [boxOf(link.from), boxOf(link.to)];
+function arrowOf(link, boxes) {
+  const [from, to] = [boxes.get(link.from), boxes.get(link.to)];
   const pointsDown = to.top >= from.bottom;
   const pointsUp = to.bottom <= from.top;
   const port = (node, box, y, other) => ({ side: `${node} ${y}`, box, y, toward: middleX(other) });
   const start = port(link.from, from, pointsUp ? from.top : from.bottom, to);
   const end = port(link.to, to, pointsDown ? to.top : to.bottom, from);
   return { link, start, end, pointsDown };
+}
+
+/** The points of an arrow. It goes round the cards on its way: behind one, it would seem to end. */
+function route(start, end, rows) {
+  const [top, bottom] = [Math.min(start.y, end.y), Math.max(start.y, end.y)];
+  const between = rows.filter(([box]) => box.top > top && box.bottom < bottom);
+  if (start.y > end.y) between.reverse();
+  const keepRight = start.y > end.y ? 2 : -2;
+  const points = [[start.x, start.y]];
+  for (const row of between) {
+    const [last] = points.at(-1);
+    const wanted = (last + end.x) / 2;
+    const isFree = (x) => row.every((box) => x < box.left - 4 || x > box.right + 4);
+    const lanes = row.flatMap((box) => [box.left - LANE + keepRight, box.right + LANE + keepRight]);
+    const [nearest] = sortedBy(lanes, (lane) => [Math.abs(lane - wanted)]);
+    const x = [end.x, last].find(isFree) ?? nearest;
+    const [enter, leave] = start.y < end.y ? ["top", "bottom"] : ["bottom", "top"];
+    points.push([x, row[0][enter]], [x, row[0][leave]]);
+  }
+  return [...points, [end.x, end.y]];
 }
 
 /** Give each arrow its own place on a card's side, in the order of where it goes. */

@@ -7,7 +7,10 @@ import { empty, heading, listing, plainRow, row } from "./parts.js";
 
 export function changesView() {
   const { since, added, changed, removed, unmapped } = changes;
-  const title = heading(`Changes since ${since}`, "What was edited, and the code that depends on it.");
+  const title = heading(
+    `Changes since ${since}`,
+    "What was edited, and the code that depends on it.",
+  );
   if (![added, changed, removed, unmapped].some((list) => list.length)) {
     return { stage: [title, empty("Nothing has changed.")] };
   }

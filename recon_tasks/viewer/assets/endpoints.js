@@ -27,7 +27,11 @@ function endpointRow(node) {
     "a",
     { href: addressOf(node) },
     verb(node),
-    element("code", {}, pieces.map((it, at) => (at % 2 ? element("i", {}, it) : it))),
+    element(
+      "code",
+      {},
+      pieces.map((it, at) => (at % 2 ? element("i", {}, it) : it)),
+    ),
     element(
       "span.name",
       {},

@@ -6,50 +6,57 @@ import { ROOT, detailsOf, entities, fileOf, idOf, isTest, parentOf } from "./gra
 import { labelOf } from "./labels.js";
 import { layered, untangled } from "./layers.js";
 import { markOf } from "./marks.js";
-import { badge, heading, listing, pill, row, unfolding } from "./parts.js";
+import { badge, heading, pill, unfolding } from "./parts.js";
 import { addressOf } from "./routes.js";
 import { across, middleY, wired } from "./wires.js";
 
+const MOST_AT_ONCE = 80;
 const MOST_IN_DIAGRAM = 24;
 const FIELDS_SHOWN = 8;
 
 const entityIds = new Map(entities.map((node) => [idOf(node), node]));
 const entityOf = (node) => detailsOf(node).entity;
 
-/** The entities by their folder: product code first, then the largest. */
-function entityFolders() {
+/** The entities by folder, product code and the largest first. The root has all the product's. */
+function entityGroups() {
   const folders = groupedBy(entities, (node) => parentOf(fileOf(node)));
-  return new Map(sortedBy(folders, ([, nodes]) => [nodes.every(isTest), -nodes.length]));
-}
-
-export function entitiesPanel() {
-  const render = ([folder, nodes]) =>
-    row(folder, { label: idOf(folder) || "./", note: figure(nodes.length), view: "entities" });
-  return listing("Folders with entities", [...entityFolders()], render, 24);
+  const groups = sortedBy(folders, ([, nodes]) => [nodes.every(isTest), -nodes.length]);
+  const product = entities.filter((node) => !isTest(node));
+  const hasAll = folders.has(ROOT) || (product.length > 0 && product.length <= MOST_AT_ONCE);
+  const all = hasAll ? [[ROOT, product.length ? product : entities]] : [];
+  return new Map([...all, ...groups.filter(([folder]) => folder !== ROOT)]);
 }
 
 export function entitiesView(node) {
-  const product = entities.filter((it) => !isTest(it));
-  const folders = entityFolders();
-  let [own, where] = [product, "in the project"];
-  if (entityIds.has(idOf(node))) [own, where] = [[node], ""];
-  else if (node !== ROOT || !product.length || product.length > 4 * MOST_IN_DIAGRAM) {
-    const folder = folders.has(node) ? node : [...folders.keys()][0];
-    [own, where] = [folders.get(folder) ?? [], `in ${idOf(folder ?? ROOT) || "./"}`];
-  }
-  const links = relationsOf(own, !where);
+  const groups = entityGroups();
+  const isOne = entityIds.has(idOf(node));
+  const current = isOne || groups.has(node) ? node : [...groups.keys()][0];
+  const own = isOne ? [node] : groups.get(current);
+  const links = relationsOf(own, isOne);
   const linked = new Set(links.flatMap(({ from, to }) => [from, to]));
   const drawn = clusters([...linked], links).map((cluster) => cluster.slice(0, MOST_IN_DIAGRAM));
   const inDiagram = new Set(drawn.flat());
   const rest = [...new Set([...own, ...linked])].filter((it) => !inDiagram.has(it));
-  const lead = where
-    ? `${counted(own.length, "data model")} ${where}. A fork marks the “many” end of a relation.`
-    : `${labelOf(node)}, and the data models related to it.`;
+  const lead = isOne
+    ? `${labelOf(node)}, and those related to it`
+    : counted(own.length, "data model");
+  const chip = ([folder, nodes]) =>
+    element(
+      "a",
+      { href: addressOf(folder, "entities"), "aria-current": folder === current && "page" },
+      idOf(folder) || "All",
+      element("span.count", {}, figure(nodes.length)),
+    );
   return [
-    heading("Entities", lead),
+    heading("Entities", `${lead}. A fork marks the “many” end of a relation.`),
+    element("nav.folders", { "aria-label": "Folders" }, unfolding([...groups], 10, chip)),
     drawn.map((cluster) => entityDiagram(cluster, links)),
     drawn.length && rest.length && element("h2", {}, "Others"),
-    element("div.tables", {}, unfolding(rest, 24, (it) => table(it))),
+    element(
+      "div.tables",
+      {},
+      unfolding(rest, 24, (it) => table(it)),
+    ),
   ];
 }
 
@@ -58,11 +65,18 @@ function relationsOf(nodes, alsoInto) {
   const own = new Set(nodes);
   const all = (alsoInto ? entities : nodes)
     .flatMap((from) =>
-      entityOf(from).relations.map((it) => ({ ...it, from, to: entityIds.get(it.target), weight: 1 })),
+      entityOf(from).relations.map((it) => ({
+        ...it,
+        from,
+        to: entityIds.get(it.target),
+        weight: 1,
+      })),
     )
     .filter(({ from, to }) => to !== undefined && (own.has(from) || own.has(to)));
   const keys = new Set(all.map((it) => `${it.from} ${it.to} ${it.multiplicity}`));
-  return all.filter(({ from, to, multiplicity }) => {
+  const fields = new Set(all.map((it) => `${it.from} ${it.to} ${it.field}_id`));
+  return all.filter(({ from, to, field, multiplicity }) => {
+    if (fields.has(`${from} ${to} ${field}`)) return false; // the column behind another relation
     const mirror = multiplicity.split("_").reverse().join("_");
     if (!keys.has(`${to} ${from} ${mirror}`)) return true;
     return mirror === multiplicity ? from <= to : multiplicity === "many_to_one";
@@ -71,7 +85,10 @@ function relationsOf(nodes, alsoInto) {
 
 /** The sets of entities that relations join, largest first, each from its best linked outward. */
 function clusters(nodes, links) {
-  const pairs = links.flatMap(({ from, to }) => [[from, to], [to, from]]);
+  const pairs = links.flatMap(({ from, to }) => [
+    [from, to],
+    [to, from],
+  ]);
   const near = groupedBy(pairs, ([node]) => node);
   const seen = new Set();
   const found = [];
@@ -89,23 +106,32 @@ function clusters(nodes, links) {
 
 function entityDiagram(nodes, allLinks) {
   const links = allLinks.filter(({ from, to }) => nodes.includes(from) && nodes.includes(to));
-  const columns = layered(nodes, links.filter(({ from, to }) => from !== to));
+  const columns = layered(
+    nodes,
+    links.filter(({ from, to }) => from !== to),
+  );
   const columnOf = (node) => columns.findIndex((column) => column.includes(node));
   const parts = new Map(nodes.map((node) => [node, table(node)]));
   // A relation that skips columns gets a gap in each to pass through, so it crosses no table.
   const routes = links.map((link) => {
     const [first, last] = [columnOf(link.from), columnOf(link.to)];
     const gaps = [];
-    for (let at = first; Math.abs(last - at) > 1; ) {
+    for (let at = first; Math.abs(last - at) > 1;) {
       at += Math.sign(last - first);
       gaps.push(element("div.gap"));
       columns[at].push(gaps.at(-1));
     }
     return { link, gaps, stops: [link.from, ...gaps, link.to] };
   });
-  const hops = routes.flatMap(({ stops }) => stops.slice(1).map((to, at) => ({ from: stops[at], to })));
+  const hops = routes.flatMap(({ stops }) =>
+    stops.slice(1).map((to, at) => ({ from: stops[at], to })),
+  );
   const content = untangled(columns, hops).map((column) =>
-    element("div.column", {}, column.map((it) => parts.get(it) ?? it)),
+    element(
+      "div.column",
+      {},
+      column.map((it) => parts.get(it) ?? it),
+    ),
   );
   const draw = (boxOf) => routes.map(({ link, gaps }) => relationLine(link, gaps, parts, boxOf));
   return element("div.scroller", {}, wired("div.relations", content, draw));
@@ -126,13 +152,19 @@ function relationLine({ from, to, field, multiplicity }, gaps, parts, boxOf) {
     point = edge(gap, out);
   }
   const [x, y] = edge(end, into, 14);
-  d += out === into ? `M${point}C${x + 18} ${point[1]} ${x + 18} ${y} ${x} ${y}` : across(point, [x, y]);
+  d +=
+    out === into
+      ? `M${point}C${x + 18} ${point[1]} ${x + 18} ${y} ${x} ${y}`
+      : across(point, [x, y]);
   return shape("path.relation", { d });
 }
 
 /** The end of a relation in crow's foot notation. */
 function foot([x, y], side, count) {
-  const mark = count === "many" ? `M${x} ${y - 5}l${side * 10} 5L${x} ${y + 5}` : `M${x + side * 7} ${y - 5}v10`;
+  const mark =
+    count === "many"
+      ? `M${x} ${y - 5}l${side * 10} 5L${x} ${y + 5}`
+      : `M${x + side * 7} ${y - 5}v10`;
   return `M${x} ${y}h${side * 14}${mark}`;
 }
 

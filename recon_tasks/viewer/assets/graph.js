@@ -19,7 +19,10 @@ export const lineOf = (node) => data.nodes.line[node];
 export const parentOf = (node) => parents[node];
 export const detailsOf = (node) => data.details[node] ?? {};
 export const purposeOf = (node) =>
-  data.purposes[node] ?? texts?.docstring[node].split(/\n\s*\n|(?<=\.)\s/)[0] ?? "";
+  (data.purposes[node] ?? texts?.docstring[node].split(/\n\s*\n|(?<=\.)\s/)[0] ?? "").replace(
+    /(:\w+:)?`+/g,
+    "",
+  );
 export const hasFlag = (node, flag) => (data.nodes.flags[node] & data.flags[flag]) !== 0;
 export const isTest = (node) => hasFlag(node, "test");
 export const isFolder = (node) => kindOf(node) === "package";
@@ -75,8 +78,9 @@ export function nodeWithId(id) {
     outer = childrenOf(outer).find(inPath);
   }
   if (outer !== undefined && idOf(outer) === id) return outer;
-  const candidates = outer === undefined ? range(ends[ROOT], nodeCount) : subtreeOf(outer);
-  return candidates.find((node) => idOf(node) === id) ?? -1;
+  const hasId = (node) => idOf(node) === id;
+  const inFile = outer === undefined ? undefined : subtreeOf(outer).find(hasId);
+  return inFile ?? range(ends[ROOT], nodeCount).find(hasId) ?? -1;
 }
 
 // An edge is its number too. Edges are sorted by source; a second order by target is made here.

@@ -29,11 +29,11 @@ export function reachView(steps, originOf) {
   const telling = [...farthest(clients), ...served, ...(code.length ? code : reached)];
   return [
     figures([
-      [code.length, "reached"],
-      [files.size, "files"],
-      [served.length, "endpoints"],
-      ...(clients.length ? [[clients.length, "in client code"]] : []),
-      [tests.length, "tests"],
+      [code.length, "reached", "reached"],
+      [files.size, "file"],
+      [served.length, "endpoint"],
+      [clients.length, "in client code", "in client code"],
+      [tests.length, "test"],
     ]),
     tree(steps, code.length ? code : reached, chosen(telling), originOf),
     element(
@@ -41,7 +41,7 @@ export function reachView(steps, originOf) {
       {},
       listing("Endpoints", served, pathRow),
       listing("Client code", clients, pathRow),
-      listing("Tests to run", tests, pathRow),
+      listing("Tests", tests, pathRow),
     ),
   ];
 }
@@ -89,7 +89,10 @@ function tree(steps, candidates, shown, originOf) {
   for (let distance = 1; distance <= TREE_DEPTH && levels.has(distance); distance++) {
     // Under their parents and in their order, no two arrows cross.
     const level = levels.get(distance);
-    const first = sortedBy(level.filter((it) => shown.has(it)), (it) => [nodes.indexOf(above(it))]);
+    const first = sortedBy(
+      level.filter((it) => shown.has(it)),
+      (it) => [nodes.indexOf(above(it))],
+    );
     nodes = [...first, ...level.filter((it) => !shown.has(it))].map((step) => step.node);
     bands.push({ title: counted(distance, "step"), nodes, shown: first.length, render });
   }
@@ -100,7 +103,10 @@ function tree(steps, candidates, shown, originOf) {
 }
 
 function pathRow(step) {
-  const path = chainTo(step).slice(0, -1).map(({ node }) => labelOf(node)).join(" → ");
+  const path = chainTo(step)
+    .slice(0, -1)
+    .map(({ node }) => labelOf(node))
+    .join(" → ");
   const link = row(step.node, { note: shortHomeOf(step.node) });
   return element("div.path", {}, link, element("p", {}, path));
 }

@@ -2,8 +2,21 @@
 
 import { counted } from "./collections.js";
 import {
-  ROOT, childrenOf, countIn, detailsOf, fileOf, idOf, isFile, isFolder, isInTree, kindOf, lineOf,
-  nameOf, parentOf, qualnameOf,
+  ROOT,
+  childrenOf,
+  countIn,
+  detailsOf,
+  fileOf,
+  hasFlag,
+  idOf,
+  isFile,
+  isFolder,
+  isInTree,
+  kindOf,
+  lineOf,
+  nameOf,
+  parentOf,
+  qualnameOf,
 } from "./graph.js";
 
 /** For each edge kind and each step of a reach: what its source does, and what its target has. */
@@ -27,6 +40,7 @@ export const RELATIONS = {
 export function sortOf(node) {
   const kind = kindOf(node);
   if (detailsOf(node).entity) return "entity";
+  if (hasFlag(node, "component")) return "component";
   return kind === "variable" && kindOf(parentOf(node)) === "class" ? "field" : kind;
 }
 

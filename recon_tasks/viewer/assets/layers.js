@@ -48,7 +48,10 @@ function bottomUp(nodes, links) {
 
 /** Reorder each layer so that nodes lie near those they are linked to, and few links cross. */
 export function untangled(layers, links) {
-  const pairs = links.flatMap(({ from, to }) => [[from, to], [to, from]]);
+  const pairs = links.flatMap(({ from, to }) => [
+    [from, to],
+    [to, from],
+  ]);
   const near = groupedBy(pairs, ([node]) => node);
   const places = new Map();
   const place = (layer) => layer.forEach((node, at) => places.set(node, (at + 0.5) / layer.length));

@@ -5,13 +5,20 @@ import { figure } from "./collections.js";
 import { data, loadTexts } from "./data.js";
 import { byId, element } from "./dom.js";
 import { endpointsView } from "./endpoints.js";
-import { entitiesPanel, entitiesView } from "./entities.js";
+import { entitiesView } from "./entities.js";
 import {
-  ROOT, ancestorsOf, endpoints, entities, hasChildren, kindOf, nodeWithId, parentOf, purposeOf,
+  ROOT,
+  ancestorsOf,
+  endpoints,
+  entities,
+  hasChildren,
+  nodeWithId,
+  parentOf,
+  purposeOf,
 } from "./graph.js";
 import { impactView } from "./impact.js";
 import { startKeys } from "./keys.js";
-import { labelIn, labelOf } from "./labels.js";
+import { labelIn, labelOf, sortOf } from "./labels.js";
 import { mapView } from "./map.js";
 import { changes } from "./marks.js";
 import { neighboursView } from "./neighbours.js";
@@ -22,6 +29,13 @@ import { startSearch } from "./search.js";
 import { workflowScreen } from "./workflows.js";
 
 const TABS = { contents: mapView, neighbours: neighboursView, impact: impactView };
+// Where the first tab would say little: a function holds few things, and few edges name a field.
+const FIRST_TABS = {
+  function: "neighbours",
+  method: "neighbours",
+  component: "neighbours",
+  field: "impact",
+};
 
 // Each section that this project has something for: its view, its title and its count.
 const SECTIONS = [
@@ -40,25 +54,36 @@ function screenOf({ view, id }) {
   const node = nodeWithId(id);
   let screen;
   if (has("workflows")) screen = workflowScreen(id);
-  else if (node >= 0 && has("entities")) screen = { stage: entitiesView(node), panel: entitiesPanel() };
+  else if (node >= 0 && has("entities")) screen = { stage: entitiesView(node) };
   else if (node >= 0) screen = { stage: nodeView(node, view), panel: nodePanel(node) };
-  return screen ?? { stage: heading("Not in this graph", `Nothing here has the id ${id}. Try the search.`) };
+  return (
+    screen ?? {
+      stage: heading("Not in this graph", `Nothing here has the id ${id}. Try the search.`),
+    }
+  );
 }
 
 function nodeView(node, view) {
   if (node === ROOT) return [heading(data.name, purposeOf(ROOT)), mapView(ROOT)];
   const tabs = Object.keys(TABS).filter((tab) => tab !== "contents" || hasChildren(node));
-  const isCallable = ["function", "method"].includes(kindOf(node));
-  const current = tabs.includes(view) ? view : isCallable ? "neighbours" : tabs[0];
+  const current = tabs.includes(view) ? view : (FIRST_TABS[sortOf(node)] ?? tabs[0]);
   const tab = (name) =>
     element(
       "a",
-      { href: addressOf(node, name), "data-key": name[0], "aria-current": name === current && "page" },
+      {
+        href: addressOf(node, name),
+        "data-key": name[0],
+        "aria-current": name === current && "page",
+      },
       name,
     );
   const ownName = (it) => (parentOf(it) < 0 ? labelOf(it) : labelIn(parentOf(it), it));
   const crumb = (outer) =>
-    element("a", { href: addressOf(outer), "data-key": outer === parentOf(node) && "u" }, ownName(outer));
+    element(
+      "a",
+      { href: addressOf(outer), "data-key": outer === parentOf(node) && "u" },
+      ownName(outer),
+    );
   return [
     element(
       "div.heading",
@@ -100,7 +125,11 @@ async function show() {
 
 byId("project").textContent = data.name;
 // The stage scrolls, not the window, so the browser would not bring its place back by itself.
-addEventListener("click", () => history.replaceState({ scroll: byId("stage").scrollTop }, ""), true);
+addEventListener(
+  "click",
+  () => history.replaceState({ scroll: byId("stage").scrollTop }, ""),
+  true,
+);
 addEventListener("hashchange", show);
 startSearch();
 startKeys();

@@ -2,11 +2,26 @@
 
 import { bandDiagram } from "./bands.js";
 import { groupedBy, sortedBy } from "./collections.js";
-import { data } from "./data.js";
+import { data, texts } from "./data.js";
 import { element } from "./dom.js";
 import {
-  ROOT, ancestorsOf, childrenOf, countIn, edgeKindOf, edgesFromAllOf, holds, isFolder, isLoose, isTest, kindOf,
-  nodeCount, purposeOf, sourceOf, subtreeOf, targetOf, useCountOf,
+  ROOT,
+  ancestorsOf,
+  childrenOf,
+  countIn,
+  edgeKindOf,
+  edgesFromAllOf,
+  holds,
+  isFolder,
+  isLoose,
+  isTest,
+  kindOf,
+  nodeCount,
+  purposeOf,
+  sourceOf,
+  subtreeOf,
+  targetOf,
+  useCountOf,
 } from "./graph.js";
 import { labelIn, sizeOf } from "./labels.js";
 import { layered, untangled } from "./layers.js";
@@ -14,10 +29,17 @@ import { markOf } from "./marks.js";
 import { card, empty } from "./parts.js";
 
 const ASIDE = [
-  "unlinked", "fields", "variables", "tests", "examples", "benchmarks", "tooling", "docs",
+  "unlinked",
+  "fields",
+  "variables",
+  "tests",
+  "examples",
+  "benchmarks",
+  "tooling",
+  "docs",
 ];
 const SHOWN_IN_BAND = 9;
-const MOST_RESTING_LINKS = 48;
+const MOST_RESTING_LINKS = 32;
 const LOOSE_WEIGHT = 1 / 8; // a deferred or type-only import is the first to give way in a cycle
 
 /** Whether an edge counts between folders and files. Calls only repeat what imports say. */
@@ -31,13 +53,16 @@ export function mapView(outer) {
   const { layers, aside } = arrange(links);
   const inner = within(layers.flat(), links);
   const ranked = layers.map(mostUsedFirst);
-  const shown = untangled(ranked.map((layer) => layer.slice(0, SHOWN_IN_BAND)), inner);
+  const shown = untangled(
+    ranked.map((layer) => layer.slice(0, SHOWN_IN_BAND)),
+    inner,
+  );
 
   const home = outer === ROOT ? sharedFolderOf(layers.flat()) : outer;
   const render = (node) => {
     const label = labelIn(node !== home && holds(home, node) ? home : outer, node);
     const note = sizeOf(node, (it) => owners[it] === node);
-    return card(node, { label, text: purposeOf(node), note });
+    return card(node, { label, text: purposeOf(node) || signatureOf(node), note });
   };
   const band = (title, nodes) => ({ title, nodes, shown: SHOWN_IN_BAND, render });
   const bands = [
@@ -70,11 +95,17 @@ function projectPlan() {
 function planOf(outer) {
   const nodes = childrenOf(outer).map(opened);
   const arrange = (links) => {
-    const inner = within(nodes.filter((node) => roleOf(outer, node) === "unlinked"), links);
+    const inner = within(
+      nodes.filter((node) => roleOf(outer, node) === "unlinked"),
+      links,
+    );
     const linked = new Set(inner.flatMap(({ from, to }) => [from, to]));
     return {
       layers: layered([...linked], inner),
-      aside: groupedBy(nodes.filter((node) => !linked.has(node)), (node) => roleOf(outer, node)),
+      aside: groupedBy(
+        nodes.filter((node) => !linked.has(node)),
+        (node) => roleOf(outer, node),
+      ),
     };
   };
   return { nodes, arrange };
@@ -82,7 +113,8 @@ function planOf(outer) {
 
 /** The band for a node that is in no layer. */
 function roleOf(outer, node) {
-  if (!countIn(node, (it) => !["package", "document", "section"].includes(kindOf(it)))) return "docs";
+  if (!countIn(node, (it) => !["package", "document", "section"].includes(kindOf(it))))
+    return "docs";
   if (isTest(node) && !isTest(outer)) return "tests";
   if (kindOf(node) === "variable") return kindOf(outer) === "class" ? "fields" : "variables";
   return "unlinked";
@@ -92,6 +124,11 @@ function roleOf(outer, node) {
 function opened(node) {
   const children = isFolder(node) ? childrenOf(node) : [];
   return children.length === 1 && isFolder(children[0]) ? opened(children[0]) : node;
+}
+
+function signatureOf(node) {
+  const signature = texts?.signature[node];
+  return signature && element("span.note", {}, signature.replace(/^: /, ""));
 }
 
 /** The innermost folder that holds all of `nodes`: its path need not be on every card. */
@@ -131,7 +168,7 @@ function linksAmong(outer, owners) {
   return [...links.values()];
 }
 
-/** The heaviest downward links that no chain of others implies: the shape, without the tangle. */
+/** The downward links that no chain of others implies, or none if even those would tangle. */
 function backbone(layers, links) {
   const depths = new Map(layers.flatMap((layer, depth) => layer.map((node) => [node, depth])));
   const downward = links.filter(({ from, to }) => depths.get(from) < depths.get(to));
@@ -144,7 +181,7 @@ function backbone(layers, links) {
     needed.push(...own.filter(({ to }) => !implied.has(to)));
     below.set(node, new Set([...implied, ...own.map(({ to }) => to)]));
   }
-  return sortedBy(needed, (link) => [-link.weight]).slice(0, MOST_RESTING_LINKS);
+  return needed.length <= MOST_RESTING_LINKS ? needed : [];
 }
 
 function legend() {

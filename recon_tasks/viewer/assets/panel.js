@@ -4,8 +4,23 @@ import { figure, groupedBy, range, sortedBy } from "./collections.js";
 import { data, texts } from "./data.js";
 import { element } from "./dom.js";
 import {
-  ROOT, countIn, detailsOf, edgesTo, endpoints, entities, fileOf, idOf, isFolder, isInTree, isTest,
-  kindOf, nameOf, nodeCount, nodeWithId, purposeOf, sourceOf,
+  ROOT,
+  countIn,
+  detailsOf,
+  edgesTo,
+  endpoints,
+  entities,
+  fileOf,
+  idOf,
+  isFolder,
+  isInTree,
+  isTest,
+  kindOf,
+  nameOf,
+  nodeCount,
+  nodeWithId,
+  purposeOf,
+  sourceOf,
 } from "./graph.js";
 import { RELATIONS, labelOf, placeOf, shortHomeOf, sortOf } from "./labels.js";
 import { markOf } from "./marks.js";
@@ -20,14 +35,23 @@ export function nodePanel(node) {
   const docstring = texts.docstring[node] || purposeOf(node);
   const tags = [markOf(node), ...texts.tags[node].split(" "), details.framework, details.origin];
   return [
-    element("p.sort", {}, badge(sortOf(node)), sortOf(node).replace("_", " "), tags.map(pill)),
+    element(
+      "p.sort",
+      {},
+      badge(sortOf(node)),
+      sortOf(node).replace("_", " "),
+      tags.filter((it) => it !== sortOf(node)).map(pill),
+    ),
     element("h2.title", {}, breakable(labelOf(node))),
     element("p.place", {}, breakable(placeOf(node))),
     declaration(node, details.decorators ?? []),
     docstring && prose(docstring),
-    details.entity && element("a.jump", { href: addressOf(node, "entities") }, "Show its relations"),
+    details.entity &&
+      element("a.jump", { href: addressOf(node, "entities") }, "Show its relations"),
     listing("Fields", details.entity?.fields ?? [], (it) => fieldLine(node, it), 12),
-    listing("Parameters", details.parameters ?? [], (it) => plainRow(it.name, `${it.type} in ${it.location}`)),
+    listing("Parameters", details.parameters ?? [], (it) =>
+      plainRow(it.name, `${it.type} in ${it.location}`),
+    ),
     listing("Takes", details.request_models ?? [], idLine),
     listing("Returns", details.response_models ?? [], idLine),
     listing("Guards", details.guards ?? [], idLine),
@@ -42,7 +66,11 @@ export function nodePanel(node) {
 function prose(docstring) {
   const flowing = docstring.replace(/(?<=\S)\n(?=[\w`"'(]|:\w+:`)(?!\d+\. )/g, " ");
   const pieces = flowing.split(/(?::\w+:)?``?~?([^`]+)``?/);
-  return element("p.docstring", {}, pieces.map((it, at) => (at % 2 ? element("code", {}, it) : it)));
+  return element(
+    "p.docstring",
+    {},
+    pieces.map((it, at) => (at % 2 ? element("code", {}, it) : it)),
+  );
 }
 
 function declaration(node, decorators) {
@@ -63,15 +91,21 @@ function fieldLine(entity, { name, type, inherited_from: owner = idOf(entity) })
 
 function tieLists(node) {
   const { incoming, outgoing } = tiesOf(node);
-  const render = (isIncoming) => ({ node: other, count, line }) => {
-    if (isInTree(other) && fileOf(other) === other) {
-      return row(other, { label: idOf(other), note: isFolder(node) && figure(count) });
-    }
-    const file = isInTree(other) && shortHomeOf(other);
-    return row(other, { note: file && isIncoming ? `${file}:${line}` : file });
-  };
+  const render =
+    (isIncoming) =>
+    ({ node: other, count, line }) => {
+      if (isInTree(other) && fileOf(other) === other) {
+        return row(other, { label: idOf(other), note: isFolder(node) && figure(count) });
+      }
+      const file = isInTree(other) && shortHomeOf(other);
+      return row(other, { note: file && isIncoming ? `${file}:${line}` : file });
+    };
   const list = (ties, kind, title, isIncoming) =>
-    listing(title, ties.filter((tie) => tie.kind === kind), render(isIncoming));
+    listing(
+      title,
+      ties.filter((tie) => tie.kind === kind),
+      render(isIncoming),
+    );
   return Object.entries(RELATIONS).map(([kind, [does, has]]) => [
     list(incoming, kind, kind === "calls" ? "Callers" : has, true),
     list(outgoing, kind, kind === "calls" ? "Callees" : does, false),
@@ -81,31 +115,44 @@ function tieLists(node) {
 function projectPanel() {
   const count = (...kinds) => countIn(ROOT, (node) => kinds.includes(kindOf(node)));
   const totals = [
-    [count("module"), "modules"],
-    [count("class"), "classes"],
-    [count("function", "method"), "functions"],
-    [endpoints.length, "endpoints"],
-    [entities.length, "entities"],
-    [data.workflows, "workflows"],
+    [count("module"), "module"],
+    [count("class"), "class", "classes"],
+    [count("function", "method"), "function"],
+    [endpoints.length, "endpoint"],
+    [entities.length, "entity", "entities"],
+    [data.workflows, "workflow"],
   ];
   const all = range(0, nodeCount);
   const usersOf = (nodes) =>
-    new Set(nodes.flatMap(edgesTo).map((it) => fileOf(sourceOf(it))).filter((it) => !isTest(it))).size;
+    new Set(
+      nodes
+        .flatMap(edgesTo)
+        .map((it) => fileOf(sourceOf(it)))
+        .filter((it) => !isTest(it)),
+    ).size;
   const ranked = (groups) =>
-    sortedBy(groups.map((nodes) => [nodes[0], usersOf(nodes)]), ([, users]) => [-users]).filter(
-      ([, users]) => users,
-    );
+    sortedBy(
+      groups.map((nodes) => [nodes[0], usersOf(nodes)]),
+      ([, users]) => [-users],
+    ).filter(([, users]) => users);
   const modules = all.filter((node) => kindOf(node) === "module").map((node) => [node]);
   const libraries = groupedBy(
     all.filter((node) => !isInTree(node) && detailsOf(node).origin === "third_party"),
     (node) => detailsOf(node).package,
   );
   const settings = all.filter((node) => kindOf(node) === "env_var").map((node) => [node]);
-  const line = (label) => ([node, users]) => row(node, { label: label(node), note: figure(users) });
+  const line =
+    (label) =>
+    ([node, users]) =>
+      row(node, { label: label(node), note: figure(users) });
   return [
-    figures(totals.filter(([total]) => total)),
+    figures(totals),
     listing("Most imported", ranked(modules), line(idOf)),
-    listing("Libraries", ranked([...libraries.values()]), line((node) => detailsOf(node).package)),
+    listing(
+      "Libraries",
+      ranked([...libraries.values()]),
+      line((node) => detailsOf(node).package),
+    ),
     listing("Environment", ranked(settings), line(labelOf), 5),
   ];
 }

@@ -8,9 +8,21 @@ import { markOf } from "./marks.js";
 import { addressOf } from "./routes.js";
 
 const LETTERS = {
-  package: "P", module: "M", class: "C", entity: "E", function: "ƒ", method: "m", variable: "v",
-  field: "f", endpoint: "/", document: "D", section: "§", env_var: "$", external: "↗",
+  package: "P",
+  module: "M",
+  class: "C",
+  entity: "E",
+  function: "ƒ",
+  method: "m",
+  variable: "v",
+  field: "f",
+  endpoint: "/",
+  document: "D",
+  section: "§",
+  env_var: "$",
+  external: "↗",
   workflow: "W",
+  component: "‹›",
 };
 const UNFOLD_STEP = 200;
 
@@ -48,7 +60,10 @@ export function plainRow(name, note) {
 export function card(node, { label = labelOf(node), text, note, view } = {}) {
   const mark = markOf(node);
   const cut = isFolder(node) || isFile(node) ? label.lastIndexOf("/") + 1 : 0;
-  const name = [cut && element("small", {}, breakable(label.slice(0, cut))), breakable(label.slice(cut))];
+  const name = [
+    cut && element("small", {}, breakable(label.slice(0, cut))),
+    breakable(label.slice(cut)),
+  ];
   return element(
     "a.card",
     { href: addressOf(node, view), title: idOf(node), "data-node": node, "data-mark": mark },
@@ -60,7 +75,9 @@ export function card(node, { label = labelOf(node), text, note, view } = {}) {
 
 /** A long name may wrap after its dots, slashes and underscores. */
 export function breakable(name) {
-  return name.split(/(?<=[a-z}][/_]|[a-z]\.(?!\w{1,3}$))(?!_)/).map((piece) => [piece, element("wbr")]);
+  return name
+    .split(/(?<=[a-z}][/_]|[a-z]\.(?!\w{1,3}$))(?!_)/)
+    .map((piece) => [piece, element("wbr")]);
 }
 
 /** The first `shown` items, and a button that adds more. A long list costs nothing until then. */
@@ -90,10 +107,11 @@ export function empty(text) {
   return element("p.empty", {}, text);
 }
 
-/** Large figures with their nouns, from pairs of both. */
-export function figures(pairs) {
-  const one = ([count, noun]) => element("div", {}, element("b", {}, figure(count)), noun);
-  return element("div.figures", {}, pairs.map(one));
+/** Large figures, each from `[count, noun, plural]`. A zero is left out. */
+export function figures(totals) {
+  const one = ([count, noun, plural = `${noun}s`]) =>
+    count && element("div", {}, element("b", {}, figure(count)), count === 1 ? noun : plural);
+  return element("div.figures", {}, totals.map(one));
 }
 
 /** A box to type in, above `render` of the items whose `textOf` holds every word typed. */

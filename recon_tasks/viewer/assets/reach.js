@@ -1,7 +1,17 @@
 // What a change reaches: the walk of `query/reach.py`, which a test holds it to.
 
 import { data } from "./data.js";
-import { edgeKindOf, edgesFrom, edgesTo, hasFlag, kindOf, nameOf, parentOf, sourceOf, targetOf } from "./graph.js";
+import {
+  edgeKindOf,
+  edgesFrom,
+  edgesTo,
+  hasFlag,
+  kindOf,
+  nameOf,
+  parentOf,
+  sourceOf,
+  targetOf,
+} from "./graph.js";
 
 /** A map from each node reached, nearest first, to `{ node, distance, previous, via }`. */
 export function reach(origins) {

@@ -4,13 +4,21 @@ import { range, sortedBy } from "./collections.js";
 import { loadTexts } from "./data.js";
 import { byId, element } from "./dom.js";
 import {
-  idOf, isFile, isInTree, isTest, kindOf, nameOf, nodeCount, qualnameOf, useCountOf,
+  idOf,
+  isFile,
+  isInTree,
+  isTest,
+  kindOf,
+  nameOf,
+  nodeCount,
+  qualnameOf,
+  useCountOf,
 } from "./graph.js";
 import { labelOf, placeOf } from "./labels.js";
 import { row } from "./parts.js";
 
 const MOST_RESULTS = 30;
-const MINOR_KINDS = ["variable", "section", "document"];
+const MINOR_KINDS = ["variable", "section", "document", "module"];
 
 let lowerNames;
 
@@ -55,7 +63,7 @@ function fit(name, whole, words, last) {
 
 /** Product code before tests, and what is much used before what is not. */
 function standing(node) {
-  const penalty = 20 * isTest(node) + 24 * !isInTree(node) + 6 * MINOR_KINDS.includes(kindOf(node));
+  const penalty = 20 * isTest(node) + 24 * !isInTree(node) + 4 * MINOR_KINDS.includes(kindOf(node));
   return Math.min(Math.log2(useCountOf(node) + 1), 10) - penalty;
 }
 
@@ -76,7 +84,11 @@ export function startSearch() {
     all[chosen]?.scrollIntoView({ block: "nearest" });
   };
   const option = (node, at) =>
-    Object.assign(row(node, { note: placeOf(node) }), { id: `result-${at}`, role: "option", tabIndex: -1 });
+    Object.assign(row(node, { note: placeOf(node) }), {
+      id: `result-${at}`,
+      role: "option",
+      tabIndex: -1,
+    });
   const update = async () => {
     const query = input.value.trim();
     const nodes = query ? await find(query) : [];

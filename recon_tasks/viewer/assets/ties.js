@@ -2,8 +2,19 @@
 
 import { groupedBy, sortedBy } from "./collections.js";
 import {
-  ancestorsOf, detailsOf, edgeKindOf, edgeLineOf, edgesFromAllOf, edgesToAllOf, fileOf, holds,
-  isFolder, isInTree, isTest, sourceOf, targetOf,
+  ancestorsOf,
+  detailsOf,
+  edgeKindOf,
+  edgeLineOf,
+  edgesFromAllOf,
+  edgesToAllOf,
+  fileOf,
+  holds,
+  isFolder,
+  isInTree,
+  isTest,
+  sourceOf,
+  targetOf,
 } from "./graph.js";
 import { joinsFiles } from "./map.js";
 

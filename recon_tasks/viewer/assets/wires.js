@@ -31,14 +31,17 @@ export function across([x1, y1], [x2, y2]) {
   return `M${x1} ${y1}C${half} ${y1} ${half} ${y2} ${x2} ${y2}`;
 }
 
-/** An arrow that leaves and arrives upright. Between cards of one row, it hangs below them. */
-export function uprightArrow([x1, y1], [x2, y2], pointsDown) {
-  const bend = Math.max(Math.min(Math.abs(y2 - y1) / 2, 90), 20);
-  const back = pointsDown ? -1 : 1;
-  const leave = y1 + (pointsDown || y1 === y2 ? bend : -bend);
-  const end = y2 + back * 2;
-  const curve = `M${x1} ${y1}C${x1} ${leave} ${x2} ${y2 + back * bend} ${x2} ${end}`;
-  return `${curve}m-3.5 ${back * 5}L${x2} ${end}l3.5 ${back * 5}`;
+/** An arrow through `[x, y]` points, upright at each. Between points of one height, it hangs. */
+export function uprightArrow(points) {
+  const [[, top], [x, y]] = [points[0], points.at(-1)];
+  const back = y > top ? -1 : 1;
+  const stops = [...points.slice(0, -1), [x, y + back * 2]];
+  const curves = stops.slice(1).map(([x2, y2], at) => {
+    const [x1, y1] = stops[at];
+    const half = y === top ? y + 18 : (y1 + y2) / 2;
+    return `C${x1} ${half} ${x2} ${half} ${x2} ${y2}`;
+  });
+  return `M${stops[0]}${curves.join("")}m-3.5 ${back * 4.5}L${stops.at(-1)}l3.5 ${back * 4.5}`;
 }
 
 export function levelArrow(from, [x, y]) {

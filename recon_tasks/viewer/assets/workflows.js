@@ -3,7 +3,7 @@
 import { counted, sortedBy } from "./collections.js";
 import { texts } from "./data.js";
 import { element } from "./dom.js";
-import { isTest, purposeOf } from "./graph.js";
+import { idOf, isTest, purposeOf } from "./graph.js";
 import { placeOf } from "./labels.js";
 import { markOf } from "./marks.js";
 import { badge, filtered, heading, listing, pill, plainRow, row, unfolding } from "./parts.js";
@@ -22,7 +22,9 @@ export function workflowScreen(id) {
 
 /** For the panel: the workflows that start at a node or pass through it. */
 export function workflowsThrough(node) {
-  const found = texts.workflows.filter(({ steps }) => steps.some(([, it]) => it === node));
+  const id = idOf(node);
+  const passes = (workflow) => workflow.id === id || workflow.steps.some(([, it]) => it === node);
+  const found = texts.workflows.filter(passes);
   const link = (workflow) =>
     element(
       "a.row",
@@ -52,7 +54,10 @@ function workflowList() {
   const table = (found) => element("div.table.flows", {}, unfolding(found, 100, line));
   const textOf = (it) => `${it.name} ${kindLabel(it)} ${it.id} ${it.docstring}`;
   return [
-    heading("Workflows", `${counted(workflows.length, "way")} into the program, and what each runs.`),
+    heading(
+      "Workflows",
+      `${counted(workflows.length, "way")} into the program, and what each runs.`,
+    ),
     filtered("Filter by name, kind or file", workflows, textOf, table),
   ];
 }

@@ -1,0 +1,39 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from recon_tasks import UsageError
+from tests.sandbox import Sandbox
+
+SOURCES = {"app/a.py": "def f(): ...\n", "app/b.py": "from app.a import f\nf()\n"}
+
+
+def test_git_does_not_see_the_page_and_clean_removes_it(sandbox):
+    sandbox.write(SOURCES).build()
+    sandbox.commit()
+    before = sandbox.git("status", "--porcelain")
+    page = json.loads(sandbox.recon("view", "--json").stdout)
+    assert Path(page["path"]).stat().st_size == page["size"]
+    assert sandbox.git("status", "--porcelain") == before
+    sandbox.project.clean()
+    assert not (sandbox.root / ".ste").exists()
+
+
+def test_an_update_and_a_first_build_elsewhere_give_the_same_page(sandbox, tmp_path):
+    sandbox.write({"app/b.py": "x = 1\n", "app/gone.py": "import os\n"}).build()
+    sandbox.write(SOURCES).delete("app/gone.py")
+    other = Sandbox(tmp_path / "elsewhere" / sandbox.root.name).write(SOURCES)
+    ours, theirs = (Path(it.project.view().path).read_bytes() for it in (sandbox, other))
+    assert ours == theirs
+
+
+def test_an_output_that_can_not_be_written_is_named(sandbox, tmp_path):
+    with pytest.raises(UsageError, match=r"missing.page\.html"):
+        sandbox.write(SOURCES).project.view(tmp_path / "missing" / "page.html")
+
+
+def test_an_unknown_revision_is_named(sandbox):
+    sandbox.write(SOURCES).commit()
+    with pytest.raises(UsageError, match="no-such-branch"):
+        sandbox.project.view(since="no-such-branch")
