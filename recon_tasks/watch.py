@@ -85,20 +85,18 @@ def _changes(root: str, stop: Event) -> Iterator[set[str] | None]:
 
 def _matter(layout: Layout, paths: Collection[str]) -> bool:
     """Whether any path is, was or holds a source, or decides which files are."""
-    paths = [
+    paths = {
         path
         for path in paths
         if path != "." and SKIPPED_FOLDERS.isdisjoint(path.split("/"))
         if not path.startswith(RECORD)
-    ]
+    }
     if not paths:
         return False
-    if not _DECIDERS.isdisjoint(map(os.path.basename, paths)):
-        return True
     try:
         return _hold_sources(layout.root, paths) or _held_sources(layout, paths)
-    except ReconError:  # the build has reported the bad setting, and nothing has mended it
-        return False
+    except ReconError:  # a bad setting, which the build will report if it is new
+        return not _DECIDERS.isdisjoint(paths)
 
 
 def _hold_sources(root: str, paths: Collection[str]) -> bool:
@@ -110,11 +108,13 @@ def _hold_sources(root: str, paths: Collection[str]) -> bool:
             ways.setdefault(folder, {".git", *_DECIDERS}).add(name)
             folder += f"{name}/"
     changed = {f"{path}/" for path in paths}
+    visited: set[str] = set()
 
     def is_changed(path: str) -> bool:
         return any(path[: end + 1] in changed for end, it in enumerate(path) if it == "/")
 
     def scan(folder: str) -> dict[str, os.DirEntry[str]]:
+        visited.add(folder)
         with os.scandir(f"{root}/{folder}") as entries:
             whole = is_changed(folder)
             return {it.name: it for it in entries if whole or it.name in ways.get(folder, ())}
@@ -126,7 +126,9 @@ def _hold_sources(root: str, paths: Collection[str]) -> bool:
         return []
 
     found = walk(scan, lines, load_settings(root), toolchain().claim).sources
-    return any(is_changed(f"{path}/") for path in found)
+    return any(is_changed(f"{path}/") for path in found) or any(
+        folder + name in paths for folder in visited for name in _DECIDERS
+    )
 
 
 def _held_sources(layout: Layout, paths: Collection[str]) -> bool:

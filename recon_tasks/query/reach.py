@@ -16,6 +16,8 @@ from recon_tasks.store.graph import Graph
 _SET_UP = (
     "setUp", "tearDown", "asyncSetUp", "asyncTearDown", "setup", "teardown", "pytest",
 )  # fmt: skip
+# Bases that call no method of their subclasses.
+_IDLE_BASES = ("typing.", "typing_extensions.", "abc.", "builtins.", "enum.")
 
 FIRST_STEP_ONLY = ("imports", "overrides", "relates_to")
 """Edges followed only from what changed: going on along them would reach nearly everything."""
@@ -47,7 +49,8 @@ def reach(
 ) -> dict[str, Step]:
     """Each node that a change to `ids` reaches, those too, by id and nearest first.
 
-    With `possible`, an unresolved call counts as a call of every method of its name.
+    With `possible`, an unresolved call counts as a call of every method of its name, and a method
+    with no known user counts as a hook in any class.
     """
     changed = [Step(node, 0) for id in sorted(set(ids)) if (node := graph.node(id))]
     return spread(graph, changed, depth=depth, possible=possible)
@@ -94,7 +97,7 @@ def _hops(graph: Graph, step: Step, done: set[str], possible: bool) -> Iterator[
             done.add(node.name)
             calls = [it for it in graph.unresolved_named(node.name) if it.kind == "calls"]
             yield from (Hop(call.source, "possible", call.lines) for call in calls)
-    if node.parent and stands_for_parent(node):
+    if node.parent and (stands_for_parent(node) or is_hook(graph, node, any_class=possible)):
         yield Hop(node.parent, "member", ())
 
 
@@ -109,3 +112,35 @@ def stands_for_parent(node: Node) -> bool:
     if node.kind != "method":  # a field, a `Meta` class or a closure
         return True
     return node.name == "constructor" or (node.name.startswith("__") and node.name.endswith("__"))
+
+
+def is_hook(graph: Graph, node: Node, *, any_class: bool = False) -> bool:
+    """Whether a library may be what calls a method, as it does a view's `get` or a form's `clean`.
+
+    The library's code is unknown, so the signs are these: the class has a base from outside the
+    project, and the method calls that base's method of its name or has no user in the project.
+    """
+    if node.kind != "method" or not node.parent or {"test_case", "fixture"} & {*node.tags}:
+        return False
+    if not (any_class or _has_outside_base(graph, node.parent)):
+        return False
+    for edge in graph.edges_from(node.id, "calls"):
+        if edge.target.startswith("external:") and edge.target.endswith(f".{node.name}"):
+            return True
+    methods = node.id, *overridden(graph, node.id, set())
+    users = (edge.source for id in methods for edge in graph.edges_to(id) if edge.kind in USES)
+    if "test" in node.tags:
+        return next(users, None) is None
+    # That a test calls it shows nothing of how the product does.
+    return all("test" in user.tags for user in filter(None, map(graph.node, users)))
+
+
+def _has_outside_base(graph: Graph, id: str) -> bool:
+    classes = [id]
+    for each in classes:
+        for edge in graph.edges_from(each, "inherits"):
+            if not edge.target.startswith("external:"):
+                classes += [] if edge.target in classes else [edge.target]
+            elif not edge.target.rpartition(":")[2].startswith(_IDLE_BASES):
+                return True
+    return False

@@ -17,11 +17,13 @@ from recon_tasks.query.words import Word, words_of
 from recon_tasks.store.graph import Graph
 from recon_tasks.store.search import Filter, Index, parts_of_docs, spaced, split_humps
 
-_WEIGHTS = {"name": 3.0, "owner": 1.0, "context": 0.5, "summary": 1.5, "body": 0.6}
+_WEIGHTS = {"name": 2.5, "owner": 1.0, "context": 0.5, "summary": 1.5, "body": 0.4}
 _USUAL_WORDS = {"name": 2.5, "summary": 14, "body": 60}
 _K1, _B = 1.2, 0.5
 _KIND_PRIORS = {"variable": 0.7, "module": 0.85, "document": 0.8, "section": 0.8}
 _TEST_PRIOR = 0.35
+_WHOLE_NAME = 0.25  # the bonus if the query has every word of the name
+_STANDING = 0.1  # the bonus for each doubling of a node's users
 _MOST_USERS = 64
 _POOL, _FINALISTS = 400, 60
 _SNIPPET = 140
@@ -136,7 +138,8 @@ def _saturated(columns: Mapping[str, float], lengths: Mapping[str, float]) -> fl
         # A word twice in a name or a signature says no more than once.
         count = count if column in ("summary", "body") else min(count, 1)
         frequency += _WEIGHTS[column] * count / lengths.get(column, 1)
-    return frequency * (_K1 + 1) / (frequency + _K1)
+    # Saturation would hide that only a synonym or a part of the word is there.
+    return min(1, max(columns.values())) * frequency * (_K1 + 1) / (frequency + _K1)
 
 
 def _best(scores: Mapping[int, float], count: int) -> set[int]:
@@ -154,7 +157,7 @@ def _score(entry: int, node: Node, matches: Sequence[_Match], names: Iterable[st
         if columns := counts.get(entry):
             score += rarity * _saturated(columns, lengths)
             in_name += min(columns.get("name", 0), 1)
-    score *= 1 + 0.25 * min(1, in_name / (len(name.split()) or 1))
+    score *= 1 + _WHOLE_NAME * min(1, in_name / (len(name.split()) or 1))
     if any(_is_called(node, it) for it in names):
         score *= 2
     if node.name.startswith("_"):
@@ -164,7 +167,7 @@ def _score(entry: int, node: Node, matches: Sequence[_Match], names: Iterable[st
 
 def _standing(graph: Graph, node: Node) -> float:
     """What much code uses is more often what is sought."""
-    return 1 + 0.05 * log2(1 + graph.count_edges_to(node.id, _MOST_USERS))
+    return 1 + _STANDING * log2(1 + graph.count_edges_to(node.id, _MOST_USERS))
 
 
 def _names_in(query: str) -> list[str]:

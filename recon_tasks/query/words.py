@@ -49,7 +49,7 @@ def words_of(index: Index, query: str) -> list[Word]:
     words: dict[str, Word] = {}
     for word in filter(stem.__contains__, kept):
         own = stem[word]
-        others = [Spelling(stem["".join(pair)]) for pair in joined if word in pair]
+        others = [Spelling(stem[a + b]) for a, b in joined if word in (a, b)]
         others += [
             Spelling(stem[other], 0.5)
             for group in groups

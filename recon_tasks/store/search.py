@@ -52,7 +52,8 @@ def spaced(text: str) -> str:
     def pairs(run: re.Match[str]) -> str:
         return "".join(f" {run[0][start : start + 2]} " for start in range(len(run[0])))
 
-    return _unspaced().sub(pairs, normalize("NFKC", text))
+    # The mark that makes a symbol an emoji would join the word after it.
+    return _unspaced().sub(pairs, normalize("NFKC", text).replace("\ufe0f", " "))
 
 
 def split_humps(text: str) -> str:
@@ -118,7 +119,8 @@ class Index:
         self._db.execute("DELETE FROM probe")
         self._db.executemany("INSERT INTO probe (rowid, text) VALUES (?,?)", rows)
         found: list[list[str]] = [[] for _ in rows]
-        for number, term in self._db.execute("SELECT doc, term FROM probed ORDER BY doc, offset"):
+        sql = "SELECT doc, term FROM probed WHERE length(term) ORDER BY doc, offset"
+        for number, term in self._db.execute(sql):
             found[number].append(term)
         return found
 

@@ -1,0 +1,103 @@
+"""The questions as commands: their text, their JSON, and what they cost."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+
+from recon_tasks.query.export import plain
+
+QUESTIONS = [
+    ("search", "dog"),
+    ("show", "Dog"),
+    ("context", "dog"),
+    ("callers", "bark"),
+    ("callees", "tour"),
+    ("deps", "Dog"),
+    ("dependents", "Dog"),
+    ("path", "tour", "bark"),
+    ("impact", "bark"),
+    ("endpoints",),
+    ("entities",),
+]
+
+
+@pytest.mark.parametrize("question", QUESTIONS, ids=lambda it: it[0])
+def test_json_is_what_the_method_returns(zoo, ask, question):
+    answer = getattr(zoo.project, question[0])(*question[1:])
+    assert json.loads(ask(zoo, *question, "--json")) == plain(answer)
+
+
+def test_callers(zoo, ask):
+    assert ask(zoo, "callers", "Dog.speak", "--depth", "2").splitlines() == [
+        "zoo/animals.py:31  Dog.speak: 3 callers",
+        "  zoo/animals.py:19  Animal.greet  [through the base Animal.speak]",
+        "  zoo/keeper.py:9  call  [through the base Animal.speak]",
+        "    zoo/keeper.py:17  tour",
+        "1 unresolved caller of some `speak`; --possible lists them",
+    ]
+
+
+def test_a_long_answer_says_how_much_is_left_and_how_to_get_it(zoo, ask):
+    assert ask(zoo, "callers", "adopt", "--limit", "1").endswith("1 more; --limit 2 lists all\n")
+    assert "3 more; --limit 4 lists all" in ask(zoo, "impact", "bark", "--limit", "1")
+    assert "weaker matches; --limit" in ask(zoo, "search", "dog", "--limit", "1")
+
+
+def test_places_can_be_opened_from_the_working_folder(zoo, ask):
+    assert "  ../zoo/keeper.py:17  tour\n  test_zoo.py:9" in ask(
+        zoo.root / "tests", "callers", "adopt"
+    )
+
+
+def test_no_is_exit_code_one(zoo, ask):
+    assert "no chain" in ask(zoo, "path", "bark", "tour", code=1)
+    assert "nothing matches" in ask(zoo, "search", "qqqq", code=1)
+
+
+def test_show_cuts_long_source_and_prints_no_control_letters(sandbox, ask):
+    sandbox.write({"a.py": 'def f():\n    """\x1b[2J"""\n' + "    pass\n" * 200})
+    printed = ask(sandbox, "show", "f")
+    assert "122 more; --full shows all" in printed
+    assert ask(sandbox, "show", "f", "--full").count("pass") == 200
+    assert "\x1b" not in printed + ask(sandbox, "search", "f") + ask(sandbox, "context", "f")
+
+
+def test_endpoints_and_entities(shop, ask):
+    posts = shop.project.endpoints("orders", method="post").results
+    assert {node.details["method"] for node in posts} == {"POST"}
+    assert 0 < len(posts) < shop.project.endpoints().total
+    assert f"{posts[0].file}:{posts[0].line}" in ask(shop, "endpoints")
+    assert "handled by:" in ask(shop, "show", posts[0].name)
+    assert "table orders" in ask(shop, "entities", "orders")
+    assert "fields: " in ask(shop, "show", "shop.models.Order")
+
+
+def test_an_answer_is_never_stale_and_leaves_the_slices_alone(sandbox, ask):
+    sandbox.write({"a.py": "def f(): ...\n"}).build()
+    state = sandbox.state()
+    sandbox.write({"b.py": "from a import f\nf()\n"})
+    assert "0 callers" in ask(sandbox, "callers", "f", "--no-refresh")
+    assert "b.py:2" in ask(sandbox, "callers", "f")
+    assert sandbox.state() == state
+
+
+def test_with_no_change_nothing_heavy_is_imported(zoo):
+    script = (
+        "import sys; from recon_tasks.cli import main\n"
+        f"for question in {QUESTIONS}: assert main(question) == 0\n"
+        "print('loaded:', *sorted({'doit', 'tree_sitter', 'yaml', 'mcp'} & sys.modules.keys()))"
+    )
+    done = subprocess.run([sys.executable, "-c", script], cwd=zoo.root, capture_output=True)
+    assert done.stdout.splitlines()[-1] == b"loaded:", done.stderr
+
+
+def test_a_closed_pipe_is_no_error(sandbox):
+    sandbox.write({"a.py": "def f():\n" + "    pass\n" * 9000})
+    command = [sys.executable, "-m", "recon_tasks", "show", "f", "--full"]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen(command, cwd=sandbox.root, **pipes) as process:
+        process.stdout.readline()
+        process.stdout.close()
+        assert (process.stderr.read(), process.wait()) == (b"", 0)
