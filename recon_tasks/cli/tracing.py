@@ -95,12 +95,16 @@ def path(parser: ArgumentParser) -> Run:
     parser.add_argument("source", metavar="FROM", help=TARGET)
     parser.add_argument("target", metavar="TO", help="the same")
     add_list(parser, "--kind", _EDGES)
+    text = "let a call whose target can't be shown lead to a method of its name"
+    parser.add_argument("--possible", action="store_true", help=text)
     add_common(parser)
 
     def run(args: Namespace) -> int:
         project = project_of(args)
-        answer = project.path(args.source, args.target, kind=args.kind)
-        print_lines(args, answer, chain_lines(answer, Reader.in_folder(project.root)))
+        answer = project.path(args.source, args.target, kind=args.kind, possible=args.possible)
+        print_lines(
+            args, answer, chain_lines(answer, Reader.in_folder(project.root), args.possible)
+        )
         return 0 if answer.found else 1
 
     return run

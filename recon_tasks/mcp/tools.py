@@ -117,11 +117,17 @@ class Tools:
         answer = ask(target, depth=depth, kind=kind, possible=possible, limit=limit)
         return tracing.neighbour_lines(answer, _READER, direction)
 
-    def path(self, source: Target, target: Target) -> Iterable[str]:
+    def path(
+        self,
+        source: Target,
+        target: Target,
+        possible: Annotated[bool, Field(description="Bridge unproven calls by name.")] = False,
+    ) -> Iterable[str]:
         """Find how one definition, route or file leads to another: the shortest chain of calls or
         imports from `source` to `target`, with the line of each step.
         """
-        return tracing.chain_lines(self._project.path(source, target), _READER)
+        answer = self._project.path(source, target, possible=possible)
+        return tracing.chain_lines(answer, _READER, possible)
 
     def impact(
         self,

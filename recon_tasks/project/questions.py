@@ -16,10 +16,11 @@ from recon_tasks.project.base import Base
 if TYPE_CHECKING:
     from threading import Event
 
+    from recon_tasks.query.chains import Chain
     from recon_tasks.query.context import Context
     from recon_tasks.query.impact import Impact
     from recon_tasks.query.listings import Listed
-    from recon_tasks.query.neighbours import Chain, Neighbours, Question
+    from recon_tasks.query.neighbours import Neighbours, Question
     from recon_tasks.query.search import SearchResults
     from recon_tasks.query.show import Shown
     from recon_tasks.stages.build import BuildReport
@@ -135,14 +136,17 @@ class Questions(Base):
                 limit=most,
             )
 
-    def path(self, source: str, target: str, *, kind: Words = ()) -> Chain:
-        """The shortest chain of edges from `source` to `target`, of calls if there is one."""
-        from recon_tasks.query.neighbours import chain
+    def path(self, source: str, target: str, *, kind: Words = (), possible: bool = False) -> Chain:
+        """The shortest chain of edges from `source` to `target`, of calls if there is one.
+
+        With `possible`, an unresolved call may lead to a method of its name.
+        """
+        from recon_tasks.query.chains import chain
         from recon_tasks.query.targets import resolve
 
         with self._graph() as graph:
             start, end = (resolve(graph, self.root, it) for it in (source, target))
-            return chain(graph, start, end, _words(kind))
+            return chain(graph, start, end, _words(kind), possible)
 
     def impact(
         self,

@@ -57,6 +57,7 @@ def _touched(
     path: str, nodes: Sequence[Node], lines: Sequence[str], numbers: Iterable[int]
 ) -> Iterator[str]:
     owned = owners(nodes, lines)
+    routes = [node for node in nodes if node.kind == "endpoint" and node.line]
     for number in numbers:
         owner = owned.get(number)
         text = lines[number - 1].strip() if number <= len(lines) else ""
@@ -64,6 +65,7 @@ def _touched(
         is_idle = not text or text.startswith(("#", "//", "/*", "* ", "*/"))
         if not is_idle or (owner and owner.kind != "class"):
             yield owner.id if owner else path
+            yield from (it.id for it in routes if it.line == number)
 
 
 def _relinked(old: Graph, new: Graph, start: Step) -> Iterator[Step]:

@@ -20,7 +20,7 @@ CONSTRUCTORS = ("__init__", "__new__", "__post_init__", "constructor")
 
 class Hop(NamedTuple):
     id: str  # where it leads
-    via: str  # an edge's kind, `dispatch` or `constructs`
+    via: str  # an edge's kind, `dispatch`, `constructs` or `possible`
     lines: tuple[int, ...]  # in the file of the edge's source
     through: str | None = None  # the base method or class that the call names
 
@@ -69,9 +69,8 @@ def hops_back(graph: Graph, node: Node, kinds: Collection[str]) -> Iterator[Hop]
         yield from dispatchers(graph, base, ("calls",))
     if node.name in CONSTRUCTORS and node.parent:
         for owner in heirs(graph, node.parent, node.name):
-            for edge in graph.edges_to(owner):
-                if edge.kind == "calls":
-                    yield Hop(edge.source, "constructs", edge.lines, owner)
+            for edge in graph.edges_to(owner, "calls"):
+                yield Hop(edge.source, "constructs", edge.lines, owner)
 
 
 def hops_on(graph: Graph, node: Node, kinds: Collection[str]) -> Iterator[Hop]:
@@ -90,17 +89,32 @@ def landings(graph: Graph, node: Node, *, overrides: bool) -> Iterator[Hop]:
             for method in inherited(graph, node.id, name)[:1]:
                 yield Hop(method.id, "constructs", (), node.id)
     elif overrides and node.kind == "method" and node.name not in CONSTRUCTORS:
-        for edge in graph.edges_to(node.id):
-            if edge.kind == "overrides":
-                yield Hop(edge.source, "dispatch", (), node.id)
+        for edge in graph.edges_to(node.id, "overrides"):
+            yield Hop(edge.source, "dispatch", (), node.id)
+
+
+def namesakes(graph: Graph, name: str, most: int) -> list[Node]:
+    """The product's methods that an unresolved call may mean. Empty if too many could be."""
+    found = [it for it in graph.nodes_named(name) if it.kind == "method" and "test" not in it.tags]
+    return found if len(found) <= most else []
+
+
+def lineage(graph: Graph, id: str) -> list[str]:
+    """A class and all its bases, nearest first."""
+    classes = [id]
+    for each in classes:
+        classes += [
+            it.target for it in graph.edges_from(each, "inherits") if it.target not in classes
+        ]
+    return classes
 
 
 def heirs(graph: Graph, owner: str, name: str) -> list[str]:
     """A class, and the subclasses that get its member `name` rather than define their own."""
     found, seen = [owner], {owner}
     for id in found:
-        for edge in graph.edges_to(id):
-            if edge.kind == "inherits" and edge.source not in seen:
+        for edge in graph.edges_to(id, "inherits"):
+            if edge.source not in seen:
                 seen.add(edge.source)
                 if graph.node(f"{edge.source}.{name}") is None:
                     found.append(edge.source)

@@ -1,6 +1,8 @@
-"""Callers, callees, dependencies and dependents, and chains between two nodes. Internal."""
+"""Callers, callees, dependencies and dependents. Internal."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from itertools import takewhile
+from operator import eq
 from typing import NamedTuple
 
 from recon_tasks.errors import UsageError
@@ -13,10 +15,12 @@ from recon_tasks.query.hops import (
     hops_on,
     landings,
     members,
+    namesakes,
 )
 from recon_tasks.query.places import Place, place
 from recon_tasks.store.graph import Graph
 
+_FEW = 3
 _OF_THE_CLASS = {"inherits", "relates_to", "contains"}  # its members' edges say nothing of these
 _STRENGTH = ("imports", "inherits", "overrides", "relates_to", *CALLING, "constructs", "dispatch")
 
@@ -39,19 +43,21 @@ class Neighbour(NamedTuple):
     test: bool
 
 
+class PossibleCall(NamedTuple):
+    """A call whose target can't be shown."""
+
+    source: str
+    name: str
+    lines: tuple[int, ...]
+    candidates: tuple[Place, ...]  # for a callee, the methods of that name, if they are few
+
+
 class Neighbours(NamedTuple):
     target: Place
     results: tuple[Neighbour, ...]  # nearest first, and product code before tests
     total: int
     unresolved: int  # calls that may belong here, but whose target can't be shown
-    possible: tuple[Unresolved, ...]  # those calls, if they were asked for
-
-
-class Chain(NamedTuple):
-    source: Place
-    target: Place
-    found: bool
-    steps: tuple[Neighbour, ...]
+    possible: tuple[PossibleCall, ...]  # those calls, if they were asked for
 
 
 class Question(NamedTuple):
@@ -110,7 +116,8 @@ def neighbours(
     walked = walk(graph, [target], hops, inside, depth)
     found = [it for it in walked if not node_kinds or it.kind in node_kinds]
     calls = _unresolved(graph, own, question.backwards) if "calls" in followed else []
-    listed = tuple(calls[:limit]) if possible else ()
+    calls = [] if by_file else calls
+    listed = _possible(graph, target, calls, question.backwards)[:limit] if possible else ()
     return Neighbours(place(target), tuple(found[:limit]), len(found), len(calls), listed)
 
 
@@ -134,6 +141,24 @@ def _unresolved(graph: Graph, own: Sequence[Node], backwards: bool) -> list[Unre
         ids = {node.id for node in own}
         found = [it for it in graph.unresolved_in(path_of(own[0].id)) if it.source in ids]
     return [it for it in found if it.kind == "calls"]
+
+
+def _possible(
+    graph: Graph, target: Node, calls: Sequence[Unresolved], backwards: bool
+) -> tuple[PossibleCall, ...]:
+    folders = path_of(target.id).split("/")
+
+    def unlikelihood(call: Unresolved) -> tuple[bool, int]:
+        caller = graph.node(call.source)
+        shared = takewhile(bool, map(eq, path_of(call.source).split("/"), folders))
+        return bool(caller and "test" in caller.tags), -len(list(shared))
+
+    if backwards:
+        return tuple(PossibleCall(s, n, at, ()) for s, _, n, at in sorted(calls, key=unlikelihood))
+    return tuple(
+        PossibleCall(source, name, lines, tuple(map(place, namesakes(graph, name, _FEW))))
+        for source, _, name, lines in calls
+    )
 
 
 def walk(
@@ -169,49 +194,3 @@ def _strongest(hops: Iterable[Hop]) -> Iterable[Hop]:
         elif known is not hop and hop.via in _STRENGTH:
             best[hop.id] = min(hop, known, key=lambda it: (*_STRENGTH, it.via).index(it.via))
     return best.values()
-
-
-def chain(graph: Graph, source: Node, target: Node, kinds: Sequence[str] = ()) -> Chain:
-    """The shortest chain of calls, or of imports between files; failing that, of any edges."""
-    edge_kinds, node_kinds = split_kinds(kinds)
-    if node_kinds:
-        raise UsageError(f"`{node_kinds[0]}` is no kind of edge; give {', '.join(EDGE_KINDS)}")
-    if source.id == target.id:
-        return Chain(place(source), place(target), True, ())
-    tries: list[tuple[Collection[str], bool]] = [(CALLING, False), (CALLING, True)]
-    if source.kind == target.kind == "module":
-        tries = [(("imports",), False)]
-    tries = [(edge_kinds, "calls" in edge_kinds)] if edge_kinds else [*tries, (DEPENDING, True)]
-    goals = {target.id, *(node.id for node in members(graph, target))} - {source.id}
-    for followed, overrides in tries:
-        if steps := _shortest(graph, source, goals, followed, overrides):
-            return Chain(place(source), place(target), True, steps)
-    return Chain(place(source), place(target), False, ())
-
-
-def _shortest(
-    graph: Graph, source: Node, goals: Collection[str], kinds: Collection[str], overrides: bool
-) -> tuple[Neighbour, ...]:
-    is_test = "test" in source.tags or any(
-        "test" in node.tags for node in filter(None, map(graph.node, goals))
-    )
-
-    def hops(node: Node) -> Iterator[Hop]:
-        if "test" in node.tags and not is_test:  # an override in a test is no way through
-            return
-        yield from hops_on(graph, node, kinds)
-        if "calls" in kinds:
-            yield from landings(graph, node, overrides=overrides)
-            if node.id == source.id:
-                inner = [it.id for it in members(graph, node)]
-                yield from (Hop(id, "contains", ()) for id in inner)
-
-    seen: dict[str, Neighbour] = {}
-    for step in walk(graph, [source], hops, {source.id}):
-        seen[step.id] = step
-        if step.id in goals:
-            steps = [step]
-            while steps[-1].previous != source.id:
-                steps.append(seen[steps[-1].previous])
-            return tuple(reversed(steps))
-    return ()

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from recon_tasks.model import Node
-from recon_tasks.query.hops import CALLING, Hop, dispatchers, members, overridden
+from recon_tasks.query.hops import CALLING, Hop, dispatchers, lineage, members, overridden
 from recon_tasks.store.graph import Graph
 
 # What test runners call around tests, by the start of its name.
@@ -119,9 +119,12 @@ def is_hook(graph: Graph, node: Node, *, any_class: bool = False) -> bool:
 
     The library's code is unknown, so the signs are these: the class has a base from outside the
     project, and the method calls that base's method of its name or has no user in the project.
+    Any override in a class that serves an endpoint counts too.
     """
     if node.kind != "method" or not node.parent or {"test_case", "fixture"} & {*node.tags}:
         return False
+    if graph.edges_from(node.id, "overrides") and graph.edges_to(node.parent, "handled_by"):
+        return True
     if not (any_class or _has_outside_base(graph, node.parent)):
         return False
     for edge in graph.edges_from(node.id, "calls"):
@@ -136,11 +139,5 @@ def is_hook(graph: Graph, node: Node, *, any_class: bool = False) -> bool:
 
 
 def _has_outside_base(graph: Graph, id: str) -> bool:
-    classes = [id]
-    for each in classes:
-        for edge in graph.edges_from(each, "inherits"):
-            if not edge.target.startswith("external:"):
-                classes += [] if edge.target in classes else [edge.target]
-            elif not edge.target.rpartition(":")[2].startswith(_IDLE_BASES):
-                return True
-    return False
+    outside = (base for base in lineage(graph, id) if base.startswith("external:"))
+    return any(not base.split(":", 2)[2].startswith(_IDLE_BASES) for base in outside)

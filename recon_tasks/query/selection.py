@@ -1,9 +1,10 @@
 """From the nodes that a change reaches to the tests that a runner collects. Internal."""
 
 from collections.abc import Iterable, Iterator
+from functools import cache
 
-from recon_tasks.model import SEPARATOR, Node
-from recon_tasks.query.hops import heirs, members
+from recon_tasks.model import SEPARATOR, Node, path_of
+from recon_tasks.query.hops import heirs, lineage
 from recon_tasks.query.reach import Step
 from recon_tasks.store.graph import Graph
 
@@ -13,19 +14,20 @@ def tests_among(graph: Graph, steps: Iterable[Step]) -> dict[str, Step]:
 
     A method that several classes inherit is a test of each, and may be none of its own class.
     """
+    suite = _Suite(graph)
     found: dict[str, Step] = {}
     for step in steps:
-        if "test" in step.node.tags or "test_case" in step.node.tags:
-            for owner, test in _tests(graph, step.node):
-                name = _runner_name(f"{owner}.{test.name}" if owner else test.id)
-                further = Step(test, step.distance + 1, step, "contains")
-                if name not in found or (test is step.node and found[name].via == "contains"):
-                    found[name] = step if test is step.node else further
+        for id, test in suite.tests_of(step.node) if "test" in step.node.tags else ():
+            name = _runner_name(id)
+            if test.id != step.node.id:
+                found.setdefault(name, Step(test, step.distance + 1, step, "contains"))
+            elif name not in found or found[name].distance >= step.distance:
+                found[name] = step
     return dict(sorted(found.items(), key=lambda item: item[1].distance))
 
 
-def is_python(name: str) -> bool:
-    return name.partition(SEPARATOR)[0].endswith(".py")
+def is_python(id: str) -> bool:
+    return path_of(id).endswith(".py")
 
 
 def _runner_name(id: str) -> str:
@@ -33,45 +35,67 @@ def _runner_name(id: str) -> str:
     return SEPARATOR.join((path, *name.split("."))) if is_python(id) else id
 
 
-def _tests(graph: Graph, node: Node) -> Iterator[tuple[str | None, Node]]:
-    """The tests that `node` is or holds, each after the class that runs it, if any."""
-    if node.kind == "module":
-        paths = [node.id]
-        if node.id.rpartition("/")[2] == "conftest.py":
-            paths = graph.paths_below(node.id.rpartition("/")[0])
-        for it in (it for path in paths for it in graph.nodes_in(path)):
-            if "test_case" in it.tags and it.kind != "method" and it.kind != "module":
-                yield from _tests(graph, it)
-    elif node.kind == "class":
-        if "test_case" in node.tags:
-            yield from ((node.id, method) for method in _test_methods(graph, node))
-    elif node.kind == "method" and node.parent and is_python(node.id):
-        if _is_test_method(node):
-            for owner in filter(None, map(graph.node, heirs(graph, node.parent, node.name))):
-                if "test_case" in owner.tags:
-                    yield owner.id, node
-    elif "test_case" in node.tags:
-        yield None, node
+class _Suite:
+    """Languages tag the tests that a file defines. This adds those that its classes inherit."""
+
+    def __init__(self, graph: Graph) -> None:
+        self._graph = graph
+        self._children_in = cache(self._read_children)
+        self._is_collected = cache(self._judge)
+
+    def tests_of(self, node: Node) -> Iterator[tuple[str, Node]]:
+        """The tests that `node` is or holds, each after its id in the class that runs it."""
+        if node.kind == "module":
+            folder, _, name = node.id.rpartition("/")
+            for path in self._graph.paths_below(folder) if name == "conftest.py" else [node.id]:
+                for child in self._children(path):
+                    yield from self.tests_of(child)
+        elif node.kind == "class":
+            if self._is_collected(node.id):
+                yield from ((f"{node.id}.{it.name}", it) for it in self._methods(node.id))
+                for child in self._children(node.id):
+                    yield from self.tests_of(child) if child.kind == "class" else ()
+        elif _is_test_method(node) and node.parent:
+            for owner in filter(self._is_collected, heirs(self._graph, node.parent, node.name)):
+                yield f"{owner}.{node.name}", node
+        elif "test_case" in node.tags:
+            yield node.id, node
+
+    def _read_children(self, path: str) -> dict[str | None, list[Node]]:
+        children: dict[str | None, list[Node]] = {}
+        for node in self._graph.nodes_in(path):
+            children.setdefault(node.parent, []).append(node)
+        return children
+
+    def _children(self, id: str) -> list[Node]:
+        return self._children_in(path_of(id)).get(id, [])
+
+    def _judge(self, id: str) -> bool:
+        """Whether pytest, as it is set by default, runs the tests of a class."""
+        if any("test_case" in it.tags for it in self._children(id)):
+            return True
+        path, _, name = id.partition(SEPARATOR)
+        file = path.rpartition("/")[2]
+        if "." in name or not (file.startswith("test") or file.endswith("_test.py")):
+            return False
+        bases = lineage(self._graph, id)[1:]
+        return name.startswith("Test") or any(
+            base.startswith("external:") and base.endswith("TestCase") for base in bases
+        )
+
+    def _methods(self, id: str) -> list[Node]:
+        """The tests of a class and its bases, except those whose name a nearer class takes."""
+        named: dict[str, Node] = {}
+        for each in lineage(self._graph, id):
+            for child in self._children(each):
+                named.setdefault(child.name, child)
+        return list(filter(_is_test_method, named.values()))
 
 
 def _is_test_method(node: Node) -> bool:
     return (
         node.kind == "method"
-        and ("test_case" in node.tags or node.name.startswith("test"))
+        and is_python(node.id)
+        and node.name.startswith("test")
         and not {"fixture", "property"}.intersection(node.tags)
     )
-
-
-def _test_methods(graph: Graph, owner: Node) -> list[Node]:
-    """Those of a class and of its bases, unless a nearer class gives the name another meaning."""
-    named: dict[str, Node] = {}
-    classes, seen = [owner], {owner.id}
-    for each in classes:
-        for member in members(graph, each):
-            if member.parent == each.id:
-                named.setdefault(member.name, member)
-        for edge in graph.edges_from(each.id, "inherits"):
-            if edge.target not in seen and (base := graph.node(edge.target)):
-                seen.add(base.id)
-                classes.append(base)
-    return list(filter(_is_test_method, named.values()))

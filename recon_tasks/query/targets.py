@@ -145,7 +145,10 @@ def _at_line(graph: Graph, root: str, file: Node, line: int) -> list[Node]:
     lines = source_lines(root, file.id)
     if not 1 <= line <= max(len(lines), file.end_line or 1):
         return []
-    return [owners(graph.nodes_in(file.id), lines).get(line, file)]
+    nodes = graph.nodes_in(file.id)
+    owner = owners(nodes, lines).get(line, file)
+    routes = [node for node in nodes if node.kind == "endpoint" and node.line == line]
+    return routes if routes and owner.kind not in ("function", "method", "class") else [owner]
 
 
 def _by_route(graph: Graph, target: str) -> list[Node]:

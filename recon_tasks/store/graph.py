@@ -118,7 +118,9 @@ class Graph:
             return self._edges("WHERE e.source = ? AND e.kind = ? ORDER BY e.row", key(id), kind)
         return self._edges("WHERE e.source = ? ORDER BY e.row", key(id))
 
-    def edges_to(self, id: str) -> list[Edge]:
+    def edges_to(self, id: str, kind: str | None = None) -> list[Edge]:
+        if kind:
+            return sorted(self._edges("WHERE e.target = ? AND e.kind = ?", key(id), kind))
         return sorted(self._edges("WHERE e.target = ?", key(id)))
 
     def count_edges_to(self, id: str, most: int) -> int:

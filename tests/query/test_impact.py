@@ -168,6 +168,35 @@ def test_a_handler_reaches_its_endpoint_and_the_clients_of_that(sandbox):
     assert ("client.ts::load", "requests") in [(it.id, it.via) for it in answer.symbols]
 
 
+def test_a_method_that_only_a_library_calls_reaches_the_users_of_its_class(sandbox):
+    code = """
+        import abc
+        from django.forms import Form
+
+        class Signup(Form):
+            def clean_name(self):
+                return self.helper()
+            def helper(self): ...
+            def save(self):
+                super().save()
+
+        class Plain(abc.ABC):
+            def unused(self): ...
+
+        def view():
+            return Signup(), Plain()
+
+        def saver(form: Signup):
+            form.save()
+        """
+    ask = sandbox.write({"forms.py": code}).project.impact
+    (view,) = (it for it in ask("helper").symbols if it.name == "view")
+    assert [id.rpartition("::")[2] for id in view.chain[1:3]] == ["Signup.clean_name", "Signup"]
+    assert "view" in names(ask("save").symbols)
+    assert ask("unused").symbols == ()
+    assert "view" in names(ask("unused", possible=True).symbols)
+
+
 def test_since_maps_changed_lines_to_symbols(edited):
     assert edited.project.impact(since="HEAD").changed == ()
     edited.replace("lib.py", "x * 3", "3 * x")

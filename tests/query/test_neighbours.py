@@ -20,7 +20,8 @@ def test_unresolved_calls_are_counted_and_listed_only_when_asked(zoo):
     asked = zoo.project.callers("Animal.speak", possible=True)
     assert [(it.source, it.lines) for it in asked.possible] == [("zoo/keeper.py::poke", (13,))]
     assert asked.results == answer.results
-    assert [it.name for it in zoo.project.callees("poke", possible=True).possible] == ["speak"]
+    (call,) = zoo.project.callees("poke", possible=True).possible
+    assert (call.name, len(call.candidates)) == ("speak", 3)
 
 
 def test_calling_a_class_calls_the_constructor_that_it_inherits(zoo):
@@ -78,6 +79,9 @@ def test_path(zoo):
     assert brief(files) == [("zoo/keeper.py", "imports"), ("zoo/animals.py", "imports")]
     assert zoo.project.path("Puppy", "Animal", kind="inherits").steps[0].name == "Dog"
     assert not zoo.project.path("bark", "tour").found
+    assert not zoo.project.path("poke", "bark").found
+    guessed = zoo.project.path("poke", "bark", possible=True).steps
+    assert brief(guessed) == [("Dog.speak", "possible"), ("bark", "calls")]
 
 
 def test_show(zoo):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from recon_tasks.cli.text import Reader, name_in, numbers
@@ -10,8 +11,9 @@ from recon_tasks.model import path_of
 from recon_tasks.tasks.console import counted
 
 if TYPE_CHECKING:
+    from recon_tasks.query.chains import Chain
     from recon_tasks.query.impact import Impact, Reached
-    from recon_tasks.query.neighbours import Chain, Neighbour, Neighbours
+    from recon_tasks.query.neighbours import Neighbour, Neighbours
 
 _NOUNS = {
     "callers": ("caller", "callers"),
@@ -19,6 +21,7 @@ _NOUNS = {
     "deps": ("dependency", "dependencies"),
     "dependents": ("dependent", "dependents"),
 }
+_VERBS = {"dispatch": "may dispatch to", "possible": "may call, by name alone,"}
 _CHANGED_SHOWN, _CHAIN_SHOWN, _DEEPEST_INDENT = 10, 4, 20
 
 
@@ -63,20 +66,23 @@ def neighbour_lines(answer: Neighbours, reader: Reader, question: str) -> Iterat
     yield f"{more}:" if answer.possible else f"{more}; {reader.option('possible')} lists them"
     for call in answer.possible:
         name = name_in(call.source) if backwards else call.name
-        yield f"  {reader.at(path_of(call.source), call.lines[0] if call.lines else 1)}  {name}"
+        site = reader.at(path_of(call.source), call.lines[0] if call.lines else 1)
+        yield f"  {site}  {name}"
+        yield from (f"    perhaps {reader.row(it)}" for it in call.candidates)
     if answer.possible:
         yield from reader.rest(answer.unresolved, len(answer.possible), "  ")
 
 
-def chain_lines(answer: Chain, reader: Reader) -> Iterator[str]:
+def chain_lines(answer: Chain, reader: Reader, possible: bool) -> Iterator[str]:
     if not answer.found:
         yield f"no chain of edges leads from {answer.source.id} to {answer.target.id}"
-        yield "try the other direction; a call whose target can't be shown makes no edge"
+        guess = f", or {reader.option('possible')} to bridge unresolved calls by name"
+        yield f"try the other direction{'' if possible else guess}"
         return
     yield reader.row(answer.source)
     file = answer.source.file
     for step in answer.steps:
-        verb = "may dispatch to" if step.via == "dispatch" else step.via.replace("_", " ")
+        verb = _VERBS.get(step.via, step.via.replace("_", " "))
         site = f"  [at {reader.at(file, step.lines[0])}]" if step.lines else ""
         yield f"  {verb} {reader.row(step)}{site}"
         file = step.file
@@ -84,7 +90,7 @@ def chain_lines(answer: Chain, reader: Reader) -> Iterator[str]:
 
 def impact_lines(answer: Impact, reader: Reader) -> Iterator[str]:
     for title, nodes in (("changed", answer.changed), ("deleted", answer.deleted)):
-        # A file or class stands for its members.
+        # A file that is gone stands for its definitions.
         ids = {node.id for node in nodes}
         outer = [n for n in nodes if title == "changed" or n.id == n.file or n.file not in ids]
         yield from _section(title, [reader.row(node) for node in outer], reader)
@@ -110,8 +116,12 @@ def _section(title: str, rows: Sequence[str], reader: Reader) -> Iterator[str]:
 
 
 def _chain(it: Reached) -> str:
-    names = [name_in(id) for id in reversed(it.chain[:-1])]
+    names = []
+    for before, name in pairwise(map(name_in, reversed(it.chain))):
+        owner, dot, last = name.rpartition(".")
+        names.append(f".{last}" if dot and owner in (before, before.rpartition(".")[0]) else name)
     if len(names) > _CHAIN_SHOWN:
-        names[_CHAIN_SHOWN - 2 : -1] = [f"({len(names) - _CHAIN_SHOWN + 1} more)"]
+        skipped = len(names) - _CHAIN_SHOWN + 1
+        names[_CHAIN_SHOWN - 2 :] = [f"({skipped} more)", name_in(it.chain[0])]
     via = "" if it.via == "calls" else f"  [{it.via}]"
     return f"  -> {' -> '.join(names)}{via}" if names else via
