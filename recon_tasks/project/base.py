@@ -50,6 +50,9 @@ class Base:
         """One unchanging view of the store, after a refresh."""
         self._refresh(goal, *debts)
         store = open_linked(self._layout.store)
+        if store and store.owes("link"):  # a build has merged files that it has yet to link
+            store.close()
+            store = None
         if store is None and os.path.isdir(self._layout.cache):
             with project_lock(self._layout, self._progress):  # a full build may be under way
                 store = open_linked(self._layout.store)

@@ -35,7 +35,8 @@ class Parts:
             if found := changed.keys() & memoryview(marks).cast("Q"):
                 sql = "SELECT path FROM files WHERE file = ?"
                 (path,) = self._db.execute(sql, (part // PASSES,)).fetchone()
-                yield path, Pass(part % PASSES), min(changed[mark] for mark in found)
+                shortest = min((len(changed[mark]), changed[mark]) for mark in found)[1]
+                yield path, Pass(part % PASSES), shortest
 
     def pending(self, part: int) -> bytes | None:
         """The input that linking left for a later pass."""
