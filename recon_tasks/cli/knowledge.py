@@ -11,7 +11,12 @@ from recon_tasks.tasks.console import counted, printable
 
 _SHOWN = 8
 _WIDEST_COLUMN = 48
-_NOTES = {"guard": "guard", "repeat": "its calls are listed elsewhere", "cut": "calls left out"}
+_NOTES = {
+    "guard": "guard",
+    "hook": "the framework may call it",
+    "repeat": "its calls are listed elsewhere",
+    "cut": "calls left out",
+}
 _KINDS = {
     "import_time": "at import time",
     "deferred": "deferred",

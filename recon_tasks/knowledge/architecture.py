@@ -104,7 +104,7 @@ def derive(profiles: Sequence[Profile], quotes: Quotes) -> Architecture:
     ids = divide(product)
     packaging, outside = Packaging(ids), Packaging(it.id for it in aside)
     dependencies = depending.dependencies_of(product, packaging)
-    layer = depending.layers_of(dependencies)
+    layer = depending.layers_of(dependencies, Counter(packaging.of(m.path) for m in product))
     paths = {module.path for module in product}
     guides = [p for p in profiles if p.role == "guide"]
     manifests = [p for p in profiles if p.role == "manifest" and outside.of(p.path) == ROOT]

@@ -1,7 +1,7 @@
 """How packages depend on each other, and where imports go round. Internal."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from recon_tasks.knowledge import ordering
@@ -49,9 +49,14 @@ def dependencies_of(product: Sequence[Profile], packaging: Packaging) -> list[De
     return [Dependency(*ends, _KINDS[strengths[ends]], n) for ends, n in sorted(counts.items())]
 
 
-def layers_of(dependencies: Iterable[Dependency]) -> dict[str, int]:
-    """The layer of each package that has or is a dependency. Layer 0 is the bottom."""
-    return ordering.layers({(it.source, it.target): it.weight() for it in dependencies})
+def layers_of(dependencies: Iterable[Dependency], sizes: Mapping[str, int]) -> dict[str, int]:
+    """The layer of each package that has or is a dependency. Layer 0 is the bottom.
+
+    Between equal weights, a dependency of all of a package's modules is the last to point up.
+    """
+    return ordering.layers(
+        {it[:2]: 2 * it.weight() + (it.modules == sizes[it.source]) for it in dependencies}
+    )
 
 
 def module_cycles(product: Sequence[Profile]) -> list[Cycle]:

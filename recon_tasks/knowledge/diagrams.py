@@ -15,12 +15,10 @@ def package_map(architecture: Architecture, names: Mapping[str, str]) -> Iterato
     upward = set(architecture.upward())
     drawable = [it for it in architecture.dependencies if it.source in names and it.target in names]
     requests = [it[:2] for it in drawable if it.kind == HTTP]
-    arrows: dict[str, list[str]] = {}
-    for it in _main([it for it in drawable if it.kind != HTTP and it not in upward]):
-        arrows.setdefault(it.source, []).append(it.target)
+    imports = _main([it for it in drawable if it.kind != HTTP and it not in upward])
     box = _boxes(names)
     targets: dict[tuple[str, str], list[str]] = {}
-    for arrow, pairs in (("-->", ordering.without_shortcuts(arrows)), ("-. HTTP .->", requests)):
+    for arrow, pairs in (("-->", imports), ("-. HTTP .->", requests)):
         for source, target in pairs:
             targets.setdefault((source, arrow), []).append(box[target])
     yield "flowchart TD"
@@ -30,21 +28,24 @@ def package_map(architecture: Architecture, names: Mapping[str, str]) -> Iterato
         yield f"  {box[source]} {arrow} {' & '.join(reached)}"
 
 
-def _main(dependencies: Sequence[Dependency]) -> list[Dependency]:
-    """Those near their source's heaviest, and each target's heaviest.
+def _main(dependencies: Sequence[Dependency]) -> list[tuple[str, str]]:
+    """Those near their source's heaviest, without shortcuts; and one to each package left over.
 
     Left in, a stray import would hide the weighty ones that it happens to imply.
     """
-    out_of: dict[str, int] = {}
-    into: dict[str, int] = {}
-    for it in dependencies:
-        out_of[it.source] = max(it.weight(), out_of.get(it.source, 0))
-        into[it.target] = max(it.weight(), into.get(it.target, 0))
-    main = [it for it in dependencies if 4 * it.weight() > out_of[it.source]]
-    reached = {it.target for it in main}
-    return main + [
-        it for it in dependencies if it.target not in reached and it.weight() == into[it.target]
-    ]
+    heaviest: dict[str, int] = {}
+    arrows: dict[str, list[str]] = {}
+    ranked = sorted(dependencies, key=lambda it: -it.weight())
+    for it in ranked:
+        if 4 * it.weight() > heaviest.setdefault(it.source, it.weight()):
+            arrows.setdefault(it.source, []).append(it.target)
+    main = ordering.without_shortcuts(arrows)
+    joined = {end for ends in main for end in ends}
+    for it in ranked:
+        if it.target not in joined:
+            joined.add(it.target)
+            main.append(it[:2])
+    return sorted(main)
 
 
 def _boxes(names: Mapping[str, str]) -> dict[str, str]:

@@ -146,7 +146,7 @@ def divide(product: Sequence[Profile]) -> list[str]:
         inner = {id: held for id, held in members.items() if held[0].path != id}
         loose = [id for id in members if id not in inner and not is_front(id)]
         room = (_MOST if share > 1 / 2 else _COMFORTABLE) - others
-        is_worth_it = others < _FEW - 1 or (share > 2 / 5 and weight.total() >= _SMALL)
+        is_worth_it = others < _FEW - 1 or share > (2 / 5 if weight.total() >= _SMALL else 4 / 5)
         if len(inner) > room or not is_worth_it:
             done.append(folder)
         else:

@@ -22,7 +22,7 @@ _MENTIONS = ("calls", "uses", "handled_by")
 class Body(NamedTuple):
     """What one definition does itself."""
 
-    calls: tuple[tuple[str, str], ...] = ()  # the id and kind of each target, in source order
+    calls: tuple[tuple[str, ...], ...] = ()  # each target's id and kind, in source order
     classes: tuple[str, ...] = ()  # that it names, or names a member of
     env_vars: tuple[str, ...] = ()
     packages: tuple[str, ...] = ()

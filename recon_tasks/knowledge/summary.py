@@ -15,7 +15,7 @@ from recon_tasks.knowledge.leaders import leaders
 from recon_tasks.knowledge.markup import code, prose, row
 from recon_tasks.knowledge.packages import ROOT, is_bulk, is_front
 from recon_tasks.knowledge.profiles import PLAIN_RECORDS
-from recon_tasks.model import SEPARATOR, path_of
+from recon_tasks.model import SEPARATOR, UNKNOWN, path_of
 
 _PACKAGES = 32
 _ON_MAP = 18
@@ -73,10 +73,10 @@ def _common_folder(it: Architecture) -> str:
 def _introduction(it: Architecture) -> str:
     *others, last = (prose(_LANGUAGES.get(name, name)) for name in it.languages)
     text = "Written in " + f"{', '.join(others)} and " * bool(others) + last
-    if it.frameworks:
-        text += f", using {_names(it.frameworks)}"
+    if frameworks := [name for name in it.frameworks if name != it.name.lower()]:
+        text += f", using {_names(frameworks)}"
     if libraries := [name for name in it.libraries if name not in it.frameworks]:
-        text += f". The {'other ' * bool(it.frameworks)}libraries that it imports most: "
+        text += f". The {'other ' * bool(frameworks)}libraries that it imports most: "
         text += _names(libraries, 12)
     return f"{text}."
 
@@ -97,9 +97,12 @@ def _reading_order(it: Architecture) -> Iterator[str]:
     if starts := sorted({e.target for e in started if e.target and not _is_external(e.target)}):
         top = min(id.count("/") for id in starts)
         yield f"Where it starts: {_names([id for id in starts if id.count('/') == top], 4)}."
-    if endpoints := _by_file(entry.id for entry in kinds.get("endpoint", ())):
+    # A few routes or tables in a large project are not what it is about.
+    modules = sum(package.modules for package in it.packages)
+    endpoints, entities = _by_file(entry.id for entry in _routed(it)), _main_entities(it)
+    if 10 * endpoints.total() >= modules:
         yield f"What it serves: {_names(leaders(endpoints, 5))}."
-    if entities := _main_entities(it):
+    if 25 * len(entities) >= modules:
         yield f"Its data: {_names(leaders(_by_file(entities), 5))}."
     if core := leaders({m.id: m.dependents for m in it.most_imported}, 5):
         yield f"What most of it builds on: {_names(core)}."
@@ -187,18 +190,23 @@ def _by_kind(entries: Iterable[Entry]) -> dict[str, list[Entry]]:
     return kinds
 
 
+def _routed(it: Architecture) -> list[Entry]:
+    """The endpoints whose path is known to start somewhere."""
+    return [e for e in it.entry_points if e.kind == "endpoint" and f" /{UNKNOWN}" not in e.name]
+
+
 def _entry_points(it: Architecture) -> Iterator[str]:
     kinds = _by_kind(it.entry_points)
     for kind, title in _ENTRY_KINDS.items():
         if names := sorted({entry.name for entry in kinds.get(kind, ())}):
             yield f"- {title}: {_names(names, 3 * _NAMES)}"
     routes: dict[str, list[str]] = {}
-    for entry in kinds.get("endpoint", ()):
+    for entry in _routed(it):
         routes.setdefault(path_of(entry.id), []).append(entry.name.partition(" ")[2])
     shown = leaders(Counter({file: len(paths) for file, paths in routes.items()}), _FILES)
     for file in shown:
         yield f"- Endpoints in {code(file)}: {_names(_prefixes(routes[file]), 5)}"
-    if len(shown) < len(routes):
+    if sum(len(routes[file]) for file in shown) < len(kinds.get("endpoint", ())):
         yield "- More endpoints: see `api/index.yaml`"
 
 

@@ -8,7 +8,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from recon_tasks.knowledge.entries import Entry, Spans, entries_in
+from recon_tasks.knowledge.entries import Entry, entries_in
 from recon_tasks.knowledge.readings import Body, Readings
 from recon_tasks.model import SEPARATOR, Outline, path_of
 from recon_tasks.store.artifacts import unpack
@@ -28,7 +28,7 @@ class Step(NamedTuple):
     depth: int  # 0 for what the entry runs
     id: str
     kind: str  # the node's
-    note: str = ""  # guard; repeat if its calls are listed at another step; cut if some are not
+    note: str = ""  # guard, hook, repeat (its calls are listed elsewhere) or cut (some are not)
 
 
 class Workflow(NamedTuple):
@@ -61,17 +61,19 @@ class Start(NamedTuple):
 
     entry: Entry
     block: Body | None = None  # if the target is a module, what it does under `__main__`
+    rivals: tuple[str, ...] = ()  # if it is a class, its methods that other entries run
 
 
 def starts_in(graph: Graph, readings: Readings, paths: Iterable[str] | None) -> Iterator[Start]:
     """The entries that the files declare, or with None all entries."""
-
-    def start(entry: Entry, spans: Spans) -> Start:
-        is_block = entry.target == path_of(entry.id)
-        return Start(entry, readings.block(path_of(entry.id), spans) if is_block else None)
-
     for number, path, _ in Extracts(graph.store).files(paths):
-        yield from (start(*found) for found in entries_in(graph, number, path))
+        entries = entries_in(graph, number, path)
+        members: dict[str | None, list[str]] = {}
+        for target in sorted({entry.target for entry, _ in entries if entry.target}):
+            members.setdefault(target.rpartition(".")[0], []).append(target)
+        for entry, spans in entries:
+            block = readings.block(path, spans) if entry.target == path else None
+            yield Start(entry, block, tuple(members.get(entry.target, ())))
 
 
 def workflows_of(graph: Graph) -> list[Workflow]:
@@ -156,7 +158,7 @@ def _union(lists: Iterable[Iterable[str]]) -> tuple[str, ...]:
 
 
 def _roots(start: Start, readings: Readings) -> list[_Call]:
-    """An endpoint's guards, then the target. A framework calls a class through its methods."""
+    """An endpoint's guards, then the target. A class's methods are hooks that may be called."""
     entry, roots = start.entry, []
     for guard in readings.answer(entry.id, "guards") if entry.kind == "endpoint" else ():
         if kind := _node_kind(guard, readings):
@@ -168,8 +170,9 @@ def _roots(start: Start, readings: Readings) -> list[_Call]:
     if kind := _node_kind(entry.target, readings):
         body = start.block
         if kind == "class":
-            methods = tuple((id, "method") for id in readings.answer(entry.target, "methods"))
-            body = readings.body(entry.target)._replace(calls=methods)
+            own = readings.answer(entry.target, "methods")
+            hooks = tuple((id, "method", "hook") for id in own if id not in start.rivals)
+            body = readings.body(entry.target)._replace(calls=hooks)
         roots.append(_Call(Step(0, entry.target, kind), body))
     return roots
 
