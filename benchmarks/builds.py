@@ -48,9 +48,9 @@ def differences(ours: Fingerprint, theirs: Fingerprint) -> list[str]:
     return sorted(name for name in ours.keys() | theirs if ours.get(name) != theirs.get(name))
 
 
-def contents(folder: Path) -> dict[str, bytes]:
-    """The Python files and the `pyproject.toml` of a release."""
-    paths = (*folder.rglob("*.py"), *folder.glob("pyproject.toml"))
+def contents(folder: Path, only: str) -> dict[str, bytes]:
+    """The Python files and the `pyproject.toml` of a release, or of one folder in it."""
+    paths = (*(folder / only).rglob("*.py"), *(folder / only).glob("pyproject.toml"))
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in sorted(paths)}
 
 

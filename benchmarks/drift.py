@@ -18,15 +18,14 @@ from benchmarks import builds, corpus
 
 
 def releases(only: str) -> list[dict[str, bytes]]:
-    whole = (builds.contents(corpus.django(version)) for version in ("5.1", "5.2.7"))
-    return [{name: it for name, it in files.items() if name.startswith(only)} for files in whole]
+    return [builds.contents(corpus.django(version), only) for version in ("5.1", "5.2.7")]
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--updates", type=int, default=200)
     parser.add_argument("--every", type=int, default=10, help="updates between comparisons")
-    parser.add_argument("--only", default="", metavar="PREFIX", help="use a part of Django")
+    parser.add_argument("--only", default="", metavar="FOLDER", help="use a part of Django")
     parser.add_argument("--seed", type=int, default=1)
     args = parser.parse_args()
 

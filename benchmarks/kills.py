@@ -76,10 +76,11 @@ def forget(root: Path) -> None:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--kills", type=int, default=200)
-    parser.add_argument("--only", default="django/contrib/a", metavar="PREFIX")
+    parser.add_argument("--only", default="django/contrib/auth/", metavar="FOLDER")
     parser.add_argument("--seed", type=int, default=1)
     args = parser.parse_args()
 
+    os.environ.setdefault("RECON_START_METHOD", "fork")  # workers, however small the project
     rng, sides = random.Random(args.seed), releases(args.only)
     differing = builds.differences(*sides)
     root = Path(tempfile.mkdtemp(prefix="recon-kills-"))

@@ -13,13 +13,17 @@ from recon_tasks.stages.clean import clean
 from recon_tasks.tasks import console, graph
 from recon_tasks.tasks.command import REFUSAL, Command, exit_on_error
 from recon_tasks.tasks.manifest import Checker
-from recon_tasks.tasks.session import Action
 
 
 class Reporter(ExecutedOnlyReporter):  # type: ignore[misc]
     """A few lines for all of recon's tasks. Any other task is reported as doit would."""
 
     desc = "a summary of the build"
+
+    _saw_ours = False
+
+    def get_status(self, task: Task) -> None:
+        self._saw_ours = self._saw_ours or _is_ours(task)
 
     def execute_task(self, task: Task) -> None:
         if not _is_ours(task):
@@ -35,7 +39,7 @@ class Reporter(ExecutedOnlyReporter):  # type: ignore[misc]
 
     def complete_run(self) -> None:
         super().complete_run()
-        if (command := running_command()) and command.report:
+        if self._saw_ours and (command := running_command()) and command.report:
             self.write("".join(f"{line}\n" for line in console.build_lines(command.report)))
             if command.left_work:
                 self.write("recon: .ste/state/ is not yet current, since not every task ran\n")
@@ -50,7 +54,7 @@ CONFIG = {
 
 
 def _is_ours(task: Task) -> bool:
-    return task.name in ("extract", "recon") or any(isinstance(a, Action) for a in task.actions)
+    return bool((command := running_command()) and command.session.is_ours(task.name))
 
 
 def running_command() -> Command | None:

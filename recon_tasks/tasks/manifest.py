@@ -13,7 +13,7 @@ from recon_tasks.tasks.session import EXTRACT, Session
 
 
 class Checker(FileChangedChecker):  # type: ignore[misc]
-    """Compares content. A file that is absent or unreadable is a state, and no error."""
+    """Compares content. A source that is absent or unreadable is a state, and no error."""
 
     session: Session
 
@@ -40,6 +40,7 @@ class Manifest:
         self.name = self._record.path
 
     def get(self, task_id: str, dependency: str) -> Any:
+        self.session.task = task_id  # doit asks this before each call of the checker
         if dependency == self.session.sources.get(task_id):
             entry = self._record.manifest.get(dependency)
             return entry and entry.digest

@@ -9,7 +9,7 @@ from doit.exceptions import TaskError
 
 from recon_tasks.config import HOME
 from recon_tasks.errors import ReconError
-from recon_tasks.sources.freshness import read_source
+from recon_tasks.sources.freshness import digest, read_source
 from recon_tasks.stages import references
 from recon_tasks.stages.extract import Extraction
 from recon_tasks.stages.workspace import Workspace
@@ -31,29 +31,42 @@ class Session:
         self.workspace = workspace
         self.extraction = Extraction(workspace, always=always)
         self.failure: Exception | None = None
+        self.task = ""
+        """The task that doit is checking."""
+        self.own_tasks = {"extract", "recon"}
+        """recon's tasks other than those in `sources`. A `dodo.py` may add others."""
         paths = sorted(workspace.listing.sources)
         self.sources = {EXTRACT + path.translate(_ESCAPES): path for path in paths}
         """The source of each `extract` task."""
         self.targets = {path: f"{CACHE}{FOLDER}/{artifact_name(path)}" for path in paths}
         self._source_of_target = {target: path for path, target in self.targets.items()}
 
+    def is_ours(self, task: str) -> bool:
+        return task in self.sources or task in self.own_tasks
+
     def state(self, file: str) -> str:
         """The digest of a source, an artifact or any other file, as it is now."""
         workspace = self.workspace
+        if not self.is_ours(self.task):  # the survey is too old: such tasks may write sources
+            with open(file, "rb") as opened:
+                return digest(opened.read())
         if version := workspace.changed.get(file):
             return version.digest
         if file in self.targets:
             return workspace.record.manifest[file].digest
         if (path := self._source_of_target.get(file)) is not None:
-            entry = workspace.record.manifest.get(path)
-            return entry.artifact if entry and path not in workspace.artifacts.damaged else ""
-        return read_source(os.path.realpath(self._place(file)), 1 << 62).version.digest
+            return self._artifact(path)
+        return read_source(self._place(file), 1 << 62).version.digest
 
     def exists(self, target: str) -> bool:
         """An artifact counts as missing unless it is the very one that the manifest names."""
-        if target in self._source_of_target:
-            return bool(self.state(target))
+        if (path := self._source_of_target.get(target)) is not None:
+            return bool(self._artifact(path))
         return os.path.exists(self._place(target))
+
+    def _artifact(self, path: str) -> str:
+        entry = self.workspace.record.manifest.get(path)
+        return entry.artifact if entry and path not in self.workspace.artifacts.damaged else ""
 
     def _place(self, file: str) -> str:
         if file.startswith(f"{HOME}/"):
@@ -70,6 +83,7 @@ class Action(BaseAction):  # type: ignore[misc]
         self, session: Session, name: str, call: Callable[[Any], None], given: Any
     ) -> None:
         self._work = session, name, call, given
+        session.own_tasks.add(name)
         self.values: dict[str, Any] = {}
 
     def execute(self, out: Any = None, err: Any = None) -> Any:

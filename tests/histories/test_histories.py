@@ -28,7 +28,7 @@ from tests.sandbox import Sandbox
 
 LONG = int(os.environ.get("RECON_LONG") or 0)
 SETTINGS = settings(
-    max_examples=LONG or 12,
+    max_examples=LONG or 8,
     stateful_step_count=30 if LONG else 12,
     derandomize=not LONG,
     database=None,

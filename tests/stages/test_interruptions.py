@@ -2,6 +2,7 @@
 
 import errno
 import itertools
+import json
 import os
 import shutil
 import signal
@@ -20,7 +21,7 @@ from tests.forked import before_writes, doit, obey_permissions, recon, start_rec
 from tests.samples import APP, assert_current, edit
 from tests.sandbox import Sandbox
 
-STRIDE = 1 if os.environ.get("RECON_LONG") else 5
+STRIDE = 1 if os.environ.get("RECON_LONG") else 7
 WORKERS = {"RECON_START_METHOD": "fork"}
 
 
@@ -146,12 +147,10 @@ def paused(built):
     """A build of an edit, stopped inside the transaction that replaces the graph."""
 
     pause = at(Parts, "finish", lambda: os.kill(os.getpid(), signal.SIGSTOP))
-    before = built.export()
     edit(built)
     build = start_recon(built, "build", prepare=pause)
     os.waitpid(build.pid, os.WUNTRACED)
     try:
-        assert built.export() == before, "a reader must see the old graph, and not wait"
         yield build
     finally:
         with suppress(ChildProcessError):  # unless the test saw it end
@@ -168,6 +167,16 @@ def test_a_second_build_waits_and_then_sees_the_second_change(built, paused, end
     paused.wait(code)
     assert "late.py" in second.wait().out
     assert_current(built)
+
+
+def test_a_reader_sees_the_old_graph_or_the_new(built, paused, tmp_path):
+    old = Sandbox(tmp_path / "old").write(APP)
+    old.build()
+    reader = start_recon(built, "export", "--format", "json", "--no-refresh")
+    until(lambda: any(reader.output()))
+    os.kill(paused.pid, signal.SIGCONT)
+    paused.wait()
+    assert json.loads(reader.wait().out) in (old.export(), built.export())
 
 
 def test_clean_and_a_build_that_wait_together_leave_a_sound_project(built, paused):

@@ -55,6 +55,7 @@ NESTS = {
     "calls.py": "x = " + "f(" * 30_000 + ")" * 30_000,
     "unclosed.py": "x = " + "(" * 30_000,
     "lambdas.py": "x = " + "lambda: " * 10_000 + "1",
+    "brackets.ts": "x = " + "[" * 30_000 + "]" * 30_000,
     "blocks.py": "".join(f"{' ' * depth}def f():\n" for depth in range(600)) + " " * 600 + "pass",
 }
 

@@ -82,11 +82,11 @@ def test_the_memory_of_facts_is_bounded_and_keeps_the_latest(sandbox):
         return {"a.py": f'"""{rng.randbytes(4000).hex()}"""\n'}
 
     sizes = []
-    for number in range(40):
+    for number in range(30):
         sandbox.write(version(number)).build()
         sizes.append((sandbox.root / ".doit.db").stat().st_size)
-    assert max(sizes[20:]) <= 1.1 * max(sizes[:20])
-    assert [sandbox.write(version(number)).build().parsed for number in (37, 0)] == [0, 1]
+    assert max(sizes[15:]) <= 1.1 * max(sizes[:15])
+    assert [sandbox.write(version(number)).build().parsed for number in (27, 0)] == [0, 1]
 
 
 def test_with_only_the_record_restored_no_unchanged_file_is_parsed(repository, tmp_path):

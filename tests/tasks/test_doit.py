@@ -200,6 +200,20 @@ def test_the_record_makes_way_when_a_project_gains_tasks_of_its_own(sandbox):
     assert "no task ran" in doit(sandbox).out
 
 
+def test_tasks_beside_the_star_import_are_checked_as_doit_would(sandbox):
+    tasks = """
+def task_grow():
+    return {"actions": ["echo >> tool.py"]}
+def task_use():
+    return {"actions": ["true"], "file_dep": ["tool.py"]}
+"""
+    sandbox.write(APP | {"dodo.py": DODO["dodo.py"] + tasks}).build()
+    assert [doit(sandbox, "use").out for _ in range(2)] == [".  use\n", ""]
+    assert doit(sandbox, "grow", "use").out == ".  grow\n.  use\n"
+    sandbox.delete("tool.py")
+    assert "tool.py' does not exist" in doit(sandbox, "use", code=2).out
+
+
 @pytest.mark.parametrize("config", ["= {}", "['check_file_uptodate'] = 'md5'"])
 def test_other_settings_under_the_star_import_are_refused(sandbox, config):
     sandbox.write({"dodo.py": f"{DODO['dodo.py']}DOIT_CONFIG {config}\n"})
