@@ -136,6 +136,7 @@ class Var(_Expression, tag=11):
 
     name: str
     value: Expr = None
+    last: int = 0  # in a body, the slot of the value that its `Symbol` speaks for
 
 
 class Receiver(_Expression, tag=12):

@@ -118,7 +118,7 @@ class Writer:
             case Call():
                 return self._call(expression)
             case Var(name, value):
-                return expression if value is None else write(value)
+                return Var(name) if value is None else write(value)
             case Display(kind, items, keys):
                 if types_only and kind != "tuple":
                     return self._summary(expression)
@@ -289,7 +289,7 @@ def _settle(name: str, member: Member, table: list[Expr]) -> list[int]:
         if type(variable) is Var and variable.name == name and type(variable.value) is int:
             values.append((variable, variable.value))
     if len(values) == 1:
-        values[0][0].value = None
+        values[0][0].value, values[0][0].last = None, values[0][1]
     elif values:
         # Each is still needed by the code that follows it in its own branch.
         others = [s for s in bound.options if type(table[s]) is not Var]  # type: ignore[index,union-attr]

@@ -26,6 +26,10 @@ CUES = {
     "routes.flask": f"flask .register_blueprint .add_url_rule .route {_VERBS} {_PASSED_ON}",
     "routes.django_urls": "django.path django.re_path django.url =urlpatterns =ROOT_URLCONF",
     "routes.rest_framework": "rest_framework.routers rest_framework_nested .register",
+    "routes.clients": (
+        ".client .test_client (client) (api_client) (async_client) (auth_client) (test_client)"
+        " fastapi.TestClient starlette.TestClient httpx django.Client rest_framework.APIClient"
+    ),
     "entry_points.commands": "click typer .command .group .add_command .add_typer @command",
     "entry_points.celery": "@task @shared_task celery",
     "entry_points.django": "=Command",

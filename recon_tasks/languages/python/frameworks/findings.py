@@ -14,7 +14,7 @@ from recon_tasks.languages.python.frameworks.mounts import (
 from recon_tasks.languages.python.frameworks.reading.file import File
 from recon_tasks.languages.python.frameworks.reading.values import Value
 from recon_tasks.languages.python.linking.values import Class, Function
-from recon_tasks.model import EntryPoint
+from recon_tasks.model import EntryPoint, Request
 
 
 class Action(Struct, array_like=True, frozen=True):
@@ -51,6 +51,7 @@ class Findings:
         self.routes: list[Route] = []
         self.commands: list[Command] = []
         self.entry_points: list[EntryPoint] = []
+        self.requests: list[Request] = []
         self.notes: list[Note] = []
 
     def mount(self, child: Router, mount: Mount) -> None:

@@ -9,12 +9,14 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 from msgspec.msgpack import Decoder, encode
+from msgspec.structs import replace
 
 from recon_tasks.languages.lookups import Lookups
 from recon_tasks.model import UNKNOWN
 
 MAX_PLACES = 100
 MAX_NESTING = 60
+MAX_STEPS = 20_000
 
 APP, ROUTER, FRAGMENT, UNSURE = range(4)
 """A router's role says where it is if nothing mounts it. An app is at the root. So is a router,
@@ -49,6 +51,7 @@ class Router(Struct, array_like=True, frozen=True):
     needs: Needs = NOTHING
     is_alias: bool = False  # a parameter or a function's result, which stands for other routers
     is_test: bool = False
+    subclass: str = ""  # the id of the `__init__` that may set more than its call shows
 
 
 class Mount(Struct, array_like=True, frozen=True):
@@ -82,6 +85,10 @@ def alias_notes(alias: Router, router: Router, *, is_test: bool) -> list[Note]:
     return [forward, mount_note(router, Mount(alias, is_alias=True, is_test=is_test))]
 
 
+def subclass_note(family: str, init: str, settings: Mount) -> Note:
+    return f"settings of {family} {init}", encode(settings)
+
+
 def unidentified(family: str) -> Router:
     """Stands for whatever a mount names that can't be read."""
     return Router(UNKNOWN, family, FRAGMENT)
@@ -93,7 +100,9 @@ class Mounts:
     def __init__(self, lookups: Lookups) -> None:
         self._lookups = lookups
         self._known: dict[Router, list[Place]] = {}
-        self._depth = 0
+        self._open: list[Router] = []
+        self._lowest = 0  # the earliest of the open routers that a cycle came back to
+        self._steps = 0
 
     def _notes(self, kind: str, router: Router) -> list[Mount]:
         """How a test mounts a router says nothing of where the program does."""
@@ -117,38 +126,48 @@ class Mounts:
 
     def places(self, router: Router) -> list[Place]:
         """Each place of a router, with its own prefix. A cycle of mounts adds none."""
-        known = self._known.get(router)
-        if known is None:
-            if self._depth >= MAX_NESTING:
-                return [Place((UNKNOWN,))]
-            self._known[router] = []
-            self._depth += 1
-            found = list(dict.fromkeys(self._places(router)))
-            self._depth -= 1
-            known = [place for place in found if place.is_mounted] or found
-            known = self._known[router] = known if len(known) <= MAX_PLACES else [Place((UNKNOWN,))]
-        return known
+        if router in self._known:
+            return self._known[router]
+        if router in self._open:
+            self._lowest = min(self._lowest, self._open.index(router))
+            return []
+        self._steps = self._steps + 1 if self._open else 0
+        if len(self._open) >= MAX_NESTING or self._steps > MAX_STEPS:
+            return [Place((UNKNOWN,))]
+        position, before = len(self._open), self._lowest
+        self._lowest = position
+        self._open.append(router)
+        found = list(dict.fromkeys(self._places(router, position)))
+        self._open.pop()
+        found = [place for place in found if place.is_mounted] or found
+        found = found if len(found) <= MAX_PLACES else [Place((UNKNOWN,))]
+        if self._lowest == position:  # otherwise it holds only on the way from that router
+            self._known[router] = found
+        self._lowest = min(before, self._lowest)
+        return found
 
-    def _places(self, router: Router) -> list[Place]:
+    def _places(self, router: Router, position: int) -> list[Place]:
         if router.is_alias and (values := list(self._follow("values", router))):
             return [place for it in values if it.parent for place in self.places(it.parent)]
+        prefixes, needs = router.prefixes, router.needs
+        if router.subclass:
+            settings = self._notes("settings", replace(router, key=router.subclass))
+            prefixes = tuple([it.prefix for it in settings if it.replaces_prefix]) or prefixes
+            needs = sum([it.needs for it in settings], NOTHING) + needs
         found = [
             Place(
                 (*outer.prefixes, mount.prefix, prefix),
-                outer.needs + mount.needs + router.needs,
+                outer.needs + mount.needs + needs,
                 outer.is_mounted,
             )
             for mount in self._follow("mounts", router)
             for outer in (self.places(mount.parent) if mount.parent else [Place()])
-            for prefix in (("",) if mount.replaces_prefix else router.prefixes)
+            for prefix in (("",) if mount.replaces_prefix else prefixes)
         ]
-        if found:
+        if found or self._lowest < position:
             return found
         outer = self._unmounted(router)
-        return [
-            Place((*outer.prefixes, prefix), router.needs, outer.is_mounted)
-            for prefix in router.prefixes
-        ]
+        return [Place((*outer.prefixes, prefix), needs, outer.is_mounted) for prefix in prefixes]
 
     def _unmounted(self, router: Router) -> Place:
         if router.role == APP:

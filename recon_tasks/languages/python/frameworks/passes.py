@@ -37,6 +37,7 @@ def link(
     for link in links:
         link(file, found)
     output.entry_points += found.entry_points
+    output.requests += found.requests
     output.notes += dict.fromkeys(found.notes)
     waiting = link_entities(Reader(file.names), classes, output)
     if found.routes or found.commands or waiting:

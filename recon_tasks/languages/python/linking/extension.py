@@ -31,7 +31,7 @@ from recon_tasks.languages.python.linking.values import (
     Value,
     Variable,
 )
-from recon_tasks.model import Details, Edge, EntryPoint, Links, Node, Unresolved, external, node_id
+from recon_tasks.model import Details, Edge, EntryPoint, Links, Node, Request, Unresolved, external, node_id
 
 
 class Output:
@@ -42,6 +42,7 @@ class Output:
         self.nodes: dict[str, Node] = {}
         self.edges: list[Edge] = []
         self.unresolved: list[Unresolved] = []
+        self.requests: list[Request] = []
         self.entry_points: list[EntryPoint] = []
         self.notes: list[tuple[str, Any]] = []  # topic and value, for any file's `compose`
         self.pending: dict[str, Any] = {}  # by framework's name, for its `compose` of this file
@@ -82,7 +83,8 @@ class Output:
 
     def links(self) -> Links:
         nodes, pending = list(self.nodes.values()), self.pending or None
-        return Links(nodes, self.edges, self.unresolved, (), self.entry_points, self.notes, pending)
+        found = self.edges, self.unresolved, self.requests, self.entry_points
+        return Links(nodes, *found, self.notes, pending)
 
 
 class Source:

@@ -52,6 +52,8 @@ def describe_record(reader: Reader, cls: Class, framework: str) -> Model:
     for name, (owner, symbol) in declared_fields(reader, cls).items():
         model.fields.append(field(name, plain_type(symbol.written), owner, cls))
         model.references += held_models(reader, name, Term(owner.path, symbol.annotation))
+    if reader.is_a(cls, "pydantic.RootModel") and not model.fields:
+        model.fields.append(field("root", "", cls, cls))
     return model
 
 

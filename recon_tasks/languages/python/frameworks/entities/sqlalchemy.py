@@ -19,7 +19,13 @@ from recon_tasks.languages.python.frameworks.entities.records import declared_fi
 from recon_tasks.languages.python.frameworks.reading.annotations import Annotation, plain_type
 from recon_tasks.languages.python.frameworks.reading.reader import Reader
 from recon_tasks.languages.python.frameworks.reading.strings import spelling, text
-from recon_tasks.languages.python.frameworks.reading.values import Made, Member, Term, Value
+from recon_tasks.languages.python.frameworks.reading.values import (
+    Instance,
+    Made,
+    Member,
+    Term,
+    Value,
+)
 from recon_tasks.languages.python.linking.values import Class, Function, Variable
 from recon_tasks.model import UNKNOWN
 
@@ -159,7 +165,7 @@ def _computed_table(reader: Reader, function: Function, name: str) -> str:
     value = reader.value(reader.names.returned(function.path, function.name))
     is_lowered = isinstance(value, Made) and value.method == "lower"
     match value.callee if isinstance(value, Made) and is_lowered else Member(value, ""):
-        case Member(Member(Class(), "__name__")):
+        case Member(Member(Class() | Instance(), "__name__")):
             return name.lower() if is_lowered else name
     return UNKNOWN
 

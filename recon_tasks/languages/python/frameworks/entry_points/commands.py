@@ -32,9 +32,12 @@ def link(file: File, found: Findings) -> None:
     for site, call, target in file.applications(("command",)):
         if isinstance(function := file.value(target), Function):
             _declare(file, found, function, call, site.line)
-    for site, call in file.calls("run"):
-        function = file.value(call.argument(0))
-        if file.is_a(call.callee, "typer.run") and isinstance(function, Function):
+    for site in file.sites("run"):
+        run = file.made(file.term(site.slot))
+        function = (
+            file.value(run.argument(0)) if run and file.is_a(run.callee, "typer.run") else None
+        )
+        if isinstance(function, Function):
             entry = EntryPoint("command", _name(function), function.id, site.line, site.line)
             found.entry_points.append(entry)
     for _, call in file.calls("add_command", "add_typer"):

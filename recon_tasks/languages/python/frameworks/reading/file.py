@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cached_property
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from msgspec.structs import astuple
@@ -14,6 +15,8 @@ from recon_tasks.languages.python.linking.extension import Source
 from recon_tasks.languages.python.linking.values import Class, External, Function, Variable
 
 MAX_ROUNDS = 500
+
+_POSITION = attrgetter("line", "slot")
 
 _APPLIED = "()"
 """The last name of a callee that is itself the result of a call."""
@@ -61,20 +64,31 @@ class File(Reader):
 
     @cached_property
     def _sites(self) -> dict[str, list[Site]]:
-        slots = self.slots
+        """By the name of the attribute that is called. Other callees are under an empty name."""
+        slots: Any = self.slots
         found: dict[str, list[Site]] = {}
-        names: dict[facts.Expr, str] = {}
         for definition in self.definitions.values():
             flat = iter(definition.sites)
             for kind, line, slot in zip(flat, flat, flat, strict=True):
                 if kind == facts.CALL or kind == facts.DECORATOR:
-                    call = slots[slot]
-                    callee = call.function if type(call) is facts.Call else slot
-                    name = names.get(callee)
-                    if name is None:
-                        name = names[callee] = self._last_name(callee)
+                    callee = slots[slot]
+                    callee = slots[callee.function] if type(callee) is facts.Call else callee
+                    name = callee.name if type(callee) is facts.Attribute else ""
                     site = Site(definition, kind == facts.DECORATOR, line, slot)
                     found.setdefault(name, []).append(site)
+        return found
+
+    @cached_property
+    def _named_sites(self) -> dict[str, list[Site]]:
+        """The sites whose callee is no attribute, by the last name of what it resolves to."""
+        found: dict[str, list[Site]] = {}
+        names: dict[facts.Expr, str] = {}
+        for site in self._sites.get("", ()):
+            call = self.slots[site.slot]
+            callee = call.function if type(call) is facts.Call else site.slot
+            if callee not in names:
+                names[callee] = self._last_name(callee)
+            found.setdefault(names[callee], []).append(site)
         return found
 
     def _last_name(self, callee: Any) -> str:
@@ -88,14 +102,19 @@ class File(Reader):
             return value.name.rpartition(".")[2]
         return _APPLIED if isinstance(value, Made) else ""
 
-    def sites(self, *names: str) -> list[Site]:
-        """The calls and decorators whose callee has one of these last names; with none, all."""
+    def method_sites(self, *names: str) -> list[Site]:
+        """The calls and decorators of attributes with these names; with none, all sites."""
         found = [site for name in names or self._sites for site in self._sites.get(name, ())]
-        return sorted(found, key=lambda site: (site.line, site.slot))
+        return sorted(found, key=_POSITION)
+
+    def sites(self, *names: str) -> list[Site]:
+        """As `method_sites`, and also those of plain names, under any alias."""
+        found = [site for name in names for site in self._named_sites.get(name, ())]
+        return sorted(found + self.method_sites(*names), key=_POSITION)
 
     def calls(self, *names: str) -> Iterator[tuple[Site, Made]]:
-        """Each of `sites`, once for each turn of the loops around it."""
-        for site in self.sites(*names):
+        """Each of `method_sites`, once for each turn of the loops around it."""
+        for site in self.method_sites(*names):
             for term in self.rounds(self.term(site.slot)):
                 if isinstance(made := self.head(term), Made):
                     yield site, made
@@ -124,6 +143,15 @@ class File(Reader):
         if not isinstance(call, facts.Call):
             return False
         return site.is_decorator or self._last_name(call.function) in (*functions, _APPLIED)
+
+    def option(self, call: Made, name: str) -> Term | None:
+        """A keyword argument. It is unknown if `**options` that can't be read may hold it."""
+        given, spread = call.keyword(name), call.keyword("**")
+        if given or spread is None:
+            return given
+        options = self.mapping(spread)
+        is_readable = None not in options and (options or self.display(spread))
+        return options.get(name) if is_readable else self.term(None)
 
     def has_keyword(self, site: Site, name: str) -> bool:
         call = self.slots[site.slot]

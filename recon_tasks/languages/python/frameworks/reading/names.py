@@ -53,6 +53,8 @@ class Names:
                 kind = self._names.kind(base.path, member)
                 if kind == "attribute":
                     return Variable(base.path, member)
+                if kind == "property":
+                    return Function(base.path, member)
                 if kind is not None:
                     return _plain(self._names.binding(base.path, member))
         return None

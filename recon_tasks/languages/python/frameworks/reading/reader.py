@@ -20,6 +20,7 @@ MAX_STEPS = 20_000
 """Bounds on one question. Variables that refer to each other would otherwise never end."""
 
 _NONE = facts.Literal("None")
+_OBJECTS = (facts.Call, facts.Display)
 _SAME_ITEMS = frozenset(("builtins.list", "builtins.tuple", "builtins.sorted", "builtins.reversed"))
 
 
@@ -67,7 +68,14 @@ class Reader:
                 return self._call(written, term, expr)
             case facts.Defined(name, is_class):
                 return (Class if is_class else Function)(term.path, name)
-            case facts.Var(name, None):
+            case facts.Var(name, None, last):
+                # Only a turn of a loop can tell its variables' values apart.
+                if (
+                    term.bound
+                    and last
+                    and not isinstance(self.expression(Term(term.path, last)).expr, _OBJECTS)
+                ):
+                    return self.head(term.at(last))
                 return Variable(term.path, name)
             case facts.Var(_, value) | facts.Quoted(_, value) | facts.Narrowed(value):
                 return self.head(term.at(value))
@@ -185,6 +193,8 @@ class Reader:
                 return self.items(value.at(left)) + self.items(value.at(right))
             case Made(callee=External(qualname)) if qualname in _SAME_ITEMS:
                 return self.items(value.argument(0))
+            case Made(callee=External("itertools.chain")):
+                return [item for argument in value.arguments for item in self.items(argument)]
             case Made(method="items" | "values"):
                 source = self.value(value.receiver)
                 if isinstance(source, Term) and isinstance(source.expr, facts.Display):
@@ -229,12 +239,15 @@ class Reader:
 
     def _on_instance(self, owner: Value, variable: Variable, name: str) -> Value:
         symbol = self.names.symbol(variable.path, variable.name)
-        if symbol.on_instance is not None:
-            value = self.value(Term(variable.path, symbol.on_instance))
-            if not isinstance(value, Made):
-                return None
-            call = facts.Call(value.call.function, (), (("**", None),), variable.name)
-            return Made(value.callee, call, Term(variable.path, call))
+        if not symbol.has_value and symbol.on_instance is None and self.known_as(owner):
+            return Member(owner, name)  # a subclass only annotates what its library provides
+        if (assigned := symbol.on_instance) is not None:
+            # Declarations keep only the type of what methods assign.
+            cls = Function(variable.path, variable.name.rpartition(".")[0])
+            match assigned:
+                case facts.Call(kind) | facts.Typed(kind):
+                    return Given(cls, name, Term(variable.path, kind))
+            return None
         if isinstance(owner, Made) and isinstance(owner.callee, Class):
             if passed := owner.keyword(name):
                 return self.head(passed)

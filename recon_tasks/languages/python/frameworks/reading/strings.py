@@ -16,6 +16,7 @@ _UNCHANGED = ("builtins.str", "django.gettext", "django.gettext_lazy")
 _METHODS = frozenset((
     "strip", "lstrip", "rstrip", "lower", "upper", "replace", "removeprefix", "removesuffix",
 ))  # fmt: skip
+_UNKNOWNS = re.compile(f"(?:{re.escape(UNKNOWN)})+")
 _PERCENT = re.compile(r"%(?:\((\w+)\))?([sd%])")
 _BRACES = re.compile(r"\{\{|\}\}|\{(\w*)([^{}]*)\}")
 
@@ -26,9 +27,14 @@ def texts(reader: Reader, term: Term | None) -> list[str]:
         return []
     with reader as allowed:
         options = reader.options(as_setting(reader, term) or term) if allowed else [None]
-        found = dict.fromkeys(it for value in options for it in _texts(reader, value))
+        found = dict.fromkeys(merged(it) for value in options for it in _texts(reader, value))
     is_small = len(found) <= MAX_TEXTS and all(len(it) <= MAX_LENGTH for it in found)
     return list(found) if is_small else [UNKNOWN]
+
+
+def merged(text: str) -> str:
+    """The text with one UNKNOWN for each run of them."""
+    return _UNKNOWNS.sub(UNKNOWN, text)
 
 
 def text(reader: Reader, term: Term | None, default: str = UNKNOWN) -> str:

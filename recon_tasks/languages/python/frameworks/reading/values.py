@@ -37,7 +37,7 @@ class Instance(_Value, frozen=True):
 
 
 class Given(_Value, frozen=True):
-    """A function's parameter."""
+    """A function's parameter, or an attribute that a class's methods assign."""
 
     function: Function
     name: str

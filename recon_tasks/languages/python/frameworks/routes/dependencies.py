@@ -99,8 +99,10 @@ class _Signatures:
                 if file.is_a(marker.callee, *_DEPENDS):
                     named = marker.argument(0, "dependency")
                     return self.dependency(named or annotation.bare)
-                for known in file.known_as(marker.callee):
-                    location = _LOCATIONS.get(known, location)
+                if file.is_a(marker, *[f"{name}()" for name in _DEPENDS]):
+                    return Needs((guard(file, term),))  # a function that returns `Depends(...)`
+                for known in file.known_as(marker):
+                    location = _LOCATIONS.get(known.removesuffix("()"), location)
                 alias = file.string(marker.keyword("alias")) or alias
                 if file.constant(marker.keyword("convert_underscores")) is False:
                     alias = alias or name

@@ -6,8 +6,9 @@ from recon_tasks.languages.python.frameworks.findings import Route
 from recon_tasks.languages.python.frameworks.mounts import Mounts, Needs, Place
 from recon_tasks.languages.python.frameworks.pytest import is_test_code as is_test_code
 from recon_tasks.languages.python.frameworks.reading.names import is_id, with_node
+from recon_tasks.languages.python.frameworks.reading.strings import merged
 from recon_tasks.languages.python.linking.extension import Output
-from recon_tasks.model import UNKNOWN, Details, Node, Parameter, node_id
+from recon_tasks.model import Details, Node, Parameter, node_id
 
 # `(?P<id>`, `<int:id>` and `{id:int}`.
 _PARAMETER = re.compile(
@@ -15,7 +16,6 @@ _PARAMETER = re.compile(
     r"|<(?:(?P<before>\w+)(?:\([^<>]*\))?:)?(?P<angled>\w+)>"
     r"|(?<!\\[a-zA-Z])\{(?P<braced>[^\W\d]\w*)(?::(?P<after>\w+))?\}"
 )
-_UNKNOWNS = re.compile(f"(?:{re.escape(UNKNOWN)})+")
 
 
 def add_endpoints(routes: list[Route], mounts: Mounts, output: Output) -> None:
@@ -68,7 +68,7 @@ def _whole(parts: tuple[str, ...], *, one_slash: bool) -> str:
     path = ""
     for part in filter(None, parts):
         path = f"{path.rstrip('/')}/{part.lstrip('/')}" if one_slash else path + part
-    return _UNKNOWNS.sub(UNKNOWN, path if path.startswith("/") else f"/{path}")
+    return merged(path if path.startswith("/") else f"/{path}")
 
 
 def _parameters(path: str, needs: Needs) -> list[Parameter]:

@@ -27,7 +27,7 @@ def link(file: File, found: Findings) -> None:
     routers = routers_of(file, found)
     for _, call in file.calls("include_router"):
         needs = dependencies(file, call.keyword("dependencies"))
-        mounts = [Mount(None, it, needs) for it in texts(file, call.keyword("prefix")) or [""]]
+        mounts = [Mount(None, it, needs) for it in texts(file, file.option(call, "prefix")) or [""]]
         routers.mount(call.receiver, call.argument(0, "router"), mounts)
     for site, call, target in file.applications(_DECORATORS, _ADDERS):
         if not (parents := routers.of(call.receiver)):

@@ -1,11 +1,11 @@
 """Flask: routes, blueprints and class-based views. Internal."""
 
 from recon_tasks.languages.python.frameworks.findings import Action, Findings
-from recon_tasks.languages.python.frameworks.mounts import APP, NOTHING, ROUTER, Mount, Needs
+from recon_tasks.languages.python.frameworks.mounts import APP, ROUTER, Mount, Needs
 from recon_tasks.languages.python.frameworks.reading.file import File
 from recon_tasks.languages.python.frameworks.reading.strings import texts
 from recon_tasks.languages.python.frameworks.reading.values import Made, Term, Value
-from recon_tasks.languages.python.frameworks.routes.routers import Routers
+from recon_tasks.languages.python.frameworks.routes.routers import Family, Routers
 from recon_tasks.languages.python.frameworks.routes.views import (
     ANY,
     VERBS,
@@ -33,10 +33,10 @@ _ROLES = {
 
 
 def link(file: File, found: Findings) -> None:
-    routers = Routers(file, found, "flask", _ROLES, _configure)
+    routers = Routers(file, found, Family("flask", _ROLES, "url_prefix"))
     routers.note_aliases()
     for _, call in file.calls("register_blueprint"):
-        prefixes = texts(file, call.keyword("url_prefix"))
+        prefixes = texts(file, file.option(call, "url_prefix"))
         mounts = [Mount(None, it, replaces_prefix=True) for it in prefixes] or [Mount(None)]
         routers.mount(call.receiver, call.argument(0, "blueprint"), mounts)
     for site, call, target in file.applications(_DECORATORS, ("add_url_rule",)):
@@ -56,10 +56,6 @@ def link(file: File, found: Findings) -> None:
             for path in texts(file, call.argument(0, "rule")):
                 for action in actions:
                     found.route(router, path, action, site.line, decorated)
-
-
-def _configure(file: File, made: Made) -> tuple[list[str], Needs]:
-    return texts(file, made.keyword("url_prefix")), NOTHING
 
 
 def _actions(file: File, view: Value, verbs: list[str], wrappers: list[Term]) -> list[Action]:

@@ -8,7 +8,7 @@ from recon_tasks.languages.python.frameworks.mounts import NOTHING, ROUTER, Moun
 from recon_tasks.languages.python.frameworks.reading.file import File
 from recon_tasks.languages.python.frameworks.reading.strings import text, texts
 from recon_tasks.languages.python.frameworks.reading.values import Made, Member, Term, Value
-from recon_tasks.languages.python.frameworks.routes.routers import Routers
+from recon_tasks.languages.python.frameworks.routes.routers import Family, Routers
 from recon_tasks.languages.python.frameworks.routes.views import (
     ANY,
     VERBS,
@@ -58,17 +58,17 @@ def link(file: File, found: Findings) -> None:
 
 
 def _routers(file: File, found: Findings) -> Routers:
-    return Routers(file, found, "django", _ROLES, _configure)
+    return Routers(file, found, Family("django", _ROLES, configure=_configure))
 
 
-def _configure(file: File, made: Made | None) -> tuple[list[str], Needs]:
+def _configure(file: File, made: Made | None) -> tuple[str, Needs]:
     """Only the routers of drf-nested-routers have a prefix."""
     prefix = ""
     while made and file.is_a(made, *_NESTED) and len(prefix) < 1000:
         lookup = text(file, made.keyword("lookup"))
         prefix = f"{text(file, made.argument(1, 'parent_prefix'))}/(?P<{lookup}_pk>[^/.]+)/{prefix}"
         made = file.made(made.argument(0, "parent_router"))
-    return [prefix], NOTHING
+    return prefix, NOTHING
 
 
 def mount_router(file: File, found: Findings, value: Value, parent: Router, line: int) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from functools import cached_property
+from typing import NamedTuple
 
 from recon_tasks.languages.python import facts
 from recon_tasks.languages.python.frameworks.findings import Findings
@@ -14,9 +15,11 @@ from recon_tasks.languages.python.frameworks.mounts import (
     Needs,
     Router,
     alias_notes,
+    subclass_note,
     unidentified,
 )
 from recon_tasks.languages.python.frameworks.reading.file import File
+from recon_tasks.languages.python.frameworks.reading.strings import texts
 from recon_tasks.languages.python.frameworks.reading.values import (
     Given,
     Instance,
@@ -25,27 +28,29 @@ from recon_tasks.languages.python.frameworks.reading.values import (
     Term,
     Value,
 )
+from recon_tasks.languages.python.frameworks.routes.views import own_method
 from recon_tasks.languages.python.linking.values import Class, Function
 from recon_tasks.model import UNKNOWN, node_id
 
-Configure = Callable[[File, Made], tuple[list[str], Needs]]
-"""Gives the prefixes and needs that the call which makes a router sets."""
+LIKELY_NAMES = ("app", "application", "api", "router", "bp", "blueprint")
+"""Any parameter or result might be a router, so only those that end like this are followed."""
+
+
+class Family(NamedTuple):
+    """Routers that can be mounted in each other."""
+
+    name: str
+    roles: Mapping[str, int]  # by the library name of an instance: `flask.Flask()`
+    prefix: str = ""  # the parameter that sets a router's own prefix
+    configure: Callable[[File, Made], tuple[str, Needs]] | None = None  # what else its call sets
 
 
 class Routers:
     """The routers of one family, as one file sees them."""
 
-    def __init__(
-        self,
-        file: File,
-        found: Findings,
-        family: str,
-        roles: Mapping[str, int],
-        configure: Configure,
-    ) -> None:
-        """`roles` has the role of each class's instances, by its library name: `flask.Flask()`."""
-        self._file, self._found = file, found
-        self._family, self._roles, self._configure = family, roles, configure
+    def __init__(self, file: File, found: Findings, family: Family) -> None:
+        self._file, self._found, self._kind = file, found, family
+        self._family, self._roles = family.name, family.roles
 
     def of(self, term: Term | None) -> list[Router]:
         """Each router that a term may be. Some are UNSURE until `compose`."""
@@ -65,15 +70,42 @@ class Routers:
             case Made(callee=Function() as function):
                 return self._alias(function, "", role)
             case Made() if roles:
-                prefixes, needs = self._configure(file, value)
-                is_test = file.names.is_test(value.term.path)
-                key = self._key(value)
-                return Router(
-                    key, self._family, role, tuple(prefixes or [""]), needs, False, is_test
-                )
+                return self._made(value, role)
             case Instance() if roles:
                 return Router(UNKNOWN, self._family, role, ("" if role == APP else UNKNOWN,))
         return None
+
+    def _made(self, made: Made, role: int) -> Router:
+        file, name = self._file, self._kind.prefix
+        init = own_method(file, made.callee, "__init__")
+        given = file.passed(made).get(name) if init else None
+        prefixes = texts(file, given or file.option(made, name)) if name and role != APP else []
+        prefix, needs = self._configure(made)
+        return Router(
+            self._key(made), self._family, role, tuple(prefixes or [prefix]), needs,
+            is_test=file.names.is_test(made.term.path), subclass=init.id if init else "",
+        )  # fmt: skip
+
+    def _configure(self, call: Made) -> tuple[str, Needs]:
+        return self._kind.configure(self._file, call) if self._kind.configure else ("", NOTHING)
+
+    def _note_subclasses(self) -> None:
+        """Note what `super().__init__(...)` sets in a subclass of a router."""
+        file = self._file
+        for site, call in file.calls("__init__"):
+            owner, _, method = site.definition.name.rpartition(".")
+            if method == "__init__" and file.is_a(Instance(Class(file.path, owner)), *self._roles):
+                given = call.keyword(self._kind.prefix)
+                value = file.value(given)
+                is_passed_on = isinstance(value, Given) and value.name == self._kind.prefix
+                prefixes, needs = (
+                    [] if is_passed_on else texts(file, given),
+                    self._configure(call)[1],
+                )
+                init = file.defined(site.definition).id
+                for prefix in prefixes or [""]:
+                    settings = Mount(None, prefix, needs, replaces_prefix=bool(prefixes))
+                    self._found.notes.append(subclass_note(self._family, init, settings))
 
     def _alias(self, function: Function, parameter: str, role: int) -> Router:
         key, is_test = f"{function.id}({parameter})", self._file.names.is_test(function.path)
@@ -113,8 +145,14 @@ class Routers:
                     )
 
     def note_aliases(self) -> None:
-        """Note which routers this file returns from functions, and passes to them."""
+        """Note the routers that this file returns, passes to functions or keeps on `self`."""
         file = self._file
+        self._note_subclasses()
+        for holder, slots in self._held.items():
+            owner, _, name = holder.rpartition(".")
+            scope = file.definitions.get(owner)
+            for slot in slots if scope and scope.kind == "class" else ():
+                self._note_alias(Function(file.path, owner), name, file.term(slot))
         for definition in file.definitions.values():
             if definition.kind in ("function", "method"):
                 function = Function(file.path, definition.name)
@@ -135,7 +173,6 @@ class Routers:
                         self._note_alias(callee, name, term)
 
     def _is_followed(self, term: Term) -> list[Router]:
-        """The routers in a term. Any parameter might be one, so only likely ones are followed."""
         return [
             router
             for router in self.of(term)
@@ -146,6 +183,3 @@ class Routers:
         for router in self._is_followed(term):
             alias = self._alias(function, parameter, UNSURE)
             self._found.notes += alias_notes(alias, router, is_test=self._file.is_test)
-
-
-LIKELY_NAMES = ("app", "application", "api", "router", "bp", "blueprint")

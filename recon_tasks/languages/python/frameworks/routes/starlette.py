@@ -13,7 +13,7 @@ from recon_tasks.languages.python.frameworks.reading.strings import texts
 from recon_tasks.languages.python.frameworks.reading.values import Made, Term, Value
 from recon_tasks.languages.python.frameworks.routes.dependencies import dependencies
 from recon_tasks.languages.python.frameworks.routes.lists import Lists
-from recon_tasks.languages.python.frameworks.routes.routers import Routers
+from recon_tasks.languages.python.frameworks.routes.routers import Family, Routers
 from recon_tasks.languages.python.frameworks.routes.views import (
     ANY,
     VERBS,
@@ -38,11 +38,11 @@ _ROLES = {
 
 
 def routers_of(file: File, found: Findings) -> Routers:
-    return Routers(file, found, "asgi", _ROLES, _configure)
+    return Routers(file, found, Family("asgi", _ROLES, "prefix", _configure))
 
 
-def _configure(file: File, made: Made) -> tuple[list[str], Needs]:
-    return texts(file, made.keyword("prefix")), dependencies(file, made.keyword("dependencies"))
+def _configure(file: File, made: Made) -> tuple[str, Needs]:
+    return "", dependencies(file, made.keyword("dependencies"))
 
 
 def link(file: File, found: Findings) -> None:
@@ -99,9 +99,10 @@ class _RouteLists(Lists):
             made = file.head(file.term(site.slot)) if file.has_keyword(site, "routes") else None
             if isinstance(made, Made) and (router := self._routers.of_value(made)):
                 self.walk(made.keyword("routes"), router, site.line)
-        for _, made in file.calls("Router"):
-            if router := self._routers.of_value(made):
-                self.walk(made.argument(0), router, 0)
+        for site in file.sites("Router"):
+            made = file.made(file.term(site.slot))
+            if made and (router := self._routers.of_value(made)):
+                self.walk(made.argument(0), router, site.line)
         self.walk_rest("Route", "WebSocketRoute", "Mount")
 
     def is_entry(self, call: Made) -> bool:
