@@ -29,8 +29,15 @@ def members(graph: Graph, node: Node) -> list[Node]:
     """All that is defined inside a node, however deep."""
     if not node.file:
         return []
-    start = "" if node.id == node.file else f"{node.id}."
-    return [it for it in graph.nodes_in(node.file) if it.id.startswith(start) and it.id != node.id]
+    nodes = graph.nodes_in(node.file)
+    parents = {it.id: it.parent for it in nodes}
+
+    def is_inside(id: str | None) -> bool:
+        while id and id != node.id:
+            id = parents.get(id)
+        return bool(id)
+
+    return [it for it in nodes if is_inside(it.parent)]
 
 
 def overridden(graph: Graph, id: str, seen: set[str]) -> Iterator[str]:

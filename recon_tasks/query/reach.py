@@ -5,10 +5,11 @@ override runs when its base is called, and a constructor, a hook or a field matt
 uses its class.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, partial
 from typing import NamedTuple
 
-from recon_tasks.model import Node
+from recon_tasks.model import SEPARATOR, Edge, Node
 from recon_tasks.query.hops import CALLING, Hop, dispatchers, lineage, members, overridden
 from recon_tasks.store.graph import Graph
 
@@ -24,6 +25,9 @@ FIRST_STEP_ONLY = ("imports", "overrides", "relates_to")
 
 USES = (*CALLING, "uses")
 """The edges to a base method that may land on an override."""
+
+
+Holders = dict[int, list[str]]
 
 
 class Step(NamedTuple):
@@ -65,10 +69,11 @@ def spread(
         found.setdefault(step.node.id, step)
     waiting = list(found.values())
     done: set[str] = set()  # base methods and unresolved names whose callers are all found
+    holders = cache(partial(holders_in, graph))
     for step in waiting:
         if step.distance == depth:
             break
-        for id, via, lines, _ in _hops(graph, step, done, possible):
+        for id, via, lines, _ in _hops(graph, step, done, holders, possible):
             if id not in found and (node := graph.node(id)):
                 found[id] = Step(node, step.distance + 1, step, via, lines)
                 waiting.append(found[id])
@@ -85,10 +90,13 @@ def with_members(graph: Graph, nodes: Iterable[Node]) -> list[str]:
     return [step.node.id for step in steps_at(graph, nodes)]
 
 
-def _hops(graph: Graph, step: Step, done: set[str], possible: bool) -> Iterator[Hop]:
+def _hops(
+    graph: Graph, step: Step, done: set[str], holders: Callable[[str], Holders], possible: bool
+) -> Iterator[Hop]:
     node = step.node
     for edge in graph.edges_to(node.id):
         if edge.kind not in FIRST_STEP_ONLY or not step.distance:
+            yield from held_by(edge, holders)
             yield Hop(edge.source, edge.kind, edge.lines)
     if node.kind == "method":
         for base in overridden(graph, node.id, done):
@@ -99,6 +107,28 @@ def _hops(graph: Graph, step: Step, done: set[str], possible: bool) -> Iterator[
             yield from (Hop(call.source, "possible", call.lines) for call in calls)
     if node.parent and (stands_for_parent(node) or is_hook(graph, node, any_class=possible)):
         yield Hop(node.parent, "member", ())
+
+
+def holders_in(graph: Graph, path: str) -> Holders:
+    """The variables that each line of a file's top level assigns, or else may alter."""
+    nodes = graph.nodes_in(path)
+    variables = {it.id: it for it in nodes if it.kind == "variable" and it.parent == path}
+    altered: Holders = {}
+    for edge in graph.edges_from(path, "uses") if variables else ():
+        for line in edge.lines if edge.target in variables else ():
+            altered.setdefault(line, []).append(edge.target)
+    assigned: Holders = {}
+    for id, it in variables.items():
+        for line in range(it.line or 1, (it.end_line or 0) + 1):
+            assigned.setdefault(line, []).append(id)
+    return altered | assigned
+
+
+def held_by(edge: Edge, holders: Callable[[str], Holders]) -> Iterator[Hop]:
+    """An edge in `app = create_app()` or `app.add(view)` starts at the module, yet shapes `app`."""
+    if SEPARATOR not in edge.source and edge.kind != "imports":
+        for line in edge.lines:
+            yield from (Hop(id, edge.kind, (line,)) for id in holders(edge.source).get(line, ()))
 
 
 def stands_for_parent(node: Node) -> bool:

@@ -41,7 +41,6 @@ class _Suite:
     def __init__(self, graph: Graph) -> None:
         self._graph = graph
         self._children_in = cache(self._read_children)
-        self._is_collected = cache(self._judge)
 
     def tests_of(self, node: Node) -> Iterator[tuple[str, Node]]:
         """The tests that `node` is or holds, each after its id in the class that runs it."""
@@ -51,13 +50,14 @@ class _Suite:
                 for child in self._children(path):
                     yield from self.tests_of(child)
         elif node.kind == "class":
-            if self._is_collected(node.id):
+            if "test_case" in node.tags:
                 yield from ((f"{node.id}.{it.name}", it) for it in self._methods(node.id))
                 for child in self._children(node.id):
                     yield from self.tests_of(child) if child.kind == "class" else ()
         elif _is_test_method(node) and node.parent:
-            for owner in filter(self._is_collected, heirs(self._graph, node.parent, node.name)):
-                yield f"{owner}.{node.name}", node
+            for owner in map(self._graph.node, heirs(self._graph, node.parent, node.name)):
+                if owner and "test_case" in owner.tags:
+                    yield f"{owner.id}.{node.name}", node
         elif "test_case" in node.tags:
             yield node.id, node
 
@@ -69,19 +69,6 @@ class _Suite:
 
     def _children(self, id: str) -> list[Node]:
         return self._children_in(path_of(id)).get(id, [])
-
-    def _judge(self, id: str) -> bool:
-        """Whether pytest, as it is set by default, runs the tests of a class."""
-        if any("test_case" in it.tags for it in self._children(id)):
-            return True
-        path, _, name = id.partition(SEPARATOR)
-        file = path.rpartition("/")[2]
-        if "." in name or not (file.startswith("test") or file.endswith("_test.py")):
-            return False
-        bases = lineage(self._graph, id)[1:]
-        return name.startswith("Test") or any(
-            base.startswith("external:") and base.endswith("TestCase") for base in bases
-        )
 
     def _methods(self, id: str) -> list[Node]:
         """The tests of a class and its bases, except those whose name a nearer class takes."""
@@ -95,7 +82,7 @@ class _Suite:
 def _is_test_method(node: Node) -> bool:
     return (
         node.kind == "method"
-        and is_python(node.id)
         and node.name.startswith("test")
+        and is_python(node.id)
         and not {"fixture", "property"}.intersection(node.tags)
     )

@@ -55,8 +55,7 @@ def show(graph: Graph, root: str, node: Node) -> Shown:
 def outline(graph: Graph, node: Node) -> tuple[Member, ...]:
     """What a node holds, in source order, without the insides of its functions."""
     depths, found = {node.id: 0}, []
-    inner = graph.nodes_in(node.file or "") if node.kind == "section" else members(graph, node)
-    for it in sorted(inner, key=lambda it: it.line or 0):
+    for it in sorted(members(graph, node), key=lambda it: it.line or 0):
         if it.parent in depths:
             found.append(Member(*it[:7], it.signature, depths[it.parent] + 1))
             if it.kind not in ("function", "method"):

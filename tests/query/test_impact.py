@@ -197,6 +197,24 @@ def test_a_method_that_only_a_library_calls_reaches_the_users_of_its_class(sandb
     assert "view" in names(ask("unused", possible=True).symbols)
 
 
+def test_top_level_code_reaches_the_variables_that_it_shapes(sandbox):
+    code = """
+        def first(): ...
+        def second(): ...
+        LIMIT = 3
+        STEPS = [
+            first,
+            LIMIT,
+        ]
+        STEPS.append(second)
+        def run(): return STEPS
+        def bounded(): return LIMIT
+        """
+    sandbox.write({"steps.py": code})
+    for target in ("first", "second"):
+        assert names(sandbox.project.impact(target).symbols) == ["STEPS", "steps.py", "run"]
+
+
 def test_since_maps_changed_lines_to_symbols(edited):
     assert edited.project.impact(since="HEAD").changed == ()
     edited.replace("lib.py", "x * 3", "3 * x")

@@ -71,7 +71,7 @@ def name_in(id: str) -> str:
     """The shortest name that tells a node from the others in its file."""
     if id.startswith("external:"):
         return id.split(":", 2)[2]
-    return id.rpartition(SEPARATOR)[2]
+    return id.partition(SEPARATOR)[2] or id
 
 
 def label(node: Located) -> str:
