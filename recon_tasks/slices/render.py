@@ -89,7 +89,9 @@ def _module(view: SourceView, item: StoredSlice) -> Content:
 
 def _symbol(view: SourceView, node: Node, module_tags: tuple[str, ...]) -> Element:
     symbol: Element = {"name": node.id.partition(SEPARATOR)[2], "kind": node.kind}
-    if node.signature:
+    if node.kind == "variable" and node.signature.startswith(": "):
+        symbol["type"] = node.signature[2:]
+    elif node.signature:
         symbol["signature"] = node.signature
     symbol["lines"] = node.line, node.end_line
     if node.tags != module_tags and (tags := tuple(t for t in node.tags if t not in module_tags)):

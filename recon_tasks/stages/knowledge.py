@@ -11,7 +11,7 @@ from recon_tasks.knowledge.profiles import Profile, profiles_of
 from recon_tasks.knowledge.quotes import Quotes
 from recon_tasks.knowledge.readings import Reading, Readings
 from recon_tasks.knowledge.workflows import Start, Workflow, outline_of, starts_in, trace
-from recon_tasks.model import path_of
+from recon_tasks.model import SEPARATOR, path_of
 from recon_tasks.stages.workspace import Workspace
 from recon_tasks.store.artifacts import pack, unpack
 from recon_tasks.store.database import Store
@@ -109,8 +109,8 @@ def architecture(workspace: Workspace) -> None:
         new = {profile.path: pack(profile) for profile in profiles_of(graph, paths)}
         changed = {path: new.get(path) for path in paths if old.get(path) != new.get(path)}
         rows.set_profiles(changed)
-        causes = list(changed) or [
-            id
+        causes = [f"the structure of {path}" for path in changed] or [
+            f"the description of {id.removesuffix(SEPARATOR)}"
             for id, text in rows.quotes().items()
             if path_of(id) in paths and Quotes(graph).of(id) != text
         ]

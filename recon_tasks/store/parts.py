@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from recon_tasks.store import search
 from recon_tasks.store.database import Store
 from recon_tasks.store.files import File
-from recon_tasks.store.rows import NODE_COLUMNS, Part, decode_node, encode_marks
+from recon_tasks.store.rows import NODE_COLUMNS, Part, Row, decode_node, encode_marks
 from recon_tasks.store.schema import PASSES, Pass, part_number, part_rows
 from recon_tasks.store.slices import Slices
 
@@ -59,7 +59,7 @@ class Parts:
         self._insert(part)
         self._slices.replace(number, part.slices, part.references)
         self._compare_notes(old_notes, [note[1:] for note in part.notes])
-        if old_endpoints != {(row[2], row[-1]) for row in part.nodes if row[3] == "endpoint"}:
+        if old_endpoints != {(row[2], *row[-2:]) for row in part.nodes if row[3] == "endpoint"}:
             self.endpoints_changed = True
         if number % PASSES == Pass.LINK:
             for later, input in ((Pass.COMPOSE, part.pending), (Pass.REQUESTS, part.requests)):
@@ -80,7 +80,7 @@ class Parts:
                 self._db.executemany(f"INSERT OR IGNORE INTO {table} VALUES ({places})", rows)
         search.add(self._db, part.terms)
 
-    def _delete(self, part: int) -> tuple[list[tuple[str, bytes]], set[tuple[str, str]]]:
+    def _delete(self, part: int) -> tuple[list[tuple[str, bytes]], set[Row]]:
         """Delete a part's rows, and give the notes and endpoints that were among them."""
         db, span = self._db, part_rows(part)
         within = "WHERE row BETWEEN ? AND ? ORDER BY row"
@@ -91,7 +91,7 @@ class Parts:
         self._maybe_unused.update(target for (target,) in targets)
         for table in _ROW_TABLES:
             db.execute(f"DELETE FROM {table} WHERE row BETWEEN ? AND ?", span)
-        return notes, {(row[1], row[-1]) for row in nodes if row[2] == "endpoint"}
+        return notes, {(row[1], *row[-2:]) for row in nodes if row[2] == "endpoint"}
 
     def _compare_notes(self, old: list[tuple[str, bytes]], new: list[tuple[str, bytes]]) -> None:
         by_topic: dict[str, tuple[list[bytes], list[bytes]]] = {}
