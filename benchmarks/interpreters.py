@@ -2,8 +2,8 @@
 
     python -m benchmarks.interpreters python3.11 python3.12 python3.13
 
-Each interpreter gets recon in a new virtual environment. The project is the fixtures, Flask, RxJS
-and a part of Django. Each also continues from the caches that the first one left.
+Each interpreter gets recon in a new virtual environment. The project is the fixtures, Flask, a
+part of RxJS and some odd files. Each also continues from the caches that the first one left.
 """
 
 import argparse
@@ -12,6 +12,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks import builds, corpus
@@ -27,11 +28,24 @@ def install(python: str, folder: Path) -> tuple[str, ...]:
     return inside, "-P", "-m", "recon_tasks"
 
 
+def odd_files() -> Iterator[tuple[str, str]]:
+    """Where interpreters differ: in how deep they recurse, and in the letters that they know."""
+    for depth in (90, 400, 2000, 12_000):
+        for suffix in ("py", "ts"):
+            yield f"lists{depth}.{suffix}", "x = " + "[" * depth + "f()" + "]" * depth
+            yield f"calls{depth}.{suffix}", "x = " + "f(" * depth + ")" * depth
+            yield f"chain{depth}.{suffix}", "x = a" + ".b()" * depth
+            yield f"sum{depth}.{suffix}", "x = " + " + ".join(["f()"] * depth)
+    letters = "\U00011f04\U0002ebf0"  # new in Unicode 15.0 and 15.1
+    yield f"m{letters}.py", f'def f{letters}():\n    """{letters} \U0001fae8"""\n    f{letters}()\n'
+    yield "letters.md", f"# {letters} \U0001fae8\n`f{letters}`\n"
+
+
 def gather(root: Path) -> None:
     shutil.copytree(REPOSITORY / "fixtures", root, ignore=shutil.ignore_patterns(".ste", ".doit*"))
-    shutil.copytree(corpus.npm_package("rxjs", "7.8.2") / "src", root / "rxjs")
+    shutil.copytree(corpus.npm_package("rxjs", "7.8.2") / "src/internal/observable", root / "rxjs")
     corpus.copy_python(corpus.flask(), root / "flask-project")
-    corpus.copy_python(corpus.django() / "django/db", root / "django/db")
+    builds.put(root, {f"odd/{name}": text.encode() for name, text in odd_files()})
 
 
 def main() -> int:

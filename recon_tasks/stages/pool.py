@@ -24,6 +24,8 @@ from recon_tasks.errors import ReconError, UsageError
 _QUEUED = 4  # calls sent to a worker, so that it has work while the parent is busy
 _AHEAD = 16  # calls a worker may be past the oldest unread one; bounds memory
 
+_starting = threading.Lock()
+
 
 class Pool:
     def __init__(self, size: int, method: str | None) -> None:
@@ -37,7 +39,7 @@ class Pool:
         self._queued: dict[Any, int] = {}  # each worker's pipe, and its unanswered calls
         self._answers: dict[int, tuple[Any, Exception | None]] = {}
         self._tickets = count()
-        with _main_hidden(), _interrupts_held(method):
+        with _starting, _caller_hidden(), _interrupts_held(method):
             for _ in range(size):
                 ours, theirs = context.Pipe()
                 self._queued[ours] = 0
@@ -87,9 +89,14 @@ class Pool:
             pipe.close()
 
 
-def is_available() -> bool:
-    """False inside another pool's worker, which may have no children."""
-    return not multiprocessing.current_process().daemon
+def start_pool(size: int, method: str | None) -> Pool | None:
+    """None inside another pool's worker, or where the system allows no more processes."""
+    if multiprocessing.current_process().daemon:
+        return None
+    try:
+        return Pool(size, method)
+    except OSError:
+        return None
 
 
 @contextmanager
@@ -104,14 +111,18 @@ def _deaths_reported() -> Iterator[None]:
 
 
 @contextmanager
-def _main_hidden() -> Iterator[None]:
-    """Keep a spawned worker from running the caller's script again."""
-    main = sys.modules["__main__"]
+def _caller_hidden() -> Iterator[None]:
+    """Keep a spawned worker from running the caller's script, or the working folder's modules."""
+    main, was_safe = sys.modules["__main__"], bool(os.environ.get("PYTHONSAFEPATH"))
     sys.modules["__main__"] = type(sys)("__main__")
+    if not was_safe:
+        os.environ["PYTHONSAFEPATH"] = "1"
     try:
         yield
     finally:
         sys.modules["__main__"] = main
+        if not was_safe:
+            os.environ.pop("PYTHONSAFEPATH", None)
 
 
 @contextmanager

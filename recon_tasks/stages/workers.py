@@ -4,17 +4,14 @@ doit's own parallel runner would wait for ever on a killed worker, and would sta
 one-line edit. So doit runs the tasks in order, and they hand their work to this pool.
 """
 
-import gc
 import os
-import sys
-from _thread import allocate_lock
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
 from functools import partial
 from itertools import chain
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from recon_tasks.config import Settings
+from recon_tasks.stages.interpreter import tune
 from recon_tasks.store.database import Store
 
 if TYPE_CHECKING:
@@ -22,8 +19,6 @@ if TYPE_CHECKING:
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
-
-RECURSION_LIMIT = 20_000
 
 _MOST_WORKERS = 60  # Windows can wait on no more pipes
 _WORTH_STARTING = 0.25  # seconds of work
@@ -58,10 +53,10 @@ class Workers:
         method = os.environ.get("RECON_START_METHOD") or None  # naming one forces workers
         threshold = 0 if method else _WORTH_SENDING if self._pool else _WORTH_STARTING
         if self._count > 1 and len(items) > 1 and sum(seconds) >= threshold:
-            from recon_tasks.stages import pool
+            from recon_tasks.stages.pool import start_pool
 
-            if pool.is_available():
-                self._pool = self._pool or pool.Pool(self._count, method)
+            self._pool = self._pool or start_pool(self._count, method)
+            if self._pool:
                 self._round += 1
                 run = partial(_run_batch, self._round, job, self.site, store.path)
                 return chain.from_iterable(self._pool.map(run, _batches(items, seconds)))
@@ -71,30 +66,6 @@ class Workers:
         if self._pool:
             self._pool.close()
             self._pool = None
-
-
-_tuning = allocate_lock()
-_untuned: list[tuple[int, bool]] = []  # one for each open run; the first has the caller's settings
-
-
-@contextmanager
-def tuned_interpreter() -> Iterator[None]:
-    """Deep recursion for linkers, and no garbage collection: it would cost a third of a build.
-
-    Both hold for all threads, so only the last run to end puts them back.
-    """
-    with _tuning:
-        _untuned.append((sys.getrecursionlimit(), gc.isenabled()))
-        sys.setrecursionlimit(RECURSION_LIMIT)
-        gc.disable()
-    try:
-        yield
-    finally:
-        with _tuning:
-            limit, collecting = _untuned.pop()
-            sys.setrecursionlimit(limit)
-            if collecting:
-                gc.enable()
 
 
 def _cores() -> int:
@@ -119,8 +90,7 @@ def _run_batch(
     round: int, job: Job[Any, Any], site: Site, path: str, batch: Sequence[Any]
 ) -> list[Any]:
     if round not in _prepared:
-        sys.setrecursionlimit(RECURSION_LIMIT)
-        gc.disable()
+        tune()
         while _prepared:
             _prepared.popitem()[1][0].close()
         store = Store(path, "frozen")

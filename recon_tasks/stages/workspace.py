@@ -13,9 +13,10 @@ from recon_tasks.slices.names import NOTICE
 from recon_tasks.sources.finder import find_sources
 from recon_tasks.sources.freshness import digest
 from recon_tasks.stages import survey
+from recon_tasks.stages.interpreter import imported_last, tuned_interpreter
 from recon_tasks.stages.journal import Journal
 from recon_tasks.stages.toolchain import toolchain
-from recon_tasks.stages.workers import Site, Workers, tuned_interpreter
+from recon_tasks.stages.workers import Site, Workers
 from recon_tasks.store.connection import Access, DatabaseError, is_damage
 from recon_tasks.store.database import Store
 from recon_tasks.store.disk import Folder, remove_database
@@ -157,6 +158,7 @@ def open_workspace(
     with ExitStack() as stack:
         stack.enter_context(explained_failures(layout))
         stack.enter_context(tuned_interpreter())
+        stack.enter_context(imported_last(layout.root))
         if write:
             load_settings(layout.root)  # a bad setting must leave nothing behind
             stack.enter_context(project_lock(layout, progress))

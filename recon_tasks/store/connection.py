@@ -21,7 +21,8 @@ def connect(path: str, access: Access) -> sqlite3.Connection:
         for name in (path, f"{path}-journal"):
             if os.path.islink(name):
                 os.unlink(name)
-    address = "/" + path.replace(os.sep, "/").lstrip("/").translate(_ESCAPES)
+    # A drive letter gains a slash, and a network share keeps both of its own.
+    address = "/" + path.replace(os.sep, "/").removeprefix("/").translate(_ESCAPES)
     db = sqlite3.connect(
         f"file://{address}?{_QUERY[access]}",
         uri=True,

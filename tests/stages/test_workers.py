@@ -36,14 +36,15 @@ def test_workers_and_hash_seeds_give_the_same_bytes(serial, sandbox, method, see
     assert [path.read_bytes() for path in artifacts[0]] == [p.read_bytes() for p in artifacts[1]]
 
 
-def test_a_spawned_worker_does_not_run_the_callers_script_again(sandbox):
+def test_neither_the_callers_script_nor_the_projects_modules_run_in_a_build(sandbox):
     script = "import recon_tasks\nprint(recon_tasks.Project('.').build(jobs=2).parsed)\n"
+    namesakes = dict.fromkeys(["msgspec.py", "pickle.py", "yaml.py"], "raise SystemExit(9)\n")
     output = subprocess.check_output(
         [sys.executable, "script.py"],
-        cwd=sandbox.write(APP | {"script.py": script}).root,
+        cwd=sandbox.write(namesakes | {"script.py": script}).root,
         env=os.environ | {"RECON_START_METHOD": "spawn"},
     )
-    assert output.split() == [b"5"]
+    assert output.split() == [b"4"]
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="a spawned pool is slow to start")
