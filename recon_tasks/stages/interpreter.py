@@ -5,7 +5,7 @@ import os
 import sys
 from _thread import allocate_lock
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 RECURSION_LIMIT = 20_000
 
@@ -49,7 +49,7 @@ def imported_last(root: str) -> Iterator[None]:
     try:
         yield
     finally:
-        with _lock:
+        with _lock, suppress(ValueError):  # unless the caller has replaced the path
             for _, entry in moved:
                 sys.path.remove(entry)
             for place, entry in moved:

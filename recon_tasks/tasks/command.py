@@ -4,6 +4,7 @@ doit opens its backend before it loads tasks, and closes it when they are done. 
 where the lock is taken and the workspace is opened.
 """
 
+import atexit
 import inspect
 import os
 import sys
@@ -111,6 +112,7 @@ class Command(Manifest):
                     workspace.begin(anew=anew)
             super().__init__(Session(workspace, always=options.always))
             self._open = stack.pop_all()
+        atexit.register(self._open.close)  # `list` and `info` never close their backend
 
     def picks_sources(self) -> bool:
         """Whether `extract` tasks are named one by one or by a wildcard."""
