@@ -47,7 +47,9 @@ _SETTINGS = {
 def prepare(name, version, folder):
     """Copy a package's sources, with the one tsconfig.json that both tools read."""
     ignore = shutil.ignore_patterns("tsconfig*.json")
-    shutil.copytree(corpus.npm_package(name, version) / "src", folder / "src", ignore=ignore)
+    package = corpus.npm_package(name, version)
+    sources = "src" if (package / "src").exists() else "lib"
+    shutil.copytree(package / sources, folder / sources, ignore=ignore)
     (folder / "tsconfig.json").write_text(json.dumps(_SETTINGS))
 
 
@@ -126,7 +128,9 @@ def measure(package, *, listing):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument("packages", nargs="*", default=PACKAGES, help="NAME@VERSION, with a src/")
+    parser.add_argument(
+        "packages", nargs="*", default=PACKAGES, help="NAME@VERSION, with src/ or lib/"
+    )
     parser.add_argument("--list", action="store_true", help="print each miss")
     arguments = parser.parse_args()
     results = [measure(package, listing=arguments.list) for package in arguments.packages]

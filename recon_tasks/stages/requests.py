@@ -1,7 +1,8 @@
 """Match the HTTP requests in client code to endpoints, whatever their languages. Internal.
 
 A request gets an edge only if exactly one endpoint fits it. A computed part of its path fits only
-a parameter. A slash at the end does not count, since servers redirect over it.
+a parameter. A slash at the end does not count, since servers redirect over it. An endpoint that
+only a test sets up, whose router is mounted nowhere, or that takes every path, is never a match.
 """
 
 import re
@@ -14,7 +15,7 @@ from recon_tasks.model import UNKNOWN, Edge, Links, Node, Request, Unresolved
 # `{id}`, `<int:id>`, `(?P<id>…)`, `:id(…)?` and `*`. A slash inside one does not end the segment.
 _GROUP = r"\((?:[^()]|\([^()]*\))*\)"
 _PARAMETER = re.compile(
-    rf"\(\?P<\w+>(?:[^()]|{_GROUP})*\)|(?<!\w):\w+(?:{_GROUP})?\??|\{{[^{{}}]*\}}|<[^<>]*>|\*\w*"
+    rf"\(\?P<\w+>(?:[^()]|{_GROUP})*\)|(?<![\w}}>]):\w+(?:{_GROUP})?\??|\{{[^{{}}]*\}}|<[^<>]*>|\*\w*"
 )
 _TAKES_SLASHES = re.compile(r"\{\w+:path\}|<path:\w+>|\*\w*|.*(?:\(|>)\.[*+]\??\)")
 _TAKES_DIGITS = re.compile(r"\{\w+:int\}|<int:\w+>|.*(?:\(|>)(?:\\d|\[0-9\])\+\)")
@@ -38,7 +39,9 @@ class Routes:
         for node in endpoints:
             details = node.details or {}
             path = details.get("path", UNKNOWN).rstrip("/")
-            if UNKNOWN in path:
+            if UNKNOWN in path or "test" in node.tags or "unmounted" in node.tags:
+                continue
+            if _TAKES_SLASHES.fullmatch(path[1:]):  # serves a front end's pages, or "not found"
                 continue
             route = _Route(details.get("method", "ANY"), path, node.id)
             start, *rest = _PARAMETER.split(path, maxsplit=1)

@@ -11,6 +11,7 @@ import sys
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from functools import cache
+from operator import attrgetter
 from typing import NamedTuple
 
 from xxhash import xxh3_128
@@ -20,6 +21,7 @@ from recon_tasks.languages import Language
 GROUP = "recon.languages"
 
 _PACKAGE = os.path.dirname(os.path.dirname(__file__))
+_WILDCARDS = frozenset("*?[")
 
 
 class Claim(NamedTuple):
@@ -35,51 +37,62 @@ class Toolchain:
         self._names: dict[str, Claim] = {}
         self._suffixes: dict[str, Claim] = {}
         self._patterns: dict[str, list[tuple[str, Claim]]] = {}  # by their suffix
+        self._loose: list[tuple[str, Claim]] = []  # patterns that have no fixed suffix
         installed = dict(_distributions())
         digest = xxh3_128(_code(_PACKAGE))
-        for target, distribution in sorted(_entry_points(installed)):
+        # The first to claim a pattern gets it, so a plug-in can take files from a built-in one.
+        for target, distribution in sorted(_entry_points(installed), key=_built_in_last):
             try:
-                language = self._add(target)
+                language = self._load(target)
                 needs = (distribution, *map(_normal, language.distributions))
                 versions = [os.path.basename(installed.get(name, "")) for name in needs]
-                digest.update(repr((target, language.version, versions)).encode())
-            except Exception as error:
+                claims = [
+                    (str(pattern), str(dialect)) for pattern, dialect in language.files.items()
+                ]
+                file = sys.modules[type(language).__module__].__file__ or ""
+                if not file.startswith(_PACKAGE + os.sep):
+                    is_package = os.path.basename(file) == "__init__.py"
+                    digest.update(_code(os.path.dirname(file) if is_package else file))
+            except (Exception, SystemExit) as error:
                 self.faults.append(
                     f"the language plug-in {target} can't be loaded ({error!r});"
                     f" mend or uninstall {distribution}"
                 )
                 continue
-            file = sys.modules[type(language).__module__].__file__ or ""
-            if not file.startswith(_PACKAGE + os.sep):
-                is_package = os.path.basename(file) == "__init__.py"
-                digest.update(_code(os.path.dirname(file) if is_package else file))
+            digest.update(repr((target, language.version, versions)).encode())
+            self.languages[language.name] = language
+            for pattern, dialect in claims:
+                self._add(pattern, Claim(language.name, dialect))
         self.digest = digest.hexdigest()
 
-    def _add(self, target: str) -> Language:
+    def _load(self, target: str) -> Language:
         module, _, name = target.partition(":")
-        language = getattr(importlib.import_module(module), name)()
+        if not name:
+            raise ValueError("its entry point must name a class, as in `module:Class`")
+        language = attrgetter(name)(importlib.import_module(module))()
         if not isinstance(language, Language):
             raise TypeError("it is not a subclass of recon_tasks.languages.Language")
         if not (language.name and language.version) or language.name in self.languages:
             raise ValueError("it needs a version and a name of its own")
-        for pattern, dialect in language.files.items():
-            claim = Claim(language.name, dialect)
-            stem, _, suffix = pattern.rpartition(".")
-            if not set(pattern) & set("*?["):
-                self._names.setdefault(pattern, claim)
-            elif stem == "*":
-                self._suffixes.setdefault(suffix, claim)
-            else:
-                self._patterns.setdefault(suffix, []).append((pattern, claim))
-        self.languages[language.name] = language
         return language
+
+    def _add(self, pattern: str, claim: Claim) -> None:
+        stem, dot, suffix = pattern.rpartition(".")
+        if _WILDCARDS.isdisjoint(pattern):
+            self._names.setdefault(pattern, claim)
+        elif not (dot and _WILDCARDS.isdisjoint(suffix)):
+            self._loose.append((pattern, claim))
+        elif stem == "*":
+            self._suffixes.setdefault(suffix, claim)
+        else:
+            self._patterns.setdefault(suffix, []).append((pattern, claim))
 
     def claim(self, name: str) -> Claim | None:
         """Who reads a file of this name."""
         if name in self._names:
             return self._names[name]
         _, dot, suffix = name.rpartition(".")
-        for pattern, claim in self._patterns.get(suffix, ()):
+        for pattern, claim in (*self._patterns.get(suffix, ()), *self._loose):
             if fnmatchcase(name, pattern):
                 return claim
         return self._suffixes.get(suffix) if dot else None
@@ -88,6 +101,10 @@ class Toolchain:
 @cache
 def toolchain() -> Toolchain:
     return Toolchain()
+
+
+def _built_in_last(entry: tuple[str, str]) -> tuple[bool, str]:
+    return entry[0].startswith("recon_tasks."), entry[0]
 
 
 def _normal(name: str) -> str:
@@ -114,7 +131,7 @@ def _entry_points(installed: dict[str, str]) -> Iterator[tuple[str, str]]:
         except OSError:
             continue
         if section := text.partition(f"[{GROUP}]")[2].partition("\n[")[0]:
-            for target in re.findall(r"=\s*([\w.]+:\w+)", section):
+            for target in re.findall(r"=[ \t]*([\w.]+(?::[\w.]+)?)", section):
                 yield target, distribution
 
 

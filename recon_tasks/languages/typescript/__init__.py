@@ -42,6 +42,8 @@ class TypeScript(Language):
     def link(self, path: str, body: Any, lookups: Lookups) -> Links:
         if body is None:
             return Links()
+        if isinstance(body, list):  # the name and description in a package.json
+            return Links(notes=[("project", body)])
         from recon_tasks.languages.typescript.linking.link import link
 
         return link(path, body, lookups)

@@ -231,8 +231,10 @@ def _defines(walker: Walker, node: Node, left: Node, right: Node, scope: Scope) 
         return True
     function = function_in(walker, right, scope)
     if function is None:
+        if first and first.line and len(receiver) == 1 and right.type == "assignment_expression":
+            walker.member(first, STATIC, name)  # `a.b = a.c = function`: the assignment fills it
         return False
-    if receiver == ["this"] and scope.this and scope.owner.name == "constructor":
+    if receiver == ["this"] and scope.this and _is_constructor(scope):
         this = scope.this
     elif (
         first is not None
@@ -249,6 +251,10 @@ def _defines(walker: Walker, node: Node, left: Node, right: Node, scope: Scope) 
     define_function(walker, member, function, label, node, node.start_byte, scope, this)
     walker.visit(right, scope)
     return True
+
+
+def _is_constructor(scope: Scope) -> bool:
+    return scope.owner.name == "constructor" or scope.this == This(scope.owner, INSTANCE)
 
 
 def _dotted(walker: Walker, node: Node) -> list[str]:

@@ -73,7 +73,6 @@ class Definition:
     annotation: Lazy | None = None
     meaning: Lazy | None = None
     default: Lazy | None = None  # of a parameter
-    overwritten: tuple[str, ...] = ()  # the members that are assigned to later
     spreads: tuple[Lazy | None, ...] = ()
     tags: tuple[str, ...] = ()
     decorators: tuple[str, ...] = ()
@@ -88,6 +87,7 @@ class Definition:
         self.values: list[Lazy | None] = []  # all that is ever assigned to it
         self.functions: list[Function] = []
         self.members: dict[str, Definition] = {}  # by side and name
+        self.overwritten: dict[str, None] = {}  # the members that are assigned to later
         self.raises: dict[str, None] = {}
 
     def tag(self, *tags: str) -> None:

@@ -30,7 +30,9 @@ def read_settings(content: bytes, dialect: str) -> Facts:
         message = f"is not valid JSON ({error.msg}), so imports are resolved without it"
         return Facts({}, None, [(error.lineno, message)])
     found = _package(settings) if dialect == "package" else _project(settings)
-    return Facts({SETTINGS: True} | {k: v for k, v in found.items() if v is not None}, None)
+    about = [(_texts(settings.get(key)) or [""])[0] for key in ("name", "description")]
+    body = about if dialect == "package" and any(about) else None
+    return Facts({SETTINGS: True} | {k: v for k, v in found.items() if v is not None}, body)
 
 
 def _strict(text: str) -> str:

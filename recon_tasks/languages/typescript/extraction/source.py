@@ -27,7 +27,7 @@ from recon_tasks.languages.typescript.extraction.syntax import (
     parts,
     why_generated,
 )
-from recon_tasks.languages.typescript.extraction.terms import MAX_WIDTH, Terms, is_name
+from recon_tasks.languages.typescript.extraction.terms import Terms, is_name
 from recon_tasks.languages.typescript.facts import (
     EXPORT,
     HEAD,
@@ -120,7 +120,7 @@ def _settle_assignments(outline: Outline) -> None:
                     definition = outline.member(found, STATIC, name)
                 else:
                     definition = found.members.get(STATIC + name)
-                    found.overwritten += (name,) * (name not in found.overwritten[:MAX_WIDTH])
+                    found.overwritten[name] = None
         if definition is not None:
             definition.values.append(value)
 

@@ -1,4 +1,4 @@
-"""What only a library's conventions can tell: endpoints and requests. Internal.
+"""What only a library's conventions can tell: endpoints, requests and hooks. Internal.
 
-Each reads the file's invocations, and believes a callee only if it evaluates to the library's own.
+Each believes a callee only if it evaluates to the library's own.
 """

@@ -5,7 +5,6 @@ mounts are known. A router is named by the call that made it, or by the paramete
 """
 
 import re
-from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from recon_tasks.languages import UNKNOWN, Details, Edge, Links, Lookups, Node, node_id
@@ -13,6 +12,7 @@ from recon_tasks.languages.typescript.facts import PARAMETERS, VERBS, Body, Invo
 from recon_tasks.languages.typescript.frameworks.text import text_of
 from recon_tasks.languages.typescript.linking.calls import callable_in
 from recon_tasks.languages.typescript.linking.evaluator import Evaluator
+from recon_tasks.languages.typescript.linking.paths import is_test_file
 from recon_tasks.languages.typescript.linking.targets import target_of
 from recon_tasks.languages.typescript.linking.values import (
     Context,
@@ -24,9 +24,9 @@ from recon_tasks.languages.typescript.linking.values import (
     Text,
     Value,
 )
-from recon_tasks.model import Parameter
+from recon_tasks.model import Parameter, path_of
 
-MAX_MOUNTS = 64
+MAX_PLACES = 64
 """Under how many paths one router is listed."""
 
 _TOPIC = "express "
@@ -43,6 +43,14 @@ _PATH_PARAMETER = re.compile(r"(?<!\?):(\w+)")
 class _Router(NamedTuple):
     kind: str  # _PARAMETER while nothing shows that it is a router at all
     name: str
+
+
+class _Place(NamedTuple):
+    """A path that a router serves under, with the middleware on the way there."""
+
+    prefix: str
+    guards: tuple[str, ...]
+    is_mounted: bool  # on an app, in the end
 
 
 class _Route(NamedTuple):
@@ -217,48 +225,51 @@ def _flat(terms: Any) -> list[Any]:
 def compose(path: str, pending: Any, lookups: Lookups) -> Links:
     nodes, edges = [], []
     for route in map(_Route._make, pending):
-        for prefix, guards in _mounts(lookups, _Router(route.router_kind, route.router)):
-            whole = _joined(prefix, route.path)
-            name = f"{route.method} {whole}"
-            details = Details(
-                method=route.method,
-                path=whole,
-                framework="express",
-                handler=route.handler,
-                parameters=[
-                    Parameter(name=parameter, location="path", type="string")
-                    for parameter in _PATH_PARAMETER.findall(whole)
-                ],
-                request_models=[],
-                response_models=[],
-                guards=list(dict.fromkeys([*guards, *route.guards])),
-            )
-            id, line = node_id(path, name), route.line
-            nodes.append(Node(id, "endpoint", name, name, path, line, line, path, details=details))
+        for place in _places(lookups, _Router(route.router_kind, route.router)):
+            nodes.append(_endpoint(path, route, place))
             if route.handler:
-                edges.append(Edge(id, route.handler, "handled_by", (line,)))
+                edges.append(Edge(nodes[-1].id, route.handler, "handled_by", (route.line,)))
     return Links(nodes, edges)
 
 
-def _mounts(lookups: Lookups, router: _Router) -> list[tuple[str, list[str]]]:
-    """Each path that a router serves under, with the middleware on the way there."""
-    return lookups.cached(("express mounts", router), _find_mounts, lookups, router) or []
+def _endpoint(path: str, route: _Route, place: _Place) -> Node:
+    whole = _joined(place.prefix, route.path)
+    details = Details(
+        method=route.method,
+        path=whole,
+        framework="express",
+        handler=route.handler,
+        parameters=[
+            Parameter(name=parameter, location="path", type="string")
+            for parameter in _PATH_PARAMETER.findall(whole)
+        ],
+        request_models=[],
+        response_models=[],
+        guards=list(dict.fromkeys([*place.guards, *route.guards])),
+    )
+    name, where = f"{route.method} {whole}", (path, route.line, route.line, path)
+    tags = ("test",) * is_test_file(path) + ("unmounted",) * (not place.is_mounted)
+    return Node(node_id(path, name), "endpoint", name, name, *where, tags=tags, details=details)
 
 
-def _find_mounts(lookups: Lookups, router: _Router) -> list[tuple[str, list[str]]]:
-    found: dict[str, list[str]] = {}
-    for prefix, guards in _noted(lookups, router):
-        if len(found) < MAX_MOUNTS:
-            found.setdefault(prefix, guards)
+def _places(lookups: Lookups, router: _Router) -> list[_Place]:
+    return lookups.cached(("express places", router), _find_places, lookups, router) or []
+
+
+def _find_places(lookups: Lookups, router: _Router) -> list[_Place]:
+    found: dict[str, _Place] = {}
+    is_test = is_test_file(path_of(router.name))
+    for path, (kind, name, prefix, guards) in lookups.notes(_TOPIC + router.name):
+        if is_test or not is_test_file(path):  # where a test mounts it is not where it serves
+            for above in _places(lookups, _Router(kind, name)):
+                place = _Place(
+                    _joined(above.prefix, prefix), (*above.guards, *guards), above.is_mounted
+                )
+                if len(found) < MAX_PLACES:
+                    found.setdefault(place.prefix, place)
     if not found and router.kind != _PARAMETER:
-        return [("" if router.kind == _APP else UNKNOWN, [])]
-    return list(found.items())
-
-
-def _noted(lookups: Lookups, router: _Router) -> Iterator[tuple[str, list[str]]]:
-    for _, (kind, name, prefix, guards) in lookups.notes(_TOPIC + router.name):
-        for above, earlier in _mounts(lookups, _Router(kind, name)):
-            yield _joined(above, prefix), [*earlier, *guards]
+        return [_Place("", (), router.kind == _APP)]
+    return [place for place in found.values() if place.is_mounted] or list(found.values())
 
 
 def _joined(prefix: str, path: str) -> str:

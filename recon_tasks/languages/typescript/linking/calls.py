@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from recon_tasks.languages.typescript.facts import CALLED, Op, Signature
+from recon_tasks.languages.typescript.frameworks import react
 from recon_tasks.languages.typescript.linking import library, members
 from recon_tasks.languages.typescript.linking.values import (
     Both,
@@ -57,6 +58,10 @@ def result(evaluator: Evaluator, call: Any, at: Context) -> Value:
                 evaluator.value(arguments[0], at) if arguments and name in ("map", "then") else None
             )
             return library.method_result(callee, returned(evaluator, given))
+        case External("react"):
+            first = evaluator.value(arguments[0], at) if arguments else None
+            types = evaluator.values(type_terms, at)
+            return react.result(callee, types, first, returned(evaluator, first))
         case External() | Result() | Part() | Global():
             return Result(callee, arguments, at, site, op == Op.NEW)
         case Defined() if op == Op.NEW:

@@ -8,6 +8,7 @@ from typing import Any
 
 from recon_tasks.languages import Lookups, node_id
 from recon_tasks.languages.typescript.facts import HEAD, TYPING, Head, Op, Term, Typing
+from recon_tasks.languages.typescript.frameworks import react
 from recon_tasks.languages.typescript.linking import calls, library, members
 from recon_tasks.languages.typescript.linking.modules import Modules
 from recon_tasks.languages.typescript.linking.values import (
@@ -122,7 +123,7 @@ class Evaluator:
             case Op.CALL | Op.NEW:
                 return self.lookups.cached(("ts call", term, at), calls.result, self, term, at)
             case Op.THIS:
-                return dict(at.bound).get(term[1]) or Instance(Defined(at, term[1]))
+                return dict(at.bound).get(f"{term[1]}#") or Instance(Defined(at, term[1]))
             case Op.BASE:
                 return self._base(Defined(at, term[1]), term[2])
             case Op.INSTANCE:
@@ -170,6 +171,8 @@ class Evaluator:
                 return calls.returned(self, arguments[0], is_new=type_.name == "InstanceType")
             return library.builtin(type_.name, arguments)
         if isinstance(type_, External):
+            if known := react.instance(type_, arguments):
+                return known
             return External(type_.package, type_.specifier, type_.stdlib, type_.names, True)
         if isinstance(type_, Defined | Module):
             key = ("ts instance", type_, arguments)
@@ -198,7 +201,7 @@ def _defined(key: str, at: Context) -> Value:
     if not at.bound:
         return Defined(at, key)
     for bound, value in at.bound:
-        if bound == key and value is not None and "~" in key:
+        if bound == key and value is not None:
             return value
     # What stands at the top of a file can't depend on anything that is bound.
     return Defined(at if "~" in key else Context(at.path), key)

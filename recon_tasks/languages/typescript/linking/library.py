@@ -80,7 +80,7 @@ def item(value: Value, position: int | None = None) -> Value:
             return items[position] if position < len(items) else None
         case Row(items):
             return either(items)
-        case Builtin("Array" | "Set" | "WeakRef"):
+        case Builtin("Array" | "Set" | "WeakRef" | "Ref"):
             return _argument(value, 0)
         case Builtin("Record" | "Map"):
             return _argument(value, 1)

@@ -1,7 +1,5 @@
 """One file's facts to its nodes and edges. Internal."""
 
-import re
-
 import msgspec
 
 from recon_tasks.languages import Details, Edge, Links, Lookups, Node, Unresolved, env_var, node_id
@@ -17,6 +15,7 @@ from recon_tasks.languages.typescript.frameworks import clients, express
 from recon_tasks.languages.typescript.linking import members
 from recon_tasks.languages.typescript.linking.evaluator import Evaluator, frozen
 from recon_tasks.languages.typescript.linking.modules import is_asset, without_suffix
+from recon_tasks.languages.typescript.linking.paths import is_test_file
 from recon_tasks.languages.typescript.linking.targets import (
     Target,
     called,
@@ -32,10 +31,6 @@ from recon_tasks.languages.typescript.linking.values import (
 )
 
 _DECODER = msgspec.msgpack.Decoder(Body)
-_TEST_PATH = re.compile(
-    r"(?:^|/)(?:tests?|spec|e2e|cypress|__tests__|__mocks__)/"
-    r"|[./-](?:test|spec|cy|test-d)\.[cm]?[jt]sx?$|^test\.[cm]?[jt]s$"
-)
 
 
 def link(path: str, content: bytes, lookups: Lookups) -> Links:
@@ -61,7 +56,7 @@ class _File:
     def __init__(self, path: str, body: Body, evaluator: Evaluator) -> None:
         self._path, self._body, self._evaluator = path, body, evaluator
         self._at = Context(path)
-        self._is_test = _TEST_PATH.search(path) is not None
+        self._is_test = is_test_file(path)
         self._ids: list[str] = []  # for each symbol, the node that its edges start at
         self._nodes: list[Node] = []
         self._edges: list[Edge] = []

@@ -48,7 +48,7 @@ def member(evaluator: Evaluator, owner: Value, name: str) -> Value:
                 return Part(owner, name) if is_instance else found
         case Global(dotted) if dotted.count(".") < _MAX_NAMES:
             return Global(name if dotted in library.GLOBAL_OBJECTS else f"{dotted}.{name}")
-        case Builtin("Record"):
+        case Builtin("Record") | Builtin("Ref"):
             return library.item(owner)
         case Builtin() | Row() | Text() | Result() | Part():
             return Part(owner, name)
@@ -68,8 +68,8 @@ def _member(evaluator: Evaluator, owner: Known, name: str) -> Value:
     if isinstance(owner, Instance):
         found = inherited(evaluator, owner.type, name)
         if isinstance(found, Defined):  # in there, `this` is the receiver
-            declaring = found.key[: -len(name) - 1]
-            return Defined(found.at.binding([(declaring, owner)]), found.key)
+            this = found.key.removesuffix(name)
+            return Defined(found.at.binding([(this, owner)]), found.key)
         return found
     if isinstance(owner, Shape):
         return _entry(evaluator, owner.entries, owner.at, name)

@@ -5,6 +5,15 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
+_TEST_PATH = re.compile(
+    r"(?:^|/)(?:tests?|spec|e2e|cypress|__tests__|__mocks__)/"
+    r"|[./-](?:test|spec|cy|test-d|e2e-spec)\.[cm]?[jt]sx?$|^test\.[cm]?[jt]s$"
+)
+
+
+def is_test_file(path: str) -> bool:
+    return _TEST_PATH.search(path) is not None
+
 
 def join(folder: str, path: str) -> str:
     """`path` as seen from `folder`. The root is ""."""

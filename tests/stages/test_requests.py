@@ -1,0 +1,67 @@
+import pytest
+
+from recon_tasks.model import Node, Request
+from recon_tasks.stages.requests import Routes
+
+
+def match(request, *endpoints, tags=()):
+    nodes = []
+    for name in endpoints:
+        method, path = name.split()
+        details = {"method": method, "path": path}
+        nodes.append(Node(name, "endpoint", name, name, tags=tags, details=details))
+    links = Routes(nodes).link([Request("client", *request.split(), 1)])
+    assert len(links.edges) + len(links.unresolved) == 1
+    return links.edges[0].target if links.edges else None
+
+
+@pytest.mark.parametrize(
+    ("route", "fitting", "others"),
+    [
+        ("/", ["/", "/?page=2"], ["/a", "/{?}", "{?}/"]),
+        ("/a/", ["/a", "/a/#top", "{?}/a"], ["/ab", "/a/b", "/{?}", "/a{?}", "/A"]),
+        ("/a/{id}", ["/a/1", "/a/{?}", "/a/x-{?}", "{?}/a/{?}"], ["/a", "/a/1/b", "/{?}/1"]),
+        ("/{slug}", ["/a"], ["{?}/a"]),
+        ("/a/<int:id>/", ["/a/12", "/a/{?}/"], ["/a/me"]),
+        ("/a/(?P<id>[^/.]+)/b", ["/a/x/b"], ["/a/x/y/b"]),
+        ("/a/(?P<id>[0-9]+)", ["/a/1"], ["/a/x"]),
+        ("/a/{rest:path}", ["/a/b/c"], ["/b/c"]),
+        ("/a/:id(\\d+)/b", ["/a/1/b"], ["/a/x/b"]),
+        ("/a/:id?", ["/a", "/a/1"], ["/ab"]),
+        ("/a{/:id}", ["/a", "/a/1"], ["/ab"]),
+        ("/a/:from-:to", ["/a/1-2"], ["/a/1"]),
+        ("/a/{id}:cancel", ["/a/1:cancel"], ["/a/12", "/a/1:undo"]),
+        ("/a/v{n}.json", ["/a/v{?}.json"], ["/a/v1xjson"]),
+        ("/files/*", ["/files/a/b"], ["/other"]),
+        ("/{?}/a", [], ["/{?}/a", "/x/a"]),
+    ],
+)
+def test_which_paths_fit_a_route(route, fitting, others):
+    assert [path for path in fitting + others if match(f"GET {path}", f"GET {route}")] == fitting
+
+
+def test_the_method_must_match():
+    assert match("PUT /a", "GET /a", "PUT /a") == "PUT /a"
+    assert match("PUT /a", "ANY /a") == "ANY /a"
+    assert match("{?} /a", "GET /a") is None
+
+
+def test_several_matches_give_no_edge():
+    assert match("GET /a/me", "GET /a/me", "GET /a/{id}") is None
+    assert match("GET /a", "GET /a", "ANY /a/") is None
+    assert match("GET /a/{?}", "GET /a/me", "GET /a/{id}") == "GET /a/{id}"
+
+
+def test_a_catch_all_is_neither_a_match_nor_a_rival():
+    assert match("GET /api/a", "GET /api/a", "GET /{page:path}", "ANY /*") == "GET /api/a"
+    assert match("GET /api/gone", "GET /*") is None
+
+
+def test_an_unknown_base_may_hold_a_prefix():
+    assert match("GET {?}/users", "GET /users", "GET /admin/users") is None
+    assert match("GET {?}/users", "GET /api/users") is None
+
+
+@pytest.mark.parametrize("tag", ["test", "unmounted"])
+def test_an_endpoint_that_is_not_served_is_no_match(tag):
+    assert match("GET /a", "GET /a", tags=(tag,)) is None
