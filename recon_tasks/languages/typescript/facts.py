@@ -73,6 +73,7 @@ class Head(NamedTuple):
     kind: str  # a node's kind, or object, signature (a bodiless method) or parameter (of a type)
     node: str  # its name in an id, or "" if it is not a node
     alias: Term  # the name that it is only another name for
+    is_type: bool = False  # and no value, so that it is gone at run time
 
 
 class Signature(NamedTuple):
@@ -136,6 +137,7 @@ class Import(Struct, array_like=True):
     specifier: str
     line: int
     tags: list[str]
+    names: list[str]  # what it takes from there, if that is only named exports
 
 
 class Invocation(Struct, array_like=True):

@@ -55,7 +55,8 @@ def _import(walker: Walker, node: Node, scope: Scope) -> None:
             name,
         )
     only_types = has_token(node, "type") or (bool(bound) and all(is_type for *_, is_type in bound))
-    walker.add_import(specifier, node, *["type_only"] * only_types)
+    names = [name for _, name, _ in bound]
+    walker.add_import(specifier, node, *["type_only"] * only_types, names=names * all(names))
 
 
 def _specifiers(walker: Walker, clause: Node) -> list[tuple[str, Node, bool]]:
@@ -129,8 +130,8 @@ def _reexport(walker: Walker, node: Node, specifier: str, clause: Node | None) -
     # The word is read from the text, since `export type *` is masked for the grammar.
     only_types = walker.source.text(node).removeprefix("export").lstrip().startswith("type")
     namespace = next((c for c in parts(node) if c.type == "namespace_export"), None)
+    entries = _specifiers(walker, clause) if clause else []
     if clause is not None:
-        entries = _specifiers(walker, clause)
         only_types |= bool(entries) and all(is_type for *_, is_type in entries)
         for name, alias, _ in entries:
             export(alias, (Op.IMPORT, specifier, name))
@@ -138,7 +139,8 @@ def _reexport(walker: Walker, node: Node, specifier: str, clause: Node | None) -
         export(namespace.children[-1], (Op.IMPORT, specifier, ""))
     else:
         walker.stars.append(specifier)
-    walker.add_import(specifier, node, *["type_only"] * only_types)
+    names = [name for name, _, _ in entries]
+    walker.add_import(specifier, node, *["type_only"] * only_types, names=names)
 
 
 def _export_value(

@@ -1,5 +1,6 @@
 """What a walk of one file gathers. Internal."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -118,8 +119,8 @@ class Outline:
     ) -> None:
         self.mentions.append(Mention(scope.owner, kind, Lazy(form, target, scope), name))
 
-    def add_import(self, specifier: str, at: Node, *tags: str) -> None:
-        self.imports.append(Import(specifier, self.source.line(at), list(tags)))
+    def add_import(self, specifier: str, at: Node, *tags: str, names: Sequence[str] = ()) -> None:
+        self.imports.append(Import(specifier, self.source.line(at), list(tags), list(names)))
 
     def export(self, name: str, value: Lazy) -> None:
         self.exports.setdefault(name, []).append(value)

@@ -17,6 +17,7 @@ from recon_tasks.languages.typescript.extraction.outline import Outline
 from recon_tasks.languages.typescript.extraction.scopes import (
     INSTANCE,
     STATIC,
+    TYPE,
     VALUE,
     Definition,
     assign_names,
@@ -184,7 +185,8 @@ def _declare(definition: Definition, terms: Terms, declarations: dict[str, Any])
         kind = "object"
     elif kind == "method" and not any(function.has_body for function in definition.functions):
         kind = "signature"
-    declarations[HEAD + definition.key] = tuple(Head(kind, node, value if is_alias else None))
+    head = Head(kind, node, value if is_alias else None, definition.spaces == TYPE)
+    declarations[HEAD + definition.key] = tuple(head)
     if any(typing):
         declarations[TYPING + definition.key] = tuple(typing)
 

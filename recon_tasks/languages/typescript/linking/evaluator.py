@@ -46,7 +46,7 @@ class Evaluator:
 
     def head(self, definition: Defined) -> Head:
         found = self.lookups.declared(definition.at.path, HEAD + definition.key)
-        return Head(found[0], found[1], frozen(found[2])) if found else _NO_HEAD
+        return Head(found[0], found[1], frozen(found[2]), found[3]) if found else _NO_HEAD
 
     def typing(self, definition: Defined) -> Typing:
         found = self.declared(definition.at.path, TYPING + definition.key)

@@ -117,11 +117,18 @@ class _File:
             if isinstance(module, External):
                 self._edge(self._path, external_node(module), "imports", found.line, *found.tags)
             elif module is not None:
-                self._edge(self._path, module.path, "imports", found.line, *found.tags)
+                tags = found.tags or ["type_only"] * self._are_types(module, found.names)
+                self._edge(self._path, module.path, "imports", found.line, *tags)
             elif not is_asset(found.specifier):
                 self._unresolved.append(
                     Unresolved(self._path, "imports", found.specifier, (found.line,))
                 )
+
+    def _are_types(self, module: Module, names: list[str]) -> bool:
+        """Whether the compiler erases an import, although it does not say `type`."""
+        found = (members.imported(self._evaluator, module, name) for name in names)
+        heads = (isinstance(it, Defined) and self._evaluator.head(it).is_type for it in found)
+        return bool(names) and all(heads)
 
     def _references(self) -> None:
         evaluator, terms = self._evaluator, frozen(self._body.terms)
