@@ -64,11 +64,12 @@ def context(graph: Graph, root: str, task: str, budget: int, only: Filter) -> Co
     for node in _candidates(graph, task, only):
         if left < LEAST_BUDGET:
             break
-        if any(_overlap(node, excerpt) for excerpt in taken):
+        # A file's definitions are candidates themselves, and are the better use of the budget.
+        if (taken and node.kind == "module") or any(_holds(it, node) for it in taken):
             continue
         allowance = min(left, max(_LEAST_SHARE, int(budget * _SHARE)))
         if excerpt := _excerpt(graph, root, node, allowance, first=not taken):
-            inner = [it for it in taken if excerpt.whole and it.id.startswith(f"{node.id}.")]
+            inner = [it for it in taken if _holds(excerpt, it)]
             position = taken.index(inner[0]) if inner else len(taken)
             taken.insert(position, excerpt)
             taken = [it for it in taken if it not in inner]
@@ -77,8 +78,12 @@ def context(graph: Graph, root: str, task: str, budget: int, only: Filter) -> Co
     return Context(task, budget, tokens_in(text) if text else 0, tuple(taken), text)
 
 
-def _overlap(node: Node, excerpt: Excerpt) -> bool:
-    return excerpt.whole and node.id.startswith(f"{excerpt.id}.")
+def _holds(outer: Excerpt, inner: Node | Excerpt) -> bool:
+    return (
+        outer.whole
+        and outer.file == inner.file
+        and (outer.line or 0) <= (inner.line or 0) <= (inner.end_line or 0) <= (outer.end_line or 0)
+    )
 
 
 def _candidates(graph: Graph, task: str, only: Filter) -> list[Node]:

@@ -46,7 +46,7 @@ def impact(
     tests = tests_among(graph, steps)
     tested = {step.node.id: step for step in reversed(tests.values())}
     groups: dict[str, list[Step]] = {"symbols": [], "endpoints": [], "entities": []}
-    for step in sorted(steps, key=lambda step: (step.distance, "test" in step.node.tags)):
+    for step in sorted(steps, key=_nearness):
         if step.node.kind == "endpoint":
             groups["endpoints"].append(step)
         elif "entity" in (step.node.details or {}):
@@ -68,6 +68,10 @@ def impact(
         tuple(sorted(filter(is_python, tests))),
         {name: len(group) for name, group in groups.items()},
     )
+
+
+def _nearness(step: Step) -> tuple[int, bool, bool]:
+    return step.distance, "test" in step.node.tags, step.node.kind == "module"
 
 
 def _reached(step: Step) -> Reached:

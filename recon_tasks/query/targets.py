@@ -10,7 +10,7 @@ from collections.abc import Collection, Iterator
 from recon_tasks.config import load_settings
 from recon_tasks.errors import UsageError
 from recon_tasks.languages import Lookups
-from recon_tasks.model import SEPARATOR, Node, node_id
+from recon_tasks.model import SEPARATOR, UNKNOWN, Node, node_id
 from recon_tasks.query.errors import AmbiguousTarget
 from recon_tasks.query.hops import inherited
 from recon_tasks.stages.toolchain import toolchain
@@ -155,10 +155,22 @@ def _by_route(graph: Graph, target: str) -> list[Node]:
     method, _, path = ("", "", target) if target[0] == "/" else target.partition(" ")
     if not path.startswith("/"):
         return []
-    found = [(it.get("method"), node) for node in graph.endpoints()
-             if (it := node.details) and it.get("path") == path]  # fmt: skip
-    exact = [node for its, node in found if its == method.upper() or not method]
-    return exact or [node for its, node in found if its == "ANY"]
+    routes = [(node.details or {}, node) for node in graph.endpoints()]
+    for fits in (str.__eq__, _serves):
+        found = [(it.get("method"), node) for it, node in routes if fits(it.get("path", ""), path)]
+        exact = [node for its, node in found if its == method.upper() or not method]
+        if nodes := exact or [node for its, node in found if its == "ANY"]:
+            return nodes
+    return []
+
+
+def _serves(route: str, url: str) -> bool:
+    """`/users/{id}/` serves `/users/42?full=1`."""
+    wanted, given = (it.strip("/").split("/") for it in (route, url.partition("?")[0]))
+    return len(wanted) == len(given) and all(
+        part == text or (part.startswith(("{", "<", ":")) and part != UNKNOWN)
+        for part, text in zip(wanted, given, strict=True)
+    )
 
 
 def _by_name(graph: Graph, root: str, name: str) -> list[Node]:

@@ -47,6 +47,18 @@ def test_paths_may_be_absolute_or_start_at_the_working_folder(zoo, monkeypatch):
     assert zoo.project.show("zoo/keeper.py").node.id == "zoo/keeper.py"
 
 
+@pytest.mark.parametrize(
+    ("target", "name"),
+    [
+        ("/health", "GET /health"),
+        ("post /api/v1/orders", "POST /api/v1/orders/"),
+        ("GET /api/v1/products/42?full=1", "GET /api/v1/products/{product_id}"),
+    ],
+)
+def test_a_route_or_a_url_that_it_serves(shop, target, name):
+    assert shop.project.show(target).node.name == name
+
+
 def test_an_ambiguous_name_lists_ids_that_are_not(zoo, ask):
     with pytest.raises(AmbiguousTarget) as caught:
         zoo.project.callers("speak")

@@ -31,7 +31,17 @@ from recon_tasks.languages.python.linking.values import (
     Value,
     Variable,
 )
-from recon_tasks.model import Details, Edge, EntryPoint, Links, Node, Request, Unresolved, external, node_id
+from recon_tasks.model import (
+    Details,
+    Edge,
+    EntryPoint,
+    Links,
+    Node,
+    Request,
+    Unresolved,
+    external,
+    node_id,
+)
 
 
 class Output:
