@@ -5,9 +5,10 @@ from argparse import ArgumentParser, Namespace
 
 from recon_tasks.cli.asking import TARGET, add_common, add_list, limit_of, print_lines
 from recon_tasks.cli.shared import Run, project_of
-from recon_tasks.cli.text import Reader
+from recon_tasks.cli.text import Reader, some
 from recon_tasks.cli.text.tracing import chain_lines, impact_lines, neighbour_lines
 from recon_tasks.model import EDGE_KINDS, SEPARATOR
+from recon_tasks.tasks.console import printable
 
 _EDGES = f"follow only these edges: {', '.join(EDGE_KINDS)}"
 
@@ -148,6 +149,9 @@ def impact(parser: ArgumentParser) -> Run:
             return 0
         tests = (test.partition(SEPARATOR) for test in answer.pytest)
         print_lines(args, answer, (reader.path(file) + "".join(rest) for file, *rest in tests))
+        if answer.unmapped:
+            warning = f"recon: no tests are chosen for the changes to {some(answer.unmapped)}"
+            print(printable(warning), file=sys.stderr)
         if not answer.pytest:
             print("recon: no test is reached; given none, pytest runs all", file=sys.stderr)
         return 0

@@ -159,11 +159,19 @@ def test_a_handler_reaches_its_endpoint_and_the_clients_of_that(sandbox):
                 @app.get("/users")
                 def users() -> list[User]: ...
                 """,
+            "test_api.py": """
+                from fastapi.testclient import TestClient
+                from api import app
+
+                def test_users():
+                    TestClient(app).get("/users")
+                """,
             "client.ts": 'export function load() { return fetch("/users") }\n',
         }
     )
     answer = sandbox.project.impact("User.name")
     assert names(answer.entities) == ["User"]
+    assert answer.pytest == ("test_api.py::test_users",)
     assert [it.name for it in answer.endpoints] == ["GET /users"]
     assert ("client.ts::load", "requests") in [(it.id, it.via) for it in answer.symbols]
 
@@ -215,7 +223,7 @@ def test_top_level_code_reaches_the_variables_that_it_shapes(sandbox):
         assert names(sandbox.project.impact(target).symbols) == ["STEPS", "steps.py", "run"]
 
 
-def test_since_maps_changed_lines_to_symbols(edited):
+def test_since_maps_changed_lines_to_symbols(edited, ask):
     assert edited.project.impact(since="HEAD").changed == ()
     edited.replace("lib.py", "x * 3", "3 * x")
     edited.commit()
@@ -228,6 +236,13 @@ def test_since_maps_changed_lines_to_symbols(edited):
     assert names(answer.tests) == ["test_triple", "test_box"]
     assert "triple" not in names(edited.project.impact(since="HEAD").changed)
     assert not (edited.root / ".ste/state").exists()
+    assert ask(edited, "impact", "--since", "HEAD~1").splitlines()[:5] == [
+        "changed:",
+        "  fresh é.py:1  (module), new",
+        "  lib.py:13  triple, Box.label",
+        "changed, but not code that recon reads:",
+        "  page.html",
+    ]
 
 
 def test_since_counts_deleted_symbols_and_files(edited):

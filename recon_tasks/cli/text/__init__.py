@@ -78,8 +78,9 @@ def label(node: Located) -> str:
     return f"({node.kind})" if node.id == node.file else name_in(node.id)
 
 
-def numbers(lines: Sequence[int], most: int = 6) -> str:
-    return ", ".join(map(str, lines[:most])) + ", ..." * (len(lines) > most)
+def some(items: Sequence[object], most: int = 6) -> str:
+    listed = ", ".join(map(str, items[:most]))
+    return f"{listed} and {len(items) - most:,} more" if len(items) > most else listed
 
 
 def clipped(text: str, width: int = _WIDTH) -> str:

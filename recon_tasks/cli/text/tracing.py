@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from recon_tasks.cli.text import Reader, name_in, numbers
+from recon_tasks.cli.text import Reader, label, name_in, some
 from recon_tasks.model import path_of
 from recon_tasks.tasks.console import counted
 
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from recon_tasks.query.chains import Chain
     from recon_tasks.query.impact import Impact, Reached
     from recon_tasks.query.neighbours import Neighbour, Neighbours
+    from recon_tasks.query.places import Place
 
 _NOUNS = {
     "callers": ("caller", "callers"),
@@ -34,9 +35,9 @@ def neighbour_row(it: Neighbour, reader: Reader, backwards: bool, implied: str =
     elif it.via != implied:
         notes.append(it.via)
     if backwards and len(it.lines) > 1:
-        notes.append(f"also at {numbers(it.lines[1:])}")
+        notes.append(f"also at {some(it.lines[1:])}")
     elif it.lines and not backwards:
-        notes.append(f"at {numbers(it.lines)}")
+        notes.append(f"at {some(it.lines)}")
     row = reader.row(it, it.lines if backwards else ())
     return f"{row}  [{'; '.join(notes)}]" if notes else row
 
@@ -90,10 +91,14 @@ def chain_lines(answer: Chain, reader: Reader, possible: bool) -> Iterator[str]:
 
 def impact_lines(answer: Impact, reader: Reader) -> Iterator[str]:
     for title, nodes in (("changed", answer.changed), ("deleted", answer.deleted)):
-        # A file that is gone stands for its definitions.
-        ids = {node.id for node in nodes}
-        outer = [n for n in nodes if title == "changed" or n.id == n.file or n.file not in ids]
-        yield from _section(title, [reader.row(node) for node in outer], reader)
+        by_file: dict[str | None, list[Place]] = {}
+        for node in nodes:
+            by_file.setdefault(node.file, []).append(node)
+        rows = [
+            f"{reader.at(file, its[0].line)}  {some([label(it) for it in its])}"
+            for file, its in by_file.items()
+        ]
+        yield from _section(title, rows, reader)
     yield from _section("changed, but not code that recon reads", answer.unmapped, reader)
     if not (answer.changed or answer.deleted):
         yield "no code changed"
@@ -109,7 +114,7 @@ def impact_lines(answer: Impact, reader: Reader) -> Iterator[str]:
 
 def _section(title: str, rows: Sequence[str], reader: Reader) -> Iterator[str]:
     if rows:
-        yield f"{title} ({len(rows):,}):"
+        yield f"{title}:"
     yield from (f"  {row}" for row in rows[:_CHANGED_SHOWN])
     if len(rows) > _CHANGED_SHOWN:
         yield f"  ... {len(rows) - _CHANGED_SHOWN:,} more{'; --json lists all' * reader.in_shell}"
