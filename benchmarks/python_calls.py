@@ -46,13 +46,18 @@ class Edges:
         exact = [node for node in nodes if node.line == answer.line]
         if exact:
             return exact[0].id
-        if answer.kind not in ("function", "class", "property"):
-            # `self.name = ...` in a class that also declares the name
-            owners = [(it.id, self.nodes[it.parent]) for it in nodes if it.kind == "variable"]
-            around = [id for id, it in owners if it.line <= answer.line <= it.end_line]
-            return around[-1] if around else None
-        # Overloads and conditional definitions share a node.
-        return min(nodes, key=lambda node: abs(node.line - answer.line)).id if nodes else None
+        # Overloads and other repeats of a name share a node, as `self.name = ...` does with a
+        # declaration of the name in its class.
+        is_variable = answer.kind not in ("function", "class", "property")
+        around = [
+            (owner.line, node.id)
+            for node in nodes
+            if (owner := self.nodes[node.parent]).line <= answer.line <= owner.end_line
+            and (not is_variable or (owner.kind, node.kind) == ("class", "variable"))
+        ]
+        if around or is_variable:
+            return max(around)[1] if around else None
+        return f"{answer.file}:{answer.line}"
 
     def expected(self, call: Call) -> set[str]:
         """The one definition that Jedi names. For a variable, the one thing it holds counts too."""
@@ -71,17 +76,21 @@ class Edges:
         for target in self.at[site.file, site.line]:
             node = self.nodes[target]
             side = OUTSIDE if node.kind == "external" else target
+            has_name = node.name == site.call.name
+            is_own = side in own and (side != OUTSIDE or has_name)
             is_neighbours = any(
-                other.name == node.name != site.call.name
-                or (node.name != site.call.name and not other.name)
-                or (node.name == "__call__" and any(it.kind == "instance" for it in other.infer))
-                or side in map(self.id_of, other.goto + other.infer)
+                side in map(self.id_of, other.goto + other.infer)
+                # Only a call of a variable or of a result has a target with another name.
+                or (not has_name and (other.name in (node.name, "") or is_indirect(other)))
                 for other in site.neighbours
             )
-            has_name = node.name == site.call.name
-            if (side in own and (side != OUTSIDE or has_name)) or not is_neighbours:
+            if is_own or not is_neighbours:
                 found.add(side)
         return found
+
+
+def is_indirect(call: Call) -> bool:
+    return any(answer.kind not in ("function", "class") for answer in call.goto)
 
 
 def compare(edges: Edges, sample: list[Site], *, listing: bool) -> Counter:

@@ -12,7 +12,7 @@ from xxhash import xxh3_64_intdigest
 
 T = TypeVar("T")
 
-MAX_DEPTH = 200
+MAX_DEPTH = 100
 """How deep `Lookups.cached` may nest before the outermost call gives up."""
 
 
@@ -142,17 +142,19 @@ class Lookups:
         else:
             caller.parts.append(result)
         if self._depth:
-            if result.height >= caller.height:
-                if self._depth + result.height >= MAX_DEPTH:
-                    raise _TooDeep
-                caller.height = result.height + 1
             if result.cycle:
                 caller.cycle = result.cycle | caller.cycle if caller.cycle else result.cycle
+            if result.height >= caller.height:
+                caller.height = result.height + 1
+                if caller.height >= MAX_DEPTH:
+                    raise _TooDeep
         value: T | None = result.value
         return value
 
     def _compute(self, key: Hashable, compute: Callable[..., T], args: tuple[Any, ...]) -> _Result:
-        if self._depth >= MAX_DEPTH:
+        # Going on to twice the limit proves half of these calls too deep at once. Stopping at the
+        # limit would prove only the first, and each link of a long chain would cost the limit.
+        if self._depth >= 2 * MAX_DEPTH:
             raise _TooDeep
         caller, position = self._current, len(self._open)
         self._current = self._open[key] = result = _Result(position)
@@ -160,6 +162,12 @@ class Lookups:
         self._depth += 1
         try:
             result.value = compute(*args)
+        except _TooDeep:
+            caller.height = max(caller.height, result.height + 1)
+            caller.cycle = caller.cycle or result.cycle
+            if result.height >= MAX_DEPTH and not result.cycle:
+                self._known[key] = result
+            raise
         finally:
             self._depth -= 1
             self._current = caller
@@ -177,7 +185,9 @@ class Lookups:
         marks: set[int] = set()
         seen: set[_Result] = set()
         level = {self._top}
-        while level:
+        for _ in range(2 * MAX_DEPTH + 2):  # what lies deeper can't change any result
+            if not level:
+                break
             marks.update(*[result.marks for result in level])
             seen |= level
             level = set().union(*[result.parts for result in level]) - seen

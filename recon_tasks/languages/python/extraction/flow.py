@@ -25,6 +25,9 @@ from recon_tasks.languages.python.facts import (
     Narrowed,
 )
 
+MAX_CARRIED = 32
+"""How many names that start as None are followed round one loop."""
+
 _MAIN = re.compile(r"""__name__\s*==\s*['"]__main__['"]|['"]__main__['"]\s*==\s*__name__""")
 _TYPE_CHECKING = re.compile(r"(not\s+)?(?:\w+\.)?TYPE_CHECKING(?(1)$|(?:$|\s+and\s))")
 _IMPORT_ERROR = re.compile(r"\b(ImportError|ModuleNotFoundError|(Base)?Exception)\b")
@@ -100,7 +103,7 @@ class Flow(Bindings):
         # In `last = None`, then a loop that sets `last`, each round sees the one before.
         carried = {
             name: add(Either((self.slots.none,)))
-            for name in sorted(scope.blanks)
+            for name in sorted(scope.blanks)[:MAX_CARRIED]
             if scope.names.get(name) == self.slots.none
         }
         scope.blanks.clear()

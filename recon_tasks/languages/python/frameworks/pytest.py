@@ -1,6 +1,7 @@
 """pytest and unittest: which code is a test, and which fixtures each test uses. Internal."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from recon_tasks.languages.python import facts
 from recon_tasks.languages.python.facts import Definition
@@ -15,8 +16,12 @@ _FIXTURE = frozenset((
 ))  # fmt: skip
 _TEST_FOLDERS = frozenset(("tests", "test"))
 
-_Fixtures = dict[str, tuple[Function, bool]]
-"""Each fixture of one scope under the name that tests ask for, and whether it is `autouse`."""
+
+class _Fixtures(NamedTuple):
+    """The fixtures of one class or module, under the names that tests ask for."""
+
+    named: dict[str, Function]
+    automatic: list[str]  # those with `autouse`
 
 
 def _is_collected(path: str) -> bool:
@@ -76,7 +81,7 @@ def _use_fixtures(source: Source, output: Output, it: Definition, *, is_test: bo
     scopes = _scopes(resolver, source.path, it.name.rpartition(".")[0])
     if not scopes:
         return
-    names = [name for scope in scopes for name, (_, auto) in scope.items() if auto and is_test]
+    names = [name for scope in scopes for name in scope.automatic if is_test]
     for mark in _marks(resolver, function) if is_test else ():
         call = mark.call()
         if call and call.function.qualname == "pytest.mark.usefixtures":
@@ -118,7 +123,7 @@ def _requested(resolver: Resolver, function: Function) -> list[str]:
 
 def _find(scopes: list[_Fixtures], name: str, asking: Function) -> Function | None:
     """The nearest fixture. One that asks for its own name gets the one that it overrides."""
-    found = [scope[name][0] for scope in scopes if name in scope]
+    found = [scope.named[name] for scope in scopes if name in scope.named]
     if asking in found:
         found = found[found.index(asking) + 1 :]
     return found[0] if found else None
@@ -146,17 +151,19 @@ def _gather(resolver: Resolver, path: str, owner: str) -> list[_Fixtures]:
     return list(filter(None, (_declared(resolver, file, "") for file in files)))
 
 
-def _declared(resolver: Resolver, path: str, owner: str) -> _Fixtures:
+def _declared(resolver: Resolver, path: str, owner: str) -> _Fixtures | None:
     key = ("fixtures", path, owner)
-    return resolver.lookups.cached(key, _read_fixtures, resolver, path, owner) or {}
+    return resolver.lookups.cached(key, _read_fixtures, resolver, path, owner)
 
 
-def _read_fixtures(resolver: Resolver, path: str, owner: str) -> _Fixtures:
-    found: _Fixtures = {}
+def _read_fixtures(resolver: Resolver, path: str, owner: str) -> _Fixtures | None:
+    found = _Fixtures({}, [])
     candidates: list[tuple[str, Value]] = []
     if not owner:
         for module in resolver.names.starred_modules(path):
-            found |= _declared(resolver, module.path, "")
+            if starred := _declared(resolver, module.path, ""):
+                found.named.update(starred.named)
+                found.automatic.extend(starred.automatic)
         # Only a module of test code is searched for imported fixtures, which few files have.
         for name, module_name, level in resolver.names.imports(path):
             origin = resolver.modules.find(path, module_name, level)
@@ -165,15 +172,18 @@ def _read_fixtures(resolver: Resolver, path: str, owner: str) -> _Fixtures:
     for name in resolver.names.decorated(path, owner):
         candidates.append((name, Function(path, f"{owner}.{name}" if owner else name)))
     for name, function in candidates:
-        if type(function) is not Function:
-            continue
-        header = resolver.names.symbol(function.path, function.name).function
-        for decorator in header.decorators if header else ():
-            if options := _fixture_call(resolver.term(function.path, decorator)):
-                is_automatic = "autouse" in options and options["autouse"].constant() is True
-                alias = options["name"].text() if "name" in options else None
-                found[alias or name] = function, is_automatic
-    return found
+        if type(function) is Function and (options := _fixture_options(resolver, function)):
+            name = (options["name"].text() if "name" in options else None) or name
+            found.named[name] = function
+            if "autouse" in options and options["autouse"].constant() is True:
+                found.automatic.append(name)
+    return found if found.named else None
+
+
+def _fixture_options(resolver: Resolver, function: Function) -> dict[str, Term] | None:
+    header = resolver.names.symbol(function.path, function.name).function
+    terms = [resolver.term(function.path, it) for it in header.decorators] if header else []
+    return next(filter(None, map(_fixture_call, terms)), None)
 
 
 def _argument(resolver: Resolver, function: Function, name: str) -> Value:
@@ -184,8 +194,7 @@ def _argument(resolver: Resolver, function: Function, name: str) -> Value:
     fixture = _find(scopes, name, function)
     if fixture is None or name not in _requested(resolver, function):
         return None
-    is_fixture = any(function == it for scope in scopes[:1] for it, _ in scope.values())
-    if not is_fixture and not last.startswith("test"):
+    if not last.startswith("test") and not _fixture_options(resolver, function):
         return None
     return resolver.lookups.cached(("fixture", fixture), _supplied, resolver, fixture)
 

@@ -21,7 +21,7 @@ from recon_tasks.languages.python.linking.values import (
 if TYPE_CHECKING:
     from recon_tasks.languages.python.linking.resolver import Resolver
 
-MAX_ANCESTORS = 250
+MAX_ANCESTORS = 100
 """Classes further up than this are unknown, which keeps a long chain from costing its square."""
 
 Base: TypeAlias = Class | External | None
@@ -60,10 +60,11 @@ class Classes:
         chain: dict[Base, None] = {}
         while current not in chain and len(chain) < MAX_ANCESTORS:
             chain[current] = None
-            bases = [base and bare(base) for base in self.bases(current)]
-            if len(bases) == 1 and type(bases[0]) is Class:
-                current = bases[0]
+            direct = self.bases(current)
+            if len(direct) == 1 and type(only := direct[0]) is Class:
+                current = Class(only.path, only.name) if only.arguments else only
                 continue
+            bases = [base and bare(base) for base in direct]
             lines = [self.mro(base) if type(base) is Class else (base,) for base in bases]
             merged = _merge([*lines, tuple(bases)]) if len(bases) > 1 else bases
             order = (*chain, *(it for it in merged if it is None or it not in chain))

@@ -24,6 +24,7 @@ from recon_tasks.languages.python.linking.values import (
     builtin,
     class_of,
     options,
+    shallow,
     union,
 )
 
@@ -153,12 +154,12 @@ class Frame:
         expressions = [self.expression(item) for item in it.items]
         spread = [type(e) is facts.Derived and e.operation in ("star", "many") for e in expressions]
         if it.type == "tuple" and not any(spread):
-            return builtin("tuple", *[_shallow(self.value(item)) for item in it.items])
+            return builtin("tuple", *[shallow(self.value(item)) for item in it.items])
         if it.type == "dict":
             pairs = zip(it.items, it.keys or it.items, strict=False)
             item = union(self.value(value) for value, key in pairs if key or not it.keys)
-            return builtin("dict", _shallow(union(map(self.value, it.keys))), _shallow(item))
-        item = _shallow(union(map(self.value, it.items)))
+            return builtin("dict", shallow(union(map(self.value, it.keys))), shallow(item))
+        item = shallow(union(map(self.value, it.items)))
         return builtin(it.type, item, *[library.ANY_LENGTH] * (it.type == "tuple"))
 
     def _binary(self, it: facts.Binary) -> Value:
@@ -226,16 +227,6 @@ class Frame:
         if it.value and (declared is None or type(declared) is Union):
             return self.value(it.value) or declared
         return declared
-
-
-def _shallow(value: Value, depth: int = 4) -> Value:
-    """Cut off deep nesting, which `x = (x, x)` would double with each line."""
-    if type(value) is Union:
-        return union(_shallow(option, depth) for option in value.options)
-    if type(value) is Instance and value.arguments:
-        inner = [_shallow(it, depth - 1) for it in value.arguments[:12]] if depth else []
-        return Instance(value.cls, tuple(inner))
-    return value
 
 
 _RULES: dict[type, Callable[[Frame, Any], Value]] = {

@@ -20,7 +20,9 @@ from recon_tasks.languages.python.linking.values import (
     bare,
     class_of,
     options,
+    shallow,
     union,
+    with_arguments,
 )
 
 if TYPE_CHECKING:
@@ -64,13 +66,11 @@ def subscripted(generic: Class | External, items: Sequence[Value]) -> Value:
         return items[0]
     if form == "Union":
         return union(items)
-    arguments = tuple(map(instance_of, items))
+    arguments = tuple([shallow(instance_of(item)) for item in items])
     if generic.arguments:  # an alias with type variables of its own
         names = [variable.name for variable in variables(generic.arguments)]
         return substitute(generic, dict(zip(names, arguments, strict=False)))
-    if isinstance(generic, Class):
-        return Class(generic.path, generic.name, arguments)
-    return External(generic.name, arguments)
+    return with_arguments(generic, arguments)
 
 
 def variables(values: Iterable[Value]) -> list[TypeVariable]:
@@ -92,16 +92,11 @@ def substitute(value: Value, known: Mapping[str, Value]) -> Value:
         found = known.get(value.name)
         if found is None:
             return value
-        return class_of(found) if value.is_class else found
+        return shallow(class_of(found) if value.is_class else found)
     if type(value) is Union:
         return union(substitute(option, known) for option in value.options)
     if isinstance(value, Instance | Class | External) and value.arguments:
-        arguments = tuple([substitute(argument, known) for argument in value.arguments])
-        if isinstance(value, Instance):
-            return Instance(value.cls, arguments)
-        if isinstance(value, Class):
-            return Class(value.path, value.name, arguments)
-        return External(value.name, arguments)
+        return with_arguments(value, tuple([substitute(it, known) for it in value.arguments]))
     return value
 
 

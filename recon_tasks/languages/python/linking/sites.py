@@ -117,7 +117,8 @@ class Sites:
         """A call of a variable, an instance or an external."""
         frame, target = self._frame, self._output.target
         inner = frame.expression(function)
-        through = [id for it in options(reference) if type(it) is Variable and (id := target(it))]
+        variables = [it for it in options(reference) if type(it) is Variable and target(it)]
+        through = [it.id for it in variables]
         value = upper_bound(frame.value(inner.value if type(inner) is facts.Quoted else function))
         targets, is_builtin = [], False
         for it in options(value):
@@ -127,7 +128,7 @@ class Sites:
             elif type(it) is External:
                 if it.name.startswith("builtins.") or library.shape(it.receiver):
                     is_builtin = True
-                elif not through or it in options(reference):
+                elif not any(self._resolver.read(held) for held in variables):
                     targets.append(str(target(it)))
             elif type(it) is Class or (type(it) is Function and self._is_alias(reference)):
                 targets.append(it.id)

@@ -16,6 +16,9 @@ from recon_tasks.model import SEPARATOR
 MAX_OPTIONS = 12
 """What may be more different things than this is unknown."""
 
+MAX_TYPE_DEPTH = 4
+"""How deep type arguments may nest."""
+
 
 class _Value(Struct, frozen=True, gc=False, cache_hash=True):
     pass
@@ -125,12 +128,25 @@ def bare(cls: Class | External) -> Class | External:
 def class_of(value: Value) -> Value:
     """What `type(value)` gives."""
     if type(value) is Instance:
-        cls = value.cls
-        if not value.arguments:
-            return cls
-        if isinstance(cls, Class):
-            return Class(cls.path, cls.name, value.arguments)
-        return External(cls.name, value.arguments)
+        return with_arguments(value.cls, value.arguments) if value.arguments else value.cls
     if type(value) is TypeVariable:
         return TypeVariable(value.name, value.bound, True)
     return union(map(class_of, value.options)) if type(value) is Union else None
+
+
+def with_arguments(value: Instance | Class | External, arguments: tuple[Value, ...]) -> Value:
+    if isinstance(value, Instance):
+        return Instance(value.cls, arguments)
+    if isinstance(value, Class):
+        return Class(value.path, value.name, arguments)
+    return External(value.name, arguments)
+
+
+def shallow(value: Value, depth: int = MAX_TYPE_DEPTH) -> Value:
+    """Cut off deep nesting, which `x = (x, x)` would double with each line."""
+    if type(value) is Union:
+        return union([shallow(option, depth) for option in value.options])
+    if isinstance(value, Instance | Class | External) and value.arguments:
+        kept = value.arguments[:MAX_OPTIONS] if depth else ()
+        return with_arguments(value, tuple([shallow(it, depth - 1) for it in kept]))
+    return value
