@@ -1,7 +1,7 @@
 """Move between two Django releases in random batches of files, and compare with first builds.
 
     python -m benchmarks.drift
-    python -m benchmarks.drift --only django/contrib/auth/ --updates 1000 --every 100
+    python -m benchmarks.drift --only django/db/
 
 It exits with 1 at the first difference, and keeps the folder. It also reports how the caches grow.
 """
@@ -15,6 +15,7 @@ from collections import Counter
 from pathlib import Path
 
 from benchmarks import builds, corpus
+from recon_tasks import Project
 
 
 def releases(only: str) -> list[dict[str, bytes]]:
@@ -41,13 +42,13 @@ def main() -> int:
     for update in range(1, args.updates + 1):
         if not waiting:  # one release is reached, so turn back
             side, waiting = 1 - side, rng.sample(differing, len(differing))
-        size = rng.choice([1, 1, 2, 5, 10, 20, 50])
+        size = min(rng.choice([1, 1, 2, 5, 10, 20, 50]), 1 + len(differing) // 10)
         batch, waiting = waiting[:size], waiting[size:]
         builds.put(root, {name: sides[side].get(name) for name in batch})
-        report = builds.build(root)
-        if report["mode"] != "incremental":
-            sys.exit(f"update {update} was no update but a {report['mode']} build, in {root}")
-        totals.update(changed=len(batch), parsed=report["parsed"], relinked=report["relinked"])
+        report = Project(root).build()
+        if report.mode != "incremental":
+            sys.exit(f"update {update} was no update but a {report.mode} build, in {root}")
+        totals.update(changed=len(batch), parsed=report.parsed, relinked=report.relinked)
         largest = max(largest, builds.cache_size(root))
         if update % args.every == 0 or update == args.updates:
             if found := builds.differences(builds.fingerprint(root), builds.first_build(root)):
