@@ -21,6 +21,7 @@ _PACKAGES = 32
 _ON_MAP = 18
 _FILES = 10  # with endpoints, or with entities
 _NAMES = 8  # on one line
+_LONGEST_WORD = 32  # more names fit on a line if none is longer
 _CYCLES = 4
 _FAMILY = 50  # from this many subpackages on, that is the main thing to know of a package
 
@@ -199,7 +200,8 @@ def _entry_points(it: Architecture) -> Iterator[str]:
     kinds = _by_kind(it.entry_points)
     for kind, title in _ENTRY_KINDS.items():
         if names := sorted({entry.name for entry in kinds.get(kind, ())}):
-            yield f"- {title}: {_names(names, 3 * _NAMES)}"
+            are_words = max(map(len, names)) <= _LONGEST_WORD
+            yield f"- {title}: {_names(names, 4 * _NAMES if are_words else _NAMES)}"
     routes: dict[str, list[str]] = {}
     for entry in _routed(it):
         routes.setdefault(path_of(entry.id), []).append(entry.name.partition(" ")[2])
