@@ -7,16 +7,24 @@ from the parent's, which is nearly always. The `graph` block is all that the fir
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 from recon_tasks.knowledge.architecture import Architecture, architecture_of
 from recon_tasks.knowledge.packages import ROOT, is_front
 from recon_tasks.knowledge.quotes import Quotes
 from recon_tasks.knowledge.workflows import Workflow, workflows_of
-from recon_tasks.model import SEPARATOR, Node
+from recon_tasks.model import SEPARATOR, Edge, Node
 from recon_tasks.query.changes import Changes
 from recon_tasks.query.hops import CONSTRUCTORS
-from recon_tasks.query.reach import FIRST_STEP_ONLY, USES, stands_for_parent
+from recon_tasks.query.reach import (
+    FIRST_STEP_ONLY,
+    USES,
+    held_by,
+    holders_in,
+    is_hook,
+    stands_for_parent,
+)
 from recon_tasks.query.tree import FOLDER, walk
 from recon_tasks.store.graph import Graph
 
@@ -38,15 +46,16 @@ class Columns(NamedTuple):
 def columns(graph: Graph, name: str, changes: Changes | None) -> Columns:
     nodes = walk(graph.nodes(), name) + list(map(_gone, changes.removed if changes else ()))
     numbers = {node.id: number for number, node in enumerate(nodes)}
+    edges = graph.edges()
     architecture, workflows = architecture_of(graph), workflows_of(graph)
     first = {
         "name": name,
-        **_nodes(nodes, numbers),
-        **_edges(graph, numbers),
+        **_nodes(graph, nodes, numbers),
+        **_edges(edges, numbers),
         **_packages(architecture, nodes, numbers),
         "purposes": _purposes(graph, architecture, nodes, numbers),
         "workflows": len(workflows),
-        "rules": {"firstStepOnly": FIRST_STEP_ONLY, "uses": USES, "constructors": CONSTRUCTORS},
+        "rules": _rules(graph, edges, numbers),
         "changes": changes and _changes(changes, numbers),
     }
     texts = {
@@ -59,7 +68,7 @@ def columns(graph: Graph, name: str, changes: Changes | None) -> Columns:
     return Columns(first, texts)
 
 
-def _nodes(nodes: Sequence[Node], numbers: Numbers) -> Block:
+def _nodes(graph: Graph, nodes: Sequence[Node], numbers: Numbers) -> Block:
     kinds = sorted({node.kind for node in nodes})
     parents = [None if node.parent is None else nodes[numbers[node.parent]] for node in nodes]
     pairs = list(zip(nodes, parents, strict=True))
@@ -77,7 +86,7 @@ def _nodes(nodes: Sequence[Node], numbers: Numbers) -> Block:
             "id": [_id(*pair) for pair in pairs],
             "qualname": [_qualname(*pair) for pair in pairs],
             "line": [node.line or 0 for node in nodes],
-            "flags": [_flags(node) for node in nodes],
+            "flags": [_flags(graph, node) for node in nodes],
         },
         "details": {number: found for number, found in enumerate(details) if found},
     }
@@ -97,18 +106,34 @@ def _qualname(node: Node, parent: Node | None) -> str:
     return "" if is_spelled else node.qualname or node.id
 
 
-def _flags(node: Node) -> int:
+def _flags(graph: Graph, node: Node) -> int:
     flags = sum(_FLAGS[tag] for tag in _FLAG_TAGS if tag in node.tags)
-    if node.parent and node.kind not in (FOLDER, *_FILES) and stands_for_parent(node):
+    is_member = node.parent and node.kind not in (FOLDER, *_FILES)
+    if is_member and (stands_for_parent(node) or is_hook(graph, node)):
         flags |= _FLAGS["stands_for_parent"]
     return flags
 
 
-def _edges(graph: Graph, numbers: Numbers) -> Block:
+def _rules(graph: Graph, edges: Sequence[Edge], numbers: Numbers) -> Block:
+    """What the page needs, beside edges and flags, to walk as `reach` does."""
+    holders = cache(partial(holders_in, graph))
+    held = defaultdict(list)
+    for edge in edges:
+        for hop in held_by(edge, holders):
+            held[numbers[edge.target]].append((numbers[hop.id], hop.via))
+    return {
+        "firstStepOnly": FIRST_STEP_ONLY,
+        "uses": USES,
+        "constructors": CONSTRUCTORS,
+        "heldBy": held,
+    }
+
+
+def _edges(found: Sequence[Edge], numbers: Numbers) -> Block:
     """Sorted by source, then in source order. `count` says how many start at each node."""
     edges = sorted(
         (numbers[source], lines[0] if lines else 0, numbers[target], kind, tags)
-        for source, target, kind, lines, tags in graph.edges()
+        for source, target, kind, lines, tags in found
     )
     kinds = sorted({edge[3] for edge in edges})
     counts = [0] * len(numbers)
@@ -174,7 +199,8 @@ def _late_details(graph: Graph, nodes: Iterable[Node], numbers: Numbers) -> dict
 def _workflow(workflow: Workflow, numbers: Numbers) -> Block:
     return workflow._asdict() | {
         "file": numbers.get(workflow.file, 0),
-        "steps": [(step.depth, numbers[step.id], step.note) for step in workflow.steps],
+        # A handler from a library is a node only if some edge names it.
+        "steps": [(it.depth, numbers[it.id], it.note) for it in workflow.steps if it.id in numbers],
         "entities": [numbers[id] for id in workflow.entities],
     }
 

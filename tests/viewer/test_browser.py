@@ -39,6 +39,12 @@ EXTRA_SOURCES = {
             def area(self): return super().area()
         def measure(shape: Shape): return shape.area()
         def report(): return measure(Tile())
+        REPORTS = [report]
+        def run(): return REPORTS
+        import html.parser
+        class Reader(html.parser.HTMLParser):
+            def handle_data(self, data): report()
+        def read(): return Reader()
     """,
 }
 
@@ -112,7 +118,7 @@ def test_the_map_has_the_layers_of_the_overview(page, shop):
     expect(page.locator(".wires path").first).to_be_attached()
 
 
-def test_drill_down_to_a_method_and_go_back(page, shop):
+def test_drill_down_to_a_symbol_and_go_back(page, shop):
     visit(page, shop[1], title="shop")
     path = ["shop/services/", "shop/services/orders.py"]
     for id in path:

@@ -5,12 +5,11 @@ import { element, shape } from "./dom.js";
 import { unfolding } from "./parts.js";
 import { middleX, uprightArrow, wired } from "./wires.js";
 
-const MOST_WIDE_CARDS = 3;
 const LANE = 7; // half the gap between two cards
 
 /**
- * A band is `{ title, nodes, shown, render }`, and a link `{ from, to, weight }`. `resting` links
- * are drawn until a card is pointed at or has the focus; then `linksOf(node)` are.
+ * A band is `{ title, nodes, shown, render }`, and a link `{ from, to, weight, isPath }`. `resting`
+ * links are drawn until a card is pointed at or has the focus; then `linksOf(node)` are.
  */
 export function bandDiagram(bands, resting, linksOf) {
   let lit = null;
@@ -41,7 +40,7 @@ export function bandDiagram(bands, resting, linksOf) {
     for (const [node, it] of cards) it.classList.toggle("dim", lit !== null && !linked.has(node));
     spread(arrows.flatMap(({ start, end }) => [start, end]));
     return arrows.map(({ link, start, end, pointsDown }) => {
-      const tone = lit === null ? "rest" : link.to === lit && !link.isPath ? "in" : "out";
+      const tone = link.isPath || link.from === lit ? "out" : link.to === lit ? "in" : "rest";
       return shape(`path.${tone}${pointsDown ? "" : ".against"}`, {
         d: uprightArrow(route(start, end, rows)),
         "stroke-width": Math.min(1.2 + Math.log10(Math.ceil(link.weight ?? 1)) * 0.7, 3),
@@ -51,7 +50,8 @@ export function bandDiagram(bands, resting, linksOf) {
 }
 
 function band({ title, nodes, shown, render }) {
-  const room = Math.min(nodes.length, shown + 1) <= MOST_WIDE_CARDS ? ".wide" : "";
+  const count = nodes.length > shown + 1 ? shown : nodes.length;
+  const room = count <= 3 ? ".wide" : count === 4 ? ".roomy" : "";
   const cards = element(`div.cards${room}`, {}, unfolding(nodes, shown, render));
   return element("section.band", {}, element("h2", {}, title), cards);
 }

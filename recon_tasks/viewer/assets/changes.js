@@ -1,5 +1,6 @@
 // With `--since`: what changed, and what that reaches.
 
+import { element } from "./dom.js";
 import { reachView } from "./impact.js";
 import { shortHomeOf } from "./labels.js";
 import { changeReach, changes } from "./marks.js";
@@ -16,7 +17,14 @@ export function changesView() {
   }
   const nodeRow = (node) => row(node, { note: shortHomeOf(node) });
   return {
-    stage: [title, reachView(changeReach, (node) => node)],
+    stage: [
+      title,
+      element(
+        "div.reach",
+        {},
+        reachView(changeReach, (node) => node),
+      ),
+    ],
     panel: [
       listing("Changed", changed, nodeRow, 16),
       listing("Added", added, nodeRow, 16),

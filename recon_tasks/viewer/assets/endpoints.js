@@ -1,6 +1,7 @@
 // The list of HTTP endpoints.
 
 import { counted, sortedBy } from "./collections.js";
+import { texts } from "./data.js";
 import { element } from "./dom.js";
 import { detailsOf, edgeKindOf, edgesTo, endpoints, idOf, isTest, nodeWithId } from "./graph.js";
 import { labelOf, placeOf } from "./labels.js";
@@ -38,7 +39,7 @@ function endpointRow(node) {
       target >= 0 && labelOf(target),
       pill(markOf(node)),
       clients && element("span.pill", {}, counted(clients, "caller")),
-      isTest(node) && pill("test"),
+      texts.tags[node].split(" ").map(pill),
     ),
     element("span.note", {}, placeOf(target >= 0 ? target : node)),
   );

@@ -39,7 +39,7 @@ export function entitiesView(node) {
   const rest = [...new Set([...own, ...linked])].filter((it) => !inDiagram.has(it));
   const lead = isOne
     ? `${labelOf(node)}, and those related to it`
-    : counted(own.length, "data model");
+    : `${counted(own.length, "data model")} in ${idOf(current) || "the product's code"}`;
   const chip = ([folder, nodes]) =>
     element(
       "a",

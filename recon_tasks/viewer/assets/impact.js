@@ -3,7 +3,7 @@
 import { bandDiagram } from "./bands.js";
 import { counted, groupedBy, sortedBy } from "./collections.js";
 import { element } from "./dom.js";
-import { fileOf, hasFlag, isFolder, isTest, kindOf, nameOf, subtreeOf } from "./graph.js";
+import { fileOf, hasFlag, isTest, kindOf, nameOf, subtreeOf } from "./graph.js";
 import { RELATIONS, labelOf, shortHomeOf } from "./labels.js";
 import { card, empty, figures, listing, row } from "./parts.js";
 import { chainTo, reach } from "./reach.js";
@@ -12,9 +12,7 @@ const TREE_WIDTH = 4;
 const TREE_DEPTH = 12;
 
 export function impactView(node) {
-  const isWhole = ["package", "module", "class"].includes(kindOf(node));
-  const steps = reach(isWhole ? subtreeOf(node).filter((it) => !isFolder(it)) : [node]);
-  return reachView(steps, () => node);
+  return reachView(reach(subtreeOf(node)), () => node);
 }
 
 /** `originOf` gives the node that stands, in the top band, for one that changed. */
@@ -24,9 +22,10 @@ export function reachView(steps, originOf) {
   const code = reached.filter(({ node }) => !isTest(node));
   const served = code.filter(({ node }) => kindOf(node) === "endpoint");
   const clients = pastRequests(code);
-  const tests = reached.filter(({ node }) => hasFlag(node, "test_case"));
+  const tests = testsAmong(steps);
   const files = new Set(code.map(({ node }) => fileOf(node)));
-  const telling = [...farthest(clients), ...served, ...(code.length ? code : reached)];
+  const drawn = busiestFirst(code.length ? code : reached);
+  const telling = [...farthest(clients), ...served, ...drawn];
   return [
     figures([
       [code.length, "reached", "reached"],
@@ -35,7 +34,7 @@ export function reachView(steps, originOf) {
       [clients.length, "in client code", "in client code"],
       [tests.length, "test"],
     ]),
-    tree(steps, code.length ? code : reached, chosen(telling), originOf),
+    tree(steps, drawn, chosen(telling), originOf),
     element(
       "div.lists",
       {},
@@ -51,6 +50,28 @@ function pastRequests(steps) {
   const past = new Set();
   for (const step of steps) if (step.via === "requests" || past.has(step.previous)) past.add(step);
   return [...past];
+}
+
+/** The tests that are reached, or whose class or file is. */
+function testsAmong(steps) {
+  const isCase = (node) =>
+    hasFlag(node, "test_case") && !["class", "module"].includes(kindOf(node));
+  const tests = new Map();
+  for (const step of steps.values()) {
+    for (const node of isTest(step.node) ? subtreeOf(step.node).filter(isCase) : []) {
+      if (!tests.has(node)) tests.set(node, steps.get(node) ?? { node, previous: step });
+    }
+  }
+  return [...tests.values()];
+}
+
+/** By how much of the reach passes through each step. `steps` are nearest first. */
+function busiestFirst(steps) {
+  const loads = new Map();
+  const loadOf = (step) => loads.get(step) ?? 1;
+  for (const step of steps.toReversed())
+    loads.set(step.previous, loadOf(step.previous) + loadOf(step));
+  return steps.toSorted((a, b) => loadOf(b) - loadOf(a));
 }
 
 function farthest(steps) {
@@ -85,16 +106,19 @@ function tree(steps, candidates, shown, originOf) {
 
   let nodes = [...new Set([...shown].filter((step) => step.distance === 1).map(above))];
   const bands = [{ title: "Change", nodes, shown: nodes.length, render }];
-  const levels = groupedBy(new Set([...shown, ...candidates]), (step) => step.distance);
-  for (let distance = 1; distance <= TREE_DEPTH && levels.has(distance); distance++) {
+  const deepest = Math.max(...Array.from(shown, (step) => step.distance));
+  const levels = groupedBy(new Set([...shown, ...candidates]), (step) =>
+    Math.min(step.distance, deepest + 1),
+  );
+  for (const [distance, level] of sortedBy(levels, ([distance]) => [distance])) {
     // Under their parents and in their order, no two arrows cross.
-    const level = levels.get(distance);
     const first = sortedBy(
       level.filter((it) => shown.has(it)),
       (it) => [nodes.indexOf(above(it))],
     );
     nodes = [...first, ...level.filter((it) => !shown.has(it))].map((step) => step.node);
-    bands.push({ title: counted(distance, "step"), nodes, shown: first.length, render });
+    const title = distance > deepest ? "Further" : counted(distance, "step");
+    bands.push({ title, nodes, shown: first.length, render });
   }
   const resting = [...shown].map(linkTo);
   const pathTo = (node) => chainTo(steps.get(node)).slice(1).map(linkTo);

@@ -43,7 +43,11 @@ const SECTIONS = [
   endpoints.length && ["endpoints", "Endpoints", endpoints.length],
   data.workflows && ["workflows", "Workflows", data.workflows],
   entities.length && ["entities", "Entities", entities.length],
-  changes && ["changes", "Changes"],
+  changes && [
+    "changes",
+    "Changes",
+    [changes.added, changes.changed, changes.removed].flat().length,
+  ],
 ].filter(Boolean);
 
 /** A screen is `{ stage, panel }`. Without a panel, the stage is wide. */

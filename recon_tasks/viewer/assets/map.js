@@ -12,6 +12,7 @@ import {
   edgeKindOf,
   edgesFromAllOf,
   holds,
+  isFile,
   isFolder,
   isLoose,
   isTest,
@@ -25,7 +26,7 @@ import {
 } from "./graph.js";
 import { labelIn, sizeOf } from "./labels.js";
 import { layered, untangled } from "./layers.js";
-import { markOf } from "./marks.js";
+import { markAmong, markOf } from "./marks.js";
 import { card, empty } from "./parts.js";
 
 const ASIDE = [
@@ -61,8 +62,12 @@ export function mapView(outer) {
   const home = outer === ROOT ? sharedFolderOf(layers.flat()) : outer;
   const render = (node) => {
     const label = labelIn(node !== home && holds(home, node) ? home : outer, node);
-    const note = sizeOf(node, (it) => owners[it] === node);
-    return card(node, { label, text: purposeOf(node) || signatureOf(node), note });
+    const isOwn = (it) => owners[it] === node;
+    const note = sizeOf(node, isOwn);
+    const mark = isFolder(node)
+      ? markAmong(subtreeOf(node).filter(isOwn).filter(isFile))
+      : markOf(node);
+    return card(node, { label, text: purposeOf(node) || signatureOf(node), note, mark });
   };
   const band = (title, nodes) => ({ title, nodes, shown: SHOWN_IN_BAND, render });
   const bands = [
@@ -93,7 +98,7 @@ function projectPlan() {
 
 /** A node's children, in layers if they are code and have links to each other. */
 function planOf(outer) {
-  const nodes = childrenOf(outer).map(opened);
+  const nodes = childrenOf(opened(outer)).map(opened);
   const arrange = (links) => {
     const inner = within(
       nodes.filter((node) => roleOf(outer, node) === "unlinked"),

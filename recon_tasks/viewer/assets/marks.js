@@ -1,7 +1,7 @@
 // With `--since`: which nodes changed, which the changes reach, and what holds either.
 
 import { data } from "./data.js";
-import { parentOf } from "./graph.js";
+import { detailsOf, isInTree, nodeWithId, parentOf } from "./graph.js";
 
 export const changes = data.changes;
 
@@ -20,7 +20,7 @@ if (changes) {
 const marks = new Map();
 for (const [mark, nodes] of [
   ["added", changes?.added ?? []],
-  ["changed", changes?.changed ?? []],
+  ["changed", changes ? [...changes.changed, ...bereftFiles()] : []],
   ["removed", changes?.removed ?? []],
   ["reached", changeReach.keys()],
 ]) {
@@ -33,5 +33,22 @@ for (const [mark, nodes] of [
   }
 }
 
+/** The files that are still there, but lost a definition. */
+function bereftFiles() {
+  const paths = new Set(changes.removed.map((node) => detailsOf(node).package));
+  return Array.from(paths, nodeWithId).filter((node) => node > 0 && isInTree(node));
+}
+
 /** "added", "changed", "removed", "reached" or undefined. */
 export const markOf = (node) => marks.get(node);
+
+/** The mark of a group of nodes, or "" if it has none. */
+export function markAmong(nodes) {
+  const found = new Set(nodes.map(markOf));
+  if (found.size === 1) return [...found][0] ?? "";
+  return found.has("added") || found.has("changed")
+    ? "changed"
+    : found.has("reached")
+      ? "reached"
+      : "";
+}

@@ -32,7 +32,9 @@ export function neighboursView(node) {
   });
 }
 
-function side(title, ties, none) {
+function side(title, allTies, none) {
+  const named = new Set(allTies.filter(({ kind }) => kind !== "uses").map(({ node }) => node));
+  const ties = allTies.filter(({ node, kind }) => kind !== "uses" || !named.has(node));
   const home = ({ node }) =>
     detailsOf(node).origin === "stdlib" ? "standard library" : homeOf(node);
   const tieRow = ({ node, kind, count }) => {

@@ -1,6 +1,6 @@
 // The panel at the right: all that the graph holds about one node.
 
-import { figure, groupedBy, range, sortedBy } from "./collections.js";
+import { groupedBy, range, sortedBy } from "./collections.js";
 import { data, texts } from "./data.js";
 import { element } from "./dom.js";
 import {
@@ -95,7 +95,7 @@ function tieLists(node) {
     (isIncoming) =>
     ({ node: other, count, line }) => {
       if (isInTree(other) && fileOf(other) === other) {
-        return row(other, { label: idOf(other), note: isFolder(node) && figure(count) });
+        return row(other, { label: idOf(other), count: isFolder(node) && count });
       }
       const file = isInTree(other) && shortHomeOf(other);
       return row(other, { note: file && isIncoming ? `${file}:${line}` : file });
@@ -144,7 +144,7 @@ function projectPanel() {
   const line =
     (label) =>
     ([node, users]) =>
-      row(node, { label: label(node), note: figure(users) });
+      row(node, { label: label(node), count: users });
   return [
     figures(totals),
     listing("Most imported", ranked(modules), line(idOf)),

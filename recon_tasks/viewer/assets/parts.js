@@ -40,8 +40,8 @@ export function verb(node) {
   return element("span.verb", { "data-method": method }, method);
 }
 
-/** A link of one line. `note` stands at its right. */
-export function row(node, { label = labelOf(node), note, view } = {}) {
+/** A link of one line. `note` or `count` stands at its right. */
+export function row(node, { label = labelOf(node), note, count, view } = {}) {
   return element(
     "a.row",
     { href: addressOf(node, view), title: idOf(node) },
@@ -49,6 +49,7 @@ export function row(node, { label = labelOf(node), note, view } = {}) {
     element("span.name", {}, label),
     pill(markOf(node)),
     note && element("span.note", {}, note),
+    count && element("span.count", {}, figure(count)),
   );
 }
 
@@ -57,8 +58,7 @@ export function plainRow(name, note) {
   return element("div.row", {}, element("span.name", {}, name), element("span.note", {}, note));
 }
 
-export function card(node, { label = labelOf(node), text, note, view } = {}) {
-  const mark = markOf(node);
+export function card(node, { label = labelOf(node), text, note, mark = markOf(node) } = {}) {
   const cut = isFolder(node) || isFile(node) ? label.lastIndexOf("/") + 1 : 0;
   const name = [
     cut && element("small", {}, breakable(label.slice(0, cut))),
@@ -66,17 +66,18 @@ export function card(node, { label = labelOf(node), text, note, view } = {}) {
   ];
   return element(
     "a.card",
-    { href: addressOf(node, view), title: idOf(node), "data-node": node, "data-mark": mark },
+    { href: addressOf(node), title: idOf(node), "data-node": node, "data-mark": mark },
     element("span.top", {}, badge(sortOf(node)), element("span.name", {}, name)),
     text && element("span.text", {}, text),
-    (note || mark) && element("span.foot", {}, element("span.note", {}, note), pill(mark)),
+    note && element("span.note.foot", {}, note),
+    pill(mark),
   );
 }
 
-/** A long name may wrap after its dots, slashes and underscores. */
+/** A long name may wrap between its words. */
 export function breakable(name) {
   return name
-    .split(/(?<=[a-z}][/_]|[a-z]\.(?!\w{1,3}$))(?!_)/)
+    .split(/(?<=[a-z}][/_]|[a-z]\.(?!\w{1,3}$))(?!_)|(?<=[a-z])(?=[A-Z])/)
     .map((piece) => [piece, element("wbr")]);
 }
 

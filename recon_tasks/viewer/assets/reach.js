@@ -1,4 +1,5 @@
-// What a change reaches: the walk of `query/reach.py`, which a test holds it to.
+// What a change reaches: the walk of `query/reach.py`, which a test holds it to. Rules that need
+// more than edges are applied there, and arrive as `data.rules` and a flag.
 
 import { data } from "./data.js";
 import {
@@ -34,6 +35,7 @@ export function chainTo(step) {
 }
 
 function* leads({ node, distance }, dispatched) {
+  yield* data.rules.heldBy[node] ?? [];
   for (const edge of edgesTo(node)) {
     const kind = edgeKindOf(edge);
     if (!distance || !data.rules.firstStepOnly.includes(kind)) yield [sourceOf(edge), kind];

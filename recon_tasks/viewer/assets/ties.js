@@ -15,6 +15,7 @@ import {
   isTest,
   sourceOf,
   targetOf,
+  useCountOf,
 } from "./graph.js";
 import { joinsFiles } from "./map.js";
 
@@ -34,7 +35,12 @@ export function tiesOf(node) {
       count: rest.length + 1,
       line: edgeLineOf(first),
     }));
-    return sortedBy(ties, (tie) => [remoteness(tie.node), tie.kind === "uses", -tie.count]);
+    return sortedBy(ties, (tie) => [
+      remoteness(tie.node),
+      tie.kind === "uses",
+      -tie.count,
+      -useCountOf(tie.node),
+    ]);
   };
   return {
     incoming: gather(edgesToAllOf(node), sourceOf),

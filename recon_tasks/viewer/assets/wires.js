@@ -35,13 +35,14 @@ export function across([x1, y1], [x2, y2]) {
 export function uprightArrow(points) {
   const [[, top], [x, y]] = [points[0], points.at(-1)];
   const back = y > top ? -1 : 1;
-  const stops = [...points.slice(0, -1), [x, y + back * 2]];
+  const stops = [...points.slice(0, -1), [x, y + back * 7]];
   const curves = stops.slice(1).map(([x2, y2], at) => {
     const [x1, y1] = stops[at];
-    const half = y === top ? y + 18 : (y1 + y2) / 2;
+    const half = y === top ? y + 22 : (y1 + y2) / 2;
     return `C${x1} ${half} ${x2} ${half} ${x2} ${y2}`;
   });
-  return `M${stops[0]}${curves.join("")}m-3.5 ${back * 4.5}L${stops.at(-1)}l3.5 ${back * 4.5}`;
+  const tip = `${x} ${y + back * 1.5}`;
+  return `M${stops[0]}${curves.join("")}L${tip}m-3 ${back * 4}L${tip}l3 ${back * 4}`;
 }
 
 export function levelArrow(from, [x, y]) {
