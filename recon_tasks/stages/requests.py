@@ -93,8 +93,10 @@ def _expression(route: str) -> re.Pattern[str]:
         before, parameter = route[position : found.start()], found[0]
         if _TAKES_SLASHES.fullmatch(parameter):
             value = ".+"
-        else:
-            value = f"[0-9{_COMPUTED}]+" if _TAKES_DIGITS.fullmatch(parameter) else "[^/]+"
+        elif _TAKES_DIGITS.fullmatch(parameter):
+            value = f"[0-9{_COMPUTED}]+"
+        else:  # what is computed after written text, as in `/api${rest}`, may start with a slash
+            value = f"(?:[^/{_COMPUTED}]+|{_COMPUTED}[^/]*)"
         if parameter.startswith("{/"):  # Express 5 writes an optional part as `{/:id}`
             value = f"(?:{_expression(parameter[1:-1]).pattern})?"
         elif parameter.endswith("?") and before.endswith("/"):

@@ -25,7 +25,7 @@ _NAMES = frozenset((*VERBS, "use", "fetch", "request", "axios"))
 _ADDRESS = r"ur[il]|path|endpoint|route|resource|href"
 _MAY_BE_ADDRESS = re.compile(rf"/|{_ADDRESS}|(?:app|server|api)$", re.IGNORECASE)
 _MAY_BE_KEPT = re.compile(r"""[\w.]*(?:Router|express)\(|["'`][^ ]*/""")  # in a variable
-_NAMES_ADDRESS = re.compile(_ADDRESS, re.IGNORECASE)
+_NAMES_ADDRESS = re.compile(rf"(?:api|relative|request|sub)?(?:{_ADDRESS})(?:name)?", re.IGNORECASE)
 _GLANCE = 200  # bytes of an argument
 _MAX_FORWARDS = 8
 _MAX_LOCALS = 4
@@ -42,12 +42,13 @@ def collect(outline: Outline, terms: Terms, declarations: dict[str, Any]) -> lis
             continue
         owner = call.scope.owner
         arguments = terms.arguments(call.arguments, call.scope)
-        forwards = any(_is_open(argument, owner, terms) for argument in arguments[:2])
-        if forwards:
+        supplier = _supplier(arguments, owner, terms)
+        if supplier:
             declared = declarations.setdefault(FORWARDS + owner.key, [])
             if len(declared) < _MAX_FORWARDS:
                 declared.append((callee, arguments))
         line = source.line(call.callee.child_by_field_name("property") or call.callee)
+        forwards = _NAMES_ADDRESS.fullmatch(supplier) is not None
         found.append(Invocation(owner.index, callee, arguments, line, forwards))
     if base_urls := _base_urls(outline, terms):
         declarations[BASE_URLS] = base_urls
@@ -80,18 +81,22 @@ def _glance(node: Node, source: Source) -> str:
     return source.content[start : min(node.end_byte, start + _GLANCE)].decode("latin-1")
 
 
-def _is_open(term: Term, function: Definition, terms: Terms) -> bool:
-    """Whether a parameter of `function` supplies more of the address `term` than one segment."""
-    before = ""
-    for piece in _pieces(term, function, terms, _MAX_LOCALS):
+def _supplier(arguments: tuple[Term, ...], function: Definition, terms: Terms) -> str:
+    """The name of a parameter of `function` that may give more of the address than a segment."""
+    pieces = _pieces(arguments[0], function, terms, _MAX_LOCALS)
+    first = pieces[0] if len(pieces) == 1 else None
+    if len(arguments) > 1 and str(getattr(first, "name", first)).lower() in ("method", *VERBS):
+        pieces = _pieces(arguments[1], function, terms, _MAX_LOCALS)
+    before, supplier = "", ""
+    for piece in pieces:
         if isinstance(piece, str) and "?" in piece:
             break
-        if isinstance(piece, Definition) and (
-            _NAMES_ADDRESS.search(piece.name) or not before.endswith("/")
-        ):
-            return True
+        if isinstance(piece, Definition) and _NAMES_ADDRESS.fullmatch(piece.name):
+            return piece.name
+        if isinstance(piece, Definition) and not before.endswith("/"):
+            supplier = piece.name
         before = piece if isinstance(piece, str) else ""
-    return False
+    return supplier
 
 
 def _pieces(term: Any, function: Definition, terms: Terms, depth: int) -> list[Any]:

@@ -13,6 +13,7 @@ from recon_tasks.languages.typescript.extraction import (
     react,
     walker,
 )
+from recon_tasks.languages.typescript.extraction.forms import is_name
 from recon_tasks.languages.typescript.extraction.outline import Outline
 from recon_tasks.languages.typescript.extraction.scopes import (
     INSTANCE,
@@ -28,7 +29,7 @@ from recon_tasks.languages.typescript.extraction.syntax import (
     parts,
     why_generated,
 )
-from recon_tasks.languages.typescript.extraction.terms import Terms, is_name
+from recon_tasks.languages.typescript.extraction.terms import Terms
 from recon_tasks.languages.typescript.facts import (
     EXPORT,
     HEAD,

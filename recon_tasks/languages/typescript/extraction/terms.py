@@ -6,6 +6,20 @@ from typing import Any
 from tree_sitter import Node
 
 from recon_tasks.languages.typescript.extraction import react
+from recon_tasks.languages.typescript.extraction.annotations import type_term
+from recon_tasks.languages.typescript.extraction.forms import (
+    ARRAY,
+    EMPTY,
+    MAX_ARGUMENTS,
+    MAX_DEPTH,
+    MAX_TEXT,
+    MAX_WIDTH,
+    PROMISE,
+    either,
+    joined,
+    loaded,
+    member,
+)
 from recon_tasks.languages.typescript.extraction.outline import Outline
 from recon_tasks.languages.typescript.extraction.scopes import (
     INSTANCE,
@@ -24,18 +38,9 @@ from recon_tasks.languages.typescript.extraction.syntax import (
     unescape,
     unwrap,
 )
-from recon_tasks.languages.typescript.facts import NAMES, SPREAD, Op, Signature, Term
+from recon_tasks.languages.typescript.facts import SPREAD, Op, Signature, Term
 
-# These keep the facts linear in the size of the file. What lies beyond them stays unresolved.
-MAX_DEPTH = 32
-MAX_WIDTH = 64
-MAX_TEXT = 200
-MAX_ARGUMENTS = 12
 _ARGUMENT_DEPTH = 12  # what going into a call's arguments costs of MAX_DEPTH
-
-_EMPTY = ("null", "undefined", "void", "never")
-_PROMISE = (Op.GLOBAL, "Promise")
-_ARRAY = (Op.GLOBAL, "Array")
 
 
 class Terms:
@@ -43,7 +48,7 @@ class Terms:
 
     def __init__(self, outline: Outline) -> None:
         self._outline = outline
-        self._source = outline.source
+        self.source = outline.source
         self._depth = 0
         self._sites: dict[tuple[str, Term], dict[int, int]] = {}
         self.named: dict[str, Definition] = {}  # by key
@@ -57,19 +62,19 @@ class Terms:
         if form == "expression":
             term = self.expression(what, scope)
         elif form == "type":
-            term = self._type(what, scope)
+            term = self.type(what, scope)
         elif form in ("name", "any name"):
-            term = self._dotted(
-                self._source.text(what), scope, TYPE if form == "name" else TYPE | VALUE
+            term = self.dotted(
+                self.source.text(what), scope, TYPE if form == "name" else TYPE | VALUE
             )
         elif form == "base":
             base = self.expression(what.child_by_field_name("value") or what, scope)
-            term = base and (Op.NEW, base, self._type_arguments(what, scope), (), "")
+            term = base and (Op.NEW, base, self.type_arguments(what, scope), (), "")
         elif form == "call":
             term = self._invocation(what, scope, with_functions=False)
         elif form == "jsdoc":
-            term = (Op.INSTANCE, self._dotted(what.removesuffix("[]"), scope, TYPE | VALUE), ())
-            term = (Op.INSTANCE, _ARRAY, (term,)) if what.endswith("[]") else term
+            term = (Op.INSTANCE, self.dotted(what.removesuffix("[]"), scope, TYPE | VALUE), ())
+            term = (Op.INSTANCE, ARRAY, (term,)) if what.endswith("[]") else term
         else:
             term = self.defined(what) if form == "definition" else what
         for op, operands in steps:
@@ -94,9 +99,9 @@ class Terms:
             returns = self.of(function.annotation)
         else:
             results = [r for r in function.returned if not self._is_empty(r)]
-            returns = None if function.is_generator else _either([self.of(r) for r in results])
+            returns = None if function.is_generator else either([self.of(r) for r in results])
             if function.is_async and returns is not None:
-                returns = (Op.INSTANCE, _PROMISE, ((Op.AWAIT, returns),))
+                returns = (Op.INSTANCE, PROMISE, ((Op.AWAIT, returns),))
         for parameter in function.type_parameters:
             self.defined(parameter)
         keys = tuple(parameter.key for parameter in function.type_parameters)
@@ -114,16 +119,16 @@ class Terms:
     def _expression(self, node: Node, scope: Scope) -> Term:
         kind = node.type
         if kind in ("identifier", "shorthand_property_identifier"):
-            return self._name(self._source.text(node), scope, VALUE)
+            return self._name(self.source.text(node), scope, VALUE)
         if kind == "member_expression":
             name = node.child_by_field_name("property")
             receiver = self.expression(node.child_by_field_name("object"), scope)
-            text = self._source.text(name) if name else ""
+            text = self.source.text(name) if name else ""
             if text not in ("then", "catch", "finally"):  # a type: `import("./a").B`
-                receiver = _loaded(receiver) or receiver
+                receiver = loaded(receiver) or receiver
             return member(receiver, text) if text else None
         if kind in ("this", "super"):
-            return self._this(kind, scope)
+            return self.this(kind, scope)
         if kind == "call_expression":
             return self._call(node, scope)
         if kind == "new_expression":
@@ -133,7 +138,7 @@ class Terms:
         if node.id in self._outline.defined:
             return self.defined(self._outline.defined[node.id])
         if kind in FUNCTIONS or kind == "method_definition":
-            return self._function(node)
+            return self.function(node)
         if kind in ("string", "template_string"):
             return self._text(node, scope)
         if kind == "object":
@@ -141,7 +146,7 @@ class Terms:
         if kind == "number":
             return (Op.INSTANCE, (Op.GLOBAL, "Number"), ())
         if kind == "meta_property":
-            return (Op.GLOBAL, self._source.text(node))
+            return (Op.GLOBAL, self.source.text(node))
         return self._operation(node, parts(node), scope) if node.named_child_count else None
 
     def _operation(self, node: Node, operands: list[Node], scope: Scope) -> Term:
@@ -154,12 +159,12 @@ class Terms:
             return self._cast(operands[-1], parts(operands[0])[0], scope)
         if kind == "await_expression":
             awaited = self.expression(operands[0], scope)
-            return awaited and (_loaded(awaited) or (Op.AWAIT, awaited))
+            return awaited and (loaded(awaited) or (Op.AWAIT, awaited))
         if kind == "subscript_expression":
-            whole, name = self.expression(operands[0], scope), self._source.string(operands[-1])
+            whole, name = self.expression(operands[0], scope), self.source.string(operands[-1])
             if name is not None:
                 return member(whole, name)
-            digits = self._source.text(operands[-1]) if operands[-1].type == "number" else ""
+            digits = self.source.text(operands[-1]) if operands[-1].type == "number" else ""
             return whole and (
                 Op.ITEM,
                 whole,
@@ -174,18 +179,18 @@ class Terms:
                 copied = (
                     self.expression(parts(operands[0])[0], scope) if len(operands) == 1 else None
                 )
-                return copied and (Op.INSTANCE, _ARRAY, ((Op.EACH, copied),))
+                return copied and (Op.INSTANCE, ARRAY, ((Op.EACH, copied),))
             items = tuple(self.expression(operand, scope) for operand in operands)
             return (Op.TUPLE, items) if any(items) else None
         operator = node.child_by_field_name("operator") if kind == "binary_expression" else None
         symbol = operator.type if operator else ""
         if symbol == "+":
-            return _text([self.expression(operand, scope) for operand in operands])
+            return joined([self.expression(operand, scope) for operand in operands])
         if symbol == "&&":
             return self.expression(operands[-1], scope)
         if symbol in ("??", "||") or kind == "ternary_expression":
-            options = [operand for operand in operands[-2:] if operand.type not in _EMPTY]
-            return _either([self.expression(option, scope) for option in options])
+            options = [operand for operand in operands[-2:] if operand.type not in EMPTY]
+            return either([self.expression(option, scope) for option in options])
         return None
 
     def _name(self, name: str, scope: Scope, spaces: int) -> Term:
@@ -196,7 +201,7 @@ class Terms:
             return (Op.IMPORT, name[8:-2], "")
         return (Op.GLOBAL, name)
 
-    def _dotted(self, text: str, scope: Scope, spaces: int) -> Term:
+    def dotted(self, text: str, scope: Scope, spaces: int) -> Term:
         end = text.find(")") + 1
         first, *rest = (part.strip() for part in text[end:].split("."))
         term = self._name(text[:end] + first, scope, spaces | VALUE if rest else spaces)
@@ -204,7 +209,7 @@ class Terms:
             term = member(term, name)
         return term
 
-    def _this(self, word: str, scope: Scope) -> Term:
+    def this(self, word: str, scope: Scope) -> Term:
         if scope.this is None:
             return None
         definition, side = scope.this
@@ -214,26 +219,26 @@ class Terms:
         return (Op.THIS, definition.key) if side == INSTANCE else itself
 
     def _cast(self, value: Node, written: Node, scope: Scope) -> Term:
-        if self._source.text(written) in ("any", "const"):
+        if self.source.text(written) in ("any", "const"):
             return self.expression(value, scope)
-        return self._type(written, scope)
+        return self.type(written, scope)
 
     def _call(self, node: Node, scope: Scope) -> Term:
         callee, arguments = callee_of(node), arguments_of(node)
         if callee is None:
             return None
         if callee.type == "import" or (
-            callee.type == "identifier" and self._source.text(callee) == "require"
+            callee.type == "identifier" and self.source.text(callee) == "require"
         ):
-            specifier = self._source.string(arguments[0]) if arguments else None
+            specifier = self.source.string(arguments[0]) if arguments else None
             shadow = scope.find("require", VALUE)
             if specifier is not None and callee.type == "import":
-                return (Op.INSTANCE, _PROMISE, ((Op.IMPORT, specifier, ""),))
+                return (Op.INSTANCE, PROMISE, ((Op.IMPORT, specifier, ""),))
             if specifier is not None and not (shadow and shadow.kind == "function"):
                 return (Op.IMPORT, specifier, "")
-        if (inner := react.wrapped(node, scope, self._source)) is not None:
+        if (inner := react.wrapped(node, scope, self.source)) is not None:
             return self.expression(inner, scope)
-        if (specifier := react.lazily_loaded(node, scope, self._source)) is not None:
+        if (specifier := react.lazily_loaded(node, scope, self.source)) is not None:
             return (Op.IMPORT, specifier, "default")
         term = self._invocation(node, scope)
         if term and term[1][0] == Op.MEMBER and term[1][2] == "bind" and len(arguments) == 1:
@@ -254,7 +259,7 @@ class Terms:
             equals = self._sites.setdefault((scope.owner.key, callee), {})
             site = f"{scope.owner.key} {equals.setdefault(node.id, len(equals))}"
         op = Op.NEW if node.type == "new_expression" else Op.CALL
-        return (op, callee, self._type_arguments(node, scope), arguments, site)
+        return (op, callee, self.type_arguments(node, scope), arguments, site)
 
     def _may_be_imported(self, term: Any) -> bool:
         if term[0] != Op.DEFINED:
@@ -271,18 +276,18 @@ class Terms:
             for position, node in enumerate(nodes[:MAX_WIDTH])
         )
 
-    def _function(self, node: Node) -> Term:
+    def function(self, node: Node) -> Term:
         function = self._outline.functions.get(node.id)
         return (Op.FUNCTION, (self.signature(function),)) if function else None
 
     def _text(self, node: Node, scope: Scope) -> Term:
         if node.end_byte - node.start_byte > MAX_TEXT:
             return None
-        return _text(
+        return joined(
             [
                 self.expression(next(iter(parts(piece)), None), scope)
                 if piece.type == "template_substitution"
-                else unescape(self._source.text(piece))
+                else unescape(self.source.text(piece))
                 for piece in parts(node)
             ]
         )
@@ -297,7 +302,7 @@ class Terms:
                 entries.append((SPREAD, None))
             else:
                 value = self.expression(entry.child_by_field_name("value") or entry, scope)
-                entries.append((self._source.name(key), value))
+                entries.append((self.source.name(key), value))
         return (Op.SHAPE, tuple(entries))
 
     def _is_empty(self, value: Lazy | None) -> bool:
@@ -306,124 +311,18 @@ class Terms:
         node = unwrap(value.what)
         while node.type == "assignment_expression":
             node = parts(node)[-1]
-        return node.type in _EMPTY or (
-            node.type == "unary_expression" and self._source.text(node) == "void 0"
+        return node.type in EMPTY or (
+            node.type == "unary_expression" and self.source.text(node) == "void 0"
         )
 
-    def _type_arguments(self, node: Node, scope: Scope) -> tuple[Term, ...]:
+    def type_arguments(self, node: Node, scope: Scope) -> tuple[Term, ...]:
         written = parts(node.child_by_field_name("type_arguments"))
-        return tuple(self._type(argument, scope) for argument in written[:MAX_WIDTH])
+        return tuple(self.type(argument, scope) for argument in written[:MAX_WIDTH])
 
-    def _type(self, node: Node | None, scope: Scope) -> Term:
+    def type(self, node: Node | None, scope: Scope) -> Term:
         if node is None or self._depth >= MAX_DEPTH:
             return None
         self._depth += 1
-        term = self._written_type(node, parts(node), scope)
+        term = type_term(self, node, parts(node), scope)
         self._depth -= 1
         return term
-
-    def _written_type(self, node: Node, operands: list[Node], scope: Scope) -> Term:
-        kind = node.type
-        if kind in ("type_identifier", "nested_type_identifier", "member_expression"):
-            return (Op.INSTANCE, self._dotted(self._source.text(node), scope, TYPE), ())
-        if kind == "this_type":
-            return self._this("this", scope)
-        if kind == "predefined_type":
-            name = self._source.text(node)
-            return (
-                (Op.INSTANCE, (Op.GLOBAL, name.title()), ())
-                if name in ("string", "number", "boolean")
-                else None
-            )
-        if not operands:
-            return None
-        if kind in (
-            "type_annotation",
-            "parenthesized_type",
-            "readonly_type",
-            "constraint",
-            "optional_type",
-        ):
-            return self._type(operands[0], scope)
-        if kind == "generic_type":
-            generic = self._dotted(self._source.text(operands[0]), scope, TYPE)
-            return (Op.INSTANCE, generic, self._type_arguments(node, scope))
-        if kind == "array_type":
-            return (Op.INSTANCE, _ARRAY, (self._type(operands[0], scope),))
-        if kind == "tuple_type" and all(operand.type != "rest_type" for operand in operands):
-            items = [operand.child_by_field_name("type") or operand for operand in operands]
-            return (Op.TUPLE, tuple(self._type(item, scope) for item in items[:MAX_WIDTH]))
-        if kind == "union_type":
-            options = [
-                o
-                for o in operands
-                if o.end_byte - o.start_byte > 9 or self._source.text(o) not in _EMPTY
-            ]
-            return _either([self._type(option, scope) for option in options])
-        if kind == "intersection_type":
-            return (Op.BOTH, tuple(self._type(operand, scope) for operand in operands))
-        if kind == "function_type":
-            return self._function(node)
-        if kind == "type_query":
-            load = operands[0].type == "call_expression"
-            return (
-                (Op.IMPORT, self._source.string(arguments_of(operands[0])[0]) or "", "")
-                if load and arguments_of(operands[0])
-                else self.expression(operands[0], scope)
-            )
-        if kind == "lookup_type":
-            whole = self._type(operands[0], scope)
-            key = self._source.string(next(iter(parts(operands[-1])), None))
-            return whole and ((Op.ITEM, whole, None) if key is None else member(whole, key))
-        return self._object_type(operands, scope) if kind == "object_type" else None
-
-    def _object_type(self, members: list[Node], scope: Scope) -> Term:
-        if [entry.type for entry in members] == ["index_signature"]:
-            item = self._type(members[0].child_by_field_name("type"), scope)
-            return (Op.INSTANCE, (Op.GLOBAL, "Record"), (None, item))
-        entries = []
-        for entry in members[:MAX_WIDTH]:
-            name = entry.child_by_field_name("name")
-            if name is not None and entry.type == "method_signature":
-                entries.append((self._source.name(name), self._function(entry)))
-            elif name is not None and entry.type == "property_signature":
-                entries.append(
-                    (self._source.name(name), self._type(entry.child_by_field_name("type"), scope))
-                )
-        return (Op.SHAPE, tuple(entries))
-
-
-def member(term: Term, name: str) -> Term:
-    return term and (Op.MEMBER, term, name)
-
-
-def _loaded(term: Any) -> Term:
-    """The module, if `term` is the promise of one."""
-    is_promise = term and term[:2] == (Op.INSTANCE, _PROMISE) and len(term[2]) == 1
-    return term[2][0] if is_promise and term[2][0] and term[2][0][::2] == (Op.IMPORT, "") else None
-
-
-def is_name(term: Term) -> bool:
-    return term is not None and term[0] in NAMES
-
-
-def _either(options: list[Term]) -> Term:
-    flat: dict[Term, None] = {}
-    for option in options:
-        if option is None:
-            return None
-        flat.update(dict.fromkeys(option[1] if option[0] == Op.EITHER else (option,)))
-    if len(flat) == 1:
-        return next(iter(flat))
-    return (Op.EITHER, tuple(flat)) if 0 < len(flat) <= MAX_WIDTH else None
-
-
-def _text(pieces: list[Any]) -> Term:
-    """Only text that could be part of a URL is kept: other values are not the graph's business."""
-    flat: list[Any] = []
-    for piece in pieces:
-        is_text = isinstance(piece, tuple) and piece[0] == Op.TEXT
-        flat += piece[1] if is_text else [piece]
-    if len(flat) > MAX_WIDTH or any(isinstance(piece, str) and " " in piece for piece in flat):
-        return None
-    return (Op.TEXT, tuple(flat)) if any(flat) or not flat else None

@@ -12,7 +12,13 @@ from recon_tasks.languages.typescript.facts import (
     VERBS,
     Invocation,
 )
-from recon_tasks.languages.typescript.frameworks.text import CONFIGURED, address_of, text_of
+from recon_tasks.languages.typescript.frameworks.text import (
+    CONFIGURED,
+    ORIGIN,
+    THIS_MACHINE,
+    address_of,
+    text_of,
+)
 from recon_tasks.languages.typescript.linking.calls import callable_in
 from recon_tasks.languages.typescript.linking.evaluator import Evaluator
 from recon_tasks.languages.typescript.linking.members import member
@@ -44,8 +50,6 @@ _STARTS = tuple(
     for suffix in ("ts", "tsx", "js", "jsx")
 )
 _WITH_BODY = ("post", "put", "patch")
-_ORIGIN = re.compile(r"(?:https?:)?//(?:[^/]*@)?([^/]*)")
-_THIS_MACHINE = re.compile(r"(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\])(?::.*)?")
 _QUERY = re.compile(r"(?<!\{)\?|#")
 _TEMPLATE_PARAMETER = re.compile(r"\{\w+\}")
 
@@ -125,9 +129,9 @@ def _address(evaluator: Evaluator, value: Value) -> str:
     if not (isinstance(value, Result) and value.callee == Global("URL")):
         return address_of(value)
     address, base, *_ = *map(address_of, evaluator.values(value.arguments, value.at)), "", ""
-    if not base or _ORIGIN.match(address):
+    if not base or ORIGIN.match(address):
         return address
-    origin = _ORIGIN.match(base)
+    origin = ORIGIN.match(base)
     return (origin[0] if origin else base) + address if address.startswith("/") else UNKNOWN
 
 
@@ -162,7 +166,7 @@ def _axios(
     base: Value = _option(evaluator, options, "baseURL") or ABSENT
     if base is ABSENT:
         base = _base_url(evaluator, client, at)
-    if base is ABSENT or _ORIGIN.match(address):
+    if base is ABSENT or ORIGIN.match(address):
         return method, address
     return method, f"{address_of(base).rstrip('/')}/{address.lstrip('/')}"
 
@@ -192,10 +196,10 @@ def _method(evaluator: Evaluator, options: Value) -> str:
 def _path_in(address: str) -> str | None:
     """The path that an address asks of the project's own server. None if it names another host."""
     address = _QUERY.split(address, maxsplit=1)[0]
-    if origin := _ORIGIN.match(address):
-        if CONFIGURED in origin[1] and not _THIS_MACHINE.fullmatch(origin[1]):
+    if origin := ORIGIN.match(address):
+        if CONFIGURED in origin[1] and not THIS_MACHINE.fullmatch(origin[1]):
             address = CONFIGURED + address[origin.end() :]
-        elif _THIS_MACHINE.fullmatch(origin[1]):
+        elif THIS_MACHINE.fullmatch(origin[1]):
             address = address[origin.end() :] or "/"
         else:
             return None

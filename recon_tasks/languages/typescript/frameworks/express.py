@@ -12,11 +12,13 @@ from recon_tasks.languages.typescript.facts import PARAMETERS, VERBS, Body, Invo
 from recon_tasks.languages.typescript.frameworks.text import text_of
 from recon_tasks.languages.typescript.linking.calls import callable_in
 from recon_tasks.languages.typescript.linking.evaluator import Evaluator
+from recon_tasks.languages.typescript.linking.members import member
 from recon_tasks.languages.typescript.linking.paths import is_test_file
 from recon_tasks.languages.typescript.linking.targets import target_of
 from recon_tasks.languages.typescript.linking.values import (
     Context,
     Defined,
+    Either,
     External,
     Part,
     Result,
@@ -107,7 +109,7 @@ class Routing:
 
     def _use(self, call: Invocation) -> None:
         parent = self._receiver(call.callee[1])
-        if parent is None:
+        if parent is None or self._use_table(parent, call.arguments):
             return
         first = self._evaluator.value(call.arguments[0], self._at)
         prefixes, arguments = _paths(first), call.arguments
@@ -130,6 +132,19 @@ class Routing:
             not prefixes and parent.kind != _APP
         ):  # what a whole app uses guards nothing in particular
             self._middleware[parent.name] = guards
+
+    def _use_table(self, parent: _Router, arguments: Any) -> bool:
+        """Note the mounts of `table.forEach((row) => app.use(row.path, row.router))`."""
+        path, child = arguments[0], arguments[-1]
+        if not (path and child and path[0] == Op.MEMBER and path[:2] == child[:2]):
+            return False
+        evaluator, rows = self._evaluator, self._evaluator.value(path[1], self._at)
+        guards = [*self._middleware.get(parent.name, ()), *self._guards(arguments[1:-1])]
+        for row in rows.options if isinstance(rows, Either) else ():
+            if router := _router(callable_in(evaluator, member(evaluator, row, child[2]))):
+                prefixes = _paths(evaluator.content(member(evaluator, row, path[2]))) or [UNKNOWN]
+                self.notes += [(_TOPIC + router.name, (*parent, it, guards)) for it in prefixes]
+        return isinstance(rows, Either)
 
     def _hand_over(self, call: Invocation) -> None:
         """`addRoutes(app)` makes the function's parameter another name for the router."""

@@ -1,11 +1,16 @@
 """A value as the text of a path or an address. Internal."""
 
+import re
+
 from recon_tasks.languages import UNKNOWN
 from recon_tasks.languages.typescript.linking.targets import environment_variable
-from recon_tasks.languages.typescript.linking.values import Either, Global, Text, Value
+from recon_tasks.languages.typescript.linking.values import Either, Global, Known, Text, Value
 
 CONFIGURED = "\0"
 """Stands for a part that comes from the environment."""
+
+ORIGIN = re.compile(r"(?:https?:)?//(?:[^/]*@)?([^/]*)")
+THIS_MACHINE = re.compile(r"(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\])(?::.*)?")
 
 _MAX_LENGTH = 2000
 
@@ -28,20 +33,26 @@ def address_of(value: Value) -> str:
         elif isinstance(piece, Text):
             waiting += reversed(piece.pieces)
         elif isinstance(piece, Either):
-            written = [it for it in piece.options if not environment_variable(it)]
-            if len(written) == 1:
-                waiting += written
-            elif not written:
-                text += CONFIGURED
-            else:
-                text += "?" if all(map(_is_query, written)) else UNKNOWN
+            waiting.append(_chosen([it for it in piece.options if not environment_variable(it)]))
         elif piece != Global("location.origin"):
             text += CONFIGURED if environment_variable(piece) else UNKNOWN
     return UNKNOWN
 
 
-def _is_query(value: Value) -> bool:
-    """Whether text adds nothing to a path, like both halves of `q ? "?q=" + q : ""`."""
-    return isinstance(value, Text) and all(
-        isinstance(first, str) and first.startswith("?") for first in value.pieces[:1]
-    )
+def _chosen(options: list[Known]) -> str | Value:
+    """What stands for several options, where the choice makes no difference to the path."""
+    if len(options) < 2:
+        return options[0] if options else CONFIGURED
+    texts = [it.pieces for it in options if isinstance(it, Text)]
+    if len(texts) < len(options):
+        return None
+    if all(isinstance(first, str) and first.startswith("?") for it in texts for first in it[:1]):
+        return "?"  # as in `q ? "?q=" + q : ""`
+    # One path on several hosts, such as a deployed one and this machine.
+    plain = [it[0] for it in texts if len(it) == 1 and isinstance(it[0], str)]
+    origins = [ORIGIN.match(text) for text in plain]
+    paths = {
+        text[origin.end() if origin else 0 :] for text, origin in zip(plain, origins, strict=True)
+    }
+    is_own = any(origin is None or THIS_MACHINE.fullmatch(origin[1]) for origin in origins)
+    return paths.pop() if len(plain) == len(texts) and len(paths) == 1 and is_own else None

@@ -148,7 +148,7 @@ class Evaluator:
             case Op.TEXT:
                 return Text(tuple(p if isinstance(p, str) else self.value(p, at) for p in term[1]))
             case Op.EITHER:
-                return either(self.values(term[1], at))
+                return either(self.value(option, at) for option in term[1])
             case Op.BOTH:
                 return Both(self.values(term[1], at))
             case Op.TUPLE:

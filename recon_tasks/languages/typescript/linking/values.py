@@ -10,8 +10,9 @@ from typing import Any, TypeAlias
 
 from msgspec import Struct
 
+# How wide and deep a bound value may be. They stop generics that grow without end.
 MAX_SIZE = 60
-"""How many values a type argument may be made of. It stops generics that grow without end."""
+MAX_NESTING = 4
 
 
 class Known(Struct, frozen=True, cache_hash=True):
@@ -153,22 +154,20 @@ def either(options: Iterable[Value]) -> Value:
 
 
 def _is_small(value: Value) -> bool:
-    waiting: list[Any] = [value]
-    for _ in range(MAX_SIZE):
-        if not waiting:
-            return True
-        match waiting.pop():
-            case Instance(inner) | Part(inner):
-                waiting.append(inner)
-            case Defined(at=at) | Shape(at=at) | Function(at=at) | Result(at=at):
-                waiting += [value for _, value in at.bound]
-            case (
-                Builtin(_, many)
-                | Callback(many)
-                | Text(many)
-                | Row(many)
-                | Either(many)
-                | Both(many)
-            ):
-                waiting += many
-    return not waiting
+    level: list[Any] = [value]
+    for _ in range(MAX_NESTING):
+        level = [part for whole in level for part in _parts(whole)]
+        if not level or len(level) > MAX_SIZE:
+            break
+    return not level
+
+
+def _parts(value: Any) -> Iterable[Any]:
+    match value:
+        case Instance(Defined(at)) | Defined(at) | Shape(at=at) | Function(at=at) | Result(at=at):
+            return [part for _, part in at.bound]
+        case Part(owner):
+            return (owner,)
+        case Builtin(_, many) | Callback(many) | Text(many) | Row(many) | Either(many) | Both(many):
+            return many
+    return ()
