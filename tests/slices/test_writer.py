@@ -1,9 +1,7 @@
-import pytest
 import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from recon_tasks.slices import writer
 from recon_tasks.slices.writer import Inline, to_yaml
 
 HOSTILE = [
@@ -23,6 +21,7 @@ def assert_round_trips(text):
     content = to_yaml(document(text))
     expected = {"value": text, "list": [text], "flow": [text, text], "inline": [{"id": text}]}
     assert yaml.safe_load(content) == expected
+    assert yaml.load(content, getattr(yaml, "CSafeLoader", yaml.SafeLoader)) == expected
     assert len(content.decode().splitlines()) == 7  # one entry a line
 
 
@@ -37,8 +36,15 @@ def test_any_text_is_read_back_as_it_was(text):
     assert_round_trips(text)
 
 
-@pytest.mark.skipif(not yaml.__with_libyaml__, reason="this PyYAML has only one emitter")
-def test_the_bytes_are_the_same_without_libyaml(monkeypatch):
-    fast = [to_yaml(document(text)) for text in HOSTILE]
-    monkeypatch.setattr(writer, "_DUMPER", yaml.BaseDumper)
-    assert [to_yaml(document(text)) for text in HOSTILE] == fast
+def test_quotes_stand_only_where_a_reader_needs_them():
+    content = to_yaml(document("app/api.py::User.save") | {"empty": [], "none": None}).decode()
+    assert content.splitlines()[1:] == [
+        "value: app/api.py::User.save",
+        "list:",
+        "- app/api.py::User.save",
+        "flow: ['app/api.py::User.save', 'app/api.py::User.save']",
+        "inline:",
+        "- {id: 'app/api.py::User.save'}",
+        "empty: []",
+        "none: null",
+    ]
