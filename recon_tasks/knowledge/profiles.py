@@ -48,7 +48,7 @@ class Profile(NamedTuple):
 
 def profiles_of(graph: Graph, paths: Iterable[str] | None = None) -> Iterator[Profile]:
     """The profile of each file that has one, or of those among `paths`, sorted."""
-    extracts = Extracts(graph.store)
+    extracts = Extracts(graph)
     for number, path, language in extracts.files(paths):
         node = graph.node(path)
         if node and "test" in node.tags:
@@ -63,7 +63,7 @@ def profiles_of(graph: Graph, paths: Iterable[str] | None = None) -> Iterator[Pr
 
 def _of_manifest(graph: Graph, number: int, path: str, language: str) -> Profile | None:
     entries = _without_lines(entries_in(graph, number, path))
-    note = Extracts(graph.store).note(number, "project")
+    note = Extracts(graph).note(number, "project")
     match note and unpack(note):
         case [str(name), str(description)]:
             purpose = first_sentence(description)
@@ -84,7 +84,7 @@ def _of_module(
 ) -> Profile:
     imports: dict[str, int] = {}
     libraries, bases, requests = set(), set(), set()
-    for reach in extracts.structure(number):
+    for reach in extracts.structure(module.id):
         if reach.target_kind == "external":
             is_needed = reach.kind == "imports" and not reach.tags
             if is_needed and reach.origin == "third_party" and reach.package:
@@ -107,7 +107,7 @@ def _of_module(
         tuple(sorted(bases)),
         tuple(sorted(requests)),
         _without_lines(entries_in(graph, number, module.id)),
-        tuple(map(_model, extracts.entities(number))),
+        tuple(map(_model, extracts.entities(module.id))),
     )
 
 
@@ -117,7 +117,7 @@ def _model(node: Node) -> Model:
 
 
 def _strength(reach: Reach) -> int:
-    tags = reach.tags.split()
+    tags = reach.tags
     # Both tags mean two imports, or a type-only one in a function; only the first could run.
     return 1 if "deferred" in tags else 2 if "type_only" in tags else 0
 

@@ -31,7 +31,7 @@ class Quotes:
         return self.taken[id]
 
     def _classes(self, path: str) -> str:
-        ids = Extracts(self._graph.store).members(path, "class")
+        ids = Extracts(self._graph).members(path, "class")
         names = [name for id in ids if not (name := id.partition(SEPARATOR)[2]).startswith("_")]
         listed = ", ".join(f"`{name}`" for name in names[:_CLASSES])
         return listed and f"Defines {listed}{' and more' * (len(names) > _CLASSES)}."

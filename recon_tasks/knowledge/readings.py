@@ -11,7 +11,6 @@ from recon_tasks.knowledge.entries import Spans
 from recon_tasks.model import SEPARATOR
 from recon_tasks.store.graph import Graph
 from recon_tasks.store.knowledge import Extracts, Reach
-from recon_tasks.store.rows import decode_lines
 
 Reading = tuple[str, str]
 """A node's id, and the aspect of it that was asked for."""
@@ -34,7 +33,7 @@ class Readings:
     """Each answer is fetched once, so make a new one when the graph has changed."""
 
     def __init__(self, graph: Graph) -> None:
-        self._graph, self._extracts = graph, Extracts(graph.store)
+        self._graph, self._extracts = graph, Extracts(graph)
         self.answers: dict[Reading, Any] = {}
         self.made: set[Reading] = set()
         """The readings since the caller last cleared this."""
@@ -57,7 +56,7 @@ class Readings:
         """What a module does within some lines. It is no reading: its entry's digest holds it."""
         placed = []
         for reach in self._extracts.reaches_from(id):
-            lines = [n for n in decode_lines(reach.lines) if any(a <= n <= b for a, b in spans)]
+            lines = [n for n in reach.lines if any(a <= n <= b for a, b in spans)]
             placed += [(lines[0], reach)] if lines else []
         return _body([reach for _, reach in sorted(placed, key=lambda it: it[0])], ())
 

@@ -66,7 +66,7 @@ class Start(NamedTuple):
 
 def starts_in(graph: Graph, readings: Readings, paths: Iterable[str] | None) -> Iterator[Start]:
     """The entries that the files declare, or with None all entries."""
-    for number, path, _ in Extracts(graph.store).files(paths):
+    for number, path, _ in Extracts(graph).files(paths):
         entries = entries_in(graph, number, path)
         members: dict[str | None, list[str]] = {}
         for target in sorted({entry.target for entry, _ in entries if entry.target}):

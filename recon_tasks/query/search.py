@@ -74,7 +74,7 @@ def search(graph: Graph, query: str, only: Filter, limit: int | None) -> SearchR
     named = {entry for name in names for entry in index.entries_named(name.rpartition(".")[2])}
     rough = dict.fromkeys(named, 0.0) | rough
     if any(only):
-        rough = {entry: rough[entry] for entry in index.allowed(rough, only)}
+        rough = {entry: rough[entry] for entry in graph.allowed(rough, only)}
 
     wanted = limit or len(rough)
     pool = graph.nodes_of_entries(_best(rough, max(_POOL, wanted)) | (named & rough.keys()))
@@ -167,7 +167,7 @@ def _score(entry: int, node: Node, matches: Sequence[_Match], names: Iterable[st
 
 def _standing(graph: Graph, node: Node) -> float:
     """What much code uses is more often what is sought."""
-    return 1 + _STANDING * log2(1 + graph.count_edges_to(node.id, _MOST_USERS))
+    return 1 + _STANDING * log2(1 + min(graph.count_edges_to(node.id), _MOST_USERS))
 
 
 def _names_in(query: str) -> list[str]:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from recon_tasks.knowledge.workflows import MAX_DEPTH, MAX_STEPS, Workflow
-from recon_tasks.model import EDGE_KINDS, SEPARATOR, Edge, Node, SliceId, Unresolved
+from recon_tasks.model import EDGE_KINDS, SEPARATOR, Edge, Node, SliceId
 from recon_tasks.slices.names import DOMAINS, slice_path
 from recon_tasks.slices.writer import Inline, to_yaml
 from recon_tasks.store.artifacts import unpack
@@ -30,14 +30,10 @@ class SourceView:
 
     def __init__(self, store: Store, file: File) -> None:
         self.store = store
-        self.graph = graph = Graph(store)
-        self.nodes = {node.id: node for node in graph.nodes_in(file.path)}
-        self.edges: dict[str, list[Edge]] = {}
-        self.unresolved: dict[str, list[Unresolved]] = {}
-        for edge in graph.edges_in(file.path):
-            self.edges.setdefault(edge.source, []).append(edge)
-        for item in graph.unresolved_in(file.path):
-            self.unresolved.setdefault(item.source, []).append(item)
+        self.graph = Graph(store)
+        own = self.graph.file(file.path)
+        self.nodes, self.edges = own.nodes, own.edges_by_source
+        self.unresolved = own.unresolved_by_source
 
 
 def render_slices(store: Store, file: File) -> Iterator[tuple[str, bytes]]:

@@ -83,7 +83,7 @@ def _trace(rows: WorkflowRows, start: Start, readings: Readings) -> bool:
 
 def _owe_slices(store: Store, changed: dict[str, str]) -> None:
     slices, rows = Slices(store), WorkflowRows(store)
-    for number, path, _ in Extracts(store).files(changed):
+    for number, path, _ in Extracts(Graph(store)).files(changed):
         part = part_number(number, Pass.WORKFLOWS)
         outlines = [outline_of(unpack(content, Workflow)) for content in rows.contents(path)]
         slices.replace(part, *encode_outlines(part, outlines))

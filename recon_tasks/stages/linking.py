@@ -11,9 +11,10 @@ from recon_tasks.slices.outlines import outlines_of
 from recon_tasks.stages.extract import failure_message
 from recon_tasks.stages.toolchain import toolchain
 from recon_tasks.stages.workers import Site
-from recon_tasks.store.artifacts import unpack
+from recon_tasks.store.artifacts import decode_body, load, unpack
 from recon_tasks.store.connection import DatabaseError
 from recon_tasks.store.database import Store
+from recon_tasks.store.disk import Folder
 from recon_tasks.store.files import File, Files, StoredAnswers
 from recon_tasks.store.rows import Part, encode_marks, encode_part
 from recon_tasks.store.schema import Pass, part_number
@@ -29,16 +30,18 @@ class Linker:
 
     def __init__(self, site: Site, store: Store) -> None:
         self._site, self._store = site, store
+        self._artifacts = Folder(site.artifacts)
         self._lookups, self._served = self._new_lookups(), 0
 
     def _new_lookups(self) -> Lookups:
-        root, settings = self._site
+        root, settings, _ = self._site
         return Lookups(StoredAnswers(self._store, os.path.basename(root), settings.import_roots))
 
     def __call__(self, file: File) -> Linked:
         if not file.size:
             return Part(part_number(file.number, Pass.LINK)), False
-        body = Files(self._store).body(file)
+        kept = Files(self._store).kept_body(file)
+        body = decode_body(kept or load(self._artifacts, file.path, file.artifact).body)
         return self._run(file, Pass.LINK, lambda it: it.link(file.path, body, self._lookups))
 
     def compose(self, file: File, pending: bytes) -> Linked:

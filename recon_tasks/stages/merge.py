@@ -3,9 +3,7 @@
 import os
 from collections.abc import Callable, Mapping
 
-from recon_tasks.errors import ReconError
 from recon_tasks.languages.lookups import mark
-from recon_tasks.sources.freshness import digest
 from recon_tasks.stages.workspace import Workspace
 from recon_tasks.store import artifacts
 from recon_tasks.store.database import Store
@@ -32,11 +30,8 @@ def merge(workspace: Workspace) -> None:
     folder = Folder(workspace.layout.cached(artifacts.FOLDER))
     digests, whole = workspace.artifact_digests(), workspace.graph_digest()
 
-    def read(path: str) -> bytes:
-        content = folder.read(artifacts.artifact_name(path))
-        if content is None or digest(content) != digests[path]:
-            raise ReconError(f"the artifact of {path} is out of date; run `merge` without -s")
-        return content
+    def read(path: str) -> artifacts.Artifact:
+        return artifacts.load(folder, path, digests[path])
 
     with workspace.store.transaction():
         for path in fold(workspace.store, digests, read):
@@ -49,7 +44,9 @@ def merge(workspace: Workspace) -> None:
     workspace.cache.write(TARGET, whole.encode())
 
 
-def fold(store: Store, digests: Mapping[str, str], read: Callable[[str], bytes]) -> list[str]:
+def fold(
+    store: Store, digests: Mapping[str, str], read: Callable[[str], artifacts.Artifact]
+) -> list[str]:
     """Make the store hold exactly these artifacts, and give the paths that it dropped."""
     files = Files(store)
     stored = files.artifacts()
@@ -62,7 +59,7 @@ def fold(store: Store, digests: Mapping[str, str], read: Callable[[str], bytes])
     for path in gone:
         files.mark_gone(path)
     for path in due:
-        artifact = artifacts.decode(read(path))
+        artifact = read(path)
         if changed and path in stored:
             changed.compare(path, files.declarations(path), artifact.declarations)
         files.put(path, digests[path], artifact)

@@ -64,7 +64,7 @@ class _Linking:
 
     def _keep(self, file: File, linked: Linked) -> None:
         part, uses_root_name = linked
-        if self._parts.replace(part):
+        if self._parts.replace(file.path, part):
             self._changed.add(file.path)
         if uses_root_name:
             self._store.set_meta("root_name", os.path.basename(self._workers.site.root))

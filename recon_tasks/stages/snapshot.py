@@ -14,6 +14,7 @@ from recon_tasks.stages.merge import fold
 from recon_tasks.stages.references import link_owed
 from recon_tasks.stages.workers import Site
 from recon_tasks.stages.workspace import Workspace
+from recon_tasks.store.artifacts import decode
 from recon_tasks.store.database import Store
 from recon_tasks.store.files import Files
 from recon_tasks.store.record import Remembered
@@ -32,7 +33,10 @@ def snapshot(workspace: Workspace, commit: str, place: str) -> Store:
         digests = {path: kept for path, kept in stored.items() if path.startswith(unavailable)}
         digests |= {p: digest(new) if new else stored[p] for p, new in artifacts.items()}
         with store.transaction():
-            fold(store, digests, artifacts.__getitem__)
+            decoded = {path: decode(content) for path, content in artifacts.items() if content}
+            fold(store, digests, decoded.__getitem__)
+            for path, artifact in decoded.items():
+                Files(store).keep_body(path, artifact)
         link_owed(store, workspace.workers, workspace.progress)
     except BaseException:
         store.close()
@@ -43,7 +47,7 @@ def snapshot(workspace: Workspace, commit: str, place: str) -> Store:
 def _artifacts(
     workspace: Workspace, store: Store, revision: Revision, stored: dict[str, str]
 ) -> dict[str, bytes]:
-    """Each source's artifact; empty where the store holds it already."""
+    """Each source's artifact; empty where the store and the disk hold it already."""
     record, limit = workspace.record, workspace.settings.max_file_size
     blobs = revision.sources(workspace.settings, workspace.toolchain.claim)
     readable = {path: blob for path, blob in blobs.items() if blob.size <= limit}
@@ -51,7 +55,8 @@ def _artifacts(
     artifacts: dict[str, bytes] = {}
     for path, content in zip(readable, read(readable.values()), strict=True):
         entry, found = record.manifest.get(path), digest(content)
-        if entry and entry.digest == found and entry.artifact == stored.get(path):
+        is_merged = entry and entry.digest == found and entry.artifact == stored.get(path)
+        if is_merged and path not in workspace.artifacts.damaged:
             artifacts[path] = b""
         elif remembered := record.recall(facts_key(path, found)):
             artifacts[path] = remembered.artifact

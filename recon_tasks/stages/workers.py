@@ -30,6 +30,7 @@ class Site(NamedTuple):
 
     root: str
     settings: Settings
+    artifacts: str  # their folder
 
 
 Job = Callable[[Site, Store], Callable[[Item], Result]]

@@ -17,6 +17,7 @@ from recon_tasks.stages.interpreter import imported_last, tuned_interpreter
 from recon_tasks.stages.journal import Journal
 from recon_tasks.stages.toolchain import toolchain
 from recon_tasks.stages.workers import Site, Workers
+from recon_tasks.store import artifacts
 from recon_tasks.store.connection import Access, DatabaseError, is_damage
 from recon_tasks.store.database import Store
 from recon_tasks.store.disk import Folder, remove_database
@@ -53,7 +54,9 @@ class Workspace:
         self.toolchain = toolchain()
         self.cache = Folder(layout.cache)
         self.journal = Journal()
-        self.workers = Workers(Site(layout.root, self.settings), jobs)
+        self.workers = Workers(
+            Site(layout.root, self.settings, layout.cached(artifacts.FOLDER)), jobs
+        )
         self._identity = {"toolchain": self.toolchain.digest, "settings": repr(self.settings)}
 
         path = record_path(layout)

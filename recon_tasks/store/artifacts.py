@@ -1,7 +1,7 @@
 """An artifact's name and format. Internal.
 
 An artifact is a MessagePack array. Declarations and body are compressed apart, so that `merge`
-copies them into the store unread, and a lookup inflates no body.
+copies the declarations into the store unread, and a lookup inflates no body.
 """
 
 import re
@@ -9,10 +9,11 @@ import zlib
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from xxhash import xxh3_64_hexdigest
+from xxhash import xxh3_64_hexdigest, xxh3_128_hexdigest
 
+from recon_tasks.errors import ReconError
 from recon_tasks.model import Facts
-from recon_tasks.store.disk import TEMPORARY
+from recon_tasks.store.disk import TEMPORARY, Folder
 
 FOLDER = "artifacts"
 SUFFIX = ".facts"
@@ -64,6 +65,14 @@ def encode(language: str, facts: Facts, *, linkable: bool = True) -> bytes:
 
 def decode(content: bytes) -> Artifact:
     return Artifact(*unpack(content))
+
+
+def load(folder: Folder, path: str, digest: str | None) -> Artifact:
+    """The artifact of the source at `path`, which must be the one with this digest."""
+    content = folder.read(artifact_name(path))
+    if content is None or xxh3_128_hexdigest(content) != digest:
+        raise ReconError(f"the artifact of {path} is out of date; run the whole build, without -s")
+    return decode(content)
 
 
 def decode_body(body: bytes) -> Any:

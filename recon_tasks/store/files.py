@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from recon_tasks.model import Problem
-from recon_tasks.store.artifacts import Artifact, Declarations, decode_body, unpack
+from recon_tasks.store.artifacts import Artifact, Declarations, unpack
 from recon_tasks.store.database import Store
 from recon_tasks.store.schema import PART_BITS, PASSES
 
@@ -15,6 +15,7 @@ class File(NamedTuple):
     path: str
     language: str | None  # None if the source is gone
     size: int  # of its compressed body: a measure of the work that it takes to link
+    artifact: str | None  # the digest of the one that it was merged from
 
 
 class Files:
@@ -27,7 +28,7 @@ class Files:
 
     def get(self, path: str) -> File | None:
         row = self._db.execute(
-            "SELECT file, path, language, ifnull(length(body), 0)"
+            "SELECT file, path, language, ifnull(size, 0), artifact"
             " FROM files LEFT JOIN facts USING (file) WHERE path = ?",
             (path,),
         ).fetchone()
@@ -38,9 +39,13 @@ class Files:
         values = digest, artifact.language, problems, artifact.skipped or None
         sql = "REPLACE INTO files VALUES ((SELECT file FROM files WHERE path = ?),?,?,?,?,?,?)"
         number = self._db.execute(sql, (path, path, path.rpartition("/")[2], *values)).lastrowid
-        self._db.execute(
-            "REPLACE INTO facts VALUES (?,?,?)", (number, artifact.declarations, artifact.body)
-        )
+        row = number, len(artifact.body), artifact.declarations
+        self._db.execute("REPLACE INTO facts VALUES (?,?,?)", row)
+
+    def keep_body(self, path: str, artifact: Artifact) -> None:
+        """For facts that have no artifact on disk."""
+        sql = "REPLACE INTO bodies SELECT file, ? FROM files WHERE path = ?"
+        self._db.execute(sql, (artifact.body, path))
 
     def mark_gone(self, path: str) -> None:
         self._db.execute(
@@ -57,9 +62,9 @@ class Files:
         row = self._db.execute(sql, (path,)).fetchone()
         return Declarations(row[0]) if row else None
 
-    def body(self, file: File) -> Any:
-        sql = "SELECT body FROM facts WHERE file = ?"
-        return decode_body(self._db.execute(sql, (file.number,)).fetchone()[0])
+    def kept_body(self, file: File) -> bytes | None:
+        row = self._db.execute("SELECT body FROM bodies WHERE file = ?", (file.number,)).fetchone()
+        return bytes(row[0]) if row else None
 
     def problems(self) -> list[Problem]:
         """What extraction and linking found wrong, sorted."""

@@ -1,72 +1,170 @@
 """Read nodes and edges. Internal.
 
-Row numbers depend on the history of updates, so no order given here rests on them, except within
-one file, where it is the order that its language gave.
+File numbers depend on the history of updates, so no order given here rests on them. Within one
+file, the order is the one that its language gave.
 """
 
-from collections.abc import Iterable, Iterator
-from typing import Any
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from sqlite3 import Connection
+from typing import Any, TypeVar
 
 from recon_tasks.model import Edge, EntryPoint, Node, Unresolved, path_of
+from recon_tasks.store.contents import decode_edges, decode_nodes, kind_bit, unresolved_key
 from recon_tasks.store.database import Store
-from recon_tasks.store.rows import NODE_COLUMNS, decode_lines, decode_node
-from recon_tasks.store.schema import PART_BITS, PASSES, file_rows, key
-from recon_tasks.store.search import Index
+from recon_tasks.store.schema import PART_BITS, PASSES, key
+from recon_tasks.store.search import Filter, Index
 
-_EDGES = (
-    "SELECT s.id, t.id, e.kind, e.lines, e.tags FROM edges AS e"
-    " CROSS JOIN nodes AS s ON s.key = e.source CROSS JOIN nodes AS t ON t.key = e.target"
-)
-_UNRESOLVED = (
-    "SELECT s.id, u.kind, u.name, u.lines FROM unresolved AS u"
-    " CROSS JOIN nodes AS s ON s.key = u.source"
-)
+Record = TypeVar("Record", Edge, Unresolved)
+
+
+class FileGraph:
+    """One file's share of the graph, decoded as far as it is asked for."""
+
+    def __init__(self, db: Connection, number: int) -> None:
+        self._db, self._number = db, number
+
+    def _read(self, column: str) -> list[Any]:
+        sql = f"SELECT part, {column} FROM contents WHERE part >= ? AND part < ? ORDER BY part"
+        return self._db.execute(
+            sql, (self._number * PASSES, (self._number + 1) * PASSES)
+        ).fetchall()
+
+    @cached_property
+    def nodes_by_part(self) -> dict[int, list[Node]]:
+        return {part: decode_nodes(content) for part, content in self._read("nodes")}
+
+    @cached_property
+    def nodes(self) -> dict[str, Node]:
+        return {node.id: node for nodes in self.nodes_by_part.values() for node in nodes}
+
+    @cached_property
+    def _links(self) -> tuple[list[Edge], list[Unresolved]]:
+        edges: list[Edge] = []
+        unresolved: list[Unresolved] = []
+        for _, content in self._read("edges"):
+            found = decode_edges(content)
+            edges += found[0]
+            unresolved += found[1]
+        return edges, unresolved
+
+    @property
+    def edges(self) -> list[Edge]:
+        return self._links[0]
+
+    @property
+    def unresolved(self) -> list[Unresolved]:
+        return self._links[1]
+
+    @cached_property
+    def edges_by_source(self) -> dict[str, list[Edge]]:
+        return _grouped(self.edges, 0)
+
+    @cached_property
+    def edges_by_target(self) -> dict[str, list[Edge]]:
+        return _grouped(self.edges, 1)
+
+    @cached_property
+    def unresolved_by_source(self) -> dict[str, list[Unresolved]]:
+        return _grouped(self.unresolved, 0)
+
+    @cached_property
+    def members(self) -> dict[str | None, list[Node]]:
+        """The nodes under each parent."""
+        groups: dict[str | None, list[Node]] = {}
+        for node in self.nodes.values():
+            groups.setdefault(node.parent, []).append(node)
+        return groups
+
+
+def _grouped(records: Sequence[Record], field: int) -> dict[Any, list[Record]]:
+    groups: dict[Any, list[Record]] = {}
+    for record in records:
+        groups.setdefault(record[field], []).append(record)
+    return groups
 
 
 class Graph:
-    """The linked graph. `contains` edges are not stored: each node names its parent."""
+    """The linked graph. It keeps what it has read, so make a new one when the store has changed.
+
+    `contains` edges are not stored: each node names its parent. An edge to or from a node that does
+    not exist, which only a faulty plug-in makes, is left out.
+    """
 
     def __init__(self, store: Store) -> None:
         self.store = store
         self._db = store.db
+        self._by_number: dict[int, FileGraph] = {}
+        self._by_path: dict[str, FileGraph] = {}
+        self._outside: dict[str, Node | None] = {}
 
-    def _nodes(self, condition: str, *values: Any) -> list[Node]:
-        rows = self._db.execute(f"SELECT {NODE_COLUMNS} FROM nodes {condition}", values)
-        return [decode_node(row) for row in rows]
+    def _numbered(self, number: int) -> FileGraph:
+        if number not in self._by_number:
+            self._by_number[number] = FileGraph(self._db, number)
+        return self._by_number[number]
 
-    def _edges(self, condition: str, *values: Any) -> list[Edge]:
-        rows = self._db.execute(f"{_EDGES} {condition}", values)
-        return [
-            Edge(source, target, kind, decode_lines(lines), tuple(tags.split()))
-            for source, target, kind, lines, tags in rows
-        ]
+    def file(self, path: str) -> FileGraph:
+        """It is empty if there is no such file. Its edges are as its language gave them."""
+        if path not in self._by_path:
+            row = self._db.execute("SELECT file FROM files WHERE path = ?", (path,)).fetchone()
+            self._by_path[path] = self._numbered(row[0] if row else -1)
+        return self._by_path[path]
 
-    def _unresolved(self, condition: str, *values: Any) -> list[Unresolved]:
-        rows = self._db.execute(f"{_UNRESOLVED} {condition}", values)
-        return [Unresolved(id, kind, name, decode_lines(lines)) for id, kind, name, lines in rows]
+    def _files(self) -> list[FileGraph]:
+        return [self._numbered(number) for (number,) in self._db.execute("SELECT file FROM files")]
 
-    def _rows_of(self, path: str) -> tuple[int, int]:
-        row = self._db.execute("SELECT file FROM files WHERE path = ?", (path,)).fetchone()
-        return file_rows(row[0]) if row else (1, 0)
+    def _mentioning(self, key: int, kind: str | None = None) -> set[FileGraph]:
+        sql = "SELECT part FROM mentions WHERE key = :key AND (NOT :bit OR kinds & :bit)"
+        rows = self._db.execute(sql, {"key": key, "bit": kind_bit(kind) if kind else 0})
+        return {self._numbered(part // PASSES) for (part,) in rows}
+
+    def _outside_nodes(self, condition: str, *values: int) -> list[Node]:
+        rows = self._db.execute(f"SELECT node FROM outside {condition}", values)
+        return [decode_nodes(content)[0] for (content,) in rows]
 
     def node(self, id: str) -> Node | None:
-        found = self._nodes("WHERE key = ?", key(id))
-        return found[0] if found else None
+        if node := self.file(path_of(id)).nodes.get(id):
+            return node
+        if id not in self._outside:
+            self._outside[id] = next(iter(self._outside_nodes("WHERE key = ?", key(id))), None)
+        return self._outside[id]
+
+    def _existing(self, ids: Iterable[tuple[str]]) -> list[Node]:
+        return [node for (id,) in sorted(ids) if (node := self.node(id))]
 
     def nodes(self) -> list[Node]:
-        return self._nodes("ORDER BY id")
+        inside = [node for file in self._files() for node in file.nodes.values()]
+        return sorted(inside + self._outside_nodes(""), key=lambda node: node.id)
 
     def nodes_in(self, path: str) -> list[Node]:
-        return self._nodes("WHERE row BETWEEN ? AND ? ORDER BY row", *self._rows_of(path))
+        return list(self.file(path).nodes.values())
 
     def nodes_named(self, name: str) -> list[Node]:
-        return self._nodes("WHERE name = ? ORDER BY id", name)
+        nodes = []
+        for (entry,) in self._db.execute("SELECT entry FROM names WHERE name = ?", (name,)):
+            is_inside = entry >= 0
+            nodes += (
+                [self._at(entry)] if is_inside else self._outside_nodes("WHERE key = ?", ~entry)
+            )
+        return sorted(nodes, key=lambda node: node.id)
+
+    def _at(self, entry: int) -> Node:
+        part, position = divmod(entry >> 1, 1 << PART_BITS)
+        return self._numbered(part // PASSES).nodes_by_part[part][position]
 
     def nodes_of_entries(self, entries: Iterable[int]) -> dict[int, Node]:
         """The node behind each entry of the search index."""
-        sql = f"SELECT value, {NODE_COLUMNS} FROM json_each(?) CROSS JOIN nodes ON row = value / 2"
-        rows = self._db.execute(sql, (str(list(entries)),))
-        return {row[0]: decode_node(row[1:]) for row in rows}
+        return {entry: self._at(entry) for entry in entries}
+
+    def allowed(self, entries: Iterable[int], only: Filter) -> list[int]:
+        if only.globs:
+            sql = f"SELECT file FROM files WHERE {' OR '.join(['path GLOB ?'] * len(only.globs))}"
+            files = {number for (number,) in self._db.execute(sql, tuple(only.globs))}
+            entries = [it for it in entries if (it >> 1 + PART_BITS) // PASSES in files]
+        if only.kinds:
+            entries = [entry for entry in entries if self._at(entry).kind in only.kinds]
+        tags = set(only.tags)
+        return [entry for entry in entries if not tags or tags.issubset(self._at(entry).tags)]
 
     def index(self) -> Index:
         return Index(self._db)
@@ -74,7 +172,7 @@ class Graph:
     def names_like(self, name: str) -> list[str]:
         """Names of about this length that start or end as `name` does: where a typo may lead."""
         rows = self._db.execute(
-            "SELECT DISTINCT name FROM nodes WHERE abs(length(name) - length(:name)) <= 4 AND"
+            "SELECT DISTINCT name FROM names WHERE abs(length(name) - length(:name)) <= 4 AND"
             " (lower(substr(name, 1, 2)) = lower(substr(:name, 1, 2))"
             " OR lower(substr(name, -2)) = lower(substr(:name, -2))) ORDER BY name",
             {"name": name},
@@ -92,53 +190,61 @@ class Graph:
         span = (f"{folder}/", f"{folder}0") if folder else ("", "\U0010ffff")  # "0" follows "/"
         return [path for (path,) in self._db.execute(sql, span)]
 
-    def modules(self) -> list[Node]:
-        return sorted(self._nodes("WHERE kind = 'module' AND qualname NOT NULL"))
-
     def modules_named(self, qualname: str) -> list[Node]:
-        return sorted(self._nodes("WHERE kind = 'module' AND qualname = ?", qualname))
+        sql = "SELECT id FROM modules WHERE qualname = ?"
+        return self._existing(self._db.execute(sql, (qualname,)))
 
     def endpoints(self) -> list[Node]:
-        return self._nodes("WHERE kind = 'endpoint' ORDER BY id")
+        return self._existing(self._db.execute("SELECT id FROM slices WHERE type = 'endpoint'"))
 
     def entities(self) -> list[Node]:
-        sql = "SELECT id FROM slices WHERE type = 'entity' ORDER BY id"
-        return [node for (id,) in self._db.execute(sql).fetchall() if (node := self.node(id))]
+        return self._existing(self._db.execute("SELECT id FROM slices WHERE type = 'entity'"))
+
+    def _sound(self, edges: Iterable[Edge]) -> list[Edge]:
+        return [edge for edge in edges if self.node(edge.source) and self.node(edge.target)]
 
     def edges(self) -> list[Edge]:
-        return sorted(self._edges(""))
+        ids = {node.id for node in self.nodes()}
+        edges = (edge for file in self._files() for edge in file.edges)
+        return sorted(edge for edge in edges if edge.source in ids and edge.target in ids)
 
     def edges_in(self, path: str) -> list[Edge]:
         """The edges that start in a file."""
-        return self._edges("WHERE e.row BETWEEN ? AND ? ORDER BY e.row", *self._rows_of(path))
+        return self._sound(self.file(path).edges)
 
     def edges_from(self, id: str, kind: str | None = None) -> list[Edge]:
         """In source order."""
-        if kind:
-            return self._edges("WHERE e.source = ? AND e.kind = ? ORDER BY e.row", key(id), kind)
-        return self._edges("WHERE e.source = ? ORDER BY e.row", key(id))
+        edges = self.file(path_of(id)).edges_by_source.get(id, ())
+        return self._sound(edge for edge in edges if kind in (None, edge.kind))
 
     def edges_to(self, id: str, kind: str | None = None) -> list[Edge]:
-        if kind:
-            return sorted(self._edges("WHERE e.target = ? AND e.kind = ?", key(id), kind))
-        return sorted(self._edges("WHERE e.target = ?", key(id)))
+        files = self._mentioning(key(id), kind) | {self.file(path_of(id))}
+        edges = (edge for file in files for edge in file.edges_by_target.get(id, ()))
+        return sorted(self._sound(edge for edge in edges if kind in (None, edge.kind)))
 
-    def count_edges_to(self, id: str, most: int) -> int:
-        sql = "SELECT count(*) FROM (SELECT 1 FROM edges WHERE target = ? LIMIT ?)"
-        return int(self._db.execute(sql, (key(id), most)).fetchone()[0])
+    def count_edges_to(self, id: str) -> int:
+        sql = "SELECT total(count) FROM mentions WHERE key = ?"
+        elsewhere = int(self._db.execute(sql, (key(id),)).fetchone()[0])
+        return elsewhere + len(self.file(path_of(id)).edges_by_target.get(id, ()))
 
     def unresolved(self) -> list[Unresolved]:
-        return sorted(self._unresolved(""))
+        files = self._files()
+        return sorted(it for file in files for it in file.unresolved if it.source in file.nodes)
 
     def unresolved_in(self, path: str) -> list[Unresolved]:
-        return self._unresolved("WHERE u.row BETWEEN ? AND ? ORDER BY u.row", *self._rows_of(path))
+        file = self.file(path)
+        return [item for item in file.unresolved if item.source in file.nodes]
 
     def unresolved_from(self, id: str) -> list[Unresolved]:
-        condition = "WHERE u.row BETWEEN ? AND ? AND u.source = ? ORDER BY u.row"
-        return self._unresolved(condition, *self._rows_of(path_of(id)), key(id))
+        return list(self.file(path_of(id)).unresolved_by_source.get(id, ()))
 
     def unresolved_named(self, name: str) -> list[Unresolved]:
-        return sorted(self._unresolved("WHERE u.name = ?", name))
+        return sorted(
+            item
+            for file in self._mentioning(unresolved_key(name))
+            for item in file.unresolved
+            if item.name == name and item.source in file.nodes
+        )
 
     def entry_points(self) -> Iterator[tuple[str, EntryPoint]]:
         """Each entry point, after the path of the file that declares it."""
@@ -150,5 +256,4 @@ class Graph:
 
     def dangling_edges(self) -> int:
         """How many edges name a node that does not exist. A sound language leaves none."""
-        stored = self._db.execute("SELECT count(*) FROM edges").fetchone()[0]
-        return int(stored - self._db.execute(f"SELECT count(*) FROM ({_EDGES})").fetchone()[0])
+        return sum(len(file.edges) for file in self._files()) - len(self.edges())

@@ -4,13 +4,12 @@ import json
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from recon_tasks.model import EntryPoint, Node, path_of
+from recon_tasks.model import Edge, EntryPoint, Node, path_of
 from recon_tasks.store.database import Store
-from recon_tasks.store.rows import NODE_COLUMNS, decode_node
-from recon_tasks.store.schema import file_rows, key
+from recon_tasks.store.graph import Graph
+from recon_tasks.store.schema import file_rows
 
 _IN = "IN (SELECT value FROM json_each(?))"
-_PACKAGE = "json_extract(t.details, '$.package'), json_extract(t.details, '$.origin')"
 
 
 class Reach(NamedTuple):
@@ -21,15 +20,15 @@ class Reach(NamedTuple):
     target_kind: str
     package: str | None  # of an external
     origin: str | None
-    tags: str
-    lines: str
+    tags: tuple[str, ...]
+    lines: tuple[int, ...]
 
 
 class Extracts:
     """Narrow readings of the graph. Each costs what one file or one node holds."""
 
-    def __init__(self, store: Store) -> None:
-        self._db = store.db
+    def __init__(self, graph: Graph) -> None:
+        self._graph, self._db = graph, graph.store.db
 
     def files(self, paths: Iterable[str] | None = None) -> list[tuple[int, str, str]]:
         """The number, path and language of each source, or of those among `paths`."""
@@ -39,28 +38,16 @@ class Extracts:
         sql += f" AND path {_IN} ORDER BY path"
         return self._db.execute(sql, (json.dumps(list(paths)),)).fetchall()
 
-    def _nodes(self, condition: str, *values: str | int) -> list[Node]:
-        rows = self._db.execute(f"SELECT {NODE_COLUMNS} FROM nodes WHERE {condition}", values)
-        return [decode_node(row) for row in rows]
-
     def endpoints(self, path: str) -> list[Node]:
-        # ";" is the letter after the separator's ":".
-        condition = "kind = 'endpoint' AND id > ? AND id < ? ORDER BY id"
-        return self._nodes(condition, f"{path}::", f"{path}:;")
+        return sorted(node for node in self._graph.nodes_in(path) if node.kind == "endpoint")
 
-    def entities(self, file: int) -> list[Node]:
-        condition = "row BETWEEN ? AND ? AND json_type(details, '$.entity') NOT NULL ORDER BY id"
-        return self._nodes(condition, *file_rows(file))
+    def entities(self, path: str) -> list[Node]:
+        return sorted(it for it in self._graph.nodes_in(path) if "entity" in (it.details or ()))
 
     def members(self, id: str, kind: str) -> list[str]:
         """The ids of one kind directly in a module or class, in source order."""
-        path = path_of(id)
-        file = self._db.execute("SELECT file FROM files WHERE path = ?", (path,)).fetchone()
-        if file is None:
-            return []
-        sql = "SELECT id FROM nodes WHERE row BETWEEN ? AND ? AND kind = ? AND parent = ?"
-        values = *file_rows(file[0]), kind, id.removeprefix(path)
-        return [id for (id,) in self._db.execute(f"{sql} ORDER BY line, id", values)]
+        members = self._graph.file(path_of(id)).members.get(id, ())
+        return [id for _, id in sorted((it.line or 0, it.id) for it in members if it.kind == kind)]
 
     def note(self, file: int, topic: str) -> bytes | None:
         sql = "SELECT value FROM notes WHERE row BETWEEN ? AND ? AND topic = ? ORDER BY row"
@@ -72,22 +59,23 @@ class Extracts:
         rows = self._db.execute(f"{sql} WHERE row BETWEEN ? AND ? ORDER BY row", file_rows(file))
         return [EntryPoint(*row) for row in rows]
 
-    def _reaches(self, condition: str, *values: int) -> list[Reach]:
-        rows = self._db.execute(
-            f"SELECT e.kind, t.id, t.kind, {_PACKAGE}, e.tags, e.lines FROM edges AS e"
-            f" CROSS JOIN nodes AS t ON t.key = e.target WHERE {condition} ORDER BY e.row",
-            values,
-        )
-        return [tuple.__new__(Reach, row) for row in rows]
+    def _reaches(self, edges: Iterable[Edge]) -> list[Reach]:
+        found = []
+        for _, target, kind, lines, tags in edges:
+            if node := self._graph.node(target):
+                details = node.details or {}
+                package, origin = details.get("package"), details.get("origin")
+                found.append(Reach(kind, target, node.kind, package, origin, tags, lines))
+        return found
 
     def reaches_from(self, id: str) -> list[Reach]:
         """In source order."""
-        return self._reaches("e.source = ?", key(id))
+        return self._reaches(self._graph.file(path_of(id)).edges_by_source.get(id, ()))
 
-    def structure(self, file: int) -> list[Reach]:
+    def structure(self, path: str) -> list[Reach]:
         """A file's imports, bases and requests."""
-        kinds = "e.kind IN ('imports', 'inherits', 'requests')"
-        return self._reaches(f"e.row BETWEEN ? AND ? AND {kinds}", *file_rows(file))
+        kinds = "imports", "inherits", "requests"
+        return self._reaches(edge for edge in self._graph.file(path).edges if edge.kind in kinds)
 
 
 class WorkflowRow(NamedTuple):

@@ -1,15 +1,16 @@
 """Replace parts of the graph, and find the parts that made a lookup. Internal."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
-from recon_tasks.store import search
+from recon_tasks.model import Node
+from recon_tasks.store import contents, search
+from recon_tasks.store.contents import Row
 from recon_tasks.store.database import Store
 from recon_tasks.store.files import File
-from recon_tasks.store.rows import NODE_COLUMNS, Part, Row, decode_node, encode_marks
-from recon_tasks.store.schema import PASSES, Pass, part_number, part_rows
+from recon_tasks.store.rows import Part, encode_marks
+from recon_tasks.store.schema import PASSES, Pass, key, part_number, part_rows
 from recon_tasks.store.slices import Slices
 
-_ROW_TABLES = ("nodes", "edges", "unresolved", "entry_points", "notes")
 _FEW_MARKS = 16  # up to here, searching the bytes for each beats unpacking them
 
 
@@ -19,7 +20,7 @@ class Parts:
     def __init__(self, store: Store) -> None:
         self._db = store.db
         self._slices = Slices(store)
-        self._shared: set[int] = set()  # rows of nodes without a file that were just inserted
+        self._outside: set[str] = set()  # nodes without a file that were just inserted
         self._maybe_unused: set[int] = set()
         self.changed_topics: set[str] = set()
         self.endpoints_changed = False
@@ -43,7 +44,7 @@ class Parts:
         row = self._db.execute("SELECT input FROM pending WHERE part = ?", (part,)).fetchone()
         return bytes(row[0]) if row else None
 
-    def replace(self, part: Part) -> bool:
+    def replace(self, path: str, part: Part) -> bool:
         """Store a part, and say whether it differs from the one before."""
         db, number = self._db, part.number
         old = db.execute("SELECT digest FROM parts WHERE part = ?", (number,)).fetchone()
@@ -55,12 +56,9 @@ class Parts:
             db.execute("DELETE FROM lookups WHERE part = ?", (number,))
         if (old[0] if old else "") == part.digest:
             return False
-        old_notes, old_endpoints = self._delete(number) if old else ([], set())
-        self._insert(part)
+        self._replace_contents(path, part)
+        self._replace_rows(part, is_new=not old)
         self._slices.replace(number, part.slices, part.references)
-        self._compare_notes(old_notes, [note[1:] for note in part.notes])
-        if old_endpoints != {(row[2], *row[-2:]) for row in part.nodes if row[3] == "endpoint"}:
-            self.endpoints_changed = True
         if number % PASSES == Pass.LINK:
             for later, input in ((Pass.COMPOSE, part.pending), (Pass.REQUESTS, part.requests)):
                 if input is not None:
@@ -69,29 +67,63 @@ class Parts:
                     db.execute("DELETE FROM pending WHERE part = ?", (number + later,))
         return True
 
-    def _insert(self, part: Part) -> None:
-        fresh = [row for row in part.shared_nodes if row[0] not in self._shared]
-        self._shared.update(row[0] for row in fresh)
-        nodes = [*part.nodes, *fresh]
-        tables = nodes, part.edges, part.unresolved, part.entry_points, part.notes
-        for table, rows in zip(_ROW_TABLES, tables, strict=True):
-            if rows:
-                places = ",".join("?" * len(rows[0]))
-                self._db.executemany(f"INSERT OR IGNORE INTO {table} VALUES ({places})", rows)
-        search.add(self._db, part.terms)
+    def _replace_contents(self, path: str, part: Part) -> None:
+        """Only the index rows that differ are written, so moving code down a line writes none."""
+        db, number = self._db, part.number
+        sql = "SELECT nodes, edges FROM contents WHERE part = ?"
+        old_nodes, old_edges = db.execute(sql, (number,)).fetchone() or (b"", b"")
+        if part.nodes or part.edges:
+            db.execute("REPLACE INTO contents VALUES (?,?,?)", (number, part.nodes, part.edges))
+        elif old_nodes or old_edges:
+            db.execute("DELETE FROM contents WHERE part = ?", (number,))
+        if old_nodes != part.nodes:
+            nodes = contents.decode_nodes(old_nodes)
+            old, new = contents.index_nodes(number, nodes), part.node_index
+            self._update("names", "name, entry", old.names, new.names)
+            self._update("modules", "qualname, id", old.modules, new.modules)
+            search.delete(db, _without(old.search, new.search))
+            search.add(db, _without(new.search, old.search))
+            if not self.endpoints_changed:
+                self.endpoints_changed = _routes(nodes) != _routes(
+                    contents.decode_nodes(part.nodes)
+                )
+        if old_edges != part.edges:
+            before = contents.index_edges(number, path, *contents.decode_edges(old_edges))
+            gone = self._update("mentions", "key, part", before, part.mentions)
+            self._maybe_unused.update(row[0] for row in gone)
+        for node in part.outside:
+            if node.id not in self._outside:
+                self._outside.add(node.id)
+                row = key(node.id), node.name, contents.encode_nodes([node])
+                db.execute("INSERT OR IGNORE INTO outside VALUES (?,?,?)", row)
+                db.execute("INSERT OR IGNORE INTO names VALUES (?,?)", (node.name, ~row[0]))
 
-    def _delete(self, part: int) -> tuple[list[tuple[str, bytes]], set[Row]]:
-        """Delete a part's rows, and give the notes and endpoints that were among them."""
-        db, span = self._db, part_rows(part)
-        within = "WHERE row BETWEEN ? AND ? ORDER BY row"
-        nodes = db.execute(f"SELECT row, {NODE_COLUMNS} FROM nodes {within}", span).fetchall()
-        search.delete(db, (search.terms(row[0], decode_node(row[1:])) for row in nodes))
-        notes = db.execute(f"SELECT topic, value FROM notes {within}", span).fetchall()
-        targets = db.execute(f"SELECT target FROM edges {within}", span)
-        self._maybe_unused.update(target for (target,) in targets)
-        for table in _ROW_TABLES:
-            db.execute(f"DELETE FROM {table} WHERE row BETWEEN ? AND ?", span)
-        return notes, {(row[1], *row[-2:]) for row in nodes if row[2] == "endpoint"}
+    def _update(
+        self, table: str, two_keys: str, old: Sequence[Row], new: Sequence[Row]
+    ) -> Sequence[Row]:
+        """Turn the old rows into the new, and give those that went."""
+        if gone := _without(old, new):
+            sql = f"DELETE FROM {table} WHERE ({two_keys}) = (?,?)"
+            self._db.executemany(sql, (row[:2] for row in gone))
+        self._insert(table, _without(new, old))
+        return gone
+
+    def _insert(self, table: str, rows: Sequence[Row]) -> None:
+        if rows:
+            places = ",".join("?" * len(rows[0]))
+            self._db.executemany(f"INSERT OR IGNORE INTO {table} VALUES ({places})", rows)
+
+    def _replace_rows(self, part: Part, *, is_new: bool) -> None:
+        db, span = self._db, part_rows(part.number)
+        notes = []
+        if not is_new:
+            sql = "SELECT topic, value FROM notes WHERE row BETWEEN ? AND ? ORDER BY row"
+            notes = db.execute(sql, span).fetchall()
+            db.execute("DELETE FROM notes WHERE row BETWEEN ? AND ?", span)
+            db.execute("DELETE FROM entry_points WHERE row BETWEEN ? AND ?", span)
+        self._insert("notes", part.notes)
+        self._insert("entry_points", part.entry_points)
+        self._compare_notes(notes, [note[1:] for note in part.notes])
 
     def _compare_notes(self, old: list[tuple[str, bytes]], new: list[tuple[str, bytes]]) -> None:
         by_topic: dict[str, tuple[list[bytes], list[bytes]]] = {}
@@ -108,9 +140,20 @@ class Parts:
 
     def finish(self) -> None:
         """Drop the externals that lost their last edge, and owe the slices that changed."""
-        self._db.executemany(
-            "DELETE FROM nodes WHERE row = ~:key"
-            " AND NOT EXISTS (SELECT 1 FROM edges WHERE target = :key)",
-            ({"key": key} for key in self._maybe_unused),
-        )
+        for unused in self._db.execute(
+            "SELECT name, key FROM outside WHERE key IN (SELECT value FROM json_each(?))"
+            " AND NOT EXISTS (SELECT 1 FROM mentions WHERE key = outside.key)",
+            (str(list(self._maybe_unused)),),
+        ).fetchall():
+            self._db.execute("DELETE FROM names WHERE (name, entry) = (?, ~?)", unused)
+            self._db.execute("DELETE FROM outside WHERE key = ?", unused[1:])
         self._slices.finish()
+
+
+def _without(rows: Sequence[Row], others: Sequence[Row]) -> Sequence[Row]:
+    excluded = set(others) if rows else ()
+    return [row for row in rows if row not in excluded] if excluded else rows
+
+
+def _routes(nodes: Sequence[Node]) -> dict[str, object]:
+    return {node.id: (node.tags, node.details) for node in nodes if node.kind == "endpoint"}

@@ -1,4 +1,4 @@
-"""Turn links into rows, and rows into nodes. Internal.
+"""Turn links into rows. Internal.
 
 Workers do the encoding, so that the one process that writes has only to insert.
 """
@@ -11,16 +11,10 @@ from typing import Any, NamedTuple
 from xxhash import xxh3_128_hexdigest
 
 from recon_tasks.model import Edge, Links, Node, Outline, Unresolved, path_of
-from recon_tasks.store import search
+from recon_tasks.store import contents
 from recon_tasks.store.artifacts import pack
-from recon_tasks.store.schema import key, part_rows, slice_key
-
-Row = tuple[Any, ...]
-
-NODE_COLUMNS = (
-    "nodes.id, nodes.kind, nodes.name, nodes.qualname, nodes.line, nodes.end_line,"
-    " nodes.parent, nodes.signature, nodes.docstring, nodes.tags, nodes.details"
-)
+from recon_tasks.store.contents import NodeIndex, Row
+from recon_tasks.store.schema import part_rows, slice_key
 
 _to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
@@ -32,11 +26,11 @@ class Part(NamedTuple):
     digest: str = ""  # of everything below `marks`; empty if the pass has nothing to do there
     problem: str | None = None
     marks: bytes = b""
-    nodes: Sequence[Row] = ()
-    shared_nodes: Sequence[Row] = ()
-    terms: Sequence[search.Terms] = ()
-    edges: Sequence[Row] = ()
-    unresolved: Sequence[Row] = ()
+    nodes: bytes = b""
+    edges: bytes = b""
+    node_index: NodeIndex = NodeIndex()
+    mentions: Sequence[Row] = ()
+    outside: Sequence[Node] = ()
     entry_points: Sequence[Row] = ()
     notes: Sequence[Row] = ()
     slices: Sequence[Row] = ()
@@ -53,25 +47,19 @@ def encode_part(number: int, path: str, links: Links, outlines: Sequence[Outline
         if node.file is not None and (node.file != path or path_of(node.id) != path):
             raise ValueError(f"the node {node.id} belongs to another file")
         (shared if node.file is None else own).setdefault(node.id, node)
-    edges = _merge_edges(links.edges)
+    edges, unresolved = _merge_edges(links.edges), _merge_unresolved(links.unresolved)
+    nodes = list(own.values())
+    encoded = contents.encode_nodes(nodes), contents.encode_edges(edges, unresolved)
+    outside = [shared[id] for id in sorted(shared.keys() & {edge[1] for edge in edges})]
     slices, references = encode_outlines(number, outlines)
     return Part(
         number,
-        xxh3_128_hexdigest(pack(links)),
-        nodes=[_node_row(row, node) for row, node in enumerate(own.values(), first)],
-        shared_nodes=[
-            _node_row(~key(id), shared[id])
-            for id in sorted(shared.keys() & {edge.target for edge in edges})
-        ],
-        terms=[search.terms(row, node) for row, node in enumerate(own.values(), first)],
-        edges=[
-            (row, key(source), key(target), kind, _lines(lines), " ".join(sorted(set(tags))))
-            for row, (source, target, kind, lines, tags) in enumerate(edges, first)
-        ],
-        unresolved=[
-            (row, key(source), kind, name, _lines(lines))
-            for row, ((source, kind, name), lines) in enumerate(_merge(links.unresolved), first)
-        ],
+        xxh3_128_hexdigest(pack((encoded, outside, links[3:]))),
+        nodes=encoded[0],
+        edges=encoded[1],
+        node_index=contents.index_nodes(number, nodes),
+        mentions=contents.index_edges(number, path, edges, unresolved),
+        outside=outside,
         entry_points=[(row, *entry) for row, entry in enumerate(links.entry_points, first)],
         notes=[(row, topic, pack(value)) for row, (topic, value) in enumerate(links.notes, first)],
         slices=slices,
@@ -99,50 +87,24 @@ def encode_marks(marks: Iterable[int]) -> bytes:
     return array("Q", marks).tobytes()
 
 
-def _merge_edges(edges: Sequence[Edge]) -> list[Edge]:
-    merged: dict[tuple[str, ...], Edge] = {}
-    repeats: dict[tuple[str, ...], list[Edge]] = {}
+def _merge_edges(edges: Sequence[Edge]) -> list[list[Any]]:
+    merged: dict[tuple[str, ...], list[Any]] = {}
     for edge in edges:
-        ends = edge[:3]
-        if ends in merged:
-            repeats.setdefault(ends, [merged[ends]]).append(edge)
+        if first := merged.get(edge[:3]):
+            first[3] += edge.lines
+            first[4] = first[4] and edge.tags and {*first[4], *edge.tags}
         else:
-            merged[ends] = edge
-    for repeated, group in repeats.items():
-        lines = tuple(line for edge in group for line in edge.lines)
-        tags = {tag for edge in group for tag in edge.tags} if all(e.tags for e in group) else ()
-        merged[repeated] = Edge(*group[0][:3], lines, tuple(tags))
+            merged[edge[:3]] = [*edge[:3], [*edge.lines], edge.tags]
+    for row in merged.values():
+        if len(row[3]) > 1:
+            row[3] = sorted(set(row[3]))
+        if row[4]:
+            row[4] = sorted(set(row[4]))
     return list(merged.values())
 
 
-def _merge(unresolved: Sequence[Unresolved]) -> Iterable[tuple[tuple[str, str, str], list[int]]]:
-    merged: dict[tuple[str, str, str], list[int]] = {}
+def _merge_unresolved(unresolved: Sequence[Unresolved]) -> list[Row]:
+    merged: dict[tuple[str, ...], set[int]] = {}
     for item in unresolved:
-        merged.setdefault(item[:3], []).extend(item.lines)
-    return merged.items()
-
-
-def _lines(lines: Sequence[int]) -> str:
-    return str(lines[0]) if len(lines) == 1 else " ".join(map(str, sorted(set(lines))))
-
-
-def _node_row(row: int, node: Node) -> Row:
-    id, kind, name, qualname, file, line, end_line, parent, signature, doc, tags, details = node
-    if parent is not None and file:
-        parent = parent.removeprefix(file)  # the id has the path already
-    extra = " ".join(sorted(tags)), _to_json(details) if details else None
-    return row, key(id), id, kind, name, qualname, line, end_line, parent, signature, doc, *extra
-
-
-def decode_node(row: Row) -> Node:
-    """The node in a row of NODE_COLUMNS."""
-    id, kind, name, qualname, line, end_line, parent, signature, doc, tags, details = row
-    file = None if kind in ("external", "env_var") else path_of(id)
-    if parent is not None and file:
-        parent = file + parent
-    extra = tuple(tags.split()), json.loads(details) if details else None
-    return Node(id, kind, name, qualname, file, line, end_line, parent, signature, doc, *extra)
-
-
-def decode_lines(text: str) -> tuple[int, ...]:
-    return tuple(map(int, text.split()))
+        merged.setdefault(item[:3], set()).update(item.lines)
+    return [(*ends, sorted(lines)) for ends, lines in merged.items()]

@@ -2,7 +2,7 @@
 
 A *part* is what one pass made for one file, and is replaced as a whole. Its number is the file's
 number and the pass. Its rows are numbered from `part << PART_BITS`, so that they lie together, a
-first build only appends, and one range finds them. Edges name nodes by *key*, a hash of the id.
+first build only appends, and one range finds them. Indexes name a node by *key*, a hash of its id.
 """
 
 from enum import IntEnum
@@ -57,7 +57,9 @@ CREATE TABLE files (
     language TEXT, problems TEXT, skipped TEXT
 );
 CREATE INDEX files_by_name ON files (name);
-CREATE TABLE facts (file INTEGER PRIMARY KEY, declarations BLOB, body BLOB);
+-- A body stays in its artifact. Only the store of a git revision, which has none, holds bodies.
+CREATE TABLE facts (file INTEGER PRIMARY KEY, size INT, declarations BLOB);
+CREATE TABLE bodies (file INTEGER PRIMARY KEY, body BLOB);
 
 CREATE TABLE parts (part INTEGER PRIMARY KEY, digest TEXT, problem TEXT);
 CREATE TABLE lookups (part INTEGER PRIMARY KEY, marks BLOB);
@@ -65,22 +67,15 @@ CREATE TABLE pending (part INTEGER PRIMARY KEY, input BLOB);
 CREATE TABLE notes (row INTEGER PRIMARY KEY, topic TEXT, value BLOB);
 CREATE INDEX notes_by_topic ON notes (topic);
 
--- A node without a file lies in row ~key for as long as an edge names it.
-CREATE TABLE nodes (
-    row INTEGER PRIMARY KEY, key INT, id TEXT, kind TEXT, name TEXT, qualname TEXT,
-    line INT, end_line INT, parent TEXT, signature TEXT, docstring TEXT, tags TEXT, details TEXT
-);
-CREATE INDEX nodes_by_key ON nodes (key);
-CREATE INDEX nodes_by_name ON nodes (name);
-CREATE INDEX endpoints ON nodes (id) WHERE kind = 'endpoint';
-CREATE INDEX modules ON nodes (qualname) WHERE kind = 'module';
-CREATE TABLE edges (
-    row INTEGER PRIMARY KEY, source INT, target INT, kind TEXT, lines TEXT, tags TEXT
-);
-CREATE INDEX edges_by_source ON edges (source);
-CREATE INDEX edges_by_target ON edges (target);
-CREATE TABLE unresolved (row INTEGER PRIMARY KEY, source INT, kind TEXT, name TEXT, lines TEXT);
-CREATE INDEX unresolved_by_name ON unresolved (name);
+-- A part's nodes, and its edges with what stayed unresolved. The next three tables lead here.
+CREATE TABLE contents (part INTEGER PRIMARY KEY, nodes BLOB, edges BLOB);
+CREATE TABLE names (name TEXT, entry INT, PRIMARY KEY (name, entry)) WITHOUT ROWID;
+CREATE TABLE modules (qualname TEXT, id TEXT, PRIMARY KEY (qualname, id)) WITHOUT ROWID;
+CREATE TABLE mentions (
+    key INT, part INT, kinds INT, count INT, PRIMARY KEY (key, part)
+) WITHOUT ROWID;
+-- A node without a file lies here for as long as an edge names it. Its entry in `names` is ~key.
+CREATE TABLE outside (key INTEGER PRIMARY KEY, name TEXT, node BLOB);
 CREATE TABLE entry_points (
     row INTEGER PRIMARY KEY, kind TEXT, name TEXT, target TEXT, line INT, end_line INT
 );

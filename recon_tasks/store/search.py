@@ -4,7 +4,6 @@ It holds no text and no totals, only where each term occurs. To delete a node's 
 are worked out again; so an index that was updated answers exactly as a fresh one does.
 """
 
-import json
 import re
 import sqlite3
 from collections.abc import Iterable, Sequence
@@ -111,7 +110,7 @@ class Index:
 
     def size(self) -> int:
         """How many nodes there are."""
-        return int(self._db.execute("SELECT count(*) FROM nodes").fetchone()[0])
+        return int(self._db.execute("SELECT count(*) FROM names").fetchone()[0])
 
     def stems(self, texts: Iterable[str]) -> list[list[str]]:
         """The terms of each text, in order, as the index spells them."""
@@ -134,15 +133,5 @@ class Index:
 
     def entries_named(self, name: str) -> list[int]:
         """The entries of the nodes with this name."""
-        sql = "SELECT row * 2 + (instr(' ' || tags || ' ', ' test ') > 0) FROM nodes WHERE name = ?"
-        return [entry for (entry,) in self._db.execute(f"{sql} AND row >= 0", (name,))]
-
-    def allowed(self, entries: Iterable[int], only: Filter) -> list[int]:
-        sql = "SELECT value FROM json_each(?) CROSS JOIN nodes ON row = value / 2 WHERE 1"
-        path = "substr(nodes.id, 1, instr(nodes.id || '::', '::') - 1)"
-        for test, values in (("kind = ?", only.kinds), (f"{path} GLOB ?", only.globs)):
-            if values:
-                sql += f" AND ({' OR '.join([test] * len(values))})"
-        sql += " AND instr(' ' || tags || ' ', ' ' || ? || ' ')" * len(only.tags)
-        arguments = json.dumps(list(entries)), *only.kinds, *only.globs, *only.tags
-        return [entry for (entry,) in self._db.execute(sql, arguments)]
+        sql = "SELECT entry FROM names WHERE name = ? AND entry >= 0"
+        return [entry for (entry,) in self._db.execute(sql, (name,))]

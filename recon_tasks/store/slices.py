@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from recon_tasks.model import SliceId
+from recon_tasks.store.contents import Row
 from recon_tasks.store.database import Store
-from recon_tasks.store.rows import Row
 from recon_tasks.store.schema import PASSES
 
 

@@ -21,8 +21,7 @@ class Side:
         self.unresolved = [item for path in paths for item in graph.unresolved_in(path)]
         self.edges: dict[str, list[Edge]] = {}
         for path in paths:
-            for edge in graph.edges_in(path):
-                self.edges.setdefault(edge.source, []).append(edge)
+            self.edges |= graph.file(path).edges_by_source
 
 
 class Comparison:
@@ -102,10 +101,10 @@ class Comparison:
         lost: dict[tuple[str, str], str] = {}  # by the source and by its file, with the name
         for source, edges in self._old.edges.items():
             for edge in edges:
-                if target := gone.get(edge.target):
-                    for name in (target.name, target.qualname):
-                        lost[self.now(source), name] = target.id
-                        lost.setdefault((self.now(path_of(source)), name), target.id)
+                if node := gone.get(edge.target):
+                    for name in (node.name, node.qualname):
+                        lost[self.now(source), name] = node.id
+                        lost.setdefault((self.now(path_of(source)), name), node.id)
         known = {(self.now(item.source), item.kind, item.name) for item in self._old.unresolved}
         broken = set()
         for source, kind, name, lines in self._new.unresolved:
