@@ -5,6 +5,7 @@ that runs is imported.
 """
 
 import argparse
+import atexit
 import gc
 import io
 import os
@@ -57,6 +58,7 @@ exit codes: 0 done; 1 the answer is no (stale, differs, not found, ambiguous);
 def main(arguments: Sequence[str] | None = None) -> int:
     if arguments is None:  # the process is ours, and short
         gc.disable()
+        atexit.register(gc.freeze)  # or Python would still collect once, as it exits
         arguments = sys.argv[1:]
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
@@ -98,7 +100,7 @@ def _run(arguments: list[str]) -> int:
         f"recon {name}",
         description=description,
         epilog=examples and f"examples:{examples}",
-        formatter_class=argparse.RawDescriptionHelpFormatter,
+        formatter_class=_formatter,
         allow_abbrev=False,
     )
     run = define(parser)
@@ -118,12 +120,17 @@ def _run(arguments: list[str]) -> int:
         raise
 
 
+def _formatter(prog: str) -> argparse.HelpFormatter:
+    """Without a width, every run would import `shutil` to ask the terminal for one."""
+    return argparse.RawDescriptionHelpFormatter(prog, width=100)
+
+
 def _overview() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         "recon",
         description=_DESCRIPTION,
         epilog=_EPILOG,
-        formatter_class=argparse.RawDescriptionHelpFormatter,
+        formatter_class=_formatter,
     )
     parser.add_argument("--version", action="version", version=f"recon {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")

@@ -27,7 +27,21 @@ def run_git(root: str, *arguments: str, input: bytes = b"") -> bytes | None:
     return None if done.returncode else done.stdout
 
 
+def _loose_head(root: str) -> Head | None:
+    """The usual case, read without git, since every build asks."""
+    try:
+        with open(f"{root}/.git/HEAD", encoding="utf-8") as file:
+            _, on_branch, branch = file.read().strip().partition("ref: refs/heads/")
+        with open(f"{root}/.git/refs/heads/{branch}", encoding="utf-8") as file:
+            commit = file.read().strip()
+    except (OSError, ValueError):
+        return None
+    return Head(commit, branch) if on_branch and commit.isalnum() else None
+
+
 def head(root: str) -> Head:
+    if found := _loose_head(root):
+        return found
     output = run_git(root, "rev-parse", "HEAD", "--abbrev-ref", "HEAD") or b""
     lines = output.decode(errors="replace").split()
     if len(lines) != 2:

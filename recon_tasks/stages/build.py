@@ -2,7 +2,7 @@
 
 import json
 import time
-from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from recon_tasks.model import Problem
 from recon_tasks.sources import git
@@ -16,8 +16,7 @@ from recon_tasks.store.slices import Slices
 LAST_RUN = "last-run.json"
 
 
-@dataclass(frozen=True)
-class BuildReport:
+class BuildReport(NamedTuple):
     """What a build found and did."""
 
     mode: Mode
@@ -31,12 +30,11 @@ class BuildReport:
     slices_written: int
     slices_removed: int
     problems: tuple[Problem, ...]
-    tasks: dict[str, int] = field(hash=False)
+    tasks: dict[str, int]
     """How many tasks of each kind ran."""
 
 
-@dataclass(frozen=True)
-class LastRun:
+class LastRun(NamedTuple):
     """The last run that did anything, with the queries' refreshes that led up to it."""
 
     mode: str

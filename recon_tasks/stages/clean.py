@@ -2,7 +2,7 @@
 
 import os
 from contextlib import suppress
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from recon_tasks.config import RECORD, Layout
 from recon_tasks.slices.names import format_of
@@ -28,8 +28,7 @@ _CACHE_FILES = {
 }
 
 
-@dataclass(frozen=True)
-class CleanReport:
+class CleanReport(NamedTuple):
     """What `clean` did. Paths are relative to the root."""
 
     removed: tuple[str, ...]

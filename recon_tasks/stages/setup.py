@@ -1,7 +1,7 @@
 """Set a project up for `doit recon`. Internal."""
 
 import os
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from recon_tasks.config import RECORD, Layout
 from recon_tasks.sources.patterns import Patterns
@@ -10,8 +10,7 @@ from recon_tasks.stages.workspace import explained_failures
 _DODO = b"from recon_tasks.dodo import *  # noqa: F403\n"
 
 
-@dataclass(frozen=True)
-class InitReport:
+class InitReport(NamedTuple):
     """What `init` did."""
 
     written: tuple[str, ...]

@@ -1,14 +1,19 @@
 """What a build says on the terminal, under `recon` and `doit` alike. Internal."""
 
+from __future__ import annotations
+
 import sys
 import time
 from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from recon_tasks.model import Problem
-from recon_tasks.stages.build import BuildReport
-from recon_tasks.stages.clean import CleanReport
 from recon_tasks.stages.verdict import REASONS
 from recon_tasks.stages.workspace import LOCK, Progress
+
+if TYPE_CHECKING:
+    from recon_tasks.stages.build import BuildReport
+    from recon_tasks.stages.clean import CleanReport
 
 _SHOWN = 5
 _PROBLEMS_SHOWN = 10
