@@ -9,7 +9,6 @@ from typing import Any
 
 from recon_tasks.languages.python import facts
 from recon_tasks.languages.python.linking.extension import Framework, Output, Source
-from recon_tasks.languages.python.linking.values import Class
 
 NAME = "conventions"
 
@@ -17,7 +16,8 @@ _VERBS = "@get @post @put @patch @delete"
 _PASSED_ON = "(app) (application) (router) (bp) (blueprint)"
 CUES = {
     "routes.starlette": (
-        f"starlette fastapi .add_route .mount @route @websocket_route .include_router {_PASSED_ON}"
+        f"starlette fastapi .add_route .mount @route @websocket_route .include_router"
+        f" .add_api_route {_PASSED_ON}"
     ),
     "routes.fastapi": (
         f"fastapi .include_router .add_api_route .add_api_websocket_route {_VERBS}"
@@ -42,26 +42,26 @@ _MODULES: dict[str, list[str]] = {}
 for _module, _cues in CUES.items():
     for _cue in _cues.split():
         _MODULES.setdefault(_cue, []).append(_module)
-_ATTRIBUTES = frozenset(cue[1:] for cue in _MODULES if cue[0] == ".")
+_ATTRIBUTES, _DEFINITIONS = ({cue[1:] for cue in _MODULES if cue[0] == mark} for mark in ".=")
 
 
 def _modules_for(source: Source) -> list[str]:
     cues = set()
     for it in source.frame.slots:
-        kind = type(it)
-        if kind is facts.Attribute:
-            if it.name in _ATTRIBUTES:  # type: ignore[union-attr]
-                cues.add(f".{it.name}")  # type: ignore[union-attr]
-        elif kind is facts.Import:
-            package = it.module.partition(".")[0]  # type: ignore[union-attr]
-            cues.update((package, f"{package}.{it.name or it.module.rpartition('.')[2]}"))  # type: ignore[union-attr]
-        elif kind is facts.Argument:
-            cues.add(f"({it.name})")  # type: ignore[union-attr]
+        if type(it) is facts.Attribute:
+            if it.name in _ATTRIBUTES:
+                cues.add(f".{it.name}")
+        elif type(it) is facts.Argument:
+            cues.add(f"({it.name})")
+        elif type(it) is facts.Import:
+            package = it.module.partition(".")[0]
+            cues.update((package, f"{package}.{it.name or it.module.rpartition('.')[2]}"))
     for definition in source.definitions:
-        if "." not in definition.name:
+        if definition.name in _DEFINITIONS:
             cues.add(f"={definition.name}")
         for decorator in definition.decorators:
-            cues.add(f"@{decorator.rpartition('.')[2]}")
+            if not decorator.endswith("mock.patch"):  # common, and costly to rule out later
+                cues.add(f"@{decorator.rpartition('.')[2]}")
     found = {module for cue in cues & _MODULES.keys() for module in _MODULES[cue]}
     return [module for module in CUES if module in found]
 
@@ -69,9 +69,7 @@ def _modules_for(source: Source) -> list[str]:
 def _link(source: Source, output: Output) -> None:
     modules = _modules_for(source)
     classes = [
-        Class(source.path, it.name)
-        for it in source.definitions
-        if it.kind == "class" and (it.signature or it.decorators)
+        it for it in source.definitions if it.kind == "class" and (it.signature or it.decorators)
     ]
     if (modules or classes) and not source.path.endswith(".pyi"):
         from recon_tasks.languages.python.frameworks import passes

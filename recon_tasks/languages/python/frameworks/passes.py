@@ -5,6 +5,7 @@ from collections.abc import Callable
 from msgspec import Struct
 from msgspec.msgpack import decode, encode
 
+from recon_tasks.languages.python.facts import Definition
 from recon_tasks.languages.python.frameworks.entities.relations import (
     Waiting,
     compose_entities,
@@ -16,7 +17,6 @@ from recon_tasks.languages.python.frameworks.reading.file import File
 from recon_tasks.languages.python.frameworks.reading.reader import Reader
 from recon_tasks.languages.python.frameworks.routes.endpoints import add_endpoints
 from recon_tasks.languages.python.linking.extension import Output, Source
-from recon_tasks.languages.python.linking.values import Class
 
 
 class _Pending(Struct, array_like=True):
@@ -28,12 +28,11 @@ class _Pending(Struct, array_like=True):
 def link(
     source: Source,
     output: Output,
-    classes: list[Class],
+    classes: list[Definition],
     links: list[Callable[[File, Findings], None]],
 ) -> bytes | None:
     """Add what one file shows by itself, and give what is left for `compose`."""
-    file = File(source)
-    found = Findings(file)
+    found = Findings(file := File(source))
     for link in links:
         link(file, found)
     output.entry_points += found.entry_points

@@ -68,7 +68,7 @@ def asgi_endpoints(app, prefix=""):
 def class_endpoints(path, cls, actions=None):
     verbs = ("get", "post", "put", "patch", "delete")
     for verb, name in (actions or dict(zip(verbs, verbs, strict=True))).items():
-        if hasattr(cls, name) and verb in getattr(cls, "http_method_names", verbs):
+        if hasattr(cls, name) and verb in ("any", *getattr(cls, "http_method_names", verbs)):
             method = getattr(cls, name)
             is_own = name_of(method).partition(".")[0] == cls.__module__.partition(".")[0]
             is_own = is_own and not cls.__module__.startswith(("django.", "rest_framework."))
@@ -101,7 +101,7 @@ def django_endpoints(resolver, prefix="/"):
                     yield found | {"handler": f"{cls.__module__}.{cls.__name__}"}
             else:
                 found = list(class_endpoints(path, cls, getattr(view, "actions", None)))
-                yield from found or endpoints(["ANY"], path, cls)
+                yield from found or class_endpoints(path, cls, {"any": "dispatch"})
 
 
 def required_methods(view):

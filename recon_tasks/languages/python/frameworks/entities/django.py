@@ -1,5 +1,8 @@
 """Django's models: fields, relations and table. Internal."""
 
+import re
+from typing import NamedTuple
+
 from recon_tasks.languages.python.frameworks.entities.kinds import framework_of, is_django_field
 from recon_tasks.languages.python.frameworks.entities.models import (
     MANY_TO_MANY,
@@ -14,8 +17,8 @@ from recon_tasks.languages.python.frameworks.reading.names import Names
 from recon_tasks.languages.python.frameworks.reading.reader import Reader
 from recon_tasks.languages.python.frameworks.reading.settings import as_setting, setting
 from recon_tasks.languages.python.frameworks.reading.strings import spelling, text
-from recon_tasks.languages.python.frameworks.reading.values import Made, Term, Value
-from recon_tasks.languages.python.linking.values import Class, External, Variable
+from recon_tasks.languages.python.frameworks.reading.values import Made, Value
+from recon_tasks.languages.python.linking.values import Class, External, Function, Variable
 from recon_tasks.model import UNKNOWN, Field
 
 _RELATIONS = {
@@ -43,130 +46,137 @@ _PUBLISHED = {
 _PUBLISHED_TARGETS = {"groups": "auth.Group", "user_permissions": "auth.Permission"}
 
 
+class _Meta(NamedTuple):
+    """What a model's `Meta` says."""
+
+    is_abstract: bool = False
+    is_proxy: bool = False
+    label: str = ""
+    table: str = ""
+
+    @property
+    def is_concrete(self) -> bool:
+        return not (self.is_abstract or self.is_proxy)
+
+
+_NO_META = _Meta()
+
+
 def describe(reader: Reader, cls: Class, framework: str) -> Model:
     names = reader.names
-    label, fields, references = _label(reader, cls), {}, {}
-    for base in reversed(names.ancestors(cls)):
-        published = _PUBLISHED.get(names.known_as(base), "") if isinstance(base, External) else ""
-        for name, _, type in (it.partition(":") for it in published.split()):
-            fields[name] = Field(name=name, type=type, inherited_from=names.id_of(base) or "")
-            if name in _PUBLISHED_TARGETS:
-                references[name] = Reference(name, _PUBLISHED_TARGETS[name], MANY_TO_MANY)
-    keys = set()
-    for owner, name in members(reader, cls):
-        if framework_of(reader, owner) != framework:
-            continue  # Django takes no fields from a plain class
-        made = reader.made(reader.assigned(Variable(owner.path, f"{owner.name}.{name}")))
-        references.pop(name, None)
-        if made is None or not _is_field(reader, made):
-            fields.pop(name, None)
+    ancestors = names.ancestors(cls)
+    models = {
+        it: _meta(reader, it)
+        for it in ancestors
+        if isinstance(it, Class) and (it == cls or framework_of(reader, it) == framework)
+    }
+    fields: dict[str, Field] = {}
+    references: dict[str, Reference] = {}
+    keys, linked = set(), set()
+    for owner in reversed(ancestors):
+        if isinstance(owner, External):
+            for name, kind in re.findall(r"(\w+):(\w+)", _PUBLISHED.get(names.known_as(owner), "")):
+                if not isinstance(names.in_class(cls, name), Function):
+                    fields[name] = Field(
+                        name=name, type=kind, inherited_from=names.id_of(owner) or ""
+                    )
+                if name in _PUBLISHED_TARGETS:
+                    references[name] = Reference(name, _PUBLISHED_TARGETS[name], MANY_TO_MANY)
             continue
-        fields[name] = field(name, names.qualname(made.callee).rpartition(".")[2], owner, cls)
-        if reader.constant(made.keyword("primary_key")) or fields[name]["type"].endswith(
-            "PrimaryKey"
-        ):
-            keys.add(name)
-        home = cls if _is_abstract(reader, owner) else owner
-        if reference := _reference(reader, name, made, home):
-            references[name] = reference
-    model = Model(framework, _table(reader, cls), [*fields.values()], [*references.values()])
-    if not _is_abstract(reader, cls):
-        model.topics = [_topic(label, cls.name.rpartition(".")[2])]
-        _add_implicit(reader, cls, model, has_key=bool(keys & fields.keys()))
+        for name in names.fields(owner) if owner in models else ():  # not those of a plain class
+            made = reader.made(reader.assigned(Variable(owner.path, f"{owner.name}.{name}")))
+            kind, multiplicity = _field_class(reader, made.callee) if made else ("", "")
+            references.pop(name, None)
+            if made is None or not kind:
+                fields.pop(name, None)
+                continue
+            fields[name] = field(name, kind, owner, cls)
+            if reader.constant(made.keyword("primary_key")) or kind.endswith("PrimaryKey"):
+                keys.add(name)
+            if multiplicity:
+                home = cls if models[owner].is_abstract else owner
+                references[name] = _reference(reader, name, made, multiplicity, home)
+                linked.update([owner] if made.keyword("parent_link") else ())
+    model = Model(framework, None, [*fields.values()], [*references.values()])
+    if not models[cls].is_abstract:
+        model.topics = [_topic(_label(reader, cls, models[cls]), cls.name.rpartition(".")[2])]
+        concrete = [it for it, meta in models.items() if meta.is_concrete]
+        model.table = _table(reader, concrete[0], models[concrete[0]]) if concrete else None
+        for child in concrete:
+            parents = _parents(reader, child, concrete) if len(concrete) > 1 else []
+            for parent in () if child in linked else parents:
+                name = f"{parent.name.rpartition('.')[2].lower()}_ptr"
+                if name not in fields:
+                    model.fields.append(field(name, "OneToOneField", child, cls))
+                    model.references.append(Reference(name, parent.id, ONE_TO_ONE))
+            if not parents and "id" not in fields and keys.isdisjoint(fields):
+                fields["id"] = field("id", "AutoField", child, cls)
+                model.fields.insert(0, fields["id"])
     return model
 
 
-def _is_field(reader: Reader, made: Made) -> bool:
-    if reader.is_a(made.callee, *_NO_COLUMN):
-        return False
-    if is_django_field(reader, made) or reader.is_a(made.callee, *_RELATIONS):
-        return True
-    # Another library's field, which follows Django's way of naming.
-    return any(
-        it.endswith("Field") and not it.startswith("django.") for it in reader.known_as(made.callee)
+def _field_class(reader: Reader, callee: Value) -> tuple[str, str]:
+    """The name of a class of fields, and the multiplicity if they are relations."""
+    if not isinstance(callee, Class | External):
+        return "", ""
+    names = reader.names
+    return names.lookups.cached(("django field", callee), _read_field_class, names, callee) or (
+        "",
+        "",
     )
 
 
-def _add_implicit(reader: Reader, cls: Class, model: Model, *, has_key: bool) -> None:
-    """Add the primary key that Django adds, and the link to each concrete parent."""
-    concrete = [it for it in reader.names.ancestors(cls) if _is_concrete(reader, it)]
-    named = {it["name"] for it in model.fields}
-    for child in concrete:
-        assert isinstance(child, Class)
-        parents = _parents(reader, child)
-        for parent in parents:
-            name = f"{parent.name.rpartition('.')[2].lower()}_ptr"
-            if name not in named and not _has_parent_link(reader, child):
-                model.fields.append(field(name, "OneToOneField", child, cls))
-                model.references.append(Reference(name, parent.id, ONE_TO_ONE))
-        if not parents and not has_key and "id" not in named:
-            model.fields.insert(0, field("id", "AutoField", child, cls))
-            named.add("id")
+def _read_field_class(names: Names, callee: Class | External) -> tuple[str, str]:
+    reader = Reader(names)
+    known = reader.known_as(callee)
+    multiplicity = next((it for name, it in _RELATIONS.items() if name in known), "")
+    # Another library's field follows Django's way of naming.
+    is_foreign = any(it.endswith("Field") and not it.startswith("django.") for it in known)
+    is_field = multiplicity or is_foreign or is_django_field(reader, callee)
+    if not is_field or not known.isdisjoint(_NO_COLUMN):
+        return "", ""
+    return callee.name.rpartition(".")[2], multiplicity
 
 
-def _has_parent_link(reader: Reader, cls: Class) -> bool:
-    variables = [Variable(cls.path, f"{cls.name}.{name}") for name in reader.names.fields(cls)]
-    calls = [reader.made(reader.assigned(variable)) for variable in variables]
-    return any(call and reader.constant(call.keyword("parent_link")) for call in calls)
-
-
-def _is_concrete(reader: Reader, cls: Value) -> bool:
-    return (
-        isinstance(cls, Class)
-        and framework_of(reader, cls) == "django"
-        and not _is_abstract(reader, cls)
-        and not reader.constant(_option(reader, cls, "proxy"))
-    )
-
-
-def _parents(reader: Reader, cls: Class) -> list[Class]:
+def _parents(reader: Reader, cls: Class, concrete: list[Class]) -> list[Class]:
     """The nearest concrete ancestors."""
     parents: list[Class] = []
     covered: set[Class | External] = set()
     for it in reader.names.ancestors(cls)[1:]:
-        if it not in covered and isinstance(it, Class) and _is_concrete(reader, it):
+        if it not in covered and isinstance(it, Class) and it in concrete:
             parents.append(it)
             covered.update(reader.names.ancestors(it))
     return parents
 
 
-def _is_abstract(reader: Reader, cls: Class) -> bool:
-    return bool(reader.constant(reader.assigned(Variable(cls.path, f"{cls.name}.Meta.abstract"))))
-
-
-def _option(reader: Reader, cls: Class, name: str) -> Term | None:
-    """An option of `Meta`. A model without one has that of an abstract base."""
+def _meta(reader: Reader, cls: Class) -> _Meta:
+    """A model without a `Meta` has that of an abstract base, but is not abstract."""
     meta = reader.names.in_class(cls, "Meta")
     if not isinstance(meta, Class):
-        return None
-    owner = Class(meta.path, meta.name.rpartition(".")[0])
-    found = (
-        reader.names.in_class(meta, name) if owner == cls or _is_abstract(reader, owner) else None
+        return _NO_META
+    is_own = meta == Class(cls.path, f"{cls.name}.Meta")
+    is_abstract = bool(
+        reader.constant(reader.assigned(Variable(meta.path, f"{meta.name}.abstract")))
     )
-    return reader.assigned(found) if isinstance(found, Variable) else None
+    if not is_own and not is_abstract:
+        return _NO_META
+    options = {
+        name: reader.assigned(Variable(owner.path, f"{owner.name}.{name}"))
+        for owner, name in members(reader, meta)
+        if name in ("proxy", "app_label", "db_table")
+    }
+    label, table = (text(reader, options.get(name), "") for name in ("app_label", "db_table"))
+    return _Meta(is_own and is_abstract, bool(reader.constant(options.get("proxy"))), label, table)
 
 
-def _table(reader: Reader, cls: Class) -> str | None:
-    if _is_abstract(reader, cls):
-        return None
-    if not _is_concrete(reader, cls):
-        parents = _parents(reader, cls)
-        if not parents:
-            return None
-        cls = parents[0]
-    default = f"{_label(reader, cls)}_{cls.name.rpartition('.')[2].lower()}"
-    table = text(reader, _option(reader, cls, "db_table"), default)
+def _table(reader: Reader, cls: Class, meta: _Meta) -> str | None:
+    table = meta.table or f"{_label(reader, cls, meta)}_{cls.name.rpartition('.')[2].lower()}"
     return None if UNKNOWN in table else table
 
 
-def _label(reader: Reader, cls: Class) -> str:
-    names = reader.names
-    stated = text(reader, _option(reader, cls, "app_label"), "")
-    return (
-        stated
-        or names.lookups.cached(("app label", cls.path, 0), _app_label, names, cls.path)
-        or UNKNOWN
-    )
+def _label(reader: Reader, cls: Class, meta: _Meta) -> str:
+    names, key = reader.names, ("app label", cls.path, 0)
+    return meta.label or names.lookups.cached(key, _app_label, names, cls.path) or UNKNOWN
 
 
 def _app_label(names: Names, path: str) -> str:
@@ -193,11 +203,7 @@ def _topic(label: str, name: str) -> str:
     return f"django model {label}.{name.lower()}"
 
 
-def _reference(reader: Reader, name: str, made: Made, home: Class) -> Reference | None:
-    known = reader.known_as(made.callee)
-    multiplicity = next((it for field, it in _RELATIONS.items() if field in known), None)
-    if multiplicity is None:
-        return None
+def _reference(reader: Reader, name: str, made: Made, multiplicity: str, home: Class) -> Reference:
     if multiplicity == MANY_TO_ONE and reader.constant(made.keyword("unique")):
         multiplicity = ONE_TO_ONE
     to = made.argument(0, "to")
@@ -214,6 +220,11 @@ def _reference(reader: Reader, name: str, made: Made, home: Class) -> Reference 
         return Reference(name, spelling(reader, made.argument(0, "to")), multiplicity)
     label, _, model = written.rpartition(".")
     near = Class(home.path, model)
-    if not label and reader.names.symbol(near.path, near.name).cls and _is_concrete(reader, near):
+    if not label and framework_of(reader, near) == "django" and not _meta(reader, near).is_abstract:
         return Reference(name, near.id, multiplicity)
-    return Reference(name, written, multiplicity, _topic(label or _label(reader, home), model))
+    return Reference(
+        name,
+        written,
+        multiplicity,
+        _topic(label or _label(reader, home, _meta(reader, home)), model),
+    )

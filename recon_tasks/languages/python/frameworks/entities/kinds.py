@@ -2,7 +2,7 @@
 
 from recon_tasks.languages.python.frameworks.reading.names import Names
 from recon_tasks.languages.python.frameworks.reading.reader import Reader
-from recon_tasks.languages.python.frameworks.reading.values import Made, Term
+from recon_tasks.languages.python.frameworks.reading.values import Made, Term, Value
 from recon_tasks.languages.python.linking.values import Class, External
 
 _BY_BASE = {
@@ -44,10 +44,29 @@ _BASES, _DECORATORS = (
 _ORDER = (*_BY_BASE, *_BY_DECORATOR)
 
 
+def may_be_model(reader: Reader, cls: Class) -> bool:
+    """A quick test for a class without decorators, which most classes fail."""
+    return any(base is None or _leads_to_models(reader, base) for base in reader.names.bases(cls))
+
+
+def _leads_to_models(reader: Reader, base: Class | External) -> bool:
+    if isinstance(base, External):
+        return reader.names.known_as(base) in _BASES or ".models." in base.name
+    key = "leads to models", base.path, base.name
+    return bool(reader.names.lookups.cached(key, _class_leads_to_models, reader.names, base))
+
+
+def _class_leads_to_models(names: Names, cls: Class) -> bool:
+    reader = Reader(names)
+    header = names.symbol(cls.path, cls.name).cls
+    is_declared = header and header.decorators and framework_of(reader, cls) == "sqlalchemy"
+    return names.known_as(cls) in _BASES or bool(is_declared) or may_be_model(reader, cls)
+
+
 def framework_of(reader: Reader, cls: Class) -> str:
     """The framework's name, or an empty one."""
     names = reader.names
-    return names.lookups.cached(("model", cls), _framework_of, names, cls) or ""
+    return names.lookups.cached(("model", cls.path, cls.name), _framework_of, names, cls) or ""
 
 
 def _framework_of(names: Names, cls: Class) -> str:
@@ -55,15 +74,16 @@ def _framework_of(names: Names, cls: Class) -> str:
     if header is None or not (header.bases or header.decorators) or names.known_as(cls) in _ROOTS:
         return ""
     reader = Reader(names)
-    known = reader.known_as(cls)
-    found = [_BASES[name] for name in known if name in _BASES]
+    found = [_BASES[name] for name in reader.inherited(cls) if name in _BASES]
     for decorator in header.decorators:
         value = reader.value(Term(cls.path, decorator))
         value = value.callee if isinstance(value, Made) else value
         found += [_DECORATORS[name] for name in reader.known_as(value) if name in _DECORATORS]
     if found:
         return min(found, key=_ORDER.index)
-    for base in names.ancestors(cls)[1:2]:
+    if not may_be_model(reader, cls):
+        return ""
+    for base in names.bases(cls):
         if isinstance(base, Class) and framework_of(reader, base) == "sqlalchemy":
             return "sqlalchemy"  # below `@as_declarative()`
     return "django" if _extends_a_published_model(reader, cls) else ""
@@ -80,15 +100,14 @@ def _extends_a_published_model(reader: Reader, cls: Class) -> bool:
         return False
     return any(
         (made := reader.made(Term(it.path, names.symbol(it.path, f"{it.name}.{name}").value)))
-        and is_django_field(reader, made)
+        and is_django_field(reader, made.callee)
         for it in ancestors
         if isinstance(it, Class)
         for name in names.fields(it)
     )
 
 
-def is_django_field(reader: Reader, made: Made) -> bool:
-    callee = made.callee
+def is_django_field(reader: Reader, callee: Value) -> bool:
     names = reader.names
     for it in names.ancestors(callee) if isinstance(callee, Class) else [callee]:
         name = names.qualname(it)

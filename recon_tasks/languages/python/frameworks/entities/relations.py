@@ -9,7 +9,8 @@ from itertools import takewhile
 from msgspec import Struct
 from msgspec.msgpack import Decoder, encode
 
-from recon_tasks.languages.python.frameworks.entities.kinds import framework_of
+from recon_tasks.languages.python.facts import Definition
+from recon_tasks.languages.python.frameworks.entities.kinds import framework_of, may_be_model
 from recon_tasks.languages.python.frameworks.entities.models import (
     MANY_TO_ONE,
     ONE_TO_MANY,
@@ -42,10 +43,12 @@ class _Noted(Struct, array_like=True):
 _decode_noted = Decoder(_Noted).decode
 
 
-def link_entities(reader: Reader, classes: list[Class], output: Output) -> list[Waiting]:
+def link_entities(reader: Reader, classes: list[Definition], output: Output) -> list[Waiting]:
     waiting: dict[str, Waiting] = {}
-    for cls in classes:
-        framework = framework_of(reader, cls)
+    for definition in classes:
+        cls = Class(output.path, definition.name)
+        is_possible = definition.decorators or may_be_model(reader, cls)
+        framework = framework_of(reader, cls) if is_possible else ""
         model = _describe(reader, cls, framework) if framework else None
         if model is None:
             continue

@@ -59,6 +59,19 @@ class File(Reader):
             return super().assigned(variable)
         return self.term(facts.Either(definition.returned))
 
+    @cached_property
+    def imported_packages(self) -> set[str]:
+        return {it.module.partition(".")[0] for it in self.slots if type(it) is facts.Import}
+
+    def last_word(self, term: Term) -> str:
+        """The name that a term is written with, or that was given to it, without any lookup."""
+        expr: Any = self.expression(term).expr
+        if type(expr) is facts.Typed:
+            expr = self.expression(term.at(expr.value)).expr
+        if type(expr) is facts.Call:
+            return expr.holder.lower()
+        return (expr if type(expr) is str else getattr(expr, "name", "")).lower()
+
     def defined(self, definition: facts.Definition) -> Class | Function:
         return (Class if definition.kind == "class" else Function)(self.path, definition.name)
 

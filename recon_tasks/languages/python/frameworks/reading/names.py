@@ -45,6 +45,15 @@ class Names:
         """The class and those of its ancestors that are known, in C3 order."""
         return [base for base in self._resolver.classes.mro(cls) if base is not None]
 
+    def bases(self, cls: Class) -> list[Class | External | None]:
+        """None for one that is no class or plain name, such as `db.Model`."""
+        return [
+            None
+            if base is None or (type(base) is External and base.receiver)
+            else values.bare(base)
+            for base in self._resolver.classes.bases(cls)
+        ]
+
     def in_class(self, cls: Class, name: str) -> Value:
         """The first that the project defines along the MRO, whatever outside bases come before."""
         for base in self._resolver.classes.mro(cls):

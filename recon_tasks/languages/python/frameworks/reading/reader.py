@@ -1,6 +1,6 @@
 """From expressions to values, through declarations alone. Internal."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 
 from recon_tasks.languages.python import facts
 from recon_tasks.languages.python.frameworks.reading.names import Names
@@ -20,6 +20,7 @@ MAX_STEPS = 20_000
 """Bounds on one question. Variables that refer to each other would otherwise never end."""
 
 _NONE = facts.Literal("None")
+_NAMED = (Class, Function, Variable, External, Module)
 _OBJECTS = (facts.Call, facts.Display)
 _SAME_ITEMS = frozenset(("builtins.list", "builtins.tuple", "builtins.sorted", "builtins.reversed"))
 
@@ -30,6 +31,8 @@ class Reader:
     def __init__(self, names: Names) -> None:
         self.names = names
         self._depth = self._steps = 0
+        # A reader serves one file or one cached result, which has the lookups behind these.
+        self._named: dict[tuple[str, object], Value] = {}
 
     def expression(self, term: Term) -> Term:
         """The term itself. In the file being linked, a slot gives what it holds."""
@@ -52,20 +55,29 @@ class Reader:
 
     def head(self, term: Term | None) -> Value:
         """What a term stands for, stopping at the first variable."""
+        if term is None:
+            return None
+        inner = self.expression(term)
+        expr = inner.expr
+        if expr is None or type(expr) is facts.Literal:
+            return expr and inner
+        name = _dotted(expr)
+        if name and (known := self._named.get((inner.path, name))):
+            return known
         with self as allowed:
-            return self._head(term) if allowed and term is not None else None
+            value = self._head(term, inner) if allowed else None
+        if name and type(value) in _NAMED:
+            self._named[inner.path, name] = value
+        return value
 
-    def _head(self, written: Term) -> Value:
-        term = self.expression(written)
+    def _head(self, written: Term, term: Term) -> Value:
         match expr := term.expr:
-            case None:
-                return None
-            case str() | facts.Import() | facts.Earlier():
-                return self.names.find(term.path, expr)
-            case facts.Attribute(base, name):
-                return _one([self.member(owner, name) for owner in self.options(term.at(base))])
             case facts.Call():
                 return self._call(written, term, expr)
+            case facts.Attribute(base, name):
+                return _one([self.member(owner, name) for owner in self.options(term.at(base))])
+            case str() | facts.Import() | facts.Earlier():
+                return self.names.find(term.path, expr)
             case facts.Defined(name, is_class):
                 return (Class if is_class else Function)(term.path, name)
             case facts.Var(name, None, last):
@@ -104,7 +116,7 @@ class Reader:
         function = self.expression(term.at(call.function))
         callee = self.head(function)
         if not (isinstance(callee, Variable) and self.names.known_as(callee)):
-            callee = _one(list(self._settled(callee)))
+            callee = _one(self._settled(callee))
         if isinstance(function.expr, facts.Attribute):
             receiver = function.at(function.expr.base)
             return Made(callee, call, written, receiver, function.expr.name)
@@ -121,20 +133,18 @@ class Reader:
 
     def options(self, term: Term | None) -> list[Value]:
         """Each value that a term may have, other than Python's None."""
-        return list(self._settled(self.head(term)))
+        return self._settled(self.head(term))
 
-    def _settled(self, value: Value) -> Iterator[Value]:
+    def _settled(self, value: Value) -> list[Value]:
+        if type(value) is not Variable and type(value) is not Choice:
+            return [] if type(value) is Term and value.expr == _NONE else [value]
         with self as allowed:
             if not allowed:
-                found: list[Value] = [None]
-            elif isinstance(value, Variable):
-                assigned = self.assigned(value)
-                found = self.options(assigned) if assigned else [self._declared(value)]
-            elif isinstance(value, Choice):
-                found = [one for option in value.options for one in self._settled(option)]
-            else:
-                found = [] if isinstance(value, Term) and value.expr == _NONE else [value]
-        return iter(found)
+                return [None]
+            if isinstance(value, Choice):
+                return [one for option in value.options for one in self._settled(option)]
+            assigned = self.assigned(value)
+            return self.options(assigned) if assigned else [self._declared(value)]
 
     def _declared(self, variable: Variable) -> Value:
         symbol = self.names.symbol(variable.path, variable.name)
@@ -144,7 +154,7 @@ class Reader:
 
     def value(self, term: Term | None) -> Value:
         """The one value of a term, or None if it has several or is unknown."""
-        options = self.options(term)
+        options = self.options(term) if term else ()
         return options[0] if options and options.count(options[0]) == len(options) else None
 
     def made(self, term: Term | None) -> Made | None:
@@ -303,8 +313,28 @@ class Reader:
         name = self.names.known_as(value)
         return frozenset((name,) if name else ())
 
+    def inherited(self, cls: Class) -> frozenset[str]:
+        """What the bases of a class are known as."""
+        bases: Sequence[Value] = self.names.bases(cls)
+        if None in bases:  # such as the result of a call, which has no type
+            header = self.names.symbol(cls.path, cls.name).cls
+            terms = [Term(cls.path, base) for base in header.bases] if header else []
+            bases = [value for term in terms for value in self.options(term)]
+        found = [self.known_as(base) for base in bases]
+        return found[0] if len(found) == 1 else frozenset().union(*found)
+
     def is_a(self, value: Value, *names: str) -> bool:
         return not self.known_as(value).isdisjoint(names)
+
+
+def _dotted(expr: facts.Expr) -> object:
+    """A key for an expression that is only a dotted name."""
+    if type(expr) is facts.Attribute:
+        base = _dotted(expr.base)
+        return base and (base, expr.name)
+    if type(expr) is facts.Import:
+        return expr.module, expr.name, expr.level
+    return expr if type(expr) is str else None
 
 
 def _one(values: list[Value]) -> Value:
@@ -312,11 +342,5 @@ def _one(values: list[Value]) -> Value:
 
 
 def _lineage(names: Names, cls: Class) -> frozenset[str]:
-    reader, own = Reader(names), names.known_as(cls)
-    found = frozenset((own,) if own else ())
-    symbol = names.symbol(cls.path, cls.name)
-    for base in symbol.cls.bases if symbol.cls else ():
-        for value in reader.options(Term(cls.path, base)):
-            more = reader.known_as(value)
-            found = found | more if found else more
-    return found
+    own, inherited = names.known_as(cls), Reader(names).inherited(cls)
+    return inherited | {own} if own else inherited

@@ -28,7 +28,10 @@ def texts(reader: Reader, term: Term | None) -> list[str]:
     with reader as allowed:
         options = reader.options(as_setting(reader, term) or term) if allowed else [None]
         found = dict.fromkeys(merged(it) for value in options for it in _texts(reader, value))
-    is_small = len(found) <= MAX_TEXTS and all(len(it) <= MAX_LENGTH for it in found)
+    # In a loop, a choice is usually made by the turn, and only one branch goes with each.
+    is_small = len(found) <= (1 if term.bound else MAX_TEXTS) and all(
+        len(it) <= MAX_LENGTH for it in found
+    )
     return list(found) if is_small else [UNKNOWN]
 
 

@@ -35,6 +35,7 @@ _INHERITED = {
         ),
         (*_FORM, "delete"): "DeleteView BaseDeleteView",
         (*_FORM, "patch", "delete"): "RedirectView",
+        ("post", "delete"): "DeletionMixin",
         ("post",): "LogoutView",
     }.items()
     for name in names.split()
@@ -63,7 +64,7 @@ def actions_of(file: File, term: Term | None) -> list[Action]:
     if actions := rest_framework.function_actions(file, view, wrappers):
         return actions
     needs = Needs(_guards(file, wrappers))
-    handler = handler_id(file, view.callee if isinstance(view, Made) else view)
+    handler = handler_id(file, view)
     return [Action(verb, handler, "django", needs) for verb in _required(file, wrappers) or [ANY]]
 
 

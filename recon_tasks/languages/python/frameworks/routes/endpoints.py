@@ -8,7 +8,7 @@ from recon_tasks.languages.python.frameworks.pytest import is_test_code as is_te
 from recon_tasks.languages.python.frameworks.reading.names import is_id, with_node
 from recon_tasks.languages.python.frameworks.reading.strings import merged
 from recon_tasks.languages.python.linking.extension import Output
-from recon_tasks.model import Details, Node, Parameter, node_id
+from recon_tasks.model import SEPARATOR, Details, Node, Parameter, node_id
 
 # `(?P<id>`, `<int:id>` and `{id:int}`.
 _PARAMETER = re.compile(
@@ -27,9 +27,12 @@ def add_endpoints(routes: list[Route], mounts: Mounts, output: Output) -> None:
     ]
     # One declaration can be in several lists, of which only some are served.
     served = {(route.line, route.path) for route, place in placed if place.is_mounted}
-    for route, place in placed:
+    # A library's view at the same path as one of the project's is a fallback, as an API's root is.
+    for route, place in sorted(placed, key=lambda it: _is_outside(it[0])):
         if place.is_mounted or (route.line, route.path) not in served:
             node = _endpoint(output.path, route, place)
+            if node.id in output.nodes and _is_outside(route):
+                continue
             output.add(node)
             details = node.details or {}
             if handler := details["handler"]:
@@ -41,6 +44,10 @@ def add_endpoints(routes: list[Route], mounts: Mounts, output: Output) -> None:
             ):
                 if is_id(used):
                     output.edge(node.id, "uses", with_node(output, used), route.line)
+
+
+def _is_outside(route: Route) -> bool:
+    return SEPARATOR not in (route.action.handler or "")
 
 
 def _endpoint(file: str, route: Route, place: Place) -> Node:

@@ -43,6 +43,8 @@ def link(file: File, found: Findings) -> None:
             for path in texts(file, call.argument(0, "path")):
                 for action in actions:
                     found.route(router, path, action, site.line, decorated)
+    if found.routes:
+        routers.note_aliases()
 
 
 def _actions(file: File, call: Made, handler: Value, wrappers: list[Term]) -> list[Action]:

@@ -34,7 +34,6 @@ _ROLES = {
 
 def link(file: File, found: Findings) -> None:
     routers = Routers(file, found, Family("flask", _ROLES, "url_prefix"))
-    routers.note_aliases()
     for _, call in file.calls("register_blueprint"):
         prefixes = texts(file, file.option(call, "url_prefix"))
         mounts = [Mount(None, it, replaces_prefix=True) for it in prefixes] or [Mount(None)]
@@ -56,6 +55,7 @@ def link(file: File, found: Findings) -> None:
             for path in texts(file, call.argument(0, "rule")):
                 for action in actions:
                     found.route(router, path, action, site.line, decorated)
+    routers.note_aliases()
 
 
 def _actions(file: File, view: Value, verbs: list[str], wrappers: list[Term]) -> list[Action]:

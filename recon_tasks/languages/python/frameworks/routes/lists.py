@@ -5,6 +5,7 @@ takes in another mounts it, so that a route stays with the file and line of its 
 """
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from typing import ClassVar
 
 from recon_tasks.languages.python import facts
@@ -17,9 +18,18 @@ from recon_tasks.languages.python.frameworks.mounts import (
     unidentified,
 )
 from recon_tasks.languages.python.frameworks.reading.file import File
-from recon_tasks.languages.python.frameworks.reading.values import Choice, Given, Made, Term, Value
+from recon_tasks.languages.python.frameworks.reading.values import (
+    Choice,
+    Given,
+    Made,
+    Member,
+    Term,
+    Value,
+)
 from recon_tasks.languages.python.linking.values import Class, External, Function, Variable
 from recon_tasks.model import UNKNOWN, node_id
+
+_SAMPLE = 8  # how many items tell whether a list holds routes
 
 
 class Lists(ABC):
@@ -33,6 +43,7 @@ class Lists(ABC):
         self.file, self.found = file, found
         self._lines = {site.slot: site.line for site in file.sites()}
         self._added: set[int] = set()
+        self._walked: set[str] = set()
         self._unnamed = 0
 
     @abstractmethod
@@ -61,12 +72,11 @@ class Lists(ABC):
     def walk_rest(self, *entries: str) -> None:
         """Walk variables and functions. `entries` names the calls that are routes anywhere."""
         file = self.file
-        for definition in file.definitions.values():
-            name = definition.name + ("" if definition.kind == "variable" else "()")
-            terms = [file.term(slot) for slot in definition.returned]
-            if name == self.root_name or any(map(self._holds_routes, terms)):
-                for term in terms:
-                    self.walk(term, self.router(file.path, name), definition.line)
+        for name, definition in file.definitions.items():
+            if name == self.root_name or any(
+                map(self._holds_routes, map(file.term, definition.returned))
+            ):
+                self._defined(file.path, name)
         # Outer calls first: they end last, so their slots are later.
         for site in sorted(file.sites(*entries), key=lambda site: -site.slot):
             if site.slot not in self._added and not file.is_test:
@@ -74,18 +84,35 @@ class Lists(ABC):
                 if isinstance(made, Made) and self.is_entry(made):
                     self.walk(made.term, self.router(file.path, UNKNOWN), site.line)
 
+    def _defined(self, path: str, name: str, *, is_function: bool = False) -> Router:
+        """The router of a variable or function. One of this file is walked, once."""
+        definition = self.file.definitions.get(name) if path == self.file.path else None
+        is_function = definition.kind != "variable" if definition else is_function
+        router = self.router(path, f"{name}()" if is_function else name)
+        if definition and name not in self._walked:
+            self._walked.add(name)
+            for slot in definition.returned:
+                self.walk(self.file.term(slot), router, definition.line)
+        return router
+
     def _holds_routes(self, term: Term) -> bool:
-        file = self.file
-        with file as allowed:
-            for value in file.options(term) if allowed else ():
-                if isinstance(value, Made) and self.is_entry(value):
-                    return True
-                if isinstance(value, Made) and any(map(self._holds_routes, value.arguments[:1])):
-                    return True
-                is_list = isinstance(value, Term) and isinstance(
-                    value.expr, facts.Display | facts.Binary
-                )
-                if is_list and any(map(self._holds_routes, file.items(value))):  # type: ignore[arg-type]
+        with self.file as allowed:
+            for value in self.file.options(term) if allowed else ():
+                parts: Sequence[facts.Expr] = ()
+                match value:
+                    case Member(name="urls"):
+                        return True
+                    case Made() if self.is_entry(value):
+                        return True
+                    case Made(call=call, term=value):
+                        parts = call.arguments[:1]
+                    case Term(expr=facts.Display("list" | "tuple", items)):
+                        parts = items[:_SAMPLE]
+                    case Term(expr=facts.Binary("+", left, right)):
+                        parts = right, left
+                    case Term(expr=facts.Derived(_, base)):
+                        parts = (base,)
+                if isinstance(value, Term) and any(map(self._holds_routes, map(value.at, parts))):
                     return True
         return False
 
@@ -104,7 +131,7 @@ class Lists(ABC):
                 for option in options:
                     self._walk(option, parent, line)
             case Variable(path, name):
-                self.found.mount(self.router(path, name), Mount(parent))
+                self.found.mount(self._defined(path, name), Mount(parent))
             case Given(function, name):
                 self.found.mount(
                     self.router(function.path, f"{function.name}({name})"), Mount(parent)
@@ -124,12 +151,12 @@ class Lists(ABC):
             case Made(callee=External("builtins.list" | "builtins.tuple")):
                 self.walk(value.argument(0), parent, line)
             case Made(callee=Function(path, name)):
-                self.found.mount(self.router(path, f"{name}()"), Mount(parent))
+                self.found.mount(self._defined(path, name, is_function=True), Mount(parent))
                 for parameter, term in file.passed(value).items():
                     if self._holds_routes(term):
                         self.walk(term, self.router(path, f"{name}({parameter})"), line)
             case Function(path, name):  # a property
-                self.found.mount(self.router(path, f"{name}()"), Mount(parent))
+                self.found.mount(self._defined(path, name, is_function=True), Mount(parent))
             case Class():
                 pass
             case _:

@@ -53,7 +53,7 @@ def link(file: File, found: Findings) -> None:
             case Member(outer, "registry"), Member(inner, "registry"):
                 if (parent := routers.of_value(outer)) and (child := routers.of_value(inner)):
                     found.mount(child, Mount(parent))
-    if file.sites("SimpleRouter", "DefaultRouter"):
+    if found.routes:
         routers.note_aliases()
 
 

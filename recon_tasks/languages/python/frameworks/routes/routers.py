@@ -51,6 +51,7 @@ class Routers:
     def __init__(self, file: File, found: Findings, family: Family) -> None:
         self._file, self._found, self._kind = file, found, family
         self._family, self._roles = family.name, family.roles
+        self._has_seen = self._reads_all = False
 
     def of(self, term: Term | None) -> list[Router]:
         """Each router that a term may be. Some are UNSURE until `compose`."""
@@ -63,6 +64,7 @@ class Routers:
             return self.of_value(value.owner)
         roles = [self._roles[name] for name in file.known_as(value) if name in self._roles]
         role = min(roles, default=UNSURE)
+        self._has_seen = self._has_seen or bool(roles)
         match value:
             case Given(function, name):
                 is_other = role == UNSURE and isinstance(file.class_of(value), Class)
@@ -145,34 +147,49 @@ class Routers:
                     )
 
     def note_aliases(self) -> None:
-        """Note the routers that this file returns, passes to functions or keeps on `self`."""
-        file = self._file
-        self._note_subclasses()
-        for holder, slots in self._held.items():
-            owner, _, name = holder.rpartition(".")
-            scope = file.definitions.get(owner)
-            for slot in slots if scope and scope.kind == "class" else ():
-                self._note_alias(Function(file.path, owner), name, file.term(slot))
-        for definition in file.definitions.values():
-            if definition.kind in ("function", "method"):
-                function = Function(file.path, definition.name)
-                for slot in definition.returned:
-                    self._note_alias(function, "", file.term(slot))
-        for site in file.sites():
-            call = file.slots[site.slot]
-            if not isinstance(call, facts.Call):
-                continue
-            passed = (*call.arguments, *[value for _, value in call.keywords])
-            if any(self._is_followed(file.term(slot)) for slot in passed):
-                made = file.made(file.term(site.slot))
-                callee = made.callee if made else None
-                if isinstance(callee, Class):
-                    callee = file.names.in_class(callee, "__init__")
-                if made and isinstance(callee, Function):
-                    for name, term in file.passed(made).items():
-                        self._note_alias(callee, name, term)
+        """Note the routers that this file returns, passes to functions or keeps on `self`.
 
-    def _is_followed(self, term: Term) -> list[Router]:
+        Call it last. In a file that has shown no router by then, only likely names are read.
+        """
+        file = self._file
+        packages = {name.partition(".")[0] for name in self._roles}
+        self._reads_all = self._has_seen or not packages.isdisjoint(file.imported_packages)
+        if self._reads_all:
+            self._note_subclasses()
+            for holder, slots in self._held.items():
+                owner, _, name = holder.rpartition(".")
+                scope = file.definitions.get(owner)
+                for slot in slots if scope and scope.kind == "class" else ():
+                    self._note_alias(Function(file.path, owner), name, file.term(slot))
+        elif not any(type(it) is facts.Argument and it.name in LIKELY_NAMES for it in file.slots):
+            return
+        for definition in file.definitions.values():
+            for slot in definition.returned if definition.kind != "variable" else ():
+                self._note_alias(Function(file.path, definition.name), "", file.term(slot))
+        followed: dict[facts.Expr, bool] = {}
+        for slot, call in enumerate(file.slots):
+            if type(call) is not facts.Call:
+                continue
+            for passed in (*call.arguments, *[value for _, value in call.keywords]):
+                if passed not in followed:
+                    followed[passed] = bool(self._followed(file.term(passed)))
+                if followed[passed]:
+                    self._note_call(slot)
+                    break
+
+    def _note_call(self, slot: int) -> None:
+        file = self._file
+        made = file.made(file.term(slot))
+        callee = made.callee if made else None
+        if isinstance(callee, Class):
+            callee = file.names.in_class(callee, "__init__")
+        if made and isinstance(callee, Function):
+            for name, term in file.passed(made).items():
+                self._note_alias(callee, name, term)
+
+    def _followed(self, term: Term) -> list[Router]:
+        if not self._reads_all and not self._file.last_word(term).endswith(LIKELY_NAMES):
+            return []
         return [
             router
             for router in self.of(term)
@@ -180,6 +197,6 @@ class Routers:
         ]
 
     def _note_alias(self, function: Function, parameter: str, term: Term) -> None:
-        for router in self._is_followed(term):
+        for router in self._followed(term):
             alias = self._alias(function, parameter, UNSURE)
             self._found.notes += alias_notes(alias, router, is_test=self._file.is_test)

@@ -47,7 +47,6 @@ def _configure(file: File, made: Made) -> tuple[str, Needs]:
 
 def link(file: File, found: Findings) -> None:
     routers = routers_of(file, found)
-    routers.note_aliases()
     for site, call in file.calls("route", "add_route", "websocket_route", "add_websocket_route"):
         decorated = file.defined(site.definition) if site.is_decorator else None
         view = decorated or unwrap(file, call.argument(1, "route", "endpoint"))[0]
@@ -61,7 +60,9 @@ def link(file: File, found: Findings) -> None:
     for _, call in file.calls("mount"):
         if routers.of(child := call.argument(1, "app")):
             routers.mount(call.receiver, child, [Mount(None, it) for it in _prefixes(file, call)])
-    _RouteLists(file, found, routers).read()
+    if not file.imported_packages.isdisjoint(("starlette", "fastapi")):
+        _RouteLists(file, found, routers).read()
+    routers.note_aliases()
 
 
 def _prefixes(file: File, call: Made) -> list[str]:

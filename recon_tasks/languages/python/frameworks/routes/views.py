@@ -21,6 +21,8 @@ def methods(file: File, term: Term | None, default: Iterable[str]) -> list[str]:
 
 
 def handler_id(file: File, value: Value) -> str | None:
+    """A view that a call makes is stood for by the function or class that makes it."""
+    value = value.callee if isinstance(value, Made) else value
     return file.names.id_of(value) if isinstance(value, Function | Class | External) else None
 
 
