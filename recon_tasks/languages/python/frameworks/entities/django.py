@@ -72,7 +72,8 @@ def describe(reader: Reader, cls: Class, framework: str) -> Model:
     }
     fields: dict[str, Field] = {}
     references: dict[str, Reference] = {}
-    keys, linked = set(), set()
+    keys: set[str] = set()
+    linked: set[Class] = set()  # those that name their link to a parent
     for owner in reversed(ancestors):
         if isinstance(owner, External):
             for name, kind in re.findall(r"(\w+):(\w+)", _PUBLISHED.get(names.known_as(owner), "")):

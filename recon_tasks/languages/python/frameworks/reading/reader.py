@@ -60,7 +60,7 @@ class Reader:
         inner = self.expression(term)
         expr = inner.expr
         if expr is None or type(expr) is facts.Literal:
-            return expr and inner
+            return None if expr is None else inner
         name = _dotted(expr)
         if name and (known := self._named.get((inner.path, name))):
             return known
@@ -270,6 +270,12 @@ class Reader:
 
     def class_of(self, value: Value) -> Value:
         """The class of which a value is an instance."""
+        cls = self._class_of(value)
+        if isinstance(cls, Term) and isinstance(cls.expr, facts.Index):
+            cls = self.value(cls.at(cls.expr.base))
+        return cls if isinstance(cls, Class | External) else None
+
+    def _class_of(self, value: Value) -> Value:
         match value:
             case Instance(cls):
                 return cls
@@ -299,10 +305,10 @@ class Reader:
                 ) or (frozenset())
             case Made(callee=Function()) if not self.names.known_as(value.callee):
                 return frozenset([f"{name}()" for name in self.known_as(self.class_of(value))])
-            case Made(callee=maker) | Instance(maker):
+            case Made(callee=maker):
                 return frozenset([f"{name}()" for name in self.known_as(maker)])
-            case Given():
-                return self.known_as(Instance(self.class_of(value)))
+            case Given() | Instance():
+                return frozenset([f"{name}()" for name in self.known_as(self.class_of(value))])
             case Member(owner, name):
                 return frozenset([f"{known}.{name}" for known in self.known_as(owner)])
             case Choice(options):
