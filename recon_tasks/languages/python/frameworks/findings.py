@@ -11,9 +11,7 @@ from recon_tasks.languages.python.frameworks.mounts import (
     Router,
     mount_note,
 )
-from recon_tasks.languages.python.frameworks.reading.file import File
-from recon_tasks.languages.python.frameworks.reading.values import Value
-from recon_tasks.languages.python.linking.values import Class, Function
+from recon_tasks.languages.python.frameworks.reading.file import File, Site
 from recon_tasks.model import EntryPoint, Request
 
 
@@ -57,12 +55,10 @@ class Findings:
     def mount(self, child: Router, mount: Mount) -> None:
         self.notes.append(mount_note(child, replace(mount, is_test=self._file.is_test)))
 
-    def route(
-        self, router: Router, path: str, action: Action, line: int, decorated: Value = None
-    ) -> None:
-        """Add a route. If a decorator declares it, it spans the `decorated` definition too."""
+    def route(self, router: Router, path: str, action: Action, at: Site | int) -> None:
+        """Add the route of a site or a line. That of a decorator spans its definition too."""
+        line = at if isinstance(at, int) else at.line
         route = Route(router, path, action, line, line)
-        if isinstance(decorated, Function | Class):
-            definition = self._file.definitions[decorated.name]
-            route.end_line, route.docstring = max(line, definition.end_line), definition.docstring
+        if isinstance(at, Site) and at.is_decorator:
+            route.end_line, route.docstring = at.definition.end_line, at.definition.docstring
         self.routes.append(route)

@@ -12,6 +12,7 @@ from recon_tasks.languages.python.frameworks.reading.values import (
     Member,
     Term,
     Value,
+    one_of,
 )
 from recon_tasks.languages.python.linking.values import Class, External, Function, Module, Variable
 
@@ -75,7 +76,7 @@ class Reader:
             case facts.Call():
                 return self._call(written, term, expr)
             case facts.Attribute(base, name):
-                return _one([self.member(owner, name) for owner in self.options(term.at(base))])
+                return one_of([self.member(owner, name) for owner in self.options(term.at(base))])
             case str() | facts.Import() | facts.Earlier():
                 return self.names.find(term.path, expr)
             case facts.Defined(name, is_class):
@@ -92,7 +93,7 @@ class Reader:
             case facts.Var(_, value) | facts.Quoted(_, value) | facts.Narrowed(value):
                 return self.head(term.at(value))
             case facts.Either(options):
-                return _one([self.head(term.at(option)) for option in options])
+                return one_of([self.head(term.at(option)) for option in options])
             case facts.Receiver(owner, is_class):
                 cls = Class(term.path, owner)
                 return cls if is_class else Instance(cls)
@@ -104,7 +105,7 @@ class Reader:
                     return Given(found.function, found.name, term.at(annotation))
                 return found or Instance(self.value(term.at(annotation)))
             case facts.Derived("iter", base):
-                return _one([self.head(item) for item in self.items(term.at(base))])
+                return one_of([self.head(item) for item in self.items(term.at(base))])
             case facts.Derived("await" | "enter" | "aenter", base):
                 return self.head(term.at(base))
             case facts.Index(base, (index,)):
@@ -116,7 +117,7 @@ class Reader:
         function = self.expression(term.at(call.function))
         callee = self.head(function)
         if not (isinstance(callee, Variable) and self.names.known_as(callee)):
-            callee = _one(self._settled(callee))
+            callee = one_of(self._settled(callee))
         if isinstance(function.expr, facts.Attribute):
             receiver = function.at(function.expr.base)
             return Made(callee, call, written, receiver, function.expr.name)
@@ -341,10 +342,6 @@ def _dotted(expr: facts.Expr) -> object:
     if type(expr) is facts.Import:
         return expr.module, expr.name, expr.level
     return expr if type(expr) is str else None
-
-
-def _one(values: list[Value]) -> Value:
-    return values[0] if len(values) == 1 else Choice(tuple(values)) if values else None
 
 
 def _lineage(names: Names, cls: Class) -> frozenset[str]:

@@ -85,3 +85,7 @@ Value: TypeAlias = (
     Term | Class | Function | Variable | External | Module | Instance | Given | Member | Choice
     | Made | None
 )  # fmt: skip
+
+
+def one_of(values: list[Value]) -> Value:
+    return values[0] if len(values) == 1 else Choice(tuple(values)) if values else None

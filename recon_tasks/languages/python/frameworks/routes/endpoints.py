@@ -28,7 +28,7 @@ def add_endpoints(routes: list[Route], mounts: Mounts, output: Output) -> None:
     # One declaration can be in several lists, of which only some are served.
     served = {(route.line, route.path) for route, place in placed if place.is_mounted}
     # A library's view at the same path as one of the project's is a fallback, as an API's root is.
-    for route, place in sorted(placed, key=lambda it: _is_outside(it[0])):
+    for route, place in sorted(placed, key=lambda it: (_is_outside(it[0]), it[0].line)):
         if place.is_mounted or (route.line, route.path) not in served:
             node = _endpoint(output.path, route, place)
             if node.id in output.nodes and _is_outside(route):

@@ -16,7 +16,7 @@ from recon_tasks.languages.python.frameworks.routes.views import (
     methods,
     models_in,
     returned_models,
-    unwrap,
+    view_at,
 )
 
 _DECORATORS = (*VERBS, "api_route", "websocket")
@@ -32,17 +32,11 @@ def link(file: File, found: Findings) -> None:
     for site, call, target in file.applications(_DECORATORS, _ADDERS):
         if not (parents := routers.of(call.receiver)):
             continue
-        decorated = file.defined(site.definition) if site.is_decorator else None
-        handler: Value
-        if decorated:
-            handler, wrappers = decorated, file.decorators(site)
-        else:
-            handler, wrappers = unwrap(file, target or call.argument(1, "endpoint"))
-        actions = _actions(file, call, handler, wrappers)
+        actions = _actions(file, call, *view_at(file, site, target or call.argument(1, "endpoint")))
         for router in parents:
             for path in texts(file, call.argument(0, "path")):
                 for action in actions:
-                    found.route(router, path, action, site.line, decorated)
+                    found.route(router, path, action, site)
     if found.routes:
         routers.note_aliases()
 
@@ -54,16 +48,11 @@ def _actions(file: File, call: Made, handler: Value, wrappers: list[Term]) -> li
         verbs = [WEBSOCKET]
     else:
         verbs = methods(file, call.keyword("methods"), ["GET"])
-    guards = [guard(file, it) for it in wrappers if not _is_route(file, it)]
+    guards = [guard(file, it) for it in wrappers]
     needs = dependencies(file, call.keyword("dependencies")) + needs_of(file, handler)
     needs += Needs(tuple(guards))
     responses = _responses(file, call, handler)
     return [Action(verb, handler_id(file, handler), "fastapi", needs, responses) for verb in verbs]
-
-
-def _is_route(file: File, decorator: Term) -> bool:
-    made = file.made(decorator)
-    return made is not None and made.method in _DECORATORS
 
 
 def _responses(file: File, call: Made, handler: Value) -> tuple[str, ...]:

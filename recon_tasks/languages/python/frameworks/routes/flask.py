@@ -16,7 +16,7 @@ from recon_tasks.languages.python.frameworks.routes.views import (
     methods,
     own_method,
     returned_models,
-    unwrap,
+    view_at,
 )
 
 _DECORATORS = ("route", "get", "post", "put", "patch", "delete")
@@ -41,20 +41,14 @@ def link(file: File, found: Findings) -> None:
     for site, call, target in file.applications(_DECORATORS, ("add_url_rule",)):
         if not (parents := routers.of(call.receiver)):
             continue
-        decorated = file.defined(site.definition) if site.is_decorator else None
-        view: Value
-        if decorated:
-            view, wrappers = decorated, file.decorators(site)
-        else:
-            view, wrappers = unwrap(file, target or call.argument(2, "view_func"))
-            wrappers += decorators_of(file, view)
+        view, wrappers = view_at(file, site, target or call.argument(2, "view_func"))
         is_verb = call.method in VERBS
         verbs = [call.method.upper()] if is_verb else methods(file, call.keyword("methods"), ())
         actions = _actions(file, view, verbs, wrappers)
         for router in parents:
             for path in texts(file, call.argument(0, "rule")):
                 for action in actions:
-                    found.route(router, path, action, site.line, decorated)
+                    found.route(router, path, action, site)
     routers.note_aliases()
 
 
@@ -68,13 +62,8 @@ def _actions(file: File, view: Value, verbs: list[str], wrappers: list[Term]) ->
     for verb in own if own and verbs == [ANY] else verbs:
         method = own.get(verb) or own_method(file, view, "dispatch_request")
         around = wrappers + decorators_of(file, method)
-        needs = Needs(tuple([guard(file, it) for it in around if not _is_route(file, it)]))
+        needs = Needs(tuple([guard(file, it) for it in around]))
         handler = method or view
         responses = returned_models(file, handler)
         actions.append(Action(verb, handler_id(file, handler), "flask", needs, responses))
     return actions
-
-
-def _is_route(file: File, decorator: Term) -> bool:
-    made = file.made(decorator)
-    return made is not None and made.method in _DECORATORS

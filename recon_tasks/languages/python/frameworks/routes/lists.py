@@ -6,6 +6,7 @@ takes in another mounts it, so that a route stays with the file and line of its 
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from itertools import islice
 from typing import ClassVar
 
 from recon_tasks.languages.python import facts
@@ -29,6 +30,7 @@ from recon_tasks.languages.python.frameworks.reading.values import (
 from recon_tasks.languages.python.linking.values import Class, External, Function, Variable
 from recon_tasks.model import UNKNOWN, node_id
 
+MAX_PARTS = 100_000
 _SAMPLE = 8  # how many items tell whether a list holds routes
 
 
@@ -44,6 +46,8 @@ class Lists(ABC):
         self._lines = {site.slot: site.line for site in file.sites()}
         self._added: set[int] = set()
         self._walked: set[str] = set()
+        self._seen: set[tuple[int, str]] = set()
+        self._waiting: list[tuple[Term, Router, int]] = []
         self._unnamed = 0
 
     @abstractmethod
@@ -117,10 +121,24 @@ class Lists(ABC):
         return False
 
     def walk(self, term: Term | None, parent: Router, line: int) -> None:
-        """Add a list, or one of its entries, to `parent`."""
-        with self.file as allowed:
-            if term is not None:
-                self._walk(self.file.head(term) if allowed else None, parent, line)
+        """Add a list, or one of its entries, to `parent`.
+
+        Parts wait their turn, since a run of `append` nests as deep as it is long.
+        """
+        if term is None:
+            return
+        if type(term.expr) is int and not term.bound:
+            if (
+                term.expr,
+                parent.key,
+            ) in self._seen:  # both branches of an `if` hold what came before
+                return
+            self._seen.add((term.expr, parent.key))
+        self._waiting.append((term, parent, line))
+        if len(self._waiting) == 1:
+            for part, router, at in islice(self._waiting, MAX_PARTS):
+                self._walk(self.file.head(part), router, at)
+            self._waiting.clear()
 
     def _walk(self, value: Value, parent: Router, line: int) -> None:
         file = self.file

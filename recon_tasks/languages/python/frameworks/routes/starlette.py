@@ -23,6 +23,7 @@ from recon_tasks.languages.python.frameworks.routes.views import (
     methods,
     own_method,
     unwrap,
+    view_at,
 )
 from recon_tasks.languages.python.linking.values import Class
 from recon_tasks.model import UNKNOWN
@@ -48,15 +49,13 @@ def _configure(file: File, made: Made) -> tuple[str, Needs]:
 def link(file: File, found: Findings) -> None:
     routers = routers_of(file, found)
     for site, call in file.calls("route", "add_route", "websocket_route", "add_websocket_route"):
-        decorated = file.defined(site.definition) if site.is_decorator else None
-        view = decorated or unwrap(file, call.argument(1, "route", "endpoint"))[0]
-        wrappers = file.decorators(site) if decorated else decorators_of(file, view)
-        listed = call.argument(1 if decorated else 2, "methods")
+        view, wrappers = view_at(file, site, call.argument(1, "route", "endpoint"))
+        listed = call.argument(1 if site.is_decorator else 2, "methods")
         verbs = [WEBSOCKET] if "websocket" in call.method else methods(file, listed, ())
         for router in routers.of(call.receiver):
             for path in texts(file, call.argument(0, "path")):
                 for action in _actions(file, view, verbs, wrappers):
-                    found.route(router, path, action, site.line, decorated)
+                    found.route(router, path, action, site)
     for _, call in file.calls("mount"):
         if routers.of(child := call.argument(1, "app")):
             routers.mount(call.receiver, child, [Mount(None, it) for it in _prefixes(file, call)])
@@ -70,7 +69,7 @@ def _prefixes(file: File, call: Made) -> list[str]:
 
 
 def _actions(file: File, view: Value, verbs: list[str], wrappers: list[Term]) -> list[Action]:
-    guards = [guard(file, it) for it in wrappers if not _is_route(file, it)]
+    guards = [guard(file, it) for it in wrappers]
     handlers = dict.fromkeys(verbs or [ANY if isinstance(view, Class) else "GET"], view)
     if own := {it.upper(): method for it in VERBS if (method := own_method(file, view, it))}:
         handlers = {verb: method for verb, method in own.items() if verb in verbs or not verbs}
@@ -78,11 +77,6 @@ def _actions(file: File, view: Value, verbs: list[str], wrappers: list[Term]) ->
         Action(verb, handler_id(file, handler), "starlette", Needs(tuple(guards)))
         for verb, handler in handlers.items()
     ]
-
-
-def _is_route(file: File, decorator: Term) -> bool:
-    made = file.made(decorator)
-    return made is not None and made.method in ("route", "websocket_route")
 
 
 class _RouteLists(Lists):

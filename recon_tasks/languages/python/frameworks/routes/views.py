@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from recon_tasks.languages.python.frameworks.entities.kinds import framework_of
 from recon_tasks.languages.python.frameworks.reading.annotations import Annotation
-from recon_tasks.languages.python.frameworks.reading.file import File
+from recon_tasks.languages.python.frameworks.reading.file import File, Site
 from recon_tasks.languages.python.frameworks.reading.strings import spelling, text
 from recon_tasks.languages.python.frameworks.reading.values import Made, Term, Value
 from recon_tasks.languages.python.linking.values import Class, External, Function, Variable
@@ -12,6 +12,7 @@ from recon_tasks.model import UNKNOWN
 
 ANY = "ANY"
 VERBS = ("get", "post", "put", "patch", "delete", "head", "options", "trace")
+_ROUTING = (*VERBS, "route", "api_route", "websocket", "websocket_route")
 
 
 def methods(file: File, term: Term | None, default: Iterable[str]) -> list[str]:
@@ -71,6 +72,18 @@ def unwrap(file: File, term: Term | None) -> tuple[Value, list[Term]]:
         wrappers.append(value.term)
         value = inner
     return value, wrappers
+
+
+def view_at(file: File, site: Site, given: Term | None) -> tuple[Value, list[Term]]:
+    """The view that a site decorates or is `given`, and what wraps it other than further routes."""
+    view: Value
+    if site.is_decorator:
+        view, wrappers = file.defined(site.definition), file.decorators(site)
+    else:
+        view, wrappers = unwrap(file, given)
+        wrappers += decorators_of(file, view)
+    calls = [(term, file.made(term)) for term in wrappers]
+    return view, [term for term, made in calls if made is None or made.method not in _ROUTING]
 
 
 def models_in(file: File, annotation: Annotation) -> tuple[str, ...]:
