@@ -37,7 +37,8 @@ async function find(query) {
     if (!lasts.some((last) => name.includes(last))) return;
     const text = isPlain ? name : `${qualnameOf(node)} ${idOf(node)} ${name}`.toLowerCase();
     if (words.every((word) => text.includes(word))) {
-      scored.push([fit(name, whole, words, lasts.at(-1)) + standing(node), node]);
+      const spelling = nameOf(node) === query ? 6 : 0; // `Task` is the class, not the folder `task`
+      scored.push([fit(name, whole, words, lasts.at(-1)) + spelling + standing(node), node]);
     }
   });
   scored.sort((a, b) => b[0] - a[0]);
