@@ -187,6 +187,6 @@ def test_a_build_that_forgets_failed_lookups_is_caught(monkeypatch):
 
     for name in ("exists", "is_folder", "named", "declared"):
         monkeypatch.setattr(Lookups, name, forgetful(getattr(Lookups, name)))
-    search = settings(SETTINGS, max_examples=40, derandomize=True, phases=[Phase.generate])
+    search = settings(SETTINGS, max_examples=100, derandomize=True, phases=[Phase.generate])
     with pytest.raises(AssertionError, match=r"the (slices|graphs) differ"):
         run_state_machine_as_test(History, settings=search)
