@@ -206,7 +206,7 @@ class Bindings(Conditions):
             if kind == syntax.CALL:
                 if type(call := self.table[self.call(child)]) is Call and call.arguments:
                     self._grow_list(child, call)
-            elif kind != syntax.STRING or "f" in self.text.string(child)[0]:
+            elif kind != syntax.STRING or self.is_format(child):
                 self.read(child)
 
     def _grow_list(self, node: Node, call: Call) -> None:

@@ -186,6 +186,12 @@ class Writer:
         return Call(function)
 
     def function(self, header: FunctionHeader) -> FunctionHeader:
+        if (
+            header.returns is None
+            and not (header.decorators or header.overloads)
+            and not any(p.annotation or p.default for p in header.parameters)
+        ):
+            return header  # it holds no slot
         parameters = [
             Parameter(p.name, self.value(p.annotation), self.value(p.default), *astuple(p)[3:])
             if p.annotation or p.default
@@ -255,6 +261,8 @@ def declare(reader: Definitions) -> dict[str, Any]:
         if kind == "variable":
             reader.definitions[name].returned = tuple(values[name])
     for name, slots in reader.results.items():
+        if not slots:
+            continue
         is_field = _is_computed_field(reader.definitions[name])
         result = writer.value(reader.slots.either(slots)) if is_field else writer.type(slots)
         if result is not None and result != Literal("None"):
@@ -283,6 +291,8 @@ def _kind(member: Member, definition: Definition | None) -> str:
 def _settle(name: str, member: Member, table: list[Expr]) -> list[int]:
     """Take the values out of a variable's last bindings, which its symbol now speaks for."""
     bound = table[member.bound]
+    if type(bound) is not Var and type(bound) is not Either:
+        return []
     values = []
     for slot in bound.options if type(bound) is Either else (member.bound,):
         variable = table[slot]  # type: ignore[index]

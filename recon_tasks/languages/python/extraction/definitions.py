@@ -248,22 +248,24 @@ class Definitions(Patterns):
         definition, add = scope.definition, self.slots.add
         for position, parameter in enumerate(header.parameters):
             name = parameter.name.lstrip("*")
-            slot = add(Argument(definition.name, name))
-            if parameter.annotation:
-                slot = add(Typed(parameter.annotation, slot))
+            is_receiver = scope.owner and not position
             if name != parameter.name:
                 kind = "dict" if parameter.name.startswith("**") else "tuple"
-                slot = add(Display(kind, (add(Derived("many", slot)),)))
-            elif scope.owner and not position and not parameter.annotation:
+                each = add(Typed(parameter.annotation)) if parameter.annotation else 0
+                slot = add(Display(kind, (add(Derived("many", each)),)))
+            elif parameter.annotation:
+                slot = add(Typed(parameter.annotation, add(Argument(definition.name, name))))
+                scope.annotations[name] = parameter.annotation  # type: ignore[assignment]
+            elif is_receiver:
                 is_class = header.binding in ("classmethod", "static") or any(
                     decorator.endswith("classproperty") for decorator in definition.decorators
                 )
                 receiver = Receiver(scope.owner, is_class)
-                slot = scope.receiver = self.slots.shared((scope.owner, is_class, None), receiver)
-            elif parameter.annotation:
-                scope.annotations[name] = parameter.annotation  # type: ignore[assignment]
-                if scope.owner and not position:
-                    scope.receiver = slot
+                slot = self.slots.shared((scope.owner, is_class, None), receiver)
+            else:
+                slot = add(Argument(definition.name, name))
+            if is_receiver and name == parameter.name:
+                scope.receiver = slot
             self.store(name, slot)
         start = len(self.sites)
         self.children(body)

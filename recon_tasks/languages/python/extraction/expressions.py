@@ -92,24 +92,39 @@ class Expressions(Literals):
         if callee.kind_id == syntax.LIST_SPLAT:
             callee = parts(callee)[0]
         function, name = self.mention(callee)
-        arguments, keywords = self.arguments(node.child_by_field_id(syntax.ARGUMENTS))
+        given, expression = node.child_by_field_id(syntax.ARGUMENTS), self.table[function]
+        if type(expression) is Attribute and expression.name.startswith("assert"):
+            # Most calls in tests, and nothing can be learned from their arguments.
+            self.skim(given)
+            self.quoting = quoting
+            slot = self.slots.shared((function,), Call(function))
+            self.site(kind, name, slot)
+            return slot
+        arguments, keywords = self.arguments(given)
         self.quoting = quoting
-        expression = self.table[function]
-        if type(expression) is Attribute:
-            if expression.name.startswith("assert"):
-                # Most calls in tests, and nothing can be learned from their arguments.
-                slot = self.slots.shared((function,), Call(function))
-                self.site(kind, name, slot)
-                return slot
-        elif expression == "super" and not arguments:
+        if expression == "super" and not arguments:
             arguments = self._super_arguments()
-        elif type(expression) is not str and name.kind_id == IDENTIFIER:
+        elif name is callee and type(expression) is not str and name.kind_id == IDENTIFIER:
             written = self.text.name(name)  # kept, to name the call if it stays unresolved
             function = self.slots.shared((written, function, 0), Quoted(written, function))
         slot = len(self.table)
         self.table.append(Call(function, arguments, keywords))
         self.site(kind, name, slot)
         return slot
+
+    def skim(self, node: Node | None) -> None:
+        """Note the mentions in an expression whose value is not wanted."""
+        if node is None or node.kind_id not in syntax.COLLECTIONS:
+            self.read(node)
+            return
+        self.descend(node)
+        for child in node.named_children:
+            kind = child.kind_id
+            if kind in syntax.COLLECTIONS:
+                self.skim(child)
+            elif kind not in syntax.CONSTANTS and (kind != syntax.STRING or self.is_format(child)):
+                self.read(child)
+        self.depth -= 1
 
     def _super_arguments(self) -> tuple[int, ...]:
         scope: Scope | None = self.scope

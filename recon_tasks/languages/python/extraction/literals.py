@@ -75,6 +75,10 @@ class Literals(Reader):
             value = unescape(value)
         return self.slots.literal("str", value)
 
+    def is_format(self, string: Node) -> bool:
+        """Whether a string may hold expressions. Only one with a prefix can."""
+        return self.text.content[string.start_byte] not in b"'\""
+
     def _text(self, value: str, raw: bool) -> int:
         if len(value) > MAX_STRING:
             return self.slots.literal("str")

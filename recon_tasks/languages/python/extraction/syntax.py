@@ -62,6 +62,8 @@ EXTRAS = frozenset((COMMENT, kind("line_continuation")))
 SEQUENCES = frozenset(
     map(kind, ("pattern_list", "tuple_pattern", "list_pattern", "tuple", "list", "expression_list"))
 )
+COLLECTIONS = frozenset(map(kind, ("argument_list", "list", "tuple", "set", "dictionary", "pair")))
+CONSTANTS = frozenset(map(kind, ("integer", "float", "true", "false", "none")))
 STARRED = frozenset((LIST_SPLAT, kind("list_splat_pattern")))
 
 ALIAS = _field("alias")

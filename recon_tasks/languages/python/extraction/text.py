@@ -115,6 +115,10 @@ class Text:
             first = first.next_named_sibling
         if first is None or first.kind_id != syntax.EXPRESSION_STATEMENT or first.child_count != 1:
             return ""
+        if self._letters[first.end_byte - 1] not in "'\")" or (
+            self._letters[first.start_byte] not in "'\"(rRuU"
+        ):
+            return ""
         node = syntax.unwrapped(first.children[0])
         if node.kind_id not in (syntax.STRING, syntax.CONCATENATED_STRING):
             return ""

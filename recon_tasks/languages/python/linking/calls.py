@@ -143,6 +143,9 @@ class Calls:
     ) -> list[FunctionHeader]:
         """The overloads that may be the first to fit."""
         home, found = self._resolver.frame(path), []
+        is_whole = all(name != "**" for name, _ in call.keywords) and not any(
+            _is_spread(frame.expression(it)) for it in call.arguments
+        )
         for overload in header.overloads:
             pairs = list(_pair(overload, function.is_bound, call, frame))
             given = {parameter.name for parameter, _ in pairs if parameter}
@@ -155,7 +158,7 @@ class Calls:
             if any(
                 not (it.has_default or it.name[0] == "*" or it.name in given) for it in required
             ):
-                fits.append(None if call is _NO_CALL or not pairs else False)
+                fits.append(False if is_whole and pairs else None)
             if False not in fits:
                 found.append(overload)
                 if None not in fits:
@@ -226,6 +229,10 @@ class Calls:
         return library.function_result(form, list(map(frame.value, given)), self._resolver.each)
 
 
+def _is_spread(argument: Expr) -> bool:
+    return type(argument) is Derived and argument.operation == "star"
+
+
 def _pair(
     header: FunctionHeader, is_bound: bool, call: Call, frame: "Frame"
 ) -> Iterator[tuple[Parameter | None, Expr]]:
@@ -233,8 +240,7 @@ def _pair(
     parameters = header.parameters[is_bound:]
     position = 0
     for argument in call.arguments:
-        expression = frame.expression(argument)
-        if type(expression) is Derived and expression.operation == "star":
+        if _is_spread(frame.expression(argument)):
             break
         parameter = parameters[position] if position < len(parameters) else None
         yield parameter, argument

@@ -64,7 +64,7 @@ class Modules:
         """The module that the file at `path` imports as `name`, after `level` dots."""
         folder = path.rpartition("/")[0]
         found = self._lookups.cached(
-            ("import", folder, name, level), self._find, folder, name, level
+            ("python import", folder, name, level), self._find, folder, name, level
         )
         if found is None:
             return None
@@ -96,7 +96,7 @@ class Modules:
             return self._descend(Module(self._initializer(start), (start,)), names), None
         if not names:
             return None, None
-        top = self._lookups.cached(("top", folder, names[0]), self._top, folder, names[0])
+        top = self._lookups.cached(("python top", folder, names[0]), self._top, folder, names[0])
         usual, place = self._descend(top, names[1:]), self._place(folder)
         if place.is_loose and folder not in place.roots[:1]:
             neighbour = self._search((folder,), names[0])
@@ -128,22 +128,20 @@ class Modules:
         likely = self._search(place.likely, name)
         if likely is not None and likely.path and not self._is_installed(folder, name):
             return likely
-        elsewhere = self._lookups.cached(("provider", name), self._providers, name) or []
-        packages = [module for module in elsewhere if module.path]
-        portions = [
-            it for module in (found, likely) if module and not module.path for it in module.folders
-        ]
-        if len(packages) == 1 and not portions:
-            return packages[0]
-        portions += [it for module in elsewhere if not module.path for it in module.folders]
+        elsewhere = self._lookups.cached(("python provider", name), self._providers, name) or []
+        near = [it for each in (found, likely) if each and not each.path for it in each.folders]
+        offered = [it for it in elsewhere if it.path and (it.folders or name not in _ALSO_FOLDERS)]
+        if len(offered) == 1 and not near:
+            return offered[0]
+        portions = (*near, *(it for each in elsewhere if not each.path for it in each.folders))
         if not portions:
             return External(name)
-        foreign = name if self._is_installed(folder, name) else ""
-        return Module("", tuple(dict.fromkeys(portions)), foreign)
+        is_own = near and not self._is_installed(folder, name)
+        return Module("", tuple(dict.fromkeys(portions)), "" if is_own else name)
 
     def _providers(self, name: str) -> list[Module]:
         """What the repository's projects offer under this name, to each other."""
-        roots = self._lookups.cached("all roots", self._all_roots) or ()
+        roots = self._lookups.cached("python all roots", self._all_roots) or ()
         found = [module for root in roots if (module := self._search((root,), name))]
         return [] if name in ("test", "tests", "conftest", "setup") else found
 
@@ -182,7 +180,7 @@ class Modules:
 
     def _project_roots(self, folder: str) -> tuple[str, ...]:
         """The import roots of the project in this folder, if there is one. It is the last."""
-        return self._lookups.cached(("project", folder), self._read_project, folder) or ()
+        return self._lookups.cached(("python project", folder), self._read_project, folder) or ()
 
     def _read_project(self, folder: str) -> tuple[str, ...]:
         lookups = self._lookups
@@ -199,7 +197,7 @@ class Modules:
         return (*dict.fromkeys(root for root in roots if root != folder), folder)
 
     def _place(self, folder: str) -> _Place:
-        place = self._lookups.cached(("place", folder), self._read_place, folder)
+        place = self._lookups.cached(("python place", folder), self._read_place, folder)
         assert place is not None
         return place
 
