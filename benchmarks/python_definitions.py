@@ -56,6 +56,20 @@ def expected(file: str, tree: ast.Module) -> set[tuple[str, bool, int, int]]:
     return set(found.values())
 
 
+def models(tree: ast.Module) -> Iterator[str]:
+    """The classes with a base that is spelled `models.Model`, or `Model` if that is imported."""
+    is_imported = any(
+        isinstance(node, ast.ImportFrom)
+        and (node.module or "").startswith("django.db.models")
+        and any(alias.name == "Model" for alias in node.names)
+        for node in tree.body
+    )
+    for name, node in definitions(tree):
+        for base in map(ast.unparse, getattr(node, "bases", ())):
+            if base.endswith("models.Model") or (is_imported and base == "Model"):
+                yield name
+
+
 def compare(what: str, oracle: str, theirs: set, ours: set) -> None:
     print(f"  {what}: {oracle} {len(theirs)}, recon {len(ours)}, in both {len(theirs & ours)}")
     for side, only in ((oracle, theirs - ours), ("recon", ours - theirs)):
@@ -74,13 +88,7 @@ def check_django(root: Path, graph, parsed: dict[str, ast.Module]) -> None:
     ours = {(names[a], names[b]) for a, b, *_ in edges if a in names and b in names}
     compare("imports within django/", "grimp", theirs, ours)
 
-    scanned = {
-        f"{file}::{name}"
-        for file, tree in parsed.items()
-        for name, node in definitions(tree)
-        if isinstance(node, ast.ClassDef)
-        and any(ast.unparse(base).endswith(("models.Model", "base.Model")) for base in node.bases)
-    }
+    scanned = {f"{file}::{name}" for file, tree in parsed.items() for name in models(tree)}
     subclasses = {it.source for it in graph.edges if it.kind == "inherits" and it.target == MODEL}
     compare("direct subclasses of Model", "ast", scanned, subclasses)
 
