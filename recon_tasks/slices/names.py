@@ -34,7 +34,8 @@ def format_of(start: bytes) -> int | None:
 def slice_path(type: str, id: str) -> str:
     """A slice's path under `.ste/state/`. It depends on no other slice."""
     path, _, name = id.partition(SEPARATOR)
-    parts = [*path.split("/"), name] if name else path.split("/")
+    # No folder is named like a source, or every `*.py` glob in the project would trip over it.
+    parts = [*f"{path}.d".split("/"), name] if name else path.split("/")
     safe = "/".join(map(_safe, parts))
     if len(safe.encode()) > _LONGEST_PATH:
         safe = _marked(parts[-1], id)

@@ -9,7 +9,7 @@ from enum import IntEnum
 
 from xxhash import xxh3_64_intdigest
 
-VERSION = 1
+VERSION = 1  # raise it when a table changes, or the shape of anything packed into one
 PART_BITS = 24
 PASSES = 4
 

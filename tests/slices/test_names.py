@@ -9,7 +9,14 @@ IDS = [
     *("a b.py", "a_b.py", "a:b.py", "a*b.py", "a?b.py", 'a"b.py', "a\\b.py", "a\nb.py", "a|b.py"),
     *("caf\u00e9.py", "cafe\u0301.py", "CAF\u00c9.py", "模型.py", "模" * 80 + ".py", "한" * 80),
     *("x" * 250 + ".py", "x" * 251 + ".py", "folder/" * 300 + "a.py", "folder/" * 301 + "a.py"),
-    *("m.py::User", "m.py::user", "m.py::GET /a/b", "m.py::GET /a_b", "m.py::GET /../../x"),
+    *(
+        "m.py::User",
+        "m.py.d/x.py::User",
+        "m.py::user",
+        "m.py::GET /a/b",
+        "m.py::GET /a_b",
+        "m.py::GET /../../x",
+    ),
     *("m.py::..", "m.py::GET /<int:id>", "m.py::GET /" + "é" * 400),
 ]
 
@@ -17,7 +24,7 @@ IDS = [
 def test_ordinary_names_are_kept():
     assert slice_path("module", "app/api.py") == "graph/module/app/api.py.yaml"
     entity = slice_path("entity", "app/models.py::User")
-    assert re.fullmatch(r"data/entity/app/models\.py/User~[0-9a-f]{8}\.yaml", entity)
+    assert re.fullmatch(r"data/entity/app/models\.py\.d/User~[0-9a-f]{8}\.yaml", entity)
 
 
 def test_no_two_collide_on_a_disk_that_ignores_case_and_accent_forms():
