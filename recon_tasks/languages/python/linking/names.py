@@ -28,6 +28,7 @@ _imports = lru_cache(1 << 10)(Decoder(list[Import]).decode)
 
 _NO_SYMBOL = Symbol()
 _FUNCTIONS = frozenset(("function", "static", "classmethod"))
+_DEFINED = _FUNCTIONS | {"class", "property"}
 
 
 class Names:
@@ -77,7 +78,7 @@ class Names:
 
     def home(self, path: str, name: str) -> str:
         """The file that holds a definition: for one in a stub, the source, if that has it too."""
-        return path[:-1] if path[-1] == "i" and self.is_node(path[:-1], name) else path
+        return path[:-1] if path[-1] == "i" and self.kind(path[:-1], name) in _DEFINED else path
 
     def binding(self, path: str, name: str) -> Value:
         """What a name of a module or class stands for when that scope ends."""
