@@ -46,13 +46,21 @@ class Names:
         return [base for base in self._resolver.classes.mro(cls) if base is not None]
 
     def bases(self, cls: Class) -> list[Class | External | None]:
-        """None for one that is no class or plain name, such as `db.Model`."""
-        return [
-            None
-            if base is None or (type(base) is External and base.receiver)
-            else values.bare(base)
-            for base in self._resolver.classes.bases(cls)
-        ]
+        """None for one that an object hands out, such as `db.Model`, or that is unknown."""
+        found: list[Class | External | None] = []
+        for base in self._resolver.classes.bases(cls):
+            is_plain = base is not None and not (type(base) is External and base.receiver)
+            found.append(values.bare(base) if base and is_plain else None)
+        header = self.symbol(cls.path, cls.name).cls
+        for written, base in zip(header.bases if header else (), found, strict=False):
+            # An annotation may give the attribute a type that tells less than its owner does.
+            if (
+                type(written) is facts.Attribute
+                and base
+                and base.name.rpartition(".")[2] != written.name
+            ):
+                return [*found, None]
+        return found
 
     def in_class(self, cls: Class, name: str) -> Value:
         """The first that the project defines along the MRO, whatever outside bases come before."""

@@ -83,6 +83,10 @@ class _Signatures:
                 needs += self._parameter(path, parameter)
         return needs
 
+    def _makes_dependency(self, call: Made) -> bool:
+        """`Depends` is typed as `Any`, so a function that returns one often is too."""
+        return self._file.is_a(self._file.class_of(call), *_DEPENDS, "typing.Any")
+
     def _fields(self, model: Class) -> list[tuple[str, facts.Parameter]]:
         return [
             (owner.path, facts.Parameter(name, it.annotation, it.value, it.has_value, it.written))
@@ -99,8 +103,8 @@ class _Signatures:
                 if file.is_a(marker.callee, *_DEPENDS):
                     named = marker.argument(0, "dependency")
                     return self.dependency(named or annotation.bare)
-                if file.is_a(marker, *[f"{name}()" for name in _DEPENDS]):
-                    return Needs((guard(file, term),))  # a function that returns `Depends(...)`
+                if isinstance(marker.callee, Function) and self._makes_dependency(marker):
+                    return Needs((guard(file, term),))
                 for known in file.known_as(marker):
                     location = _LOCATIONS.get(known.removesuffix("()"), location)
                 alias = file.string(marker.keyword("alias")) or alias

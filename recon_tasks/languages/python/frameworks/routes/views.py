@@ -63,15 +63,17 @@ def guard(file: File, term: Term) -> str:
 
 def unwrap(file: File, term: Term | None) -> tuple[Value, list[Term]]:
     """The view in `login_required(cache(60)(view))`, and the calls around it."""
-    value = file.value(term)
+    outermost = value = file.value(term)
     wrappers: list[Term] = []
     while isinstance(value, Made) and value.method != "as_view" and len(wrappers) < 20:
-        inner = file.value(value.argument(0))
-        if not isinstance(inner, Function | Made | External):
-            break
         wrappers.append(value.term)
-        value = inner
-    return value, wrappers
+        value = file.value(value.argument(0))
+    match value:
+        case Function() | Made(method="as_view"):
+            return value, wrappers
+        case External(name) if not name.startswith("builtins."):
+            return value, wrappers
+    return outermost, []  # a call that is given no view makes one
 
 
 def view_at(file: File, site: Site, given: Term | None) -> tuple[Value, list[Term]]:
