@@ -23,6 +23,7 @@ from hypothesis.stateful import (
 )
 
 from recon_tasks.languages import Lookups
+from recon_tasks.stages import linking
 from tests.histories import projects
 from tests.sandbox import Sandbox
 
@@ -175,18 +176,25 @@ def test_every_history_equals_a_first_build():
     run_state_machine_as_test(History, settings=SETTINGS)
 
 
+class ForgetfulLookups(Lookups):
+    """Asks off the record first, and records a lookup only if that finds something."""
+
+    def __init__(self, answers):
+        super().__init__(answers)
+        self.unrecorded = Lookups(answers)
+
+    def exists(self, path):
+        return self.unrecorded.exists(path) and super().exists(path)
+
+    def is_folder(self, path):
+        return self.unrecorded.is_folder(path) and super().is_folder(path)
+
+    def declared(self, path, key):
+        return self.unrecorded.declared(path, key) and super().declared(path, key)
+
+
 def test_a_build_that_forgets_failed_lookups_is_caught(monkeypatch):
-    def forgetful(lookup):
-        def ask(self, *question):
-            before = set(self._current.marks)
-            if not (answer := lookup(self, *question)):
-                self._current.marks &= before
-            return answer
-
-        return ask
-
-    for name in ("exists", "is_folder", "named", "declared"):
-        monkeypatch.setattr(Lookups, name, forgetful(getattr(Lookups, name)))
+    monkeypatch.setattr(linking, "Lookups", ForgetfulLookups)
     search = settings(SETTINGS, max_examples=100, derandomize=True, phases=[Phase.generate])
     with pytest.raises(AssertionError, match=r"the (slices|graphs) differ"):
         run_state_machine_as_test(History, settings=search)
