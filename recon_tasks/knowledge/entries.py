@@ -23,8 +23,10 @@ class Entry(NamedTuple):
 def entries_in(graph: Graph, file: int, path: str) -> list[tuple[Entry, Spans]]:
     """Each entry with the lines that declare it, sorted. Test code has none."""
     extracts = Extracts(graph)
-    endpoints, points = extracts.endpoints(path), extracts.entry_points(file)
-    if not (endpoints or points) or ((module := graph.node(path)) and "test" in module.tags):
+    if extracts.is_test(file):
+        return []
+    endpoints, points = extracts.endpoints(file, path), extracts.entry_points(file)
+    if not (endpoints or points):
         return []
     found: dict[Entry, Spans] = {}
     for node in endpoints:

@@ -50,10 +50,9 @@ def profiles_of(graph: Graph, paths: Iterable[str] | None = None) -> Iterator[Pr
     """The profile of each file that has one, or of those among `paths`, sorted."""
     extracts = Extracts(graph)
     for number, path, language in extracts.files(paths):
-        node = graph.node(path)
-        if node and "test" in node.tags:
+        if extracts.is_test(number):
             yield Profile(path, "test", language)
-        elif node and node.kind == "module":
+        elif (node := graph.node(path)) and node.kind == "module":
             yield _of_module(graph, extracts, number, node, language)
         elif node and path.rpartition("/")[2].lower() in GUIDES:
             yield _of_guide(graph, path, language)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from recon_tasks.model import Edge, EntryPoint, Node, path_of
 from recon_tasks.store.database import Store
 from recon_tasks.store.graph import Graph
-from recon_tasks.store.schema import file_rows
+from recon_tasks.store.schema import PASSES, file_rows
 
 _IN = "IN (SELECT value FROM json_each(?))"
 
@@ -38,7 +38,18 @@ class Extracts:
         sql += f" AND path {_IN} ORDER BY path"
         return self._db.execute(sql, (json.dumps(list(paths)),)).fetchall()
 
-    def endpoints(self, path: str) -> list[Node]:
+    def _has_slice(self, file: int, condition: str) -> bool:
+        """The slices' rows answer this without decoding the file's nodes."""
+        sql = f"SELECT 1 FROM slices WHERE part BETWEEN ? AND ? AND {condition} LIMIT 1"
+        span = file * PASSES, (file + 1) * PASSES - 1
+        return self._db.execute(sql, span).fetchone() is not None
+
+    def is_test(self, file: int) -> bool:
+        return self._has_slice(file, "type = 'module' AND json_extract(summary, '$.test')")
+
+    def endpoints(self, file: int, path: str) -> list[Node]:
+        if not self._has_slice(file, "type = 'endpoint'"):
+            return []
         return sorted(node for node in self._graph.nodes_in(path) if node.kind == "endpoint")
 
     def entities(self, path: str) -> list[Node]:
