@@ -33,7 +33,7 @@ _INHERITED = {
             " BaseUpdateView LoginView PasswordResetView PasswordResetConfirmView"
             " PasswordChangeView"
         ),
-        (*_FORM, "delete"): "DeleteView BaseDeleteView",
+        ("get", "post", "delete"): "DeleteView BaseDeleteView",
         (*_FORM, "patch", "delete"): "RedirectView",
         ("post", "delete"): "DeletionMixin",
         ("post",): "LogoutView",
