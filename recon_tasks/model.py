@@ -6,6 +6,7 @@ frozen dataclass to create and cross process boundaries cheaply.
 
 import os
 from collections.abc import Sequence
+from operator import attrgetter
 from typing import Any, NamedTuple, NotRequired, TypedDict
 
 FORMAT = 1
@@ -129,7 +130,7 @@ class Request(NamedTuple):
 
     source: str
     method: str  # upper case
-    path: str  # from `/`, with UNKNOWN for each computed part
+    path: str  # with UNKNOWN for each computed part; at the start, for the server's address
     line: int
 
 
@@ -215,9 +216,10 @@ def env_var(name: str) -> Node:
     return Node(f"env:{name}", "env_var", name, name)
 
 
+# On Windows, a folder listing has no inode, and its ctime is the time of creation.
+_stamped = attrgetter("st_size", "st_mtime_ns", *("st_ctime_ns", "st_ino") * (os.name != "nt"))
+
+
 def stamp(stat: os.stat_result) -> int:
     """A file's size, mtime, ctime and inode, folded into one number."""
-    # On Windows, a folder listing has no inode, and its ctime is the time of creation.
-    if os.name == "nt":
-        return hash((stat.st_size, stat.st_mtime_ns))
-    return hash((stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns, stat.st_ino))
+    return hash(_stamped(stat))

@@ -8,7 +8,7 @@ A case is a project, and the steps that edit it. Each step is built, checked aga
     from lib import greet
     greet()
     [expect]
-    unresolved app.py calls greet
+    app.py -calls-> external:python:lib.greet
     [step]
     [file lib.py]
     def greet(): ...

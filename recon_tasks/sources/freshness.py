@@ -16,6 +16,7 @@ NO_STAMP = 0
 
 _TICK = 20_000_000  # nanoseconds within which two writes can get the same time
 _COARSE_TICK = 2_000_000_000  # the same, on file systems that keep whole seconds
+_LARGEST_OUTPUT = 1 << 30
 _FLAGS = sum(getattr(os, flag, 0) for flag in ("O_BINARY", "O_NOFOLLOW", "O_NONBLOCK"))
 
 
@@ -63,11 +64,7 @@ def read_source(path: str, limit: int) -> Reading:
     return Reading(Version(digest(content), *times), content)
 
 
-def check_output(
-    path: str, stat: os.stat_result, known_digest: str, known_stamp: int
-) -> int | None:
+def stamp_if_unchanged(path: str, known_digest: str) -> int | None:
     """The stamp to keep for a file that recon wrote, or None if its content has changed."""
-    if stamp(stat) == known_stamp:
-        return known_stamp
-    version = read_source(path, stat.st_size).version
+    version = read_source(path, _LARGEST_OUTPUT).version
     return version.stamp if version.digest == known_digest else None

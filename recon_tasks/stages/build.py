@@ -2,6 +2,7 @@
 
 import json
 import time
+import zlib
 from typing import NamedTuple
 
 from recon_tasks.model import Problem
@@ -13,7 +14,9 @@ from recon_tasks.stages.workspace import Workspace
 from recon_tasks.store.disk import Folder
 from recon_tasks.store.slices import Slices
 
-LAST_RUN = "last-run.json"
+LAST_RUN = "last-run.json.gz"
+
+_GZIP = 31
 
 
 class BuildReport(NamedTuple):
@@ -83,18 +86,26 @@ def save_last_run(workspace: Workspace, mode: str, reason: str, *, whole: bool) 
     if not workspace.journal.tasks:
         return
     steps = workspace.journal.steps
-    # The flag comes first in the file, so that a large finished record need not be parsed.
-    if not (workspace.cache.read(LAST_RUN) or b"").startswith(b'{"whole": true') and (
+    # The flag comes first in the file, so that a large finished record need not be read.
+    start = b'{"whole": true'
+    if _last_run_text(workspace.cache, len(start)) != start and (
         before := load_last_run(workspace.cache)
     ):
         steps = list({step[:2]: step for step in (*before.steps, *steps)}.values())
     data = {"whole": whole, "mode": mode, "reason": reason, "steps": steps}
-    workspace.cache.write(LAST_RUN, json.dumps(data).encode())
+    workspace.cache.write(LAST_RUN, zlib.compress(json.dumps(data).encode(), 1, _GZIP))
+
+
+def _last_run_text(cache: Folder, most: int = 0) -> bytes:
+    try:
+        return zlib.decompressobj(_GZIP).decompress(cache.read(LAST_RUN) or b"", most)
+    except zlib.error:
+        return b""
 
 
 def load_last_run(cache: Folder) -> LastRun | None:
     try:
-        data = json.loads(cache.read(LAST_RUN) or b"")
+        data = json.loads(_last_run_text(cache))
         steps = tuple(Step(*step) for step in data["steps"])
         return LastRun(data["mode"], data["reason"], steps, data["whole"])
     except (KeyError, TypeError, ValueError):

@@ -17,9 +17,9 @@ class CheckReport(NamedTuple):
 
 
 def compare_state(layout: Layout, first_build: Layout) -> CheckReport:
-    generated = survey_outputs(layout, {}).strays  # with nothing known, all that have the header
+    generated = survey_outputs(layout, None).strays  # with nothing known, all that have the header
     ours, theirs = Folder(layout.state), Folder(first_build.state)
-    expected = sorted(name for name, _ in theirs.walk())
+    expected = sorted(theirs.stamps())
     modified, missing = [], []
     for name in expected:
         if (content := ours.read(name)) is None:

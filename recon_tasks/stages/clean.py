@@ -1,7 +1,7 @@
 """Remove what recon generated, and nothing else. Internal."""
 
 import os
-from contextlib import suppress
+from contextlib import closing, suppress
 from typing import NamedTuple
 
 from recon_tasks.config import RECORD, Layout
@@ -17,6 +17,7 @@ from recon_tasks.stages.workspace import (
     project_lock,
 )
 from recon_tasks.store import artifacts, seal
+from recon_tasks.store.connection import DatabaseError
 from recon_tasks.store.database import open_linked
 from recon_tasks.store.disk import TEMPORARY, Folder, remove_database
 from recon_tasks.store.record import former_record, record_path
@@ -70,18 +71,17 @@ def clean(
 
 def _sort_files(layout: Layout) -> tuple[list[str], list[str]]:
     """The files under `.ste/` that are recon's, and the others."""
-    known = {}
+    outputs = None
     if store := open_linked(layout.store):
-        with suppress(Exception):  # a damaged store only leaves the headers to go by
-            known = Slices(store).outputs()
-        store.close()
-    outputs = survey_outputs(layout, known)
+        with closing(store), suppress(DatabaseError):  # then only the headers are left to go by
+            outputs = survey_outputs(layout, Slices(store))
+    outputs = outputs or survey_outputs(layout, None)
     home = Folder(layout.home)
     ours, others = [], []
-    for name, _ in sorted(home.walk()):
+    for name in sorted(home.stamps()):
         top, _, rest = name.partition("/")
         if top == "state":
-            is_ours = rest in outputs.strays or rest in known
+            is_ours = rest in outputs.strays or rest in outputs.known
         elif rest.startswith(f"{artifacts.FOLDER}/") and top == "cache":
             is_ours = artifacts.is_artifact(rest.partition("/")[2])
         elif top == "cache":

@@ -29,10 +29,10 @@ def index_is_settled(workspace: Workspace) -> bool:
 def slices(workspace: Workspace) -> None:
     """Write the slices whose bytes changed, mend damaged ones, and remove orphans."""
     store, outputs, writer = workspace.store, workspace.outputs, _Writer(workspace)
-    due = {outputs.known[path].source: _MENDED for path in outputs.damaged - PAGES.keys()}
+    rows = Slices(store)
+    due = {it.source: _MENDED for it in map(rows.output, outputs.damaged - PAGES.keys()) if it}
     due |= store.owed("slices")
-    leftovers = {path for path, output in outputs.known.items() if output.source in due}
-    leftovers |= outputs.strays - PAGES.keys()
+    leftovers = rows.outputs_of(due) | (outputs.strays - PAGES.keys())
     files = [file for path in sorted(due) if (file := Files(store).get(path))]
     seconds = [3e-4 + file.size * _SECONDS_PER_BYTE for file in files]
     with store.transaction():
@@ -79,7 +79,8 @@ class _Writer:
 
     def write(self, path: str, content: bytes, source: str, why: str) -> None:
         survey, new = self._survey, digest(content)
-        if (old := survey.known.get(path)) and old.digest == new and path not in survey.damaged:
+        old = self._rows.output(path) if path in survey.known else None
+        if old and old.digest == new and path not in survey.damaged:
             return
         if (path in survey.strays or path in survey.damaged) and self._folder.read(path) == content:
             output = Output(source, new, NO_STAMP)  # as in a fresh clone, or after a pull
@@ -88,21 +89,21 @@ class _Writer:
             self._journal.note("written", path, why, source)
         self._rows.set_outputs([(path, output)])
         self._settle(path)
-        survey.known[path] = output
+        survey.known.add(path)
 
     def remove(self, path: str) -> None:
         # Only a file that the survey saw, so that no path from a cache leads a delete astray.
         if path in self._survey.present:
             self._folder.remove(path)
             if not path.endswith(("/", TEMPORARY)):
-                source = old.source if (old := self._survey.known.get(path)) else ""
+                source = old.source if (old := self._rows.output(path)) else ""
                 self._journal.note("removed", path, "nothing gives this slice now", source)
         self._rows.drop_outputs([path])
         self._settle(path)
 
     def _settle(self, path: str) -> None:
         survey = self._survey
-        survey.known.pop(path, None)
+        survey.known.discard(path)
         survey.restamped.pop(path, None)
         survey.damaged.discard(path)
         survey.strays.discard(path)

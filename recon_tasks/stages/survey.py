@@ -1,6 +1,7 @@
 """Compare what is on disk with what recon last knew of it. Internal. Nothing here writes."""
 
 import os
+from collections.abc import Container
 from typing import NamedTuple
 
 from recon_tasks.config import Layout, Settings
@@ -8,11 +9,11 @@ from recon_tasks.errors import ReconError
 from recon_tasks.model import FORMAT, stamp
 from recon_tasks.slices.names import DOMAINS, format_of
 from recon_tasks.sources.finder import Listing
-from recon_tasks.sources.freshness import Version, check_output, read_source
+from recon_tasks.sources.freshness import Version, read_source, stamp_if_unchanged
 from recon_tasks.store import artifacts
 from recon_tasks.store.disk import TEMPORARY, Folder
 from recon_tasks.store.record import Record
-from recon_tasks.store.slices import Output
+from recon_tasks.store.slices import Output, Slices
 
 _OUR_FOLDERS = tuple(f"{domain}/" for domain in DOMAINS.values())
 
@@ -25,8 +26,8 @@ class ArtifactSurvey(NamedTuple):
 class OutputSurvey(NamedTuple):
     """The files under `.ste/state/`. Stages keep it current as they write."""
 
-    present: set[str]  # what was on disk at the start
-    known: dict[str, Output]
+    present: Container[str]  # what was on disk at the start
+    known: set[str]  # what the store has a row for
     damaged: set[str]  # known, but missing or changed
     strays: set[str]  # not known, but with recon's header; also what a crash left
     restamped: dict[str, Output]  # unchanged, but with new times
@@ -56,14 +57,13 @@ def survey_sources(
 
 def survey_artifacts(layout: Layout, listing: Listing, record: Record) -> ArtifactSurvey:
     folder = Folder(layout.cached(artifacts.FOLDER))
-    found = dict(folder.walk())
-    damaged = set()
+    found, manifest, damaged = folder.stamps(), record.manifest, set()
     for path in listing.sources:
         name = artifacts.artifact_name(path)
-        stat, entry = found.pop(name, None), record.manifest.get(path)
-        if entry is None or not entry.artifact:
+        now, entry = found.pop(name, None), manifest.get(path)
+        if entry is None or now == entry.artifact_stamp or not entry.artifact:
             continue
-        kept = stat and check_output(f"{folder.path}/{name}", stat, *entry[6:])
+        kept = None if now is None else stamp_if_unchanged(f"{folder.path}/{name}", entry.artifact)
         if kept is None:
             damaged.add(path)
         elif kept != entry.artifact_stamp:
@@ -71,23 +71,27 @@ def survey_artifacts(layout: Layout, listing: Listing, record: Record) -> Artifa
     return ArtifactSurvey(damaged, [name for name in found if artifacts.is_artifact(name)])
 
 
-def survey_outputs(layout: Layout, known: dict[str, Output]) -> OutputSurvey:
+def survey_outputs(layout: Layout, rows: Slices | None) -> OutputSurvey:
     """Raises ReconError if a newer recon wrote any of the files."""
-    state = layout.state
-    damaged, strays, restamped, formats = set(known), set(), {}, set()
-    found = dict(Folder(state).walk())
-    for path, stat in found.items():
-        if stat is None:
-            if path.endswith("/") and path.startswith(_OUR_FOLDERS):
+    state, known = layout.state, rows.output_stamps() if rows else {}
+    found = Folder(state).stamps()
+    damaged, strays, restamped, formats = known.keys() - found, set(), {}, set()
+    for path, now in found.items():
+        if now is None:
+            if path in known:
+                damaged.add(path)
+            elif path.endswith("/") and path.startswith(_OUR_FOLDERS):
                 strays.add(path)
             continue
-        if output := known.get(path):
-            kept = check_output(f"{state}/{path}", stat, output.digest, output.stamp)
+        if now == known.get(path):
+            continue
+        if output := rows.output(path) if rows else None:
+            kept = stamp_if_unchanged(f"{state}/{path}", output.digest)
             if kept is not None:
-                damaged.remove(path)
                 if kept != output.stamp:
                     restamped[path] = output._replace(stamp=kept)
                 continue
+            damaged.add(path)
         format = _format(f"{state}/{path}")
         if format is not None and format > FORMAT:
             raise ReconError(
@@ -98,7 +102,7 @@ def survey_outputs(layout: Layout, known: dict[str, Output]) -> OutputSurvey:
         if output is None and (format is not None or path == TEMPORARY):
             strays.add(path)
     older_format = bool(formats - {None, FORMAT})
-    return OutputSurvey(set(found), known, damaged, strays, restamped, older_format)
+    return OutputSurvey(found, set(known), damaged, strays, restamped, older_format)
 
 
 def _format(path: str) -> int | None:

@@ -8,7 +8,8 @@ import importlib
 import os
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
+from contextlib import suppress
 from fnmatch import fnmatchcase
 from functools import cache
 from operator import attrgetter
@@ -21,6 +22,7 @@ from recon_tasks.languages import Language
 GROUP = "recon.languages"
 
 _PACKAGE = os.path.dirname(os.path.dirname(__file__))
+_ONLY_READING = ("cli", "mcp", "project", "query", "viewer")  # they shape no cache or slice
 _WILDCARDS = frozenset("*?[")
 
 
@@ -39,7 +41,7 @@ class Toolchain:
         self._patterns: dict[str, list[tuple[str, Claim]]] = {}  # by their suffix
         self._loose: list[tuple[str, Claim]] = []  # patterns that have no fixed suffix
         installed = dict(_distributions())
-        digest = xxh3_128(_code(_PACKAGE))
+        digest = xxh3_128(_code(_PACKAGE, _ONLY_READING))
         # The first to claim a pattern gets it, so a plug-in can take files from a built-in one.
         for target, distribution in sorted(_entry_points(installed), key=_built_in_last):
             try:
@@ -92,9 +94,10 @@ class Toolchain:
         if name in self._names:
             return self._names[name]
         _, dot, suffix = name.rpartition(".")
-        for pattern, claim in (*self._patterns.get(suffix, ()), *self._loose):
-            if fnmatchcase(name, pattern):
-                return claim
+        if self._loose or suffix in self._patterns:
+            for pattern, claim in (*self._patterns.get(suffix, ()), *self._loose):
+                if fnmatchcase(name, pattern):
+                    return claim
         return self._suffixes.get(suffix) if dot else None
 
 
@@ -135,13 +138,13 @@ def _entry_points(installed: dict[str, str]) -> Iterator[tuple[str, str]]:
                 yield target, distribution
 
 
-def _code(path: str) -> bytes:
+def _code(path: str, skipped: Container[str] = ()) -> bytes:
     """A digest of Python sources. A version number would miss an install from a moving branch."""
-    if os.path.isfile(path):
-        with open(path, "rb", buffering=0) as file:
+    if path.endswith(".py"):
+        with suppress(OSError), open(path, "rb", buffering=0) as file:
             return xxh3_128(file.read()).digest()
     digest = xxh3_128()
     for name in sorted(os.listdir(path)) if os.path.isdir(path) else ():
-        if name.endswith(".py") or ("." not in name and name != "__pycache__"):
+        if name.endswith(".py") or not ("." in name or name == "__pycache__" or name in skipped):
             digest.update(_code(f"{path}/{name}"))
     return digest.digest()

@@ -62,7 +62,7 @@ def store_is_current(workspace: Workspace, stages: tuple[str, ...] = GRAPH_STAGE
 
 def outputs_are_current(workspace: Workspace) -> bool:
     outputs = workspace.outputs
-    return not (outputs.damaged or outputs.strays) and outputs.known.keys() >= PAGES.keys()
+    return not (outputs.damaged or outputs.strays) and outputs.known >= PAGES.keys()
 
 
 def _why_full(workspace: Workspace, requested: bool) -> str | None:

@@ -104,7 +104,7 @@ class Workspace:
 
     @cached_property
     def outputs(self) -> survey.OutputSurvey:
-        return survey.survey_outputs(self.layout, Slices(self.store).outputs())
+        return survey.survey_outputs(self.layout, Slices(self.store))
 
     def artifact_digests(self) -> dict[str, str]:
         """The manifest's artifact for each source, or "" where there is none."""

@@ -7,6 +7,7 @@ copies the declarations into the store unread, and a lookup inflates no body.
 import re
 import zlib
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from xxhash import xxh3_64_hexdigest, xxh3_128_hexdigest
@@ -29,6 +30,7 @@ class Artifact(NamedTuple):
     body: bytes  # empty if the language failed, so that there is nothing to link
 
 
+@lru_cache(maxsize=100_000)
 def artifact_name(path: str) -> str:
     name = _UNSAFE.sub("_", path.rpartition("/")[2][-40:])
     return f"{xxh3_64_hexdigest(path.encode())}-{name}{SUFFIX}"

@@ -4,7 +4,9 @@ import os
 import stat
 import time
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
+
+from recon_tasks.model import stamp
 
 TEMPORARY = ".recon-writing"
 
@@ -79,7 +81,7 @@ class Folder:
         self._real.add(folder)
 
     def remove(self, name: str) -> None:
-        """Remove a file that `walk` listed, and the folders that this empties."""
+        """Remove a file that `stamps` listed, and the folders that this empties."""
         if not name.endswith("/"):
             with suppress(FileNotFoundError):
                 os.unlink(f"{self.path}/{name}")
@@ -88,29 +90,39 @@ class Folder:
             while name := _parent(name):
                 os.rmdir(f"{self.path}/{name}")
 
-    def walk(self) -> Iterator[tuple[str, os.stat_result | None]]:
-        """Each regular file with its status; links, and empty folders as `name/`, with None."""
+    def stamps(self) -> dict[str, int | None]:
+        """Each regular file with its stamp; links, and empty folders as `name/`, with None."""
+        found: dict[str, int | None] = {}
         waiting = [] if os.path.islink(self.path) else [""]
         while waiting:
             folder = waiting.pop()
-            try:
-                with os.scandir(f"{self.path}/{folder}") as scan:
-                    entries = list(scan)
-            except OSError:
-                continue
-            if folder and not entries:
-                yield folder, None
-            for entry in entries:
-                if entry.is_file(follow_symlinks=False):
-                    try:
-                        status = entry.stat(follow_symlinks=False)
-                    except OSError:
-                        continue
-                    yield folder + entry.name, status
-                elif entry.is_dir(follow_symlinks=False):
-                    waiting.append(f"{folder}{entry.name}/")
-                else:
-                    yield folder + entry.name, None
+            with suppress(OSError), _listed(f"{self.path}/{folder}") as entries:
+                if folder and not entries:
+                    found[folder] = None
+                for entry in entries:
+                    if entry.is_file(follow_symlinks=False):
+                        try:
+                            found[folder + entry.name] = stamp(entry.stat(follow_symlinks=False))
+                        except OSError:
+                            continue
+                    elif entry.is_dir(follow_symlinks=False):
+                        waiting.append(f"{folder}{entry.name}/")
+                    else:
+                        found[folder + entry.name] = None
+        return found
+
+
+@contextmanager
+def _listed(path: str) -> Iterator[list[os.DirEntry[str]]]:
+    """A folder's entries. While it is held open, `stat` need not look up the whole path again."""
+    if os.scandir not in os.supports_fd:
+        yield list(os.scandir(path))
+        return
+    descriptor = os.open(path, os.O_RDONLY | os.O_NONBLOCK)
+    try:
+        yield list(os.scandir(descriptor))
+    finally:
+        os.close(descriptor)
 
 
 def _parent(name: str) -> str:

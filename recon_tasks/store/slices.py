@@ -92,9 +92,17 @@ class Slices:
         rows = self._db.execute("SELECT id, summary FROM slices WHERE type = ?", (type,))
         return [(id, json.loads(summary)) for id, summary in sorted(rows)]
 
-    def outputs(self) -> dict[str, Output]:
-        rows = self._db.execute("SELECT * FROM outputs")
-        return {row[0]: tuple.__new__(Output, row[1:]) for row in rows}
+    def output_stamps(self) -> dict[str, int]:
+        return dict(self._db.execute("SELECT path, stamp FROM outputs"))
+
+    def output(self, path: str) -> Output | None:
+        sql = "SELECT source, digest, stamp FROM outputs WHERE path = ?"
+        row = self._db.execute(sql, (path,)).fetchone()
+        return Output(*row) if row else None
+
+    def outputs_of(self, sources: Iterable[str]) -> set[str]:
+        sql = "SELECT path FROM outputs WHERE source IN (SELECT value FROM json_each(?))"
+        return {path for (path,) in self._db.execute(sql, (json.dumps(list(sources)),))}
 
     def set_outputs(self, outputs: Iterable[tuple[str, Output]]) -> None:
         self._db.executemany(

@@ -5,6 +5,7 @@ where the lock is taken and the workspace is opened.
 """
 
 import atexit
+import gc
 import inspect
 import os
 import sys
@@ -140,6 +141,7 @@ class Command(Manifest):
         interruption = sys.exception()
         with exit_on_error(), explained_failures(self.layout), self._open:
             self.progress("", 0, 0)
+            gc.freeze()  # doit is about to exit, and would first search its tasks for garbage
             if isinstance(interruption, KeyboardInterrupt | ReconError | OSError | DatabaseError):
                 raise interruption
             if self.session.failure:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import sys
 import time
 from collections.abc import Iterator, Sequence
@@ -17,16 +18,17 @@ if TYPE_CHECKING:
 
 _SHOWN = 5
 _PROBLEMS_SHOWN = 10
-_CONTROLS = {
-    code: f"\\x{code:02x}" if code < 256 else f"\\u{code:04x}"
-    for span in ((0, 32), (127, 160), (0x2028, 0x202F), (0x2066, 0x206A), (0xD800, 0xE000))
-    for code in range(*span)
-}
+_CONTROLS = "[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
 
 
 def printable(text: str) -> str:
     """One line with no control letters, so that a name can't steer the terminal."""
-    return text if text.isprintable() else text.translate(_CONTROLS)
+    return text if text.isprintable() else re.sub(_CONTROLS, _escaped, text)
+
+
+def _escaped(found: re.Match[str]) -> str:
+    code = ord(found[0])
+    return f"\\x{code:02x}" if code < 256 else f"\\u{code:04x}"
 
 
 def terminal_progress() -> Progress:

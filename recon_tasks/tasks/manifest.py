@@ -3,12 +3,15 @@
 For an `extract` task, doit's state is a view of the source's manifest entry. Only the task's
 action writes that entry, with the digests of the very bytes that it read and wrote. What doit
 would save after the action could be from a later edit, or from `reset-dep`, and is dropped.
+Likewise the state of `merge` is a view of the artifacts that the store holds.
 """
 
+from functools import cached_property
 from typing import Any
 
 from doit.dependency import FileChangedChecker
 
+from recon_tasks.store.files import Files
 from recon_tasks.tasks.session import EXTRACT, Session
 
 
@@ -45,10 +48,17 @@ class Manifest:
             entry = self._record.manifest.get(dependency)
             return entry and entry.digest
         state = self._record.tasks.get(task_id)
+        if state and task_id == "merge" and (path := self.session.source_of_target.get(dependency)):
+            return self._merged.get(path)
         return state and state.get(dependency)
 
+    @cached_property
+    def _merged(self) -> dict[str, str]:
+        return Files(self.session.workspace.store).artifacts()
+
     def set(self, task_id: str, dependency: str, value: Any) -> None:
-        if dependency == "ignore:" or not task_id.startswith(EXTRACT):
+        is_view = task_id.startswith(EXTRACT) or task_id == "merge"
+        if not is_view or dependency == "ignore:" or (task_id, dependency) == ("merge", "checker:"):
             self._record.tasks.setdefault(task_id, {})[dependency] = value
 
     def in_(self, task_id: str) -> bool:

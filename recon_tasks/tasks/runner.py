@@ -28,9 +28,12 @@ def run_tasks(workspace: Workspace, goal: str = "recon", *, anew: bool = False) 
     """Bring one task, and all that it depends on, up to date."""
     workspace.begin(anew=anew)
     session = Session(workspace, always=anew)
-    session.extraction.expect(filter(session.extraction.is_due, session.sources.values()))
+    # The survey that doit's checker answers from shows which `extract` tasks are up to date.
+    # Making and skipping them would be a fifth of a small update.
+    due = {name: path for name, path in session.sources.items() if session.extraction.is_due(path)}
+    session.extraction.expect(due.values())
     tasks = [
-        *graph.extract_tasks(session, session.sources),
+        *graph.extract_tasks(session, due),
         *graph.stage_tasks(session),
         graph.recon_task(),
     ]

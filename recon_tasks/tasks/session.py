@@ -1,6 +1,7 @@
 """One run of the task graph: what doit's backend, checker and tasks share. Internal."""
 
 import os
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -19,9 +20,11 @@ CACHE = f"{HOME}/cache/"
 EXTRACT = "extract:"
 
 # doit refuses `=` in a name, and reads `*` in a selection as a wildcard.
-_ESCAPES = str.maketrans(
-    {"%": "%25", "=": "%3D", "*": "%2A", "\n": "%0A", "\r": "%0D", "\x1b": "%1B"}
-)
+_SPECIAL = re.compile("[%=*\n\r\x1b]")
+
+
+def _escaped(found: re.Match[str]) -> str:
+    return f"%{ord(found[0]):02X}"
 
 
 class Session:
@@ -36,10 +39,10 @@ class Session:
         self.own_tasks = {"extract", "recon"}
         """recon's tasks other than those in `sources`. A `dodo.py` may add others."""
         paths = sorted(workspace.listing.sources)
-        self.sources = {EXTRACT + path.translate(_ESCAPES): path for path in paths}
+        self.sources = {EXTRACT + _SPECIAL.sub(_escaped, path): path for path in paths}
         """The source of each `extract` task."""
         self.targets = {path: f"{CACHE}{FOLDER}/{artifact_name(path)}" for path in paths}
-        self._source_of_target = {target: path for path, target in self.targets.items()}
+        self.source_of_target = {target: path for path, target in self.targets.items()}
 
     def is_ours(self, task: str) -> bool:
         return task in self.sources or task in self.own_tasks
@@ -54,13 +57,13 @@ class Session:
             return version.digest
         if file in self.targets:
             return workspace.record.manifest[file].digest
-        if (path := self._source_of_target.get(file)) is not None:
+        if (path := self.source_of_target.get(file)) is not None:
             return self._artifact(path)
         return read_source(self._place(file), 1 << 62).version.digest
 
     def exists(self, target: str) -> bool:
         """An artifact counts as missing unless it is the very one that the manifest names."""
-        if (path := self._source_of_target.get(target)) is not None:
+        if (path := self.source_of_target.get(target)) is not None:
             return bool(self._artifact(path))
         return os.path.exists(self._place(target))
 

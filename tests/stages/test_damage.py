@@ -60,7 +60,9 @@ def test_a_damaged_file_is_mended_and_the_reason_named(built, file, fault):
     assert_current(built)
 
 
-@pytest.mark.parametrize("file", ["digest", "relinked.json", "last-run.json", "store.seal", "lock"])
+@pytest.mark.parametrize(
+    "file", ["digest", "relinked.json", "last-run.json.gz", "store.seal", "lock"]
+)
 def test_damage_to_a_small_cache_file_is_harmless(built, file):
     built.write({f".ste/cache/{file}": b"[\xff"})
     edit(built)
