@@ -9,28 +9,94 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from recon_tasks.errors import NotBuilt, ReconError, UsageError
+    from recon_tasks.knowledge.architecture import Architecture
+    from recon_tasks.knowledge.workflows import Workflow
+    from recon_tasks.model import Edge, Node, Problem
     from recon_tasks.project import Project
+    from recon_tasks.project.views import Page
+    from recon_tasks.query.chains import Chain
+    from recon_tasks.query.context import Context
+    from recon_tasks.query.diff.results import Diff
     from recon_tasks.query.errors import AmbiguousTarget, TargetError, TargetNotFound
+    from recon_tasks.query.export import Export
+    from recon_tasks.query.impact import Impact
+    from recon_tasks.query.listings import Listing
+    from recon_tasks.query.neighbours import Neighbours
+    from recon_tasks.query.search import SearchResults
+    from recon_tasks.query.show import NodeReport
+    from recon_tasks.query.workflows import Workflows
+    from recon_tasks.stages.build import BuildReport
+    from recon_tasks.stages.check import CheckReport
+    from recon_tasks.stages.clean import CleanReport
+    from recon_tasks.stages.explain import Explanation
+    from recon_tasks.stages.setup import InitReport
+    from recon_tasks.stages.status import Manifest, Status
 
 __version__ = "0.1.0"
 __all__ = [
     "AmbiguousTarget",
+    "Architecture",
+    "BuildReport",
+    "Chain",
+    "CheckReport",
+    "CleanReport",
+    "Context",
+    "Diff",
+    "Edge",
+    "Explanation",
+    "Export",
+    "Impact",
+    "InitReport",
+    "Listing",
+    "Manifest",
+    "Neighbours",
+    "Node",
+    "NodeReport",
     "NotBuilt",
+    "Page",
+    "Problem",
     "Project",
     "ReconError",
+    "SearchResults",
+    "Status",
     "TargetError",
     "TargetNotFound",
     "UsageError",
+    "Workflow",
+    "Workflows",
 ]
 
 _HOMES = {
+    "AmbiguousTarget": "query.errors",
+    "Architecture": "knowledge.architecture",
+    "BuildReport": "stages.build",
+    "Chain": "query.chains",
+    "CheckReport": "stages.check",
+    "CleanReport": "stages.clean",
+    "Context": "query.context",
+    "Diff": "query.diff.results",
+    "Edge": "model",
+    "Explanation": "stages.explain",
+    "Export": "query.export",
+    "Impact": "query.impact",
+    "InitReport": "stages.setup",
+    "Listing": "query.listings",
+    "Manifest": "stages.status",
+    "Neighbours": "query.neighbours",
+    "Node": "model",
+    "NodeReport": "query.show",
+    "NotBuilt": "errors",
+    "Page": "project.views",
+    "Problem": "model",
     "Project": "project",
     "ReconError": "errors",
-    "UsageError": "errors",
-    "NotBuilt": "errors",
-    "AmbiguousTarget": "query.errors",
+    "SearchResults": "query.search",
+    "Status": "stages.status",
     "TargetError": "query.errors",
     "TargetNotFound": "query.errors",
+    "UsageError": "errors",
+    "Workflow": "knowledge.workflows",
+    "Workflows": "query.workflows",
 }
 
 if not TYPE_CHECKING:

@@ -47,9 +47,8 @@ def explain(parser: ArgumentParser) -> Run:
       recon explain app/api.py    one source and its slices; a folder or a slice works too
     """
     parser.add_argument("path", nargs="?", metavar="PATH", help="a source, slice or folder")
-    parser.add_argument(
-        "--limit", type=int, default=50, metavar="N", help="lines of text (default: 50; 0 for all)"
-    )
+    text = "list at most N, or all for 0 (default: 50); --json always has all"
+    parser.add_argument("--limit", type=int, default=50, metavar="N", help=text)
     add_json(parser)
 
     def run(args: Namespace) -> int:

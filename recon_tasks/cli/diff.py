@@ -35,9 +35,18 @@ def diff(parser: ArgumentParser) -> Run:
     """
     parser.add_argument("old", nargs="?", default="HEAD", metavar="REV", help="default: HEAD")
     parser.add_argument("new", nargs="?", metavar="REV", help="default: the work tree")
-    parser.add_argument("--format", choices=["text", "markdown", "json"], default="text")
     parser.add_argument(
-        "--limit", type=int, default=40, metavar="N", help="entries a list (default: 40; 0 for all)"
+        "--format",
+        choices=["text", "markdown", "json"],
+        default="text",
+        help="what to print (default: text)",
+    )
+    parser.add_argument(
+        "--limit",
+        type=int,
+        default=40,
+        metavar="N",
+        help="list at most N of each kind, or all for 0 (default: 40; with --json, all)",
     )
     add_json(parser)
     add_no_refresh(parser)

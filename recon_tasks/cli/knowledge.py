@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from recon_tasks.cli.shared import Run, add_json, add_no_refresh, print_answer, project_of
 from recon_tasks.errors import UsageError
-from recon_tasks.knowledge.architecture import Architecture, Landmark
+from recon_tasks.knowledge.architecture import Architecture, Landmark, upward_of
 from recon_tasks.knowledge.workflows import MAX_DEPTH, MAX_STEPS, Workflow
 from recon_tasks.tasks.console import counted, printable
 
@@ -27,7 +27,7 @@ _KINDS = {
 
 def workflows(parser: ArgumentParser) -> Run:
     """List the entry points, or show what runs from one: its calls in source order, and the
-    entities, environment variables, packages and errors on the way.
+    entities, environment variables, libraries and errors on the way.
 
     examples:
       recon workflows
@@ -41,12 +41,10 @@ def workflows(parser: ArgumentParser) -> Run:
         metavar="TARGET",
         help="a route, a command's name, a file or folder, or any function",
     )
-    parser.add_argument(
-        "--depth", type=int, metavar="N", help=f"follow calls this deep (default: {MAX_DEPTH})"
-    )
-    parser.add_argument(
-        "--limit", type=int, metavar="N", help=f"show this many steps (default: {MAX_STEPS})"
-    )
+    text = f"how deep to follow calls, or 0 for all (default: {MAX_DEPTH})"
+    parser.add_argument("--depth", type=int, metavar="N", help=text)
+    text = f"list at most N steps of a workflow, or all for 0 (default: {MAX_STEPS})"
+    parser.add_argument("--limit", type=int, metavar="N", help=text)
     parser.add_argument("--mermaid", action="store_true", help="print a sequence diagram")
     add_json(parser)
     add_no_refresh(parser)
@@ -54,13 +52,14 @@ def workflows(parser: ArgumentParser) -> Run:
     def run(args: Namespace) -> int:
         if args.mermaid and args.json:
             raise UsageError("give either --mermaid or --json")
-        found = project_of(args).workflows(args.target, depth=args.depth, limit=args.limit)
+        answer = project_of(args).workflows(args.target, depth=args.depth, limit=args.limit)
+        found = answer.results
         if args.mermaid:
             print(_the_one(found).mermaid())
         else:
             is_one = args.target is not None and len(found) == 1
             lines = _workflow_lines(found[0]) if is_one else _listing(found)
-            print_answer(args, found, map(printable, lines))
+            print_answer(args, answer, map(printable, lines))
         return int(args.target is not None and not found)
 
     return run
@@ -96,11 +95,11 @@ def _workflow_lines(workflow: Workflow) -> Iterator[str]:
     for depth, id, _, note in workflow.steps:
         yield "  " * depth + id + (f"  ({_NOTES[note]})" if note else "")
     if workflow.truncated:
-        yield "some calls are left out; raise --depth or --limit to see them"
+        yield "some calls are left out; --depth 0 --limit 0 lists all"
     touched = {
         "entities": workflow.entities,
         "environment": workflow.env_vars,
-        "packages": workflow.packages,
+        "libraries": workflow.libraries,
         "stdlib": workflow.stdlib,
         "raises": workflow.raises,
         "unresolved": workflow.unresolved,
@@ -143,7 +142,7 @@ def overview_lines(it: Architecture) -> Iterator[str]:
         ],
         "entities": [f"{len(it.entities):,}"] * bool(it.entities),
         "left out": _some([f"{id} ({role})" for id, role in it.aside]),
-        "not read": [counted(files, f"{language} file") for language, files in it.unread],
+        "not read": [counted(files, f"{language} file") for language, files in it.unread.items()],
     }
     yield from _columns([(title, ", ".join(items)) for title, items in facts.items() if items])
     ordered = sorted(it.packages, key=lambda p: (p.layer is None, -(p.layer or 0), p.id))
@@ -154,7 +153,7 @@ def overview_lines(it: Architecture) -> Iterator[str]:
         ],
         "dependencies that point upward": [
             (f"{d.source} -> {d.target}", f"{_KINDS[d.kind]}, from {counted(d.modules, 'module')}")
-            for d in sorted(it.upward(), key=lambda d: list(_KINDS).index(d.kind))
+            for d in sorted(upward_of(it), key=lambda d: list(_KINDS).index(d.kind))
         ],
         "import cycles, each with an example": [
             (_KINDS[kind], counted(len(members), "module"), " -> ".join((*example, example[0])))

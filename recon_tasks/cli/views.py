@@ -4,7 +4,7 @@ import io
 import sys
 from argparse import ArgumentParser, Namespace
 
-from recon_tasks.cli.asking import add_common, add_list
+from recon_tasks.cli.asking import TARGET, add_common, add_list
 from recon_tasks.cli.shared import (
     Run,
     print_answer,
@@ -28,8 +28,8 @@ def export(parser: ArgumentParser) -> Run:
       recon export --format dot | dot -Tsvg > graph.svg
       recon export User.save --format mermaid --depth 2 --kind calls
     """
-    parser.add_argument("target", nargs="?", help="a name, id, route, file or folder")
-    text = "(default: json)"
+    parser.add_argument("target", nargs="?", metavar="TARGET", help=f"{TARGET}; or a folder")
+    text = "what to print (default: json)"
     parser.add_argument("--format", choices=["json", *DRAWING_FORMATS], default="json", help=text)
     text = "go N edges out from the target, or all the way for 0 (default: 1)"
     parser.add_argument("--depth", type=int, metavar="N", help=text)

@@ -23,7 +23,13 @@ from recon_tasks.knowledge.packages import (
     member_of,
     set_aside,
 )
-from recon_tasks.knowledge.profiles import GUIDES, PLAIN_RECORDS, Model, Profile, profiles_of
+from recon_tasks.knowledge.profiles import (
+    GUIDES,
+    PLAIN_RECORDS,
+    EntitySummary,
+    Profile,
+    profiles_of,
+)
 from recon_tasks.knowledge.quotes import Quotes
 from recon_tasks.model import SEPARATOR
 from recon_tasks.store.artifacts import unpack
@@ -52,13 +58,6 @@ class Landmark(NamedTuple):
     dependents: int  # modules
 
 
-class Unread(NamedTuple):
-    """A language that recon does not read."""
-
-    language: str
-    files: int
-
-
 class Architecture(NamedTuple):
     """The product's code. Tests, docs, examples and tooling are only named, under `aside`."""
 
@@ -75,19 +74,24 @@ class Architecture(NamedTuple):
     most_imported: tuple[Landmark, ...]
     most_inherited: tuple[Landmark, ...]
     entry_points: tuple[Entry, ...]
-    entities: tuple[Model, ...]
+    entities: tuple[EntitySummary, ...]
     guides: tuple[str, ...]
     aside: tuple[Aside, ...]
-    unread: tuple[Unread, ...] = ()  # only `overview` looks for these: they are not in the graph
-
-    def packaging(self) -> Packaging:
-        """Gives a path's package; for a test, doc or example, the id in `aside` if it has one."""
-        return Packaging([*(it.id for it in self.packages), *(it.id for it in self.aside)])
+    unread: dict[str, int]  # files by language; they are not in the graph, so `overview` adds them
 
     def upward(self) -> list[Dependency]:
-        """The dependencies that go against the layers. Each closes a cycle."""
-        layer = {package.id: package.layer or 0 for package in self.packages}
-        return [it for it in self.dependencies if layer[it.source] <= layer[it.target]]
+        return upward_of(self)
+
+
+def packaging_of(it: Architecture) -> Packaging:
+    """Gives a path's package; for a test, doc or example, the id in `aside` if it has one."""
+    return Packaging([*(package.id for package in it.packages), *(part.id for part in it.aside)])
+
+
+def upward_of(it: Architecture) -> list[Dependency]:
+    """The dependencies that go against the layers. Each closes a cycle."""
+    layer = {package.id: package.layer or 0 for package in it.packages}
+    return [d for d in it.dependencies if layer[d.source] <= layer[d.target]]
 
 
 def architecture_of(graph: Graph) -> Architecture:
@@ -138,6 +142,7 @@ def derive(profiles: Sequence[Profile], quotes: Quotes) -> Architecture:
         entities=tuple(entities),
         guides=_for_newcomers(guides),
         aside=tuple(aside),
+        unread={},
     )
 
 

@@ -20,11 +20,6 @@ class Dependency(NamedTuple):
     kind: str  # the strongest there is: import_time, deferred, type_only or http
     modules: int  # how many of the source's modules depend on the target, in any way
 
-    def weight(self) -> int:
-        """The count is rounded down to a power of two, so that one import seldom changes this."""
-        factor = _IMPORT_TIME_WEIGHT if self.kind == IMPORT_KINDS[0] else 1
-        return factor << self.modules.bit_length() - 1
-
 
 class Cycle(NamedTuple):
     """Modules or packages that all reach each other."""
@@ -32,6 +27,12 @@ class Cycle(NamedTuple):
     kind: str  # the weakest kind of import that it takes: import_time, deferred or type_only
     members: tuple[str, ...]
     example: tuple[str, ...]  # each imports the next, and the last the first
+
+
+def weight_of(dependency: Dependency) -> int:
+    """The count is rounded down to a power of two, so that one import seldom changes this."""
+    factor = _IMPORT_TIME_WEIGHT if dependency.kind == IMPORT_KINDS[0] else 1
+    return factor << dependency.modules.bit_length() - 1
 
 
 def dependencies_of(product: Sequence[Profile], packaging: Packaging) -> list[Dependency]:
@@ -55,7 +56,7 @@ def layers_of(dependencies: Iterable[Dependency], sizes: Mapping[str, int]) -> d
     Between equal weights, a dependency of all of a package's modules is the last to point up.
     """
     return ordering.layers(
-        {it[:2]: 2 * it.weight() + (it.modules == sizes[it.source]) for it in dependencies}
+        {it[:2]: 2 * weight_of(it) + (it.modules == sizes[it.source]) for it in dependencies}
     )
 
 

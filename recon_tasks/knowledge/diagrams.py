@@ -3,16 +3,16 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from recon_tasks.knowledge import ordering
-from recon_tasks.knowledge.architecture import Architecture
-from recon_tasks.knowledge.dependencies import HTTP, Dependency
+from recon_tasks.knowledge.architecture import Architecture, upward_of
+from recon_tasks.knowledge.dependencies import HTTP, Dependency, weight_of
 from recon_tasks.knowledge.markup import label
-from recon_tasks.knowledge.workflows import Step, Workflow
+from recon_tasks.knowledge.workflows import Workflow, WorkflowStep
 from recon_tasks.model import SEPARATOR
 
 
 def package_map(architecture: Architecture, names: Mapping[str, str]) -> Iterator[str]:
     """The named packages, and the main dependencies between them that no others imply."""
-    upward = set(architecture.upward())
+    upward = set(upward_of(architecture))
     drawable = [it for it in architecture.dependencies if it.source in names and it.target in names]
     requests = [it[:2] for it in drawable if it.kind == HTTP]
     imports = _main([it for it in drawable if it.kind != HTTP and it not in upward])
@@ -35,9 +35,9 @@ def _main(dependencies: Sequence[Dependency]) -> list[tuple[str, str]]:
     """
     heaviest: dict[str, int] = {}
     arrows: dict[str, list[str]] = {}
-    ranked = sorted(dependencies, key=lambda it: -it.weight())
+    ranked = sorted(dependencies, key=lambda it: -weight_of(it))
     for it in ranked:
-        if 4 * it.weight() > heaviest.setdefault(it.source, it.weight()):
+        if 4 * weight_of(it) > heaviest.setdefault(it.source, weight_of(it)):
             arrows.setdefault(it.source, []).append(it.target)
     main = ordering.without_shortcuts(arrows)
     joined = {end for ends in main for end in ends}
@@ -87,7 +87,7 @@ def sequence_diagram(workflow: Workflow) -> Iterator[str]:
     yield from finish(0)
 
 
-def _split(step: Step) -> tuple[str, str]:
+def _split(step: WorkflowStep) -> tuple[str, str]:
     """Where a step's target lies, and its name there."""
     if step.kind == "external":
         package, _, name = step.id.split(":", 2)[2].partition(".")

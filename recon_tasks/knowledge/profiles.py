@@ -23,7 +23,7 @@ GUIDES = ("readme.md", "architecture.md", "contributing.md")
 """The documents that a newcomer is sent to, in that order."""
 
 
-class Model(NamedTuple):
+class EntitySummary(NamedTuple):
     """An entity."""
 
     id: str
@@ -41,7 +41,7 @@ class Profile(NamedTuple):
     bases: tuple[str, ...] = ()  # classes of other files that classes here inherit from
     requests: tuple[str, ...] = ()  # files whose endpoints it calls
     entries: tuple[Entry, ...] = ()
-    entities: tuple[Model, ...] = ()
+    entities: tuple[EntitySummary, ...] = ()
     lead: tuple[str, ...] = ()  # the nodes of a guide that may hold its first sentence
     purpose: str = ""  # a manifest's description
 
@@ -110,9 +110,9 @@ def _of_module(
     )
 
 
-def _model(node: Node) -> Model:
+def _model(node: Node) -> EntitySummary:
     entity = (node.details or {})["entity"]
-    return Model(node.id, entity["framework"], entity["table"])
+    return EntitySummary(node.id, entity["framework"], entity["table"])
 
 
 def _strength(reach: Reach) -> int:

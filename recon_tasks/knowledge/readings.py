@@ -24,7 +24,7 @@ class Body(NamedTuple):
     calls: tuple[tuple[str, ...], ...] = ()  # each target's id and kind, in source order
     classes: tuple[str, ...] = ()  # that it names, or names a member of
     env_vars: tuple[str, ...] = ()
-    packages: tuple[str, ...] = ()
+    libraries: tuple[str, ...] = ()
     stdlib: tuple[str, ...] = ()
     raises: tuple[str, ...] = ()
 
@@ -104,7 +104,7 @@ _ASPECTS: dict[str, Callable[[Readings, str], Any]] = {
 
 
 def _body(reaches: Sequence[Reach], raises: Sequence[str]) -> Body:
-    calls, classes, env_vars, packages, stdlib = [], set(), set(), set(), set()
+    calls, classes, env_vars, libraries, stdlib = [], set(), set(), set(), set()
     for kind, target, target_kind, package, origin, _, _ in reaches:
         if kind == "reads_env":
             env_vars.add(target.partition(":")[2])
@@ -116,10 +116,10 @@ def _body(reaches: Sequence[Reach], raises: Sequence[str]) -> Body:
         if kind not in _MENTIONS:
             continue
         if origin == "third_party" and package:
-            packages.add(package)
+            libraries.add(package)
         elif target_kind == "class":
             classes.add(target)
         elif target_kind in ("method", "variable") and "." in target.partition(SEPARATOR)[2]:
             classes.add(target.rpartition(".")[0])
-    sets = classes, env_vars, packages, stdlib, set(raises)
+    sets = classes, env_vars, libraries, stdlib, set(raises)
     return Body(tuple(calls), *(tuple(sorted(found)) for found in sets))

@@ -8,7 +8,13 @@ import posixpath
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from recon_tasks.knowledge.architecture import Architecture, Landmark, Package
+from recon_tasks.knowledge.architecture import (
+    Architecture,
+    Landmark,
+    Package,
+    packaging_of,
+    upward_of,
+)
 from recon_tasks.knowledge.diagrams import package_map
 from recon_tasks.knowledge.entries import Entry
 from recon_tasks.knowledge.leaders import leaders
@@ -158,7 +164,7 @@ def _map(it: Architecture) -> Iterator[str]:
 
 
 def _packages(it: Architecture) -> Iterator[str]:
-    serving = {*map(it.packaging().of, _by_file(e.id for e in it.entry_points if e.framework))}
+    serving = {*map(packaging_of(it).of, _by_file(e.id for e in it.entry_points if e.framework))}
     # A folder that was opened may keep no more than an empty `__init__.py`.
     telling = [
         p
@@ -167,7 +173,7 @@ def _packages(it: Architecture) -> Iterator[str]:
     ]
     shown = _chosen(it, telling or it.packages, _PACKAGES)
     if it.layers:
-        but = ", apart from the upward dependencies under [Cycles](#cycles)" * bool(it.upward())
+        but = ", apart from the upward dependencies under [Cycles](#cycles)" * bool(upward_of(it))
         yield from (f"A package depends only on those in lower layers{but}.", "")
     yield from (row("layer", "package", "purpose", "most used in it"), row(*["---"] * 4))
     for package in shown:
@@ -253,7 +259,7 @@ def _landmarks(landmarks: Iterable[Landmark]) -> Iterator[str]:
 
 
 def _cycles(it: Architecture) -> Iterator[str]:
-    if not (it.cycles or it.upward()):
+    if not (it.cycles or upward_of(it)):
         return
     for kind, title in (
         ("import_time", "Upward at import time"),
@@ -261,7 +267,7 @@ def _cycles(it: Architecture) -> Iterator[str]:
         ("type_only", "Upward only for types"),
         ("http", "Upward over HTTP"),
     ):
-        upward = (d for d in it.upward() if d.kind == kind)
+        upward = (d for d in upward_of(it) if d.kind == kind)
         if pairs := Counter({f"{code(d.source)} → {code(d.target)}": d.modules for d in upward}):
             main = leaders(pairs, _NAMES)
             yield f"- {title}: {', '.join(main)}" + " and more" * (len(main) < len(pairs))

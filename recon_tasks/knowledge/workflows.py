@@ -22,7 +22,7 @@ _CONSTRUCTORS = ("__init__", "constructor")
 _CLASSES = ("class", "entity")
 
 
-class Step(NamedTuple):
+class WorkflowStep(NamedTuple):
     """One call. Its caller is the nearest step before it with a lower depth."""
 
     depth: int  # 0 for what the entry runs
@@ -40,14 +40,18 @@ class Workflow(NamedTuple):
     file: str  # that declares the entry
     target: str | None
     docstring: str
-    steps: tuple[Step, ...]
+    steps: tuple[WorkflowStep, ...]
     truncated: bool  # whether a limit left calls out
     entities: tuple[str, ...]
     env_vars: tuple[str, ...]
-    packages: tuple[str, ...]  # third-party
+    libraries: tuple[str, ...]  # third-party packages
     stdlib: tuple[str, ...]
     raises: tuple[str, ...]
     unresolved: tuple[str, ...]  # what the target itself calls that has no known definition
+
+    @property
+    def packages(self) -> tuple[str, ...]:
+        return self.libraries
 
     def mermaid(self) -> str:
         """As a sequence diagram."""
@@ -93,11 +97,11 @@ def outline_of(workflow: Workflow) -> Outline:
 
 
 class _Call:
-    def __init__(self, step: Step, body: Body | None = None) -> None:
+    def __init__(self, step: WorkflowStep, body: Body | None = None) -> None:
         self.step, self.body = step, body
         self.calls: list[_Call] = []
 
-    def steps(self) -> Iterator[Step]:
+    def steps(self) -> Iterator[WorkflowStep]:
         stack = [self]
         while stack:
             yield (call := stack.pop()).step
@@ -119,7 +123,7 @@ def trace(
         taken = body.calls[: max(room, 0)] if step.depth < depth else ()
         if len(taken) < len(body.calls):
             call.step, truncated = step._replace(note=step.note or "cut"), True
-        call.calls = [_Call(Step(step.depth + 1, *target)) for target in taken]
+        call.calls = [_Call(WorkflowStep(step.depth + 1, *target)) for target in taken]
         room -= len(taken)
 
     steps = tuple(step for root in roots for step in root.steps())
@@ -137,7 +141,7 @@ def trace(
         truncated,
         tuple(id for id in classes if readings.kind(id) == "entity"),
         _union(body.env_vars for body in touched),
-        _union(body.packages for body in touched),
+        _union(body.libraries for body in touched),
         _union(body.stdlib for body in touched),
         _union(body.raises for body in touched),
         readings.answer(own, "unresolved") if own else (),
@@ -162,18 +166,18 @@ def _roots(start: Start, readings: Readings) -> list[_Call]:
     entry, roots = start.entry, []
     for guard in readings.answer(entry.id, "guards") if entry.kind == "endpoint" else ():
         if kind := _node_kind(guard, readings):
-            roots.append(_Call(Step(0, guard, kind, "guard")))
+            roots.append(_Call(WorkflowStep(0, guard, kind, "guard")))
     if entry.target is None:
         return roots
     if entry.target.startswith("external:"):
-        return [*roots, _Call(Step(0, entry.target, "external"))]
+        return [*roots, _Call(WorkflowStep(0, entry.target, "external"))]
     if kind := _node_kind(entry.target, readings):
         body = start.block
         if kind == "class":
             own = readings.answer(entry.target, "methods")
             hooks = tuple((id, "method", "hook") for id in own if id not in start.rivals)
             body = readings.body(entry.target)._replace(calls=hooks)
-        roots.append(_Call(Step(0, entry.target, kind), body))
+        roots.append(_Call(WorkflowStep(0, entry.target, kind), body))
     return roots
 
 
@@ -181,7 +185,7 @@ def _node_kind(id: str, readings: Readings) -> str:
     return "class" if (kind := readings.kind(id)) in _CLASSES else kind
 
 
-def _body_of(step: Step, readings: Readings) -> Body:
+def _body_of(step: WorkflowStep, readings: Readings) -> Body:
     """What calling a node runs. For a class that is its constructor, and not its own body."""
     if step.kind in ("function", "method", "module"):
         return readings.body(step.id)

@@ -7,10 +7,11 @@ nothing raises `TargetNotFound`, and one that names several nodes `AmbiguousTarg
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
 from recon_tasks.errors import ReconError, UsageError
+from recon_tasks.project.arguments import Words, bound, words
 from recon_tasks.project.base import Base
 
 if TYPE_CHECKING:
@@ -19,13 +20,11 @@ if TYPE_CHECKING:
     from recon_tasks.query.chains import Chain
     from recon_tasks.query.context import Context
     from recon_tasks.query.impact import Impact
-    from recon_tasks.query.listings import Listed
+    from recon_tasks.query.listings import Listing
     from recon_tasks.query.neighbours import Neighbours, Question
     from recon_tasks.query.search import SearchResults
-    from recon_tasks.query.show import Shown
+    from recon_tasks.query.show import NodeReport
     from recon_tasks.stages.build import BuildReport
-
-Words = str | Sequence[str]
 
 _CALLABLE = ("function", "method", "class")
 
@@ -37,12 +36,12 @@ class Questions(Base):
         """The nodes whose names, signatures or docs fit `query` best."""
         from recon_tasks.query.search import filter_of, search
 
-        only = filter_of(self.root, _words(kind), _words(path), _words(tag))
-        most = _bound("limit", limit)
+        only = filter_of(self.root, words(kind), words(path), words(tag))
+        most = bound("limit", limit)
         with self._graph() as graph:
             return search(graph, query, only, most)
 
-    def show(self, target: str) -> Shown:
+    def show(self, target: str) -> NodeReport:
         """A definition or a file: its source, its outline and its neighbours."""
         from recon_tasks.query.show import show
         from recon_tasks.query.targets import resolve
@@ -55,7 +54,7 @@ class Questions(Base):
         from recon_tasks.query.context import context
         from recon_tasks.query.search import filter_of
 
-        only = filter_of(self.root, (), _words(path), ())
+        only = filter_of(self.root, (), words(path), ())
         with self._graph() as graph:
             return context(graph, self.root, task, budget, only)
 
@@ -122,8 +121,8 @@ class Questions(Base):
         from recon_tasks.query.neighbours import neighbours
         from recon_tasks.query.targets import resolve
 
-        _bound("depth", depth)
-        most, prefer = _bound("limit", limit), _CALLABLE if question.kinds == CALLING else ()
+        bound("depth", depth)
+        most, prefer = bound("limit", limit), _CALLABLE if question.kinds == CALLING else ()
         with self._graph() as graph:
             node = resolve(graph, self.root, target, prefer=prefer)
             return neighbours(
@@ -131,7 +130,7 @@ class Questions(Base):
                 node,
                 question,
                 depth=depth,
-                kinds=_words(kind),
+                kinds=words(kind),
                 possible=possible,
                 limit=most,
             )
@@ -146,7 +145,7 @@ class Questions(Base):
 
         with self._graph() as graph:
             start, end = (resolve(graph, self.root, it) for it in (source, target))
-            return chain(graph, start, end, _words(kind), possible)
+            return chain(graph, start, end, words(kind), possible)
 
     def impact(
         self,
@@ -165,7 +164,7 @@ class Questions(Base):
 
         if not targets and since is None:
             raise UsageError("name what changes: give a target, or --since HEAD for your edits")
-        deepest, most = _bound("depth", depth), _bound("limit", limit)
+        deepest, most = bound("depth", depth), bound("limit", limit)
 
         def answer(graph: Graph, edited: Origins) -> Impact:
             nodes = [node for it in targets for node in resolve_all(graph, self.root, it)]
@@ -182,19 +181,19 @@ class Questions(Base):
             edits = hunks.edits_since(self.root, commit)
             return answer(new, origins(old, new, self.root, edits, possible=possible))
 
-    def endpoints(self, text: str = "", *, method: str | None = None, limit: int = 0) -> Listed:
+    def endpoints(self, text: str = "", *, method: str | None = None, limit: int = 0) -> Listing:
         """The HTTP endpoints whose path, handler or file holds `text`."""
         from recon_tasks.query.listings import endpoints
 
         with self._graph() as graph:
-            return endpoints(graph, text, method, _bound("limit", limit))
+            return endpoints(graph, text, method, bound("limit", limit))
 
-    def entities(self, text: str = "", *, limit: int = 0) -> Listed:
+    def entities(self, text: str = "", *, limit: int = 0) -> Listing:
         """The data models whose name, file or table holds `text`."""
         from recon_tasks.query.listings import entities
 
         with self._graph() as graph:
-            return entities(graph, text, _bound("limit", limit))
+            return entities(graph, text, bound("limit", limit))
 
     def watch(
         self,
@@ -209,13 +208,3 @@ class Questions(Base):
         from recon_tasks.watch import watch
 
         return watch(self._layout, self._progress, stop, on_error)
-
-
-def _words(value: Words) -> Sequence[str]:
-    return (value,) if isinstance(value, str) else tuple(value)
-
-
-def _bound(name: str, value: int) -> int | None:
-    if value < 0:
-        raise UsageError(f"the {name} must be 0, for none, or more; not {value}")
-    return value or None

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
 from recon_tasks.errors import UsageError
 from recon_tasks.model import EDGE_KINDS
+from recon_tasks.project.arguments import Words, bound, words
 from recon_tasks.project.base import Base
 
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ class Page(NamedTuple):
 
 class Views(Base):
     def export(
-        self, target: str | None = None, *, depth: int | None = None, kind: str | Iterable[str] = ()
+        self, target: str | None = None, *, depth: int | None = None, kind: Words = ()
     ) -> Export:
         """The whole graph, or what lies within `depth` edges of `target` and its members.
 
@@ -46,7 +46,7 @@ class Views(Base):
         *,
         format: str = "dot",
         depth: int | None = None,
-        kind: str | Iterable[str] = (),
+        kind: Words = (),
         level: str | None = None,
     ) -> str:
         """What `export` gives, as the text of a `dot` or `mermaid` drawing.
@@ -54,7 +54,7 @@ class Views(Base):
         `level` is what a box stands for: a `symbol`, a `module` or a `package`. By default it is
         the finest that a renderer can lay out.
         """
-        from recon_tasks.knowledge.architecture import architecture_of
+        from recon_tasks.knowledge.architecture import architecture_of, packaging_of
         from recon_tasks.viewer import dot, mermaid
         from recon_tasks.viewer.drawing import draw
 
@@ -64,7 +64,7 @@ class Views(Base):
         kinds = _checked_kinds(target, depth, kind)
         with self._graph("architecture", "architecture") as graph:
             export, targets = self._export(graph, target, depth, kinds)
-            packaging = architecture_of(graph).packaging()
+            packaging = packaging_of(architecture_of(graph))
         language = dot if format == "dot" else mermaid
         drawing = draw(export, targets, packaging, level, language.MOST)
         return "".join(f"{line}\n" for line in language.lines(drawing))
@@ -128,15 +128,12 @@ class Views(Base):
             return columns(new, name, changes(since, old, new, edited))
 
 
-def _checked_kinds(
-    target: str | None, depth: int | None, kind: str | Iterable[str]
-) -> tuple[str, ...]:
+def _checked_kinds(target: str | None, depth: int | None, kind: Words) -> tuple[str, ...]:
     """Bad arguments are refused before the refresh, which may be a whole first build."""
     if depth is not None and target is None:
         raise UsageError("a depth counts edges from a target; name one, or leave the depth out")
-    if depth is not None and depth < 0:
-        raise UsageError(f"the depth must be 0, for no limit, or more; not {depth}")
-    kinds = ((kind,) if isinstance(kind, str) else tuple(kind)) or EDGE_KINDS
+    bound("depth", depth or 0)
+    kinds = words(kind) or EDGE_KINDS
     for name in kinds:
         _check_choice("kind of edge", name, EDGE_KINDS)
     return kinds

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, partial
 from typing import Any, NamedTuple
 
-from recon_tasks.knowledge.architecture import Architecture, architecture_of
+from recon_tasks.knowledge.architecture import Architecture, architecture_of, packaging_of
 from recon_tasks.knowledge.packages import ROOT, is_front
 from recon_tasks.knowledge.quotes import Quotes
 from recon_tasks.knowledge.workflows import Workflow, workflows_of
@@ -153,7 +153,7 @@ def _edges(found: Sequence[Edge], numbers: Numbers) -> Block:
 
 def _packages(architecture: Architecture, nodes: Sequence[Node], numbers: Numbers) -> Block:
     """The layers from the top down, and the role of each package or folder that is in none."""
-    packaging = architecture.packaging()
+    packaging = packaging_of(architecture)
 
     def numbers_of(id: str) -> list[int]:
         if id != ROOT:

@@ -37,7 +37,7 @@ class Excerpt(NamedTuple):
     file: str | None
     line: int | None
     end_line: int | None
-    source: str
+    text: str
     whole: bool
     outgoing: tuple[Neighbour, ...]
     incoming: tuple[Neighbour, ...]
@@ -73,8 +73,8 @@ def context(graph: Graph, root: str, task: str, budget: int, only: Filter) -> Co
             position = taken.index(inner[0]) if inner else len(taken)
             taken.insert(position, excerpt)
             taken = [it for it in taken if it not in inner]
-            left = budget - sum(tokens_in(f"{_text(it)}\n\n") for it in taken)
-    text = "\n\n".join(map(_text, taken))
+            left = budget - sum(tokens_in(f"{_markdown(it)}\n\n") for it in taken)
+    text = "\n\n".join(map(_markdown, taken))
     return Context(task, budget, tokens_in(text) if text else 0, tuple(taken), text)
 
 
@@ -123,7 +123,7 @@ def _excerpt(graph: Graph, root: str, node: Node, allowance: int, *, first: bool
         source = dedent("\n\n".join(passage.text for passage in found))
     outgoing, incoming = (tuple(side[:_NEIGHBOURS]) for side in _neighbours(graph, node))
     excerpt = Excerpt(*node[:7], source, True, outgoing, incoming)
-    if source and tokens_in(f"{_text(excerpt)}\n\n") <= allowance:
+    if source and tokens_in(f"{_markdown(excerpt)}\n\n") <= allowance:
         return excerpt
     kept = _with_short_docs(source.split("\n"))
     if inner := [it for it in outline(graph, node) if it.depth == 1 and node.kind != "function"]:
@@ -132,14 +132,14 @@ def _excerpt(graph: Graph, root: str, node: Node, allowance: int, *, first: bool
         head = _with_short_docs(dedent("\n".join(head)).rstrip().split("\n"))
         kept = head[:25] if node.kind == "class" else []
         kept += [f"    {it.name}{it.signature}  (line {it.line})" for it in inner]
-    excerpt = excerpt._replace(source="", whole=False)
-    if tokens_in(_text(excerpt)) > allowance / 2:
+    excerpt = excerpt._replace(text="", whole=False)
+    if tokens_in(_markdown(excerpt)) > allowance / 2:
         excerpt = excerpt._replace(outgoing=(), incoming=())
-    room = (allowance - tokens_in(f"{_text(excerpt)}\n\n") - 2) * _BYTES_PER_TOKEN
+    room = (allowance - tokens_in(f"{_markdown(excerpt)}\n\n") - 2) * _BYTES_PER_TOKEN
     fitting = _fitting(kept, room)
     while True:  # the fence may have grown
-        excerpt = excerpt._replace(source="\n".join(fitting))
-        if tokens_in(f"{_text(excerpt)}\n\n") <= allowance:
+        excerpt = excerpt._replace(text="\n".join(fitting))
+        if tokens_in(f"{_markdown(excerpt)}\n\n") <= allowance:
             return excerpt if first or len(fitting) >= min(5, len(kept)) else None
         if not fitting:
             return None
@@ -169,14 +169,14 @@ def _fitting(lines: Sequence[str], room: float) -> list[str]:
     return fitting
 
 
-def _text(excerpt: Excerpt) -> str:
+def _markdown(excerpt: Excerpt) -> str:
     fence = "```"
-    while fence in excerpt.source:
+    while fence in excerpt.text:
         fence += "`"
     name = excerpt.id.rpartition(SEPARATOR)[2]
     cut = "" if excerpt.whole else ", shortened"
     lines = [f"## {excerpt.file}:{excerpt.line}-{excerpt.end_line} {name} ({excerpt.kind}{cut})"]
-    lines += [fence, excerpt.source, fence]
+    lines += [fence, excerpt.text, fence]
     for title, side in (("uses", excerpt.outgoing), ("used by", excerpt.incoming)):
         if side:
             names = (f"{it.id.rpartition(SEPARATOR)[2]} {it.file}:{it.line}" for it in side)

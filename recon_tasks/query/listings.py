@@ -7,12 +7,14 @@ from recon_tasks.model import Node
 from recon_tasks.store.graph import Graph
 
 
-class Listed(NamedTuple):
+class Listing(NamedTuple):
+    """Endpoints or entities. What each adds to a node is in its `details`."""
+
     results: tuple[Node, ...]  # product code first
     total: int
 
 
-def endpoints(graph: Graph, text: str, method: str | None, limit: int | None) -> Listed:
+def endpoints(graph: Graph, text: str, method: str | None, limit: int | None) -> Listing:
     """Sorted by path and method. An endpoint that takes any method takes `method` too."""
     rows = []
     for node in graph.endpoints():
@@ -24,7 +26,7 @@ def endpoints(graph: Graph, text: str, method: str | None, limit: int | None) ->
     return _listed([node for _, node in sorted(rows, key=lambda row: row[0])], limit)
 
 
-def entities(graph: Graph, text: str, limit: int | None) -> Listed:
+def entities(graph: Graph, text: str, limit: int | None) -> Listing:
     found = [
         node
         for node in graph.entities()
@@ -38,5 +40,5 @@ def _mentions(text: str, *fields: str | None) -> bool:
     return any(text.casefold() in field.casefold() for field in fields if field)
 
 
-def _listed(nodes: Sequence[Node], limit: int | None) -> Listed:
-    return Listed(tuple(nodes[:limit]), len(nodes))
+def _listed(nodes: Sequence[Node], limit: int | None) -> Listing:
+    return Listing(tuple(nodes[:limit]), len(nodes))

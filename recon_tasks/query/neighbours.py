@@ -56,7 +56,7 @@ class Neighbours(NamedTuple):
     target: Place
     results: tuple[Neighbour, ...]  # nearest first, and product code before tests
     total: int
-    unresolved: int  # calls that may belong here, but whose target can't be shown
+    unresolved_count: int  # calls that may belong here, but whose target can't be shown
     possible: tuple[PossibleCall, ...]  # those calls, if they were asked for
 
 

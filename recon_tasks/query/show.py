@@ -24,17 +24,19 @@ class Member(NamedTuple):
     depth: int  # 1 for what the node holds directly
 
 
-class Shown(NamedTuple):
+class NodeReport(NamedTuple):
+    """One node, with its text, its outline and its neighbours."""
+
     node: Node
-    source: tuple[Passage, ...]  # several where a name is defined again; none for a whole file
+    passages: tuple[Passage, ...]  # several if a name is defined again; none for a whole file
     members: tuple[Member, ...]
     outgoing: tuple[Neighbour, ...]
     incoming: tuple[Neighbour, ...]
-    unresolved: int  # calls of its name whose target can't be shown
+    unresolved_count: int  # calls of its name whose target can't be shown
     problems: tuple[Problem, ...]  # of its file
 
 
-def show(graph: Graph, root: str, node: Node) -> Shown:
+def show(graph: Graph, root: str, node: Node) -> NodeReport:
     source: list[Passage] = []
     if node.file and node.id != node.file:
         source = passages(node, graph.nodes_in(node.file), source_lines(root, node.file))
@@ -47,7 +49,7 @@ def show(graph: Graph, root: str, node: Node) -> Shown:
         outgoing = neighbours(graph, node, DEPS).results
         _, incoming, _, unresolved, _ = neighbours(graph, node, DEPENDENTS)
     problems = [it for it in Files(graph.store).problems() if it.file == node.file]
-    return Shown(
+    return NodeReport(
         node, tuple(source), outline(graph, node), outgoing, incoming, unresolved, tuple(problems)
     )
 

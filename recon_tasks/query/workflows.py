@@ -1,5 +1,8 @@
 """Find the workflows that a user's words name. Internal."""
 
+import sys
+from typing import NamedTuple
+
 from recon_tasks.errors import UsageError
 from recon_tasks.knowledge.entries import Entry
 from recon_tasks.knowledge.readings import Readings
@@ -20,9 +23,14 @@ from recon_tasks.store.graph import Graph
 _RUNNABLE = ("function", "method", "class")
 
 
+class Workflows(NamedTuple):
+    results: tuple[Workflow, ...]  # sorted by id
+    total: int
+
+
 def find_workflows(
     graph: Graph, root: str, target: str | None, *, depth: int | None, limit: int | None
-) -> list[Workflow]:
+) -> Workflows:
     """A definition that no entry point runs directly is traced as if it were one."""
     found, readings = workflows_of(graph), Readings(graph)
     starts: list[Start] = []
@@ -32,12 +40,14 @@ def find_workflows(
             starts = [_start_at(node) for node in nodes]
     if not starts:
         if depth is None and limit is None:
-            return found
+            return Workflows(tuple(found), len(found))
         ids = {workflow.id for workflow in found}
         declared = starts_in(graph, readings, {workflow.file for workflow in found})
         starts = [start for start in declared if start.entry.id in ids]
-    limits = {"depth": depth or MAX_DEPTH, "limit": limit or MAX_STEPS}
-    return sorted(trace(start, readings, **limits) for start in starts)
+    depth = MAX_DEPTH if depth is None else depth or sys.maxsize
+    limit = MAX_STEPS if limit is None else limit or sys.maxsize
+    found = sorted(trace(start, readings, depth=depth, limit=limit) for start in starts)
+    return Workflows(tuple(found), len(found))
 
 
 def _named(

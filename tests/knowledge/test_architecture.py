@@ -4,6 +4,7 @@ import pytest
 import yaml
 
 from recon_tasks import Project
+from recon_tasks.knowledge.architecture import upward_of
 from recon_tasks.knowledge.leaders import leaders
 from recon_tasks.query.export import plain
 
@@ -37,7 +38,7 @@ def test_packages_have_purposes_and_layers_despite_a_cycle(sandbox):
         ("app/db", "Rows on a disk.", 1),
         ("app/web", "The pages, e.g. Home.", 2),
     ]
-    assert it.upward() == [("app/db", "app/web", "deferred", 1)]
+    assert upward_of(it) == [("app/db", "app/web", "deferred", 1)]
     assert [cycle[:2] for cycle in it.package_cycles] == [("deferred", ("app/db", "app/web"))]
     assert (it.libraries, it.aside) == (("attrs",), (("tests", "tests"),))
 
@@ -69,7 +70,7 @@ def test_overview_prints_what_the_method_returns_and_writes_no_slice(sandbox):
     sandbox.write(LAYERED)
     printed = json.loads(sandbox.recon("overview", "--json").stdout)
     assert printed == plain(sandbox.project.overview())
-    assert printed["unread"] == [{"language": "Rust", "files": 1}]
+    assert printed["unread"] == {"Rust": 1}
     text = sandbox.recon("overview").stdout
     assert "1 Rust file" in text
     assert "app/db -> app/web  deferred, from 1 module" in text
@@ -83,7 +84,7 @@ def test_without_a_refresh_the_answer_fits_the_graph_that_is_stored(sandbox):
     sandbox.write({"a.py": "import b\nif __name__ == '__main__':\n    b.run()"}).project.export()
     unrefreshed = Project(sandbox.root, refresh=False)
     assert unrefreshed.overview().layers == (("b.py",), ("a.py",))
-    assert [workflow.target for workflow in unrefreshed.workflows()] == ["a.py"]
+    assert [workflow.target for workflow in unrefreshed.workflows().results] == ["a.py"]
 
 
 @pytest.mark.parametrize("files", [{}, {"notes.md": "# Notes"}, {"tests/test_a.py": ""}])

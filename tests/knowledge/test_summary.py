@@ -6,7 +6,7 @@ from markdown_it import MarkdownIt
 from recon_tasks.knowledge.architecture import derive
 from recon_tasks.knowledge.entries import Entry
 from recon_tasks.knowledge.markup import code, label, prose, row
-from recon_tasks.knowledge.profiles import IMPORT_KINDS, Model, Profile
+from recon_tasks.knowledge.profiles import IMPORT_KINDS, EntitySummary, Profile
 from recon_tasks.knowledge.summary import summary_lines
 
 HOSTILE = [
@@ -71,7 +71,7 @@ def crowded(count):
             bases=tuple(f"{base}::Base" for base in paths[:10]),
             requests=(paths[-n],),
             entries=tuple(entries),
-            entities=tuple(Model(f"{path}::E{k}", "orm") for k in range(size)),
+            entities=tuple(EntitySummary(f"{path}::E{k}", "orm") for k in range(size)),
         )
     yield Profile("README.md", "guide", "markdown", "App")
     yield Profile("tests/test_a.py", "test", "python")

@@ -34,7 +34,7 @@ def test_body_edits_that_change_no_call_rewrite_no_workflow_architecture_or_summ
 
 
 def test_a_new_call_retraces_only_the_workflows_that_pass_through_it(shop):
-    workflows = shop.project.workflows()
+    workflows = shop.project.workflows().results
     passing = [it.id for it in workflows if f"{PAYMENTS}::charge" in (s.id for s in it.steps)]
     assert 0 < len(passing) < len(workflows)
     shop.replace(PAYMENTS, "def charge(", "def audit(): ...\n\n\ndef charge(")

@@ -52,7 +52,7 @@ def outline(workflow):
 
 
 def test_calls_are_in_source_order_with_what_they_touch(sandbox):
-    (workflow,) = sandbox.write(TOOL).project.workflows("tool")
+    (workflow,) = sandbox.write(TOOL).project.workflows("tool").results
     assert outline(workflow) == [
         "cli.py::main",
         " jobs.py::send",
@@ -65,12 +65,12 @@ def test_calls_are_in_source_order_with_what_they_touch(sandbox):
     ]
     assert (workflow.docstring, workflow.truncated) == ("Run one job.", False)
     assert (workflow.env_vars, workflow.raises) == (("JOB",), ("ValueError",))
-    assert (workflow.packages, workflow.stdlib) == (("httpx",), ("subprocess",))
+    assert (workflow.libraries, workflow.stdlib) == (("httpx",), ("subprocess",))
     assert workflow.unresolved == ("flush",)
 
 
 def test_a_main_block_is_traced_alone_and_not_in_test_code(sandbox):
-    found = sandbox.write(TOOL).project.workflows(depth=1)
+    found = sandbox.write(TOOL).project.workflows(depth=1).results
     assert [(it.kind, it.file) for it in found] == [
         ("main", "cli.py"),
         ("script", "pyproject.toml"),
@@ -80,12 +80,12 @@ def test_a_main_block_is_traced_alone_and_not_in_test_code(sandbox):
 
 def test_an_endpoint_runs_its_guards_and_touches_entities(sandbox):
     project = sandbox.copy_fixture("fastapi_shop").project
-    (order,) = project.workflows("POST /api/v1/orders/")
+    (order,) = project.workflows("POST /api/v1/orders/").results
     roots = [(id.partition("::")[2], note) for depth, id, _, note in order.steps if depth == 0]
     assert roots == [("current_customer", "guard"), ("get_session", "guard"), ("place_order", "")]
     assert {"shop/models.py::Order", "shop/schemas.py::OrderIn"} <= set(order.entities)
     assert "shop/services/orders.py::OrderService" not in order.entities
-    names = [workflow.name for workflow in project.workflows("/api/v1/products")]
+    names = [workflow.name for workflow in project.workflows("/api/v1/products").results]
     assert names == ["GET /api/v1/products", "POST /api/v1/products"]
 
 
@@ -95,23 +95,24 @@ def test_limits_cut_detail_before_the_outline(sandbox):
     lines += [f"def wide(): {'; '.join(f'{name}()' for name in leaves)}"]
     lines += [f"def deep{n}(): deep{(n + 1) % 9}()" for n in range(9)]
     project = sandbox.write({"a.py": "\n".join([*lines, "def top(): wide(); leaf0()"])}).project
-    (wide,), (deep,) = project.workflows("top"), project.workflows("deep0")
+    (wide,), (deep,) = project.workflows("top").results, project.workflows("deep0").results
     assert (len(wide.steps), wide.truncated) == (MAX_STEPS, True)
     assert (outline(wide)[1], outline(wide)[-1]) == (" a.py::wide cut", " a.py::leaf0")
     assert deep.steps[-1] == (MAX_DEPTH, f"a.py::deep{MAX_DEPTH}", "function", "cut")
-    (whole,) = project.workflows("deep0", depth=99)
+    assert len(project.workflows("top", limit=0).results[0].steps) == len(leaves) + 3
+    (whole,) = project.workflows("deep0", depth=0).results
     assert (whole.steps[-1], whole.truncated) == ((9, "a.py::deep0", "function", "repeat"), False)
 
 
 def test_a_target_may_be_a_file_or_what_an_entry_runs(sandbox):
     project = sandbox.write(TOOL).project
-    assert [workflow.kind for workflow in project.workflows("cli.py")] == ["main", "script"]
-    assert [workflow.kind for workflow in project.workflows("cli.main")] == ["script"]
-    assert project.workflows("jobs.py") == []
+    assert [workflow.kind for workflow in project.workflows("cli.py").results] == ["main", "script"]
+    assert [workflow.kind for workflow in project.workflows("cli.main").results] == ["script"]
+    assert project.workflows("jobs.py").results == ()
     with pytest.raises(TargetNotFound):
         project.workflows("nowhere")
     with pytest.raises(UsageError, match="depth"):
-        project.workflows(depth=0)
+        project.workflows(depth=-1)
     with pytest.raises(UsageError, match="no calls"):
         project.workflows("env:JOB")
 

@@ -16,7 +16,7 @@ def test_callers_include_calls_through_the_base_method(zoo):
 
 def test_unresolved_calls_are_counted_and_listed_only_when_asked(zoo):
     answer = zoo.project.callers("Animal.speak")
-    assert (answer.unresolved, answer.possible) == (1, ())
+    assert (answer.unresolved_count, answer.possible) == (1, ())
     asked = zoo.project.callers("Animal.speak", possible=True)
     assert [(it.source, it.lines) for it in asked.possible] == [("zoo/keeper.py::poke", (13,))]
     assert asked.results == answer.results
@@ -86,9 +86,9 @@ def test_path(zoo):
 
 def test_show(zoo):
     shown = zoo.project.show("bark")
-    assert shown.source[0].text.startswith("@functools.lru_cache(\n")
+    assert shown.passages[0].text.startswith("@functools.lru_cache(\n")
     assert brief(shown.incoming) == [("Dog.speak", "calls")]
-    assert [it.line for it in zoo.project.show("Animal.name").source] == [21, 25]
+    assert [it.line for it in zoo.project.show("Animal.name").passages] == [21, 25]
     outline = zoo.project.show("zoo/animals.py").members
     assert [it.name for it in outline if it.depth == 1] == ["Animal", "Dog", "Puppy", "Cat", "bark"]
     assert zoo.project.show("broken.py").problems
@@ -98,4 +98,4 @@ def test_source_is_read_in_its_own_encoding(sandbox):
     sandbox.write(
         {"old.py": "# coding: latin-1\r\ndef f():\r\n    return 'é'\r\n".encode("latin-1")}
     )
-    assert sandbox.project.show("f").source[0].text == "def f():\n    return 'é'"
+    assert sandbox.project.show("f").passages[0].text == "def f():\n    return 'é'"

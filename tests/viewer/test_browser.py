@@ -235,7 +235,7 @@ def test_endpoints_workflows_and_entities_are_those_of_the_commands(page, shop):
     page.fill(".filter", "post orders")
     expect(page.locator(".table > a .verb").first).to_have_text("POST")
 
-    workflow = max(project.workflows(), key=lambda it: len(it.steps))
+    workflow = max(project.workflows().results, key=lambda it: len(it.steps))
     page.get_by_role("link", name="Workflows").click()
     page.locator(".table code").get_by_text(workflow.name, exact=True).click()
     expect(page.locator("h1")).to_have_text(workflow.name)

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from recon_tasks.query.context import Context
     from recon_tasks.query.neighbours import Neighbour
     from recon_tasks.query.search import SearchResults
-    from recon_tasks.query.show import Shown
+    from recon_tasks.query.show import NodeReport
 
 _SOURCE_LINES, _DOC_LINES, _MEMBERS, _NEIGHBOURS, _LINE_WIDTH = 80, 20, 100, 8, 400
 
@@ -51,7 +51,7 @@ def context_lines(answer: Context) -> list[str]:
     return (answer.text or "nothing that matches the task fits the budget").split("\n")
 
 
-def show_lines(answer: Shown, reader: Reader, *, full: bool) -> Iterator[str]:
+def show_lines(answer: NodeReport, reader: Reader, *, full: bool) -> Iterator[str]:
     node = answer.node
     hint = f"{reader.option('full')} shows all"
 
@@ -69,7 +69,7 @@ def show_lines(answer: Shown, reader: Reader, *, full: bool) -> Iterator[str]:
     yield from detail_lines(node)
     source = [
         f"{number:>5}  {(text if full else clipped(text, _LINE_WIDTH)).expandtabs(4)}".rstrip()
-        for passage in answer.source
+        for passage in answer.passages
         for number, text in enumerate(passage.text.split("\n"), passage.line)
     ]
     # The outline of a long class says more than its first lines.
@@ -96,13 +96,13 @@ def show_lines(answer: Shown, reader: Reader, *, full: bool) -> Iterator[str]:
             yield from ("", f"{_TITLES[via][backwards]}:")
             rows = [f"  {neighbour_row(it, reader, bool(backwards), via)}" for it in group]
             yield from cut(rows, _NEIGHBOURS)
-    if answer.unresolved:
-        calls = counted(answer.unresolved, "unresolved caller")
+    if answer.unresolved_count:
+        calls = counted(answer.unresolved_count, "unresolved caller")
         yield ""
         yield f"{calls} of some `{node.name}`; callers {reader.option('possible')} lists them"
 
 
-def _outline(answer: Shown, reader: Reader, full: bool) -> list[str]:
+def _outline(answer: NodeReport, reader: Reader, full: bool) -> list[str]:
     members = answer.members
     if len(members) > _MEMBERS and not full and any(it.depth > 1 for it in members):
         members = tuple(it for it in members if it.depth == 1)

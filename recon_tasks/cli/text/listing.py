@@ -9,12 +9,12 @@ from recon_tasks.cli.text import Reader, clipped, name_in
 from recon_tasks.model import Node
 
 if TYPE_CHECKING:
-    from recon_tasks.query.listings import Listed
+    from recon_tasks.query.listings import Listing
 
 _ROUTE_WIDTH = 48
 
 
-def endpoint_lines(answer: Listed, reader: Reader) -> Iterator[str]:
+def endpoint_lines(answer: Listing, reader: Reader) -> Iterator[str]:
     details = [node.details or {} for node in answer.results]
     width = min(_ROUTE_WIDTH, max((len(it.get("path", "")) for it in details), default=0))
     for node, it in zip(answer.results, details, strict=True):
@@ -24,7 +24,7 @@ def endpoint_lines(answer: Listed, reader: Reader) -> Iterator[str]:
     yield from _ending(answer, reader, "no endpoint was found")
 
 
-def entity_lines(answer: Listed, reader: Reader) -> Iterator[str]:
+def entity_lines(answer: Listing, reader: Reader) -> Iterator[str]:
     for node in answer.results:
         if entity := (node.details or {}).get("entity"):
             table = f", table {entity['table']}" if entity["table"] else ""
@@ -36,7 +36,7 @@ def entity_lines(answer: Listed, reader: Reader) -> Iterator[str]:
     yield from _ending(answer, reader, "no entity was found")
 
 
-def _ending(answer: Listed, reader: Reader, if_empty: str) -> Iterator[str]:
+def _ending(answer: Listing, reader: Reader, if_empty: str) -> Iterator[str]:
     yield from reader.rest(answer.total, len(answer.results)) if answer.total else [if_empty]
 
 

@@ -58,12 +58,12 @@ def neighbour_lines(answer: Neighbours, reader: Reader, question: str) -> Iterat
         yield "  " * min(level, _DEEPEST_INDENT) + neighbour_row(it, reader, backwards, implied)
         waiting += [(child, level + 1) for child in reversed(below.get(it.id, []))]
     yield from reader.rest(answer.total, len(answer.results), "  ")
-    if not answer.unresolved:
+    if not answer.unresolved_count:
         return
     if backwards:
-        more = f"{counted(answer.unresolved, 'unresolved caller')} of some `{target.name}`"
+        more = f"{counted(answer.unresolved_count, 'unresolved caller')} of some `{target.name}`"
     else:
-        more = counted(answer.unresolved, "unresolved call")
+        more = counted(answer.unresolved_count, "unresolved call")
     yield f"{more}:" if answer.possible else f"{more}; {reader.option('possible')} lists them"
     for call in answer.possible:
         name = name_in(call.source) if backwards else call.name
@@ -71,7 +71,7 @@ def neighbour_lines(answer: Neighbours, reader: Reader, question: str) -> Iterat
         yield f"  {site}  {name}"
         yield from (f"    perhaps {reader.row(it)}" for it in call.candidates)
     if answer.possible:
-        yield from reader.rest(answer.unresolved, len(answer.possible), "  ")
+        yield from reader.rest(answer.unresolved_count, len(answer.possible), "  ")
 
 
 def chain_lines(answer: Chain, reader: Reader, possible: bool) -> Iterator[str]:

@@ -87,7 +87,7 @@ function workflowPanel(workflow) {
     element("p.place", {}, placeOf(workflow.file)),
     listing("Entities", workflow.entities, (node) => row(node)),
     listing("Environment", workflow.env_vars, (name) => plainRow(name)),
-    listing("Libraries", workflow.packages, (name) => plainRow(name)),
+    listing("Libraries", workflow.libraries, (name) => plainRow(name)),
     listing("Raises", workflow.raises, (name) => plainRow(name)),
     listing("Unresolved", workflow.unresolved, (name) => plainRow(name)),
   ];
