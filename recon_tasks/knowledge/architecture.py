@@ -32,9 +32,9 @@ from recon_tasks.knowledge.profiles import (
 )
 from recon_tasks.knowledge.quotes import Quotes
 from recon_tasks.model import SEPARATOR
-from recon_tasks.store.artifacts import unpack
 from recon_tasks.store.graph import Graph
 from recon_tasks.store.knowledge import ArchitectureRows
+from recon_tasks.store.packing import unpack
 
 _MEMBERS = 6
 _MANY = 3  # importers; a lower bar would be crossed by every other edit

@@ -9,9 +9,9 @@ from typing import NamedTuple
 from recon_tasks.knowledge.entries import Entry, entries_in
 from recon_tasks.knowledge.quotes import first_sentence, without_markup
 from recon_tasks.model import Node, path_of
-from recon_tasks.store.artifacts import unpack
 from recon_tasks.store.graph import Graph
 from recon_tasks.store.knowledge import Extracts, Reach
+from recon_tasks.store.packing import unpack
 
 IMPORT_KINDS = ("import_time", "deferred", "type_only")
 """When an import takes effect, strongest first: on loading, inside a function, or never."""

@@ -11,9 +11,9 @@ from typing import NamedTuple
 from recon_tasks.knowledge.entries import Entry, entries_in
 from recon_tasks.knowledge.readings import Body, Readings
 from recon_tasks.model import SEPARATOR, Outline, path_of
-from recon_tasks.store.artifacts import unpack
 from recon_tasks.store.graph import Graph
 from recon_tasks.store.knowledge import Extracts, WorkflowRows
+from recon_tasks.store.packing import unpack
 
 MAX_DEPTH = 5
 MAX_STEPS = 60

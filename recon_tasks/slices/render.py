@@ -1,17 +1,18 @@
 """The slices of one source, as bytes. Internal."""
 
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from recon_tasks.knowledge.workflows import MAX_DEPTH, MAX_STEPS, Workflow
 from recon_tasks.model import EDGE_KINDS, SEPARATOR, Edge, Node, SliceId
 from recon_tasks.slices.names import DOMAINS, slice_path
-from recon_tasks.slices.writer import Inline, to_yaml
-from recon_tasks.store.artifacts import unpack
+from recon_tasks.slices.writer import Inline, Written, to_yaml, written
 from recon_tasks.store.database import Store
 from recon_tasks.store.files import File
 from recon_tasks.store.graph import Graph
 from recon_tasks.store.knowledge import WorkflowRows
+from recon_tasks.store.packing import unpack
 from recon_tasks.store.slices import Slices, StoredSlice
 
 Element = dict[str, Any]
@@ -62,9 +63,15 @@ def render_slices(store: Store, file: File) -> Iterator[tuple[str, bytes]]:
         yield slice_path(item.type, item.id), to_yaml(document)
 
 
-def _references(slices: list[SliceId]) -> list[Inline]:
-    rows = sorted((DOMAINS[type], type, id) for type, id in slices)
-    return [Inline(domain=domain, type=type, id=id) for domain, type, id in rows]
+def _references(slices: list[SliceId]) -> list[Written]:
+    return [line for _, line in sorted(map(_reference, set(slices)))]
+
+
+@lru_cache(maxsize=10_000)
+def _reference(slice: SliceId) -> tuple[tuple[str, ...], Written]:
+    """What it sorts by, and its line."""
+    fields = {"domain": DOMAINS[slice[0]], "type": slice[0], "id": slice[1]}
+    return tuple(fields.values()), written(fields)
 
 
 def _content(node: Node, element: Element) -> Content:
@@ -157,16 +164,22 @@ def _add_docstring(element: Element, node: Node) -> None:
 
 def _add_edges(element: Element, view: SourceView, node: Node) -> None:
     if edges := view.edges.get(node.id):
-        for edge in sorted(edges, key=lambda e: (_EDGE_ORDER.get(e.kind, 0), e.kind, e.target)):
-            entry: Any = edge.target
-            if edge.kind == "imports":
-                entry = _import(view, edge)
-            element.setdefault(edge.kind, []).append(entry)
+        targets: dict[str, list[Any]] = {}
+        for edge in sorted(edges):
+            entry = _import(view, edge) if edge.kind == "imports" else edge.target
+            targets.setdefault(edge.kind, []).append(entry)
+        for kind in _in_order(tuple(targets)):
+            element[kind] = targets[kind]
     if unresolved := view.unresolved.get(node.id):
         names: dict[str, list[str]] = {}
         for item in sorted(unresolved):
             names.setdefault(item.kind, []).append(item.name)
         element["unresolved"] = {kind: tuple(found) for kind, found in names.items()}
+
+
+@lru_cache(maxsize=1000)
+def _in_order(kinds: tuple[str, ...]) -> list[str]:
+    return sorted(kinds, key=lambda kind: (_EDGE_ORDER.get(kind, 0), kind))
 
 
 def _import(view: SourceView, edge: Edge) -> Inline:

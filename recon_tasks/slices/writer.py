@@ -23,6 +23,10 @@ class Inline(dict[str, Any]):
     """A mapping written on one line. A tuple is the same for a list."""
 
 
+class Written(str):
+    """A value that is YAML already, from `written`."""
+
+
 class _Spellings(dict[str, str]):
     """How each text is written. Most of a slice is ids, and they recur."""
 
@@ -73,12 +77,19 @@ def to_yaml(document: dict[str, Any]) -> bytes:
     return "\n".join(lines).encode()
 
 
+def written(value: Any) -> Written:
+    """A value on one line, for the caller to use many times."""
+    return Written(_inline(value))
+
+
 def _add_mapping(mapping: dict[str, Any], start: str, indent: str, lines: list[str]) -> None:
     """`start` stands before the first key, and `indent` before the others."""
     for key, value in mapping.items():
         kind = type(value)
         if kind is str:
             lines.append(f"{start}{_block[key]}: {_block[value]}")
+        elif kind is tuple and len(value) == 2 and type(value[0]) is type(value[1]) is int:
+            lines.append(f"{start}{_block[key]}: [{value[0]}, {value[1]}]")  # each symbol's lines
         elif kind is list and value:
             lines.append(f"{start}{_block[key]}:")
             dash = f"{indent}- "
@@ -98,7 +109,7 @@ def _add_mapping(mapping: dict[str, Any], start: str, indent: str, lines: list[s
 
 
 def _inline(value: Any) -> str:
-    if type(value) is int:
+    if type(value) in (int, Written):
         return str(value)
     if isinstance(value, tuple | list):
         return f"[{', '.join([_flow[it] if type(it) is str else _inline(it) for it in value])}]"

@@ -11,11 +11,12 @@ from recon_tasks.slices.outlines import outlines_of
 from recon_tasks.stages.extract import failure_message
 from recon_tasks.stages.toolchain import toolchain
 from recon_tasks.stages.workers import Site
-from recon_tasks.store.artifacts import decode_body, load, unpack
+from recon_tasks.store.artifacts import decode_body, load
 from recon_tasks.store.connection import DatabaseError
 from recon_tasks.store.database import Store
 from recon_tasks.store.disk import Folder
 from recon_tasks.store.files import File, Files, StoredAnswers
+from recon_tasks.store.packing import unpack
 from recon_tasks.store.rows import Part, encode_marks, encode_part
 from recon_tasks.store.schema import Pass, part_number
 

@@ -14,10 +14,10 @@ from recon_tasks.stages.linking import Linked, Linker
 from recon_tasks.stages.verdict import GRAPH_STAGES
 from recon_tasks.stages.workers import Workers
 from recon_tasks.stages.workspace import Progress, Workspace, no_progress
-from recon_tasks.store.artifacts import unpack
 from recon_tasks.store.database import Store
 from recon_tasks.store.files import File, Files
 from recon_tasks.store.graph import Graph
+from recon_tasks.store.packing import unpack
 from recon_tasks.store.parts import Parts
 from recon_tasks.store.rows import Part, encode_marks, encode_part
 from recon_tasks.store.schema import Pass, part_number

@@ -5,7 +5,6 @@ copies the declarations into the store unread, and a lookup inflates no body.
 """
 
 import re
-import zlib
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -15,6 +14,7 @@ from xxhash import xxh3_64_hexdigest, xxh3_128_hexdigest
 from recon_tasks.errors import ReconError
 from recon_tasks.model import Facts
 from recon_tasks.store.disk import TEMPORARY, Folder
+from recon_tasks.store.packing import inflate, pack, shrink, unpack
 
 FOLDER = "artifacts"
 SUFFIX = ".facts"
@@ -41,26 +41,14 @@ def is_artifact(name: str) -> bool:
     return name.endswith(SUFFIX) or name == TEMPORARY
 
 
-def pack(value: Any) -> bytes:
-    from msgspec import msgpack
-
-    return msgpack.encode(value)
-
-
-def unpack(content: bytes, shape: Any = Any) -> Any:
-    from msgspec import msgpack
-
-    return msgpack.decode(content, type=shape)
-
-
 def encode(language: str, facts: Facts, *, linkable: bool = True) -> bytes:
     return pack(
         Artifact(
             language,
             sorted({(int(line), str(message)) for line, message in facts.problems}),
             str(facts.skipped),
-            zlib.compress(pack({str(key): value for key, value in facts.declarations.items()}), 1),
-            zlib.compress(pack(facts.body), 1) if linkable else b"",
+            shrink({str(key): value for key, value in facts.declarations.items()}),
+            shrink(facts.body) if linkable else b"",
         )
     )
 
@@ -78,7 +66,7 @@ def load(folder: Folder, path: str, digest: str | None) -> Artifact:
 
 
 def decode_body(body: bytes) -> Any:
-    return unpack(zlib.decompress(body))
+    return unpack(inflate(body))
 
 
 class Declarations(Mapping[str, Any]):
@@ -88,7 +76,7 @@ class Declarations(Mapping[str, Any]):
         from msgspec import Raw, msgpack
 
         self._decode = msgpack.decode
-        self._raw = msgpack.decode(zlib.decompress(content), type=dict[str, Raw])
+        self._raw = msgpack.decode(inflate(content), type=dict[str, Raw])
 
     def __getitem__(self, key: str) -> Any:
         return self._decode(self._raw[key])

@@ -4,14 +4,13 @@ A row for each node and edge took 35 MB on Django, and kept the one writing proc
 A part is only ever replaced whole, and a question that needs one edge of a file mostly needs more.
 """
 
-import zlib
 from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import repeat
 from typing import Any, NamedTuple
 
 from recon_tasks.model import EDGE_KINDS, SEPARATOR, Edge, Node, Unresolved
-from recon_tasks.store.artifacts import pack
+from recon_tasks.store.packing import inflate, shrink
 from recon_tasks.store.schema import key, part_rows
 from recon_tasks.store.search import Terms, terms
 
@@ -44,11 +43,11 @@ def unresolved_key(name: str) -> int:
 
 def encode_nodes(nodes: Iterable[Node]) -> bytes:
     rows = [it if len(it.tags) < 2 else (*it[:10], sorted(it.tags), it.details) for it in nodes]
-    return zlib.compress(pack(rows), 1) if rows else b""
+    return shrink(rows) if rows else b""
 
 
 def encode_edges(edges: Sequence[Sequence[Any]], unresolved: Sequence[Sequence[Any]]) -> bytes:
-    return zlib.compress(pack((edges, unresolved)), 1) if edges or unresolved else b""
+    return shrink((edges, unresolved)) if edges or unresolved else b""
 
 
 @cache
@@ -64,11 +63,11 @@ def _records(kind: type[Any], rows: Iterable[Row]) -> list[Any]:
 
 
 def decode_nodes(content: bytes) -> list[Node]:
-    return _records(Node, _decoders()[0](zlib.decompress(content))) if content else []
+    return _records(Node, _decoders()[0](inflate(content))) if content else []
 
 
 def decode_edges(content: bytes) -> tuple[list[Edge], list[Unresolved]]:
-    edges, unresolved = _decoders()[1](zlib.decompress(content)) if content else ((), ())
+    edges, unresolved = _decoders()[1](inflate(content)) if content else ((), ())
     return _records(Edge, edges), _records(Unresolved, unresolved)
 
 

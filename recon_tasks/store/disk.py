@@ -54,8 +54,12 @@ class Folder:
             os.unlink(temporary)
             descriptor = os.open(temporary, _CREATE, 0o666)
         try:
-            with open(descriptor, "wb") as file:
-                file.write(content)
+            try:
+                rest = memoryview(content)
+                while rest:
+                    rest = rest[os.write(descriptor, rest) :]
+            finally:
+                os.close(descriptor)
             touch(temporary)
             try:
                 os.replace(temporary, path)

@@ -5,8 +5,9 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from recon_tasks.model import Problem
-from recon_tasks.store.artifacts import Artifact, Declarations, unpack
+from recon_tasks.store.artifacts import Artifact, Declarations
 from recon_tasks.store.database import Store
+from recon_tasks.store.packing import unpack
 from recon_tasks.store.schema import PART_BITS, PASSES
 
 

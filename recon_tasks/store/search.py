@@ -7,7 +7,7 @@ are worked out again; so an index that was updated answers exactly as a fresh on
 import re
 import sqlite3
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from recon_tasks.model import Node
@@ -55,6 +55,7 @@ def spaced(text: str) -> str:
     return _unspaced().sub(pairs, normalize("NFKC", text).replace("\ufe0f", " "))
 
 
+@lru_cache(maxsize=1024)  # members share their class's name, and often a signature
 def split_humps(text: str) -> str:
     return text if text.islower() else _HUMP.sub(" ", text)
 

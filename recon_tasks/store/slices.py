@@ -13,8 +13,7 @@ from recon_tasks.store.schema import PASSES
 class StoredSlice(NamedTuple):
     type: str
     id: str
-    summary: dict[str, Any]
-    references: list[SliceId]
+    references: list[SliceId]  # in no order, and perhaps with repeats
     referenced_by: list[SliceId]
 
 
@@ -66,12 +65,10 @@ class Slices:
 
     def of_file(self, file: int) -> list[StoredSlice]:
         span = file * PASSES, file * PASSES + PASSES - 1
-        rows = self._db.execute(
-            "SELECT key, type, id, summary FROM slices WHERE part BETWEEN ? AND ?", span
-        )
-        found = {key: StoredSlice(t, id, json.loads(text), [], []) for key, t, id, text in rows}
+        rows = self._db.execute("SELECT key, type, id FROM slices WHERE part BETWEEN ? AND ?", span)
+        found = {key: StoredSlice(type, id, [], []) for key, type, id in rows}
         for source, type, id in self._db.execute(
-            "SELECT DISTINCT source, type, id FROM slice_references AS r"
+            "SELECT source, type, id FROM slice_references AS r"
             " JOIN slices ON key = target WHERE r.part BETWEEN ? AND ?",
             span,
         ):
@@ -80,7 +77,7 @@ class Slices:
         for key, stored in found.items():
             stored.referenced_by.extend(
                 self._db.execute(
-                    "SELECT DISTINCT type, id FROM slice_references JOIN slices ON key = source"
+                    "SELECT type, id FROM slice_references JOIN slices ON key = source"
                     " WHERE target = ?",
                     (key,),
                 )
