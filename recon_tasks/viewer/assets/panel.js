@@ -74,7 +74,8 @@ function prose(docstring) {
 }
 
 function declaration(node, decorators) {
-  const signature = texts.signature[node].replace(/^(?=[(:<[])/, () => nameOf(node));
+  const rest = texts.signature[node];
+  const signature = rest && `${nameOf(node)}${/^[(:<[]/.test(rest) ? "" : " "}${rest}`;
   const lines = [...decorators.map((name) => `@${name}`), signature].filter(Boolean);
   return lines.length && element("pre", {}, lines.join("\n"));
 }

@@ -50,7 +50,7 @@ def _class(walker: Walker, node: Node, outer: Scope) -> None:
     definition.type_parameters = type_parameters(walker, node, scope)
     definition.tags = tuple(tag for tag in definition.tags if tag != "interface")
     definition.tag(*["abstract"] * has_token(node, "abstract"))
-    signature = f"class {definition.name}{_heading(walker, node)}"
+    signature = _heading(walker, node)
     walker.make_node(definition, "class", name or node, node, walker.doc_start(node), signature)
     for child in node.named_children:
         if child.type == "decorator":
@@ -139,7 +139,7 @@ def _member(
         return
     written = parts(node.child_by_field_name("type"))
     if node.type == "property_signature" and written and written[0].type == "function_type":
-        signature = definition.name + header(walker, written[0])
+        signature = header(walker, written[0])
         walker.make_node(definition, "method", name, node, doc_at, signature)
         walk_function(walker, written[0], scope, definition)
     else:
@@ -161,7 +161,7 @@ def _interface(walker: Walker, node: Node, outer: Scope) -> None:
     definition.type_parameters = definition.type_parameters or parameters
     if definition.kind == "variable":
         definition.tag("interface")
-    signature = f"interface {definition.name}{_heading(walker, node)}"
+    signature = _heading(walker, node)
     walker.make_node(definition, "class", name, node, walker.doc_start(node), signature)
     for clause in parts(node):
         if clause.type == "extends_type_clause":
@@ -177,7 +177,7 @@ def _type_alias(walker: Walker, node: Node, outer: Scope) -> None:
     scope = Scope(definition, outer)
     definition.type_parameters = type_parameters(walker, node, scope)
     definition.tag("type_alias")
-    signature = f"type {definition.name}{_heading(walker, node)}"
+    signature = _heading(walker, node)
     walker.make_node(definition, "variable", name, node, walker.doc_start(node), signature)
     operands, waiting = [], [value] if value else []
     while waiting:
@@ -208,9 +208,7 @@ def _enum(walker: Walker, node: Node, outer: Scope) -> None:
     name = node.child_by_field_name("name") or node
     definition = walker.declare(walker.source.text(name), outer, VALUE | TYPE)
     definition.tag("enum")
-    walker.make_node(
-        definition, "class", name, node, walker.doc_start(node), f"enum {definition.name}"
-    )
+    walker.make_node(definition, "class", name, node, walker.doc_start(node), "")
     scope = Scope(definition, outer)
     scope.is_top = True
     body = node.child_by_field_name("body")
@@ -232,8 +230,7 @@ def _namespace(walker: Walker, node: Node, scope: Scope) -> None:
         definition = walker.declare(part.strip(), scope, VALUE | TYPE)
         if not definition.line:
             definition.tag("namespace")
-            signature = f"namespace {definition.name}"
-            walker.make_node(definition, "class", name, node, walker.doc_start(node), signature)
+            walker.make_node(definition, "class", name, node, walker.doc_start(node), "")
         scope = Scope(definition, scope)
         scope.is_top, scope.hoists_to = True, scope
         scope.names.update((m.name, m) for m in definition.members.values() if m.spaces)

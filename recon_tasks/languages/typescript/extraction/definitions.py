@@ -11,7 +11,7 @@ from recon_tasks.languages.typescript.extraction.scopes import (
     Scope,
     This,
 )
-from recon_tasks.languages.typescript.extraction.signatures import header, typed_name
+from recon_tasks.languages.typescript.extraction.signatures import declared_type, header
 from recon_tasks.languages.typescript.extraction.syntax import (
     FUNCTIONS,
     has_token,
@@ -43,8 +43,7 @@ def define_function(
 ) -> None:
     """Make `definition` the node of `function`, which stands in the declaration `whole`."""
     kind = "method" if this else "function"
-    signature = definition.name + header(walker, function)
-    walker.make_node(definition, kind, first, whole, doc_at, signature)
+    walker.make_node(definition, kind, first, whole, doc_at, header(walker, function))
     if definition.functions and not definition.functions[0].has_body:
         definition.end_line = walker.source.end_line(whole)  # overloads run on to the body
     walk_function(walker, function, scope, definition, this, doc_at)
@@ -81,9 +80,7 @@ def define_value(
         walker.defined[plain.id] = definition
         walker.doc_starts[plain.id] = doc_at
         return walker.visit(value, scope)
-    walker.make_node(
-        definition, "variable", first, whole, doc_at, typed_name(walker, definition.name, written)
-    )
+    walker.make_node(definition, "variable", first, whole, doc_at, declared_type(walker, written))
     if plain is not None and plain.type == "object" and not definition.values:
         definition.is_object = True
         walker.defined[plain.id] = definition
@@ -162,7 +159,7 @@ def _variable(
         if value is not None:
             definition.values.append(held)
         if is_node:
-            walker.make_node(definition, "variable", name, node, doc_at, definition.name)
+            walker.make_node(definition, "variable", name, node, doc_at, "")
 
 
 def _without_export(walker: Walker, name: Node, value: Node | None) -> Node | None:

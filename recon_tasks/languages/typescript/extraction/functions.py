@@ -13,7 +13,7 @@ from recon_tasks.languages.typescript.extraction.scopes import (
     Scope,
     This,
 )
-from recon_tasks.languages.typescript.extraction.signatures import typed_name
+from recon_tasks.languages.typescript.extraction.signatures import declared_type
 from recon_tasks.languages.typescript.extraction.syntax import (
     FUNCTIONS,
     has_token,
@@ -142,5 +142,5 @@ def _parameter(
         field = walker.member(scope.this.definition, INSTANCE, name)
         field.annotation = annotation
         walker.make_node(
-            field, "variable", pattern, node, node.start_byte, typed_name(walker, name, written)
+            field, "variable", pattern, node, node.start_byte, declared_type(walker, written)
         )

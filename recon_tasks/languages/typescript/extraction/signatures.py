@@ -1,10 +1,8 @@
-"""The signatures that nodes show. They hold no default values. Internal."""
+"""The signatures that nodes show. Each is what follows the name, without defaults. Internal."""
 
 from tree_sitter import Node
 
-from recon_tasks.languages.typescript.extraction.syntax import (
-    parts,
-)
+from recon_tasks.languages.typescript.extraction.syntax import parts
 from recon_tasks.languages.typescript.extraction.walker import Walker
 
 
@@ -39,5 +37,5 @@ def _without_values(walker: Walker, node: Node) -> str:
     return b"".join(pieces).decode("utf-8", "replace")
 
 
-def typed_name(walker: Walker, name: str, annotation: Node | None) -> str:
-    return name + _without_values(walker, annotation) if annotation else name
+def declared_type(walker: Walker, annotation: Node | None) -> str:
+    return _without_values(walker, annotation) if annotation else ""
