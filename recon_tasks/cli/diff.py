@@ -46,7 +46,7 @@ def diff(parser: ArgumentParser) -> Run:
         type=int,
         default=40,
         metavar="N",
-        help="list at most N of each kind, or all for 0 (default: 40; with --json, all)",
+        help="list at most N of each kind, or all for 0 (default: 40); --json always has all",
     )
     add_json(parser)
     add_no_refresh(parser)

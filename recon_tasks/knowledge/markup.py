@@ -7,7 +7,8 @@ _CODE = re.compile(
     r"(?::\w+:)?(?<!`)(``?)~?(?P<code>[^`]+)\1(?!`)"
     r"|(?:\b[a-z]+://|\bwww\.|(?<![\w.+-])[\w.+-]*@(?=\w))[^\s`]*[\w/]"
 )
-_MERMAID = re.compile(r"[^\w ./,()-]|(?<![^\W_])_|_(?![^\W_])|(?<=direction) |^-|(?<=^\d)[.)]")
+# An underscore before a letter can only open emphasis, and none is left that could close it.
+_MERMAID = re.compile(r"[^\w ./,()-]|_(?![^\W_])|(?<=direction) |^-|(?<=^\d)[.)]")
 
 
 def code(text: str) -> str:

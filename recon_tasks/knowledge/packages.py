@@ -10,6 +10,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from recon_tasks.knowledge.copies import copied_folder
 from recon_tasks.knowledge.profiles import Profile
 
 ROOT = "."
@@ -33,14 +34,14 @@ _TOOL_FILE = re.compile(
     re.IGNORECASE,
 )
 _FRONT_FILE = re.compile(r"__init__\.pyi?|index\.[cm]?[jt]sx?")
-_BULK = re.compile(r"(^|/)(migrations|alembic|locales?|static|_?vendor)/")
+_BULK = re.compile(r"(^|/)(migrations|alembic|locales?|static|vendor)/")
 
 
 class Aside(NamedTuple):
     """A folder or file that is no part of the product."""
 
     id: str
-    role: str  # tests, docs, examples, benchmarks or tooling
+    role: str  # tests, docs, examples, benchmarks, tooling, vendored or generated
 
 
 class Packaging:
@@ -87,7 +88,7 @@ def set_aside(profiles: Sequence[Profile]) -> tuple[list[Profile], list[Aside]]:
     """The product's modules, and where the others lie.
 
     A name like `examples` counts only outside a Python package, and while the product does not
-    import from there. If nothing else is left, such folders are the product.
+    import from there. Copies never count. If nothing else is left, such folders are the product.
     """
     code = [profile for profile in profiles if profile.role == "code"]
     importable = _importable(code)
@@ -97,6 +98,7 @@ def set_aside(profiles: Sequence[Profile]) -> tuple[list[Profile], list[Aside]]:
     for profile in code:
         if profile.path not in places:
             needed.update(places[path] for path, _ in profile.imports if path in places)
+    needed = {place for place in needed if place.role not in ("vendored", "generated")}
     product = [p for p in code if p.path not in places or places[p.path] in needed] or code
     taken = {folder for p in product for folder in (*_folders(p.path), p.path)}
     aside = {place.id: place for place in sizes if place.id not in taken}
@@ -113,6 +115,8 @@ def _importable(modules: Iterable[Profile]) -> set[str]:
 
 
 def _named_aside(path: str, importable: set[str]) -> Aside | None:
+    if copies := copied_folder(path):
+        return Aside(*copies)
     for folder in _folders(path):
         parent, _, name = folder.rpartition("/")
         if (parent or ROOT) in importable or parent.rpartition("/")[2] == "src":

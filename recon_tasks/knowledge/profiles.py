@@ -24,8 +24,6 @@ GUIDES = ("readme.md", "architecture.md", "contributing.md")
 
 
 class EntitySummary(NamedTuple):
-    """An entity."""
-
     id: str
     framework: str
     table: str | None = None
@@ -73,7 +71,10 @@ def _of_manifest(graph: Graph, number: int, path: str, language: str) -> Profile
 def _of_guide(graph: Graph, path: str, language: str) -> Profile:
     document, *sections = graph.nodes_in(path)
     tops = [section for section in sections if section.parent == document.id]
-    title = without_markup(tops[0].name) if len(tops) == 1 else ""
+    title = without_markup(tops[0].name) if tops else ""
+    # Of several top headings, the first names the project only if a sentence starts with it.
+    if len(tops) > 1 and f"{title} is " not in without_markup(tops[0].docstring).replace("*", ""):
+        title = ""
     lead = [node.id for node in sections[:1] if title] + [document.id]
     return Profile(path, "guide", language, title, lead=tuple(lead))
 

@@ -12,9 +12,13 @@ _CLASSES = 4
 _SEARCHED = 4000  # letters; a purpose is not further down than this
 _SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\betc)(?<!\bvs)[.!?](?= [^a-z])|。")
 _HEADING = re.compile(r"^(?:.*\n)?[ \t]*([=~^*#-])\1{2,}[ \t]*$", re.MULTILINE)
-_LEGAL = re.compile(r"copyright\b|\(c\)|©|spdx-|licensed (to|under)\b|@license", re.IGNORECASE)
+_LEGAL = re.compile(
+    r":?(copyright|license|author):|copyright\b|\(c\)|©|spdx-|licensed (to|under)\b|@license",
+    re.IGNORECASE,
+)
 _IMAGE_OR_TAG = re.compile(r"!\[[^\[\]]*\](?:\([^()]*\)|\[[^\[\]]*\])|</?[a-z!][^<>]*>")
 _LINK = re.compile(r"\[([^\[\]]*)\](?:\([^()]*\)|\[[^\[\]]*\]|(?=[ ,.]))")
+_EMPHASIS = re.compile(r"(?<![\w*`])(\*\*?|_)(?=\w)([^*_`]*[\w.!?])\1(?![\w*`])")
 _NOT_PROSE = re.compile(r"[-*+] |\d+\. |\||```|~~~|\[")
 
 
@@ -26,15 +30,18 @@ class Quotes:
         self.taken: dict[str, str] = {}
 
     def of(self, id: str) -> str:
-        """Asked about `path::`, it names that module's public classes."""
+        """Asked about `path::`, it names that module's main public classes."""
         self.taken[id] = self._classes(path_of(id)) if id.endswith(SEPARATOR) else self._said(id)
         return self.taken[id]
 
     def _classes(self, path: str) -> str:
-        ids = Extracts(self._graph).members(path, "class")
-        names = [name for id in ids if not (name := id.partition(SEPARATOR)[2]).startswith("_")]
-        listed = ", ".join(f"`{name}`" for name in names[:_CLASSES])
-        return listed and f"Defines {listed}{' and more' * (len(names) > _CLASSES)}."
+        extracts = Extracts(self._graph)
+        ids = [id for id in extracts.members(path, "class") if f"{SEPARATOR}_" not in id]
+        # The largest, by a count of methods so rough that a new method seldom changes the choice.
+        main = sorted(ids, key=lambda id: -len(extracts.members(id, "method")).bit_length())
+        names = [id.partition(SEPARATOR)[2] for id in ids if id in main[:_CLASSES]]
+        listed = ", ".join(f"`{name}`" for name in names)
+        return listed and f"Defines {listed}{' and more' * (len(ids) > _CLASSES)}."
 
     def _said(self, id: str) -> str:
         node = self._graph.node(id)
@@ -60,6 +67,6 @@ def _is_prose(paragraph: str) -> bool:
 
 
 def first_sentence(text: str) -> str:
-    text = " ".join(text.split())
-    text = text[: end.end()] if (end := _SENTENCE_END.search(text)) else text
+    text = _EMPHASIS.sub(r"\2", " ".join(text.split()))
+    text = text[: end.end()] if (end := _SENTENCE_END.search(text)) else text.removesuffix(":")
     return text if len(text) <= _LONGEST else text[:_LONGEST].rsplit(" ", 1)[0] + "…"

@@ -214,7 +214,10 @@ def _entry_points(it: Architecture) -> Iterator[str]:
     shown = leaders(Counter({file: len(paths) for file, paths in routes.items()}), _FILES)
     for file in shown:
         yield f"- Endpoints in {code(file)}: {_names(_prefixes(routes[file]), 5)}"
-    if sum(len(routes[file]) for file in shown) < len(kinds.get("endpoint", ())):
+    endpoints = _by_file(entry.id for entry in kinds.get("endpoint", ()))
+    if endpoints and not shown:
+        yield f"- Endpoints under a prefix that is set at run time: {_names(leaders(endpoints, 5))}"
+    elif sum(len(routes[file]) for file in shown) < endpoints.total():
         yield "- More endpoints: see `api/index.yaml`"
 
 

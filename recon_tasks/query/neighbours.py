@@ -102,7 +102,10 @@ def neighbours(
             yield from landings(graph, node, overrides=False)
             return
         for part in parts(node):
-            for hop in (hops_back if question.backwards else hops_on)(graph, part, followed):
+            # Reading a property calls it, but is stored as a use.
+            is_read = question == CALLERS and "calls" in followed and "property" in part.tags
+            its = (*followed, "uses") if is_read else followed
+            for hop in (hops_back if question.backwards else hops_on)(graph, part, its):
                 if not by_file:
                     yield hop
                 elif hop.via not in ("dispatch", "constructs") and (

@@ -11,6 +11,7 @@ from math import log, log2
 from typing import NamedTuple
 
 from recon_tasks.errors import UsageError
+from recon_tasks.knowledge.copies import copied_folder
 from recon_tasks.model import NODE_KINDS, Node
 from recon_tasks.query.targets import project_paths, storable
 from recon_tasks.query.words import Word, words_of
@@ -162,7 +163,12 @@ def _score(entry: int, node: Node, matches: Sequence[_Match], names: Iterable[st
         score *= 2
     if node.name.startswith("_"):
         score *= 0.85
-    return score * _KIND_PRIORS.get(node.kind, 1) * (_TEST_PRIOR if entry & 1 else 1)
+    return score * _KIND_PRIORS.get(node.kind, 1) * (_TEST_PRIOR if _is_aside(node) else 1)
+
+
+def _is_aside(node: Node) -> bool:
+    """Whether it is test code, or a copy that nobody here edits."""
+    return "test" in node.tags or bool(copied_folder(node.file or ""))
 
 
 def _standing(graph: Graph, node: Node) -> float:
@@ -182,11 +188,11 @@ def _is_called(node: Node, name: str) -> bool:
 
 def _exactness(node: Node, query: str) -> int:
     """Lower comes first: the very name, then the name in another case, then all else."""
-    is_prose = node.kind in ("document", "section")
+    is_minor = node.kind in ("document", "section") or _is_aside(node)
     if _is_called(node, query):
-        return 3 if is_prose or "test" in node.tags else 1 if node.kind == "module" else 0
+        return 3 if is_minor else 1 if node.kind == "module" else 0
     if node.name.lower() == query.lower():
-        return 4 if is_prose or "test" in node.tags else 2
+        return 4 if is_minor else 2
     return 5
 
 

@@ -9,6 +9,7 @@ from collections.abc import Collection, Iterator
 
 from recon_tasks.config import load_settings
 from recon_tasks.errors import UsageError
+from recon_tasks.knowledge.copies import copied_folder
 from recon_tasks.languages import Lookups
 from recon_tasks.model import SEPARATOR, UNKNOWN, Node, node_id
 from recon_tasks.query.errors import AmbiguousTarget
@@ -31,6 +32,7 @@ def resolve(graph: Graph, root: str, target: str, *, prefer: Collection[str] = (
     found = [node for node in found if node.kind not in _NOT_CODE] or found
     # `render` is the function rather than the module `slices.render` that holds it.
     found = [node for node in found if node.kind != "module" or node.qualname == target] or found
+    found = [node for node in found if not copied_folder(node.file or "")] or found
     coded = {node.qualname for node in found if not _is_stub(node)}
     found = [node for node in found if not (_is_stub(node) and node.qualname in coded)]
     if len(found) > 1:
@@ -90,12 +92,13 @@ def _matches(graph: Graph, root: str, target: str) -> list[Node]:
     if not target.strip():
         raise UsageError("the target is empty; give a name, an id, a path or path:line")
     if SEPARATOR in target:
-        return _by_id(graph, root, target)
+        return _by_id(graph, root, target) or _by_name(graph, root, target.replace(SEPARATOR, "."))
     return (
         _by_path(graph, root, target)
         or _node(graph, target)
         or _by_route(graph, target)
         or _by_name(graph, root, target.strip().removesuffix("()"))
+        or (_by_id(graph, root, target.replace(":", SEPARATOR, 1)) if ":" in target else [])
     )
 
 
@@ -225,4 +228,4 @@ def _inherited(graph: Graph, root: str, owner: str, name: str) -> list[Node]:
 
 
 def _is_stub(node: Node) -> bool:
-    return (node.file or "").endswith((".pyi", ".d.ts"))
+    return (node.file or "").endswith((".pyi", ".d.ts", ".d.mts", ".d.cts"))

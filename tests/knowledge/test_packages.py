@@ -64,3 +64,14 @@ def test_a_name_alone_sets_nothing_aside_that_the_product_holds_or_needs():
     importer = Profile("main.py", "code", "python", imports=(("tools/clock.py", "import_time"),))
     assert set_aside([*inside, importer, *modules("tools/clock.py")])[1] == []
     assert set_aside(modules("examples/one.py")) == (modules("examples/one.py"), [])
+
+
+def test_copies_are_set_aside_even_inside_a_package_that_imports_them():
+    app = Profile("app/__init__.py", "code", "python", imports=(("app/vendored/a.py", "deferred"),))
+    own = modules(
+        "app/build/wheel.py", "src/build/index.js", "vendor/models.py", "web/build/plan.ts"
+    )
+    copies = modules("app/vendored/a.py", "build/lib/app/a.py", "ui/dist/a.d.ts", "ui/dist/a.js")
+    product, aside = set_aside([app, *own, *copies])
+    assert product == [app, *own]
+    assert aside == [("app/vendored", "vendored"), ("build", "generated"), ("ui/dist", "generated")]

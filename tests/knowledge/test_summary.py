@@ -97,3 +97,31 @@ def test_ordinary_edits_leave_the_summary_alone(sandbox):
         }
     ).build()
     assert sandbox.state()["SUMMARY.md"] == before
+
+
+def test_a_private_name_is_readable_in_the_map():
+    assert (label("_api.py"), label("_a_")) == ("_api.py", "_a#95;")
+
+
+def test_purposes_are_plain_sentences(sandbox):
+    small = "".join(f"class Small{n}: ...\n" for n in range(4))
+    files = {
+        "README.md": "# Forum\n\n*Forum* is a **small** board.\n\n# Install\n\nRun the script.\n",
+        "client.py": f"{small}class Client:\n    def get(self): ...\n",
+        "errors.py": '"""Our errors:\n\n* One"""',
+        "tokens.py": '"""\ntokens\n~~~~~~\n\n:copyright: 2018 the team\n"""',
+    }
+    it = sandbox.write(files).project.overview()
+    assert (it.name, it.purpose) == ("Forum", "Forum is a small board.")
+    assert [package.purpose for package in it.packages] == [
+        "Defines `Small0`, `Small1`, `Small2`, `Client` and more.",
+        "Our errors",
+        "",
+    ]
+
+
+def test_endpoints_without_a_known_prefix_are_placed_by_file(sandbox):
+    routes = "from fastapi import APIRouter\ndef make(p):\n    r = APIRouter(prefix=p)\n"
+    sandbox.write({"a.py": f"{routes}    @r.get('/me')\n    def me(): ...\n    return r\n"}).build()
+    assert b"a prefix that is set at run time: `a.py`" in sandbox.state()["SUMMARY.md"]
+    assert "{?} is a part of a path" in sandbox.recon("endpoints").stdout

@@ -101,3 +101,19 @@ def test_a_closed_pipe_is_no_error(sandbox):
         process.stdout.readline()
         process.stdout.close()
         assert (process.stderr.read(), process.wait()) == (b"", 0)
+
+
+def test_the_callers_of_a_property_are_its_readers(sandbox, ask):
+    code = "class A:\n    @property\n    def size(self): ...\ndef f(a: A):\n    return a.size\n"
+    sandbox.write({"a.py": code})
+    assert "  a.py:5  f  [uses]" in ask(sandbox, "callers", "size")
+    assert "dependents also lists" in ask(sandbox, "callers", "f")
+
+
+def test_a_name_is_printed_once_in_every_language(sandbox, ask):
+    sandbox.write({"a.ts": "export class A extends Error {\n  n: number\n  f(a: string) {}\n}\n"})
+    assert ask(sandbox, "show", "a.ts").splitlines()[-3:] == [
+        "  a.ts:1  class A extends Error",
+        "  a.ts:2    n: number",
+        "  a.ts:3    f(a: string)",
+    ]

@@ -103,3 +103,17 @@ def test_code_wins_over_its_stub_and_over_a_module_of_its_name(sandbox):
     sandbox.write({"app/__init__.py": "", "app/render.py": code, "app/render.pyi": code})
     assert sandbox.project.show("render").node.id == "app/render.py::render"
     assert sandbox.project.show("app.render").node.id == "app/render.py"
+
+
+@pytest.mark.parametrize("target", ["Dog::speak", "zoo/animals.py:Dog.speak"])
+def test_other_tools_separators_are_understood(zoo, target):
+    assert zoo.project.show(target).node.id == "zoo/animals.py::Dog.speak"
+
+
+def test_the_original_comes_before_its_copies(sandbox):
+    code = "export function retryDelay() {}\n"
+    sandbox.write({"lib/vendor/retry.js": code, "src/retry.ts": code})
+    assert sandbox.project.show("retryDelay").node.file == "src/retry.ts"
+    for query in ("retryDelay", "delay of a retry"):
+        assert sandbox.project.search(query).results[0].file == "src/retry.ts"
+    assert sandbox.project.show("vendor/retry.js::retryDelay").node.file == "lib/vendor/retry.js"

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from recon_tasks.cli.text import Reader, clipped, name_in
-from recon_tasks.model import Node
+from recon_tasks.model import UNKNOWN, Node
 
 if TYPE_CHECKING:
     from recon_tasks.query.listings import Listing
@@ -22,6 +22,8 @@ def endpoint_lines(answer: Listing, reader: Reader) -> Iterator[str]:
         handler = name_in(it.get("handler") or "")
         yield f"{route}  {reader.at(node.file, node.line)}  {handler}".rstrip()
     yield from _ending(answer, reader, "no endpoint was found")
+    if any(UNKNOWN in it.get("path", "") for it in details):
+        yield f"{UNKNOWN} is a part of a path that is known only at run time"
 
 
 def entity_lines(answer: Listing, reader: Reader) -> Iterator[str]:

@@ -58,6 +58,8 @@ def neighbour_lines(answer: Neighbours, reader: Reader, question: str) -> Iterat
         yield "  " * min(level, _DEEPEST_INDENT) + neighbour_row(it, reader, backwards, implied)
         waiting += [(child, level + 1) for child in reversed(below.get(it.id, []))]
     yield from reader.rest(answer.total, len(answer.results), "  ")
+    if question == "callers" and not answer.total:
+        yield "dependents also lists what mentions it without a call, as in passing a callback"
     if not answer.unresolved_count:
         return
     if backwards:
