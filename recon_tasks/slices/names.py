@@ -35,11 +35,11 @@ def format_of(start: bytes) -> int | None:
 def slice_path(type: str, id: str) -> str:
     """A slice's path under `.ste/state/`. It depends on no other slice."""
     path, _, name = id.partition(SEPARATOR)
-    # No folder is named like a source, or every `*.py` glob in the project would trip over it.
-    parts = [*f"{path}.d".split("/"), name] if name else path.split("/")
-    safe = "/".join(map(_safe, parts))
+    *folders, file = path.split("/")
+    last = _marked(f"{file[:28]}.{name}", f"{file}{SEPARATOR}{name}") if name else _safe(file)
+    safe = "/".join([*map(_safe, folders), last])
     if len(safe.encode()) > _LONGEST_PATH:
-        safe = _marked(parts[-1], id)
+        safe = _marked(name or file, id)
     return f"{DOMAINS[type]}/{type}/{safe}.yaml"
 
 
@@ -50,7 +50,7 @@ def _safe(name: str) -> str:
 
 def _marked(name: str, identity: str) -> str:
     """A readable name, and a hash that keeps it apart from others on any disk."""
-    readable = re.sub(_UNSAFE, "_", name)[:60].rstrip("_") or "_"
+    readable = re.sub(_UNSAFE, "_", name)[:72].rstrip("_") or "_"
     if readable.partition(".")[0].lower() in _DEVICES or readable.startswith("."):
         readable = f"_{readable}"
     return f"{readable}~{xxh3_64_hexdigest(identity.encode())[:8]}"

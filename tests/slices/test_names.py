@@ -11,7 +11,7 @@ IDS = [
     *("x" * 250 + ".py", "x" * 251 + ".py", "folder/" * 300 + "a.py", "folder/" * 301 + "a.py"),
     *(
         "m.py::User",
-        "m.py.d/x.py::User",
+        "m.py.User",
         "m.py::user",
         "m.py::GET /a/b",
         "m.py::GET /a_b",
@@ -24,7 +24,7 @@ IDS = [
 def test_ordinary_names_are_kept():
     assert slice_path("module", "app/api.py") == "graph/module/app/api.py.yaml"
     entity = slice_path("entity", "app/models.py::User")
-    assert re.fullmatch(r"data/entity/app/models\.py\.d/User~[0-9a-f]{8}\.yaml", entity)
+    assert re.fullmatch(r"data/entity/app/models\.py\.User~[0-9a-f]{8}\.yaml", entity)
 
 
 def test_no_two_collide_on_a_disk_that_ignores_case_and_accent_forms():
