@@ -68,9 +68,7 @@ def test_a_name_alone_sets_nothing_aside_that_the_product_holds_or_needs():
 
 def test_copies_are_set_aside_even_inside_a_package_that_imports_them():
     app = Profile("app/__init__.py", "code", "python", imports=(("app/vendored/a.py", "deferred"),))
-    own = modules(
-        "app/build/wheel.py", "src/build/index.js", "vendor/models.py", "web/build/plan.ts"
-    )
+    own = modules("app/build/wheel.py", "src/build/index.js", "vendor/models.py", "web/build/a.ts")
     copies = modules("app/vendored/a.py", "build/lib/app/a.py", "ui/dist/a.d.ts", "ui/dist/a.js")
     product, aside = set_aside([app, *own, *copies])
     assert product == [app, *own]
