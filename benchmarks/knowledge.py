@@ -59,7 +59,7 @@ def main():
                 raise SystemExit(f"{path} does not hold {old!r}")
             (root / path).write_text(text.replace(old, new), encoding="utf-8")
             build(title)
-        print(f"{len(project.workflows())} workflows")
+        print(f"{project.workflows().total} workflows")
 
 
 if __name__ == "__main__":

@@ -14,7 +14,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from recon_tasks import __version__
-from recon_tasks.errors import ReconError
+from recon_tasks.errors import ReconError, UsageError
 from recon_tasks.query.errors import TargetError
 
 # Each command's module, and its line in `recon --help`. The module has a function of the
@@ -85,6 +85,13 @@ def _run(arguments: list[str]) -> int:
     first = arguments[0] if arguments else ""
     leading = 2 if first == "--root" else 1 if first.startswith("--root=") else 0
     name = arguments[leading] if len(arguments) > leading else ""
+    if name == "help":
+        return _run([*arguments[leading + 1 : leading + 2], "--help"])
+    if name and not name.startswith("-") and name not in COMMANDS:
+        from difflib import get_close_matches
+
+        near = "".join(f"did you mean `{it}`? " for it in get_close_matches(name, COMMANDS, 1))
+        raise UsageError(f"there is no command `{name}`; {near}`recon --help` lists them")
     if name not in COMMANDS:
         parser = _overview()
         parser.parse_args(arguments[leading:])

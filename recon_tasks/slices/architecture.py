@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 from typing import Any
 
-from recon_tasks.knowledge.architecture import Architecture, Landmark
+from recon_tasks.knowledge.architecture import Architecture, Landmark, upward_of
 from recon_tasks.knowledge.dependencies import Cycle
 from recon_tasks.slices.writer import Inline, to_yaml
 
 
 def render_architecture(it: Architecture) -> bytes:
-    upward = set(it.upward())
+    upward = set(upward_of(it))
     return to_yaml(
         {
             "domain": "graph",

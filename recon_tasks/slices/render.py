@@ -136,7 +136,7 @@ def _workflow(view: SourceView, item: StoredSlice) -> Content:
         Inline(depth=step.depth, id=step.id, **({"note": step.note} if step.note else {}))
         for step in workflow.steps
     ]
-    for key in ("entities", "env_vars", "packages", "stdlib", "raises", "unresolved"):
+    for key in ("entities", "env_vars", "libraries", "stdlib", "raises", "unresolved"):
         element[key] = list(getattr(workflow, key))
     return Content((workflow.kind,), (None, None), element)
 

@@ -28,7 +28,7 @@ def explain(layout: Layout, path: str | None) -> Explanation:
         steps = tuple(
             step
             for step in run.steps
-            if f"{step.path}/".startswith(prefix) or f"{step.source}/".startswith(prefix)
+            if f"{step.path}/".startswith(prefix) or f"{step.file or step.path}/".startswith(prefix)
         )
         if steps:
             break

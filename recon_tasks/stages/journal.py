@@ -12,7 +12,7 @@ class Step(NamedTuple):
     action: Action
     path: str  # of a source; for `written` and `removed`, of a file under `.ste/state/`
     why: str
-    source: str = ""  # for a slice, the source that owns it
+    file: str | None = None  # for a slice or a workflow, the source that owns it
 
 
 class Journal:
@@ -22,7 +22,7 @@ class Journal:
         """How many tasks of each kind ran."""
 
     def note(self, action: Action, path: str, why: str, source: str = "") -> None:
-        self.steps.append(Step(action, path, why, source))
+        self.steps.append(Step(action, path, why, source or None))
 
     def count(self, action: Action) -> int:
         return len({step.path for step in self.steps if step.action == action})

@@ -13,7 +13,7 @@ def test_entry_points(sandbox):
             "tool.py": "from shop import main\nif __name__ == '__main__':\n    main()\n",
         }
     )
-    assert {(it.kind, it.name, it.target) for it in sandbox.project.workflows()} == {
+    assert {(it.kind, it.name, it.target) for it in sandbox.project.workflows().results} == {
         ("script", "shop", "src/shop/cli.py::main"),
         ("script", "old", "src/shop/cli.py::old"),
         ("main", "tool", "tool.py"),
