@@ -55,6 +55,17 @@ class _Result:
         self.cycle: frozenset[Hashable] | None = None  # keys on or above a cycle below it
 
 
+class _File:
+    """What has been asked of one file. Many small tables are faster than one large one."""
+
+    __slots__ = ("answered", "declarations", "mark")
+
+    def __init__(self, path: str, declarations: Mapping[str, Any]) -> None:
+        self.mark = mark("file", path)
+        self.declarations = declarations
+        self.answered: dict[str, tuple[Any, int]] = {}  # by key: the answer and its mark
+
+
 class Lookups:
     """A linker's only view of other files. Paths are relative to the root, with `/`.
 
@@ -64,8 +75,8 @@ class Lookups:
 
     def __init__(self, answers: Answers) -> None:
         self._answers = answers
-        self._declared: dict[tuple[str, str], tuple[Any, tuple[int, int]]] = {}
-        self._files: dict[str, tuple[Mapping[str, Any], int]] = {}
+        self._files: dict[str, _File] = {}
+        self._exists: dict[str, tuple[bool, int]] = {}
         self._known: dict[Hashable, _Result] = {}
         self._open: dict[Hashable, _Result] = {}
         self._current = self._top = _Result(0)
@@ -83,8 +94,11 @@ class Lookups:
 
     def exists(self, path: str) -> bool:
         """Whether `path` is a source, in any language."""
-        self._current.marks.append(mark("file", path))
-        return self._answers.exists(path)
+        found = self._exists.get(path)
+        if found is None:
+            found = self._exists[path] = self._answers.exists(path), mark("file", path)
+        self._current.marks.append(found[1])
+        return found[0]
 
     def is_folder(self, path: str) -> bool:
         """Whether any source lies below `path`."""
@@ -98,14 +112,15 @@ class Lookups:
 
     def declared(self, path: str, key: str) -> Any:
         """What the file at `path` declares under `key`, or None."""
-        found = self._declared.get((path, key))
+        file = self._files.get(path)
+        if file is None:
+            file = self._files[path] = _File(path, self._answers.declarations(path))
+        found = file.answered.get(key)
         if found is None:
-            file = self._files.get(path)
-            if file is None:
-                file = self._files[path] = self._answers.declarations(path), mark("file", path)
-            marks = file[1], mark("declared", path, key)
-            found = self._declared[path, key] = file[0].get(key), marks
-        self._current.marks += found[1]
+            found = file.answered[key] = file.declarations.get(key), mark("declared", path, key)
+        marks = self._current.marks
+        marks.append(file.mark)
+        marks.append(found[1])
         return found[0]
 
     def notes(self, topic: str) -> Sequence[tuple[str, Any]]:

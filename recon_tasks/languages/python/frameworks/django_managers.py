@@ -44,7 +44,14 @@ _ROLES = {"Model": "model", "Manager": "manager", "BaseManager": "manager", "Que
 
 def _role(resolver: Resolver, value: Value) -> str | None:
     """Whether a class, or an instance's, is a model, a manager or a queryset."""
-    for name in resolver.ancestry(value):
+    cls = value.cls if type(value) is Instance else value
+    if type(cls) is not Class:
+        return _read_role(resolver, cls)
+    return resolver.lookups.cached(("django role", cls.path, cls.name), _read_role, resolver, cls)
+
+
+def _read_role(resolver: Resolver, cls: Value) -> str | None:
+    for name in resolver.ancestry(cls):
         if name.startswith("django."):
             last = name.rpartition(".")[2]
             if ".db.models." in name and last in _ROLES:

@@ -1,6 +1,7 @@
 """pytest and unittest: which code is a test, and which fixtures each test uses. Internal."""
 
 from collections.abc import Iterator
+from functools import cache, partial
 from typing import NamedTuple
 
 from recon_tasks.languages.python import facts
@@ -40,6 +41,7 @@ def _link(source: Source, output: Output) -> None:
     resolver, path = source.resolver, source.path
     is_in_tests = is_test_code(path)
     collected = {"": "pytest" if _is_collected(path) else ""}  # who collects from each scope
+    scopes = cache(partial(_scopes, resolver, path))  # the tests of one class share theirs
     for definition in source.definitions:
         owner, _, name = definition.name.rpartition(".")
         tags = ["test"] if is_in_tests or collected.get(owner) == "unittest" else []
@@ -54,10 +56,10 @@ def _link(source: Source, output: Output) -> None:
             decorators = definition.decorators and source.decorators(definition)
             if decorators and any(_fixture_call(it) for _, it in decorators):
                 tags = ["test", "fixture"]
-                _use_fixtures(source, output, definition, is_test=False)
+                _use_fixtures(output, definition, scopes(owner), is_test=False)
             elif name.startswith("test") and collected.get(owner):
                 tags = ["test", "test_case"]
-                _use_fixtures(source, output, definition, is_test=True)
+                _use_fixtures(output, definition, scopes(owner), is_test=True)
         if tags:
             output.tag(output.id(definition.name), *tags)
 
@@ -76,11 +78,12 @@ def _fixture_call(decorator: Term) -> dict[str, Term] | None:
     return {"": decorator, **(call.keywords if call else {})}
 
 
-def _use_fixtures(source: Source, output: Output, it: Definition, *, is_test: bool) -> None:
-    resolver, function = source.resolver, Function(source.path, it.name)
-    scopes = _scopes(resolver, source.path, it.name.rpartition(".")[0])
+def _use_fixtures(
+    output: Output, it: Definition, scopes: list[_Fixtures], *, is_test: bool
+) -> None:
     if not scopes:
         return
+    resolver, function = output.resolver, Function(output.path, it.name)
     names = [name for scope in scopes for name in scope.automatic if is_test]
     for mark in _marks(resolver, function) if is_test else ():
         call = mark.call()

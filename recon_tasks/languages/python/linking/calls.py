@@ -87,20 +87,26 @@ class Calls:
         path, header = self._header(function)
         if header is None:
             return None
-        chosen = self._overloads(function, path, header, call, frame) or [header]
-        results = {self._declared(function, path, it, call, frame) for it in chosen}
-        if len(results) > 1:
-            results = (
-                {self._declared(function, path, header, call, frame)}
-                if path == function.path
-                else {None}
-            )
-        (result,) = results
-        if header.returns is None and not header.overloads:
+        if header.overloads:
+            result = self._overloaded(function, path, header, call, frame)
+        elif header.returns is not None:
+            result = self._declared(function, path, header, call, frame)
+        else:
             key = ("result", function.path, function.name, function.receiver)
             result = self._resolver.lookups.cached(key, self._inferred, function)
-        is_generator = library.shape(result) == "iterator"
-        return library.awaitable(result) if header.is_async and not is_generator else result
+        is_coroutine = header.is_async and library.shape(result) != "iterator"
+        return library.awaitable(result) if is_coroutine else result
+
+    def _overloaded(
+        self, function: Function, path: str, header: FunctionHeader, call: Call, frame: "Frame"
+    ) -> Value:
+        """What the overloads that may fit agree on, or else what the implementation declares."""
+        chosen = self._overloads(function, path, header, call, frame) or [header]
+        results = {self._declared(function, path, it, call, frame) for it in chosen}
+        if len(results) == 1:
+            return results.pop()
+        is_implemented = path == function.path
+        return self._declared(function, path, header, call, frame) if is_implemented else None
 
     def _inferred(self, function: Function) -> Value:
         returned = self._names.returned(function.path, function.name)

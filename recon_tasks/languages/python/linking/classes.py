@@ -10,6 +10,7 @@ from recon_tasks.languages.python.linking.values import (
     Function,
     Instance,
     Super,
+    Union,
     Value,
     Variable,
     bare,
@@ -64,6 +65,8 @@ class Classes:
             if len(direct) == 1 and type(only := direct[0]) is Class:
                 current = Class(only.path, only.name) if only.arguments else only
                 continue
+            if not direct:
+                return tuple(chain)
             bases = [base and bare(base) for base in direct]
             lines = [self.mro(base) if type(base) is Class else (base,) for base in bases]
             merged = _merge([*lines, tuple(bases)]) if len(bases) > 1 else bases
@@ -88,11 +91,14 @@ class Classes:
         hiding: list[External | None] = []  # bases that may have the member
         for base in order:
             if type(base) is Class:
-                kind = self._names.kind(base.path, f"{base.name}.{name}")
+                member = f"{base.name}.{name}"
+                kind = self._names.kind(base.path, member)
                 if kind == "attribute":
-                    assigned = assigned or Variable(base.path, f"{base.name}.{name}", receiver)
+                    assigned = assigned or Variable(base.path, member, receiver)
                 elif kind is not None:
-                    return assigned if hiding else self._bind(base, name, kind, receiver)
+                    if hiding:
+                        return assigned
+                    return _bound(self._names.binding(base.path, member), kind, receiver)
             else:
                 assert not isinstance(base, Class)
                 has = library.has_member(base.name, name) if base else None
@@ -114,32 +120,37 @@ class Classes:
         kind = self._names.kind
         return any(type(it) is Class and kind(it.path, f"{it.name}.__getattr__") for it in order)
 
-    def _bind(self, base: Class, name: str, kind: str, receiver: Instance | Class) -> Value:
-        found: list[Value] = []
-        for it in options(self._names.binding(base.path, f"{base.name}.{name}")):
-            if type(it) is Function and kind != "property":
-                is_bound = kind == "classmethod" or (
-                    kind != "static" and type(receiver) is Instance
-                )
-                found.append(Function(it.path, it.name, receiver, is_bound))
-            elif isinstance(it, Function | Variable):
-                found.append(Variable(it.path, it.name, receiver))
-            else:
-                found.append(it)
-        return union(found)
+    def lines(self, cls: Class) -> list[list[Class]]:
+        """For each direct base of the project, that base and its ancestors of the project."""
+        return [
+            [it for it in self.mro(direct) if type(it) is Class]
+            for direct in self.bases(cls)
+            if type(direct) is Class
+        ]
 
-    def overridden(self, cls: Class, name: str) -> list[str]:
-        """The ids of the methods that a method replaces: the nearest through each direct base."""
+    def overridden(self, lines: list[list[Class]], name: str) -> list[str]:
+        """The ids of the methods that a method replaces: the nearest in each of `lines`."""
         found = []
-        for direct in self.bases(cls):
-            for base in self.mro(direct) if type(direct) is Class else ():
-                if type(base) is Class:
-                    kind = self._names.kind(base.path, f"{base.name}.{name}")
+        for line in lines:
+            for base in line:
+                kind = self._names.kind(base.path, f"{base.name}.{name}")
+                if kind is not None and kind != "attribute":
                     if kind in ("function", "static", "classmethod", "property"):
                         found.append(f"{base.id}.{name}")
-                    if kind is not None and kind != "attribute":
-                        break
+                    break
         return found
+
+
+def _bound(value: Value, kind: str, receiver: Instance | Class) -> Value:
+    """What a class binds a name to, as it is reached through `receiver`."""
+    if type(value) is Function and kind != "property":
+        is_bound = kind == "classmethod" or (kind != "static" and type(receiver) is Instance)
+        return Function(value.path, value.name, receiver, is_bound)
+    if type(value) is Variable or type(value) is Function:
+        return Variable(value.path, value.name, receiver)
+    if type(value) is Union:
+        return union([_bound(option, kind, receiver) for option in value.options])
+    return value
 
 
 def _merge(lines: list[tuple[Base, ...]]) -> list[Base]:

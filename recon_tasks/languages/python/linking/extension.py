@@ -32,6 +32,7 @@ from recon_tasks.languages.python.linking.values import (
     Variable,
 )
 from recon_tasks.model import (
+    SEPARATOR,
     Details,
     Edge,
     EntryPoint,
@@ -40,7 +41,6 @@ from recon_tasks.model import (
     Request,
     Unresolved,
     external,
-    node_id,
 )
 
 
@@ -59,7 +59,7 @@ class Output:
 
     def id(self, name: str) -> str:
         """The id of one of this file's definitions."""
-        return node_id(self.path, name) if name else self.path
+        return f"{self.path}{SEPARATOR}{name}" if name else self.path
 
     def target(self, value: Value) -> str | None:
         """The id of the node for a value, if it has one. An external's node is added."""

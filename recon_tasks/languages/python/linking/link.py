@@ -1,6 +1,7 @@
 """One file's nodes, edges and entry points. Internal."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache
 from typing import Any
 
 from msgspec.msgpack import Decoder, decode
@@ -26,9 +27,10 @@ def link(path: str, content: bytes, lookups: Lookups, frameworks: Sequence[Frame
     for definition in body.definitions:
         output.add(_node(definition, source))
     sites = Sites(source, output)
+    lines_of = cache(lambda owner: output.resolver.classes.lines(Class(path, owner)))
     for definition in body.definitions:
         if definition.kind == "method":
-            _add_overrides(definition, output)
+            _add_overrides(definition, lines_of, output)
         elif definition.kind == "variable":
             sites.wrapped(definition)
         if definition.sites:
@@ -80,7 +82,7 @@ def _node(it: Definition, source: Source) -> Node:
         parent = f"{path}::{owner}" if owner else path
     else:
         id, name, qualname, parent = path, source.module.rpartition(".")[2], source.module, None
-    details = Details()
+    details: Details = {}
     if it.decorators:
         details["decorators"] = list(it.decorators)
     if it.raises:
@@ -91,13 +93,14 @@ def _node(it: Definition, source: Source) -> Node:
     )  # fmt: skip
 
 
-def _add_overrides(method: Definition, output: Output) -> None:
+def _add_overrides(
+    method: Definition, lines_of: Callable[[str], list[list[Class]]], output: Output
+) -> None:
     owner, _, name = method.name.rpartition(".")
     if name.startswith("__") and not name.endswith("__"):
         return  # mangled, so each class has its own
-    id = output.id(method.name)
-    for target in output.resolver.classes.overridden(Class(output.path, owner), name):
-        if target != id:
+    for target in output.resolver.classes.overridden(lines_of(owner), name):
+        if target != (id := output.id(method.name)):
             output.edge(id, "overrides", target, method.line)
 
 

@@ -77,7 +77,8 @@ class Modules:
     def submodule(self, package: Module, name: str) -> Module | External | None:
         if not package.folders:
             return None
-        found = self._search(package.folders, name)
+        key = "python submodule", package.folders, name
+        found = self._lookups.cached(key, self._search, package.folders, name)
         if package.foreign and (found is None or not found.path):
             foreign = f"{package.foreign}.{name}"
             return Module("", found.folders, foreign) if found else External(foreign)

@@ -93,10 +93,10 @@ class Names:
 
     def lookup(self, path: str, name: str) -> Value:
         """What a global or builtin name means in the file at `path`."""
-        found = self.member(path, name)
-        if found is None and name in BUILTINS and self.kind(path, name) is None:
-            return External(f"builtins.{name}")
-        return found
+        if name in BUILTINS and self._lookups.declared(path, name) is None:
+            has_stars = self._lookups.declared(path, facts.STARS) is not None
+            return (self.member(path, name) if has_stars else None) or External(f"builtins.{name}")
+        return self.member(path, name)
 
     def earlier(self, path: str, name: str) -> Value:
         """What a global means before the module binds it."""

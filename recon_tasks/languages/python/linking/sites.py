@@ -1,6 +1,7 @@
 """From the mentions in a file's body to its edges. Internal."""
 
 from collections import defaultdict
+from functools import cache
 from typing import TypeAlias
 
 from recon_tasks.languages.python import facts
@@ -34,6 +35,15 @@ _ACCESSORS = ("setter", "getter", "deleter")
 
 _Arrow: TypeAlias = tuple[str, str, bool]
 """An edge without its source: a target, a kind and True; or a name, a kind and False."""
+
+
+@cache
+def _tags(flags: int) -> tuple[str, ...]:
+    return tuple(tag for tag, flag in _IMPORT_TAGS.items() if flags & flag)
+
+
+def _is_builtin(callee: External) -> bool:
+    return callee.name.startswith("builtins.") or library.shape(callee.receiver) is not None
 
 
 class Sites:
@@ -101,10 +111,12 @@ class Sites:
         elif reference is None:
             arrows = [(self._written(frame.expression(function)), "calls", False)]
         else:
-            arrows = self._indirect(function, reference)
-            if type(call) is Call and not _ENVIRON_READERS.isdisjoint(
-                options(frame.value(function))
-            ):
+            value = frame.value(function)
+            if type(reference) is External and value is reference:
+                arrows = self._external(reference)
+            else:
+                arrows = self._indirect(function, reference)
+            if type(call) is Call and not _ENVIRON_READERS.isdisjoint(options(value)):
                 for key in call.arguments[:1] or [
                     it for name, it in call.keywords if name == "key"
                 ]:
@@ -113,8 +125,11 @@ class Sites:
         self._called[function] = arrows
         return arrows
 
+    def _external(self, callee: External) -> list[_Arrow]:
+        return [] if _is_builtin(callee) else [(str(self._output.target(callee)), "calls", True)]
+
     def _indirect(self, function: facts.Expr, reference: Value) -> list[_Arrow]:
-        """A call of a variable, an instance or an external."""
+        """A call of a variable, an instance or one of several things."""
         frame, target = self._frame, self._output.target
         inner = frame.expression(function)
         variables = [it for it in options(reference) if type(it) is Variable and target(it)]
@@ -126,7 +141,7 @@ class Sites:
                 method = self._resolver.attribute(it, "__call__")
                 targets += [method.id] if type(method) is Function else []
             elif type(it) is External:
-                if it.name.startswith("builtins.") or library.shape(it.receiver):
+                if _is_builtin(it):
                     is_builtin = True
                 elif not any(self._resolver.read(held) for held in variables):
                     targets.append(str(target(it)))
@@ -204,29 +219,29 @@ class Sites:
         statement, path = self._frame.slots[slot], self._source.path
         assert type(statement) is facts.Import
         module: Value = self._resolver.modules.find(path, statement.module, statement.level)
-        written = "." * statement.level + statement.module
         is_missing = module is None
-        if type(module) is Module and statement.name:
-            module, is_missing = self._source_of(module, statement.name, slot)
-            written += f".{statement.name}" if statement.module else statement.name
+        name = statement.name if type(module) is Module else ""
+        if type(module) is Module and name:
+            module, is_missing = self._source_of(module, name, slot)
         if type(module) is Module and module.foreign:
             module = External(module.foreign)
         if (target := self._output.target(module)) and target != path:
-            tags = tuple([tag for tag, flag in _IMPORT_TAGS.items() if flags & flag])
-            edge, edges = Edge(path, target, "imports", (line,), tags), self._output.edges
+            edge, edges = Edge(path, target, "imports", (line,), _tags(flags)), self._output.edges
             if not edges or edges[-1] != edge:  # one statement imports many names
                 edges.append(edge)
         if is_missing:
+            written = "." * statement.level + ".".join(filter(None, (statement.module, name)))
             self._output.unresolved.append(Unresolved(path, "imports", written, (line,)))
 
     def _source_of(self, package: Module, name: str, slot: int) -> tuple[Value, bool]:
         """The module that `from package import name` imports, and whether the name is missing."""
         names, found = self._resolver.names, self._frame.refer(slot)
-        submodule = self._resolver.modules.submodule(package, name)
-        if type(submodule) is Module and (
-            found == submodule or getattr(found, "path", None) == submodule.path
-        ):
-            return submodule, False
+        home = getattr(found, "path", None)
+        # A submodule has its name in its path, so most names need no search for one.
+        if type(found) is Module or (home and name in home):
+            submodule = self._resolver.modules.submodule(package, name)
+            if type(submodule) is Module and home == submodule.path:
+                return submodule, False
         if found is not None or not package.path:
             return package, found is None
         is_provided = names.kind(package.path, name) or names.kind(package.path, "__getattr__")
