@@ -17,6 +17,7 @@ _RULE = re.compile(r" {0,3}(?:(?:\* *){3,}|(?:_ *){3,}|(?:- *){3,})$")
 _FENCE = re.compile(r"[ \t]*(?:(?:[-+*]|\d{1,9}[.)]) +)?(`{3,}(?=[^`]*$)|~{3,})")
 _RAW_HTML = re.compile(r" {0,3}<(?:!--|(pre|script|style|textarea)\b)", re.IGNORECASE)
 _OTHER_BLOCK = re.compile(r" {0,3}(?:[>|<]|(?:[-+*]|\d{1,9}[.)])(?:[ \t]|$))")
+_IMAGE = re.compile(r"!\[[^\[\]]*\]\([^()]*\)")
 _LINK = re.compile(r"!?\[([^\[\]]*)\]\([^()]*\)")
 # Spelt out, since `\w` follows the interpreter's Unicode version.
 _PUNCTUATION = re.compile(
@@ -117,7 +118,9 @@ def _headings(lines: list[str], start: int) -> Iterator[_Heading]:
 
 
 def _plain(heading: str) -> str:
-    return " ".join(_LINK.sub(r"\1", heading).split())[:MAX_HEADING]
+    """An image beside words is a badge. One alone is a logo, whose description stands in."""
+    words = _LINK.sub(r"\1", _IMAGE.sub("", heading)).split() or _LINK.sub(r"\1", heading).split()
+    return " ".join(words)[:MAX_HEADING]
 
 
 def _slugs(headings: list[_Heading]) -> Iterator[str]:

@@ -42,8 +42,10 @@ class TypeScript(Language):
     def link(self, path: str, body: Any, lookups: Lookups) -> Links:
         if body is None:
             return Links()
-        if isinstance(body, list):  # the name and description in a package.json
-            return Links(notes=[("project", body)])
+        if isinstance(body, list):
+            from recon_tasks.languages.typescript.linking.manifest import link_manifest
+
+            return link_manifest(path, body[0], body[1], lookups)
         from recon_tasks.languages.typescript.linking.link import link
 
         return link(path, body, lookups)

@@ -81,3 +81,21 @@ def test_a_name_is_found_through_re_exports(sandbox):
         }
     )
     assert "lib/inner.ts::Base.open" in sandbox.recon("show", "lib/index.ts::Shop.open").stdout
+
+
+def test_a_bin_is_an_entry_point_for_as_long_as_its_source_is_there(sandbox):
+    sandbox.write(
+        {
+            "package.json": '{"name": "@acme/tool", "bin": "./dist/cli.js"}',
+            "tsconfig.json": '{"compilerOptions": {"outDir": "dist"}}',
+            "src/cli.ts": "function main() {}\nmain()\n",
+            "other/package.json": '{"bin": {"gone": "gone.js", "odd": 1}}',
+        }
+    ).build()
+    (workflow,) = sandbox.project.workflows().results
+    assert (workflow.kind, workflow.name) == ("script", "tool")
+    assert [step.id for step in workflow.steps] == ["src/cli.ts", "src/cli.ts::main"]
+    sandbox.move("src/cli.ts", "other/gone.ts")
+    sandbox.build()
+    assert [it.name for it in sandbox.project.workflows().results] == ["gone"]
+    sandbox.assert_equals_first_build()

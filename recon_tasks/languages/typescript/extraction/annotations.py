@@ -13,14 +13,8 @@ from recon_tasks.languages.typescript.extraction.forms import (
     either,
     member,
 )
-from recon_tasks.languages.typescript.extraction.scopes import (
-    TYPE,
-    Scope,
-)
-from recon_tasks.languages.typescript.extraction.syntax import (
-    arguments_of,
-    parts,
-)
+from recon_tasks.languages.typescript.extraction.scopes import TYPE, Scope
+from recon_tasks.languages.typescript.extraction.syntax import arguments_of, parts
 from recon_tasks.languages.typescript.facts import Op, Term
 
 if TYPE_CHECKING:

@@ -5,12 +5,7 @@ from tree_sitter import Node
 from recon_tasks.languages.typescript.extraction import react
 from recon_tasks.languages.typescript.extraction.functions import walk_function
 from recon_tasks.languages.typescript.extraction.patterns import bind, is_load, targets
-from recon_tasks.languages.typescript.extraction.scopes import (
-    Definition,
-    Lazy,
-    Scope,
-    This,
-)
+from recon_tasks.languages.typescript.extraction.scopes import Definition, Lazy, Scope, This
 from recon_tasks.languages.typescript.extraction.signatures import declared_type, header
 from recon_tasks.languages.typescript.extraction.syntax import (
     FUNCTIONS,

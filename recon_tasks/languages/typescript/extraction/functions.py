@@ -14,11 +14,7 @@ from recon_tasks.languages.typescript.extraction.scopes import (
     This,
 )
 from recon_tasks.languages.typescript.extraction.signatures import declared_type
-from recon_tasks.languages.typescript.extraction.syntax import (
-    FUNCTIONS,
-    has_token,
-    parts,
-)
+from recon_tasks.languages.typescript.extraction.syntax import FUNCTIONS, has_token, parts
 from recon_tasks.languages.typescript.extraction.walker import Walker, note_result
 from recon_tasks.languages.typescript.facts import Op
 

@@ -12,14 +12,7 @@ from recon_tasks.languages.typescript.extraction.outline import Call, Outline
 from recon_tasks.languages.typescript.extraction.scopes import VALUE, Definition, Lazy
 from recon_tasks.languages.typescript.extraction.syntax import FUNCTIONS, Source
 from recon_tasks.languages.typescript.extraction.terms import Terms
-from recon_tasks.languages.typescript.facts import (
-    BASE_URLS,
-    FORWARDS,
-    VERBS,
-    Invocation,
-    Op,
-    Term,
-)
+from recon_tasks.languages.typescript.facts import BASE_URLS, FORWARDS, VERBS, Invocation, Op, Term
 
 _NAMES = frozenset((*VERBS, "use", "fetch", "request", "axios"))
 _ADDRESS = r"ur[il]|path|endpoint|route|resource|href"

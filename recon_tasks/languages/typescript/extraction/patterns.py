@@ -3,17 +3,8 @@
 from tree_sitter import Node
 
 from recon_tasks.languages.typescript.extraction.outline import Mention
-from recon_tasks.languages.typescript.extraction.scopes import (
-    MAX_STEPS,
-    Definition,
-    Lazy,
-    Scope,
-)
-from recon_tasks.languages.typescript.extraction.syntax import (
-    callee_of,
-    parts,
-    unwrap,
-)
+from recon_tasks.languages.typescript.extraction.scopes import MAX_STEPS, Definition, Lazy, Scope
+from recon_tasks.languages.typescript.extraction.syntax import callee_of, parts, unwrap
 from recon_tasks.languages.typescript.extraction.walker import Walker
 from recon_tasks.languages.typescript.facts import THROUGH, Op
 

@@ -31,7 +31,8 @@ def read_settings(content: bytes, dialect: str) -> Facts:
         return Facts({}, None, [(error.lineno, message)])
     found = _package(settings) if dialect == "package" else _project(settings)
     about = [(_texts(settings.get(key)) or [""])[0] for key in ("name", "description")]
-    body = about if dialect == "package" and any(about) else None
+    programs = _programs(about[0], settings.get("bin"))
+    body = [about, programs] if dialect == "package" and (any(about) or programs) else None
     return Facts({SETTINGS: True} | {k: v for k, v in found.items() if v is not None}, body)
 
 
@@ -73,6 +74,12 @@ def _package(settings: dict[str, Any]) -> dict[str, Any]:
             is_local = isinstance(version, str) and version.startswith(_LOCAL_VERSIONS)
             found[DEPENDENCY + name] = version.partition(":")[2] if is_local else ""
     return found
+
+
+def _programs(package: str, bin: Any) -> list[tuple[str, str]]:
+    """Each command's name and file. A lone file is named after its package."""
+    named = {package.rpartition("/")[2]: bin} if isinstance(bin, str) else _mapping(bin)
+    return sorted((name, file) for name, file in named.items() if name and isinstance(file, str))
 
 
 def _targets(value: Any) -> Any:

@@ -46,6 +46,10 @@ class Modules:
         key = ("ts module", importer, specifier)
         return self._lookups.cached(key, self._resolve, importer, specifier)
 
+    def program(self, package: str, file: str) -> Module | None:
+        """What Node runs for a path in `package.json`, or the source that it is compiled from."""
+        return self._built(join(package, "index.js"), package, [join(package, file)])
+
     def _resolve(self, importer: str, specifier: str) -> Module | External | None:
         if specifier.partition("/")[0] in (".", ".."):
             path = join(parent(importer), specifier)

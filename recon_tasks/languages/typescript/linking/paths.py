@@ -7,7 +7,7 @@ from functools import lru_cache
 
 _TEST_PATH = re.compile(
     r"(?:^|/)(?:tests?|spec|e2e|cypress|__tests__|__mocks__)/"
-    r"|[./-](?:test|spec|cy|test-d|e2e-spec)\.[cm]?[jt]sx?$|^test\.[cm]?[jt]s$"
+    r"|[./-](?:test|spec|cy|stories|test-d|e2e-spec)\.[cm]?[jt]sx?$|^test\.[cm]?[jt]s$"
 )
 
 
