@@ -1,24 +1,9 @@
 """`recon diff`. Internal."""
 
-import re
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
 
 from recon_tasks.cli.shared import Run, add_json, add_no_refresh, print_answer, project_of
-from recon_tasks.model import SEPARATOR
-from recon_tasks.query.diff.results import Diff, Difference, NewCycle, NodeChange
-from recon_tasks.tasks.console import printable
-
-_SIGNS = {"added": "+", "removed": "-", "moved": ">", "modified": "~"}
-_DETAILS_SHOWN = 8
-
-
-class _Entry(NamedTuple):
-    sign: str
-    text: str
-    place: str = ""
-    details: Sequence[str] = ()
+from recon_tasks.cli.text.diff import diff_lines, markdown_lines
 
 
 def diff(parser: ArgumentParser) -> Run:
@@ -56,111 +41,8 @@ def diff(parser: ArgumentParser) -> Run:
             parser.error("--limit must be 0 or more")
         args.json = args.json or args.format == "json"
         answer = project_of(args).diff(args.old, args.new)
-        lines = _markdown if args.format == "markdown" else _text
+        lines = markdown_lines if args.format == "markdown" else diff_lines
         print_answer(args, answer, lines(answer, args.limit or None))
         return 0
 
     return run
-
-
-def _text(answer: Diff, limit: int | None) -> Iterator[str]:
-    sections = _sections(answer)
-    yield f"{_title(answer)}{'' if sections else ': no change in the graph'}"
-    for title, entries in sections.items():
-        yield f"\n{title} ({len(entries):,})"
-        for sign, text, place, details in entries[:limit]:
-            yield printable(f"  {sign} {text}  {place}".rstrip())
-            yield from _cut(details, limit, lambda line: printable(f"      {line}"), "      ")
-        if limit and len(entries) > limit:
-            yield f"  and {len(entries) - limit:,} more; --limit 0 lists them all"
-
-
-def _markdown(answer: Diff, limit: int | None) -> Iterator[str]:
-    sections = _sections(answer)
-    yield f"### Graph changes, {_title(answer)}"
-    if not sections:
-        yield "\nNo change in the graph."
-    for title, entries in sections.items():
-        yield f"\n**{title}** ({len(entries):,})\n"
-        for sign, text, place, details in entries[:limit]:
-            word = next((f"{word} " for word, its in _SIGNS.items() if its == sign), "")
-            yield f"- {word}{_code(text)}{f' at {_code(place)}' if place else ''}"
-            yield from _cut(details, limit, lambda line: f"  - {_code(line)}", "  - ")
-        if limit and len(entries) > limit:
-            yield f"- and {len(entries) - limit:,} more"
-
-
-def _cut(
-    details: Sequence[str], limit: int | None, render: Callable[[str], str], indent: str
-) -> Iterator[str]:
-    shown = details[:_DETAILS_SHOWN] if limit else details
-    yield from map(render, shown)
-    if len(details) > len(shown):
-        yield f"{indent}and {len(details) - len(shown):,} more"
-
-
-def _code(text: str) -> str:
-    """A code span, inside which nothing is Markdown or HTML."""
-    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
-    gap = " " * ("`" in text)
-    return f"{fence}{gap}{printable(text)}{gap}{fence}"
-
-
-def _title(answer: Diff) -> str:
-    return f"{answer.old[:12]} to {answer.new[:12] if answer.new else 'the work tree'}"
-
-
-def _sections(answer: Diff) -> dict[str, list[_Entry]]:
-    sections = {
-        "Broken references": [
-            _Entry("!", f"{it.source} {it.kind} {it.target}", f"{it.file}:{it.lines[0]}")
-            for it in answer.broken
-        ],
-        "New import cycles": [_Entry("!", _cycle(cycle)) for cycle in answer.cycles],
-        "Endpoints": list(map(_entry, answer.endpoints)),
-        "Entities": list(map(_entry, answer.entities)),
-        "Package dependencies": [
-            _Entry(_SIGNS[it.change], f"{it.source} -> {it.target}") for it in answer.dependencies
-        ],
-        "Symbols": list(map(_entry, _outermost(answer.symbols))),
-    }
-    return {title: entries for title, entries in sections.items() if entries}
-
-
-def _cycle(cycle: NewCycle) -> str:
-    text = ", ".join(cycle.joined[:_DETAILS_SHOWN])
-    if len(cycle.joined) > _DETAILS_SHOWN:
-        text += f" and {len(cycle.joined) - _DETAILS_SHOWN:,} more"
-    if cycle.joined != cycle.members:
-        text += f" joined a cycle, now of {len(cycle.members):,}"
-    return f"{text} ({cycle.kind.replace('_', ' ')})"
-
-
-def _outermost(changes: Sequence[NodeChange]) -> Iterator[NodeChange]:
-    """Leaves out what came or went with its class or function, and what only moved with it."""
-    fates = {change.id: change.change for change in changes}
-    for change in changes:
-        path, _, name = change.id.partition(SEPARATOR)
-        parent = f"{path}{SEPARATOR}{name.rpartition('.')[0]}" if "." in name else path
-        follows = name and fates.get(parent) == change.change != "modified"
-        is_news = len(change.differences) > 1 or (change.change != "moved" and parent == path)
-        if is_news or not follows:
-            yield change
-
-
-def _entry(change: NodeChange) -> _Entry:
-    name = change.id.partition(SEPARATOR)[2] or change.id
-    text = name if change.kind == "endpoint" else f"{change.kind} {name}"
-    if change.change == "added" and change.signature.startswith("("):
-        text += change.signature
-    details = list(map(_detail, change.differences))
-    return _Entry(_SIGNS[change.change], text, f"{change.file}:{change.line}", details)
-
-
-def _detail(difference: Difference) -> str:
-    aspect, old, new = difference
-    if aspect == "id":
-        return f"from {old}"
-    if old and new:
-        return f"{aspect} {old} => {new}"
-    return f"- {aspect} {old}" if old else f"+ {aspect} {new}"

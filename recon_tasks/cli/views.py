@@ -5,12 +5,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from recon_tasks.cli.asking import TARGET, add_common, add_list
-from recon_tasks.cli.shared import (
-    Run,
-    print_answer,
-    print_json,
-    project_of,
-)
+from recon_tasks.cli.shared import Run, print_answer, print_json, project_of
 from recon_tasks.errors import UsageError
 from recon_tasks.model import EDGE_KINDS
 from recon_tasks.project.views import DRAWING_FORMATS, LEVELS

@@ -79,9 +79,6 @@ class Architecture(NamedTuple):
     aside: tuple[Aside, ...]
     unread: dict[str, int]  # files by language; they are not in the graph, so `overview` adds them
 
-    def upward(self) -> list[Dependency]:
-        return upward_of(self)
-
 
 def packaging_of(it: Architecture) -> Packaging:
     """Gives a path's package; for a test, doc or example, the id in `aside` if it has one."""

@@ -30,13 +30,16 @@ class Quotes:
         self.taken: dict[str, str] = {}
 
     def of(self, id: str) -> str:
-        """Asked about `path::`, it names that module's main public classes."""
+        """Asked about `path::`, it names that module's main public classes and components."""
         self.taken[id] = self._classes(path_of(id)) if id.endswith(SEPARATOR) else self._said(id)
         return self.taken[id]
 
     def _classes(self, path: str) -> str:
         extracts = Extracts(self._graph)
-        ids = [id for id in extracts.members(path, "class") if f"{SEPARATOR}_" not in id]
+        nodes = sorted(self._graph.file(path).members.get(path, ()), key=lambda it: it.line or 0)
+        public = [it for it in nodes if not it.name.startswith("_")]
+        classes = [it for it in public if it.kind == "class" or "component" in it.tags]
+        ids = [it.id for it in [it for it in classes if "interface" not in it.tags] or classes]
         # The largest, by a count of methods so rough that a new method seldom changes the choice.
         main = sorted(ids, key=lambda id: -len(extracts.members(id, "method")).bit_length())
         names = [id.partition(SEPARATOR)[2] for id in ids if id in main[:_CLASSES]]

@@ -49,10 +49,6 @@ class Workflow(NamedTuple):
     raises: tuple[str, ...]
     unresolved: tuple[str, ...]  # what the target itself calls that has no known definition
 
-    @property
-    def packages(self) -> tuple[str, ...]:
-        return self.libraries
-
     def mermaid(self) -> str:
         """As a sequence diagram."""
         from recon_tasks.knowledge.diagrams import sequence_diagram

@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from recon_tasks.cli.knowledge import overview_lines
 from recon_tasks.cli.text import Reader, finding, listing, tracing
+from recon_tasks.cli.text.knowledge import overview_lines
 from recon_tasks.model import EDGE_KINDS, NODE_KINDS
 from recon_tasks.project import Project
 

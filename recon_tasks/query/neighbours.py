@@ -21,6 +21,7 @@ from recon_tasks.query.places import Place, place
 from recon_tasks.store.graph import Graph
 
 _FEW = 3
+_RUN_BY_USE = {"property", "component"}  # reading one, or rendering the other, is stored as a use
 _OF_THE_CLASS = {"inherits", "relates_to", "contains"}  # its members' edges say nothing of these
 _STRENGTH = ("imports", "inherits", "overrides", "relates_to", *CALLING, "constructs", "dispatch")
 
@@ -102,9 +103,8 @@ def neighbours(
             yield from landings(graph, node, overrides=False)
             return
         for part in parts(node):
-            # Reading a property calls it, but is stored as a use.
-            is_read = question == CALLERS and "calls" in followed and "property" in part.tags
-            its = (*followed, "uses") if is_read else followed
+            runs = question == CALLERS and "calls" in followed and _RUN_BY_USE & {*part.tags}
+            its = (*followed, "uses") if runs else followed
             for hop in (hops_back if question.backwards else hops_on)(graph, part, its):
                 if not by_file:
                     yield hop

@@ -110,6 +110,15 @@ def test_the_callers_of_a_property_are_its_readers(sandbox, ask):
     assert "dependents also lists" in ask(sandbox, "callers", "f")
 
 
+def test_the_callers_of_a_component_render_it(sandbox, ask):
+    story = 'import { A } from "./a"\nexport const Story = () => <A />\n'
+    code = "export const A = () => <p />\nexport const Page = () => <A />\n"
+    sandbox.write({"a.tsx": code, "a.stories.tsx": story})
+    found = sandbox.project.callers("A").results
+    assert [(it.name, it.test) for it in found] == [("Page", False), ("Story", True)]
+    assert sandbox.project.overview().packages[0].purpose == "Defines `A`, `Page`."
+
+
 def test_a_name_is_printed_once_in_every_language(sandbox, ask):
     sandbox.write({"a.ts": "export class A extends Error {\n  n: number\n  f(a: string) {}\n}\n"})
     assert ask(sandbox, "show", "a.ts").splitlines()[-3:] == [

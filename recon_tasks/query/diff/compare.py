@@ -2,12 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from recon_tasks.knowledge.dependencies import (
-    Cycle,
-    dependencies_of,
-    module_cycles,
-    package_cycles,
-)
+from recon_tasks.knowledge.dependencies import Cycle, dependencies_of, module_cycles, package_cycles
 from recon_tasks.knowledge.packages import Packaging, divide, set_aside
 from recon_tasks.knowledge.profiles import IMPORT_KINDS, profiles_of
 from recon_tasks.query.diff.nodes import Comparison, Side
