@@ -85,7 +85,7 @@ def _near(graph: Graph, target: str, path: str, sources: list[str]) -> list[Node
     word = _last_name(target)
     if sources:
         nodes = [node for source in sources for node in graph.nodes_in(source)]
-        nodes = [node for node in nodes if _likeness(word, node.name) >= 0.6]
+        nodes = [node for node in nodes if _is_near(word, node.name)]
         return _closest(target, nodes, lambda node: node.id)
     if toolchain().claim(os.path.basename(path)):
         paths = graph.paths_named(os.path.basename(path)) or get_close_matches(
@@ -104,13 +104,29 @@ def _near(graph: Graph, target: str, path: str, sources: list[str]) -> list[Node
         for name in spellings[folded]
         for node in graph.nodes_named(name)
     ]
+    nodes += [node for node in _of_the_owner(graph, target) if node not in nodes]
     parts = target.count(".") + 1
     return _closest(target, nodes, lambda node: ".".join(node.qualname.split(".")[-parts:]))
+
+
+def _of_the_owner(graph: Graph, target: str) -> list[Node]:
+    """For `Order.total`, the members of any `Order` whose names hold the word or come near it."""
+    owner, _, word = target.rpartition(".")
+    return [
+        node
+        for holder in graph.nodes_named(_last_name(owner))
+        for node in (graph.nodes_in(holder.file) if holder.file else ())
+        if node.parent == holder.id and _is_near(word, node.name)
+    ]
 
 
 def _closest(text: str, nodes: Iterable[Node], spelling: Callable[[Node], str]) -> list[Node]:
     ranked = sorted(nodes, key=lambda node: (-_likeness(text, spelling(node)), product_first(node)))
     return ranked[:_SUGGESTED]
+
+
+def _is_near(word: str, name: str) -> bool:
+    return word.lower() in name.lower() or _likeness(word, name) >= 0.6
 
 
 def _likeness(one: str, other: str) -> float:

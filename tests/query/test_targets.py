@@ -74,6 +74,8 @@ def test_an_ambiguous_name_lists_ids_that_are_not(zoo, ask):
     ("target", "words"),
     [
         ("adpot", "zoo/keeper.py::adopt"),
+        ("Animal.gr", "zoo/animals.py::Animal.greet"),
+        ("zoo/keeper.py::count", "zoo/keeper.py::countdown"),
         ("puppy", "zoo/animals.py::Puppy"),
         ("zoo/keepr.py", "zoo/keeper.py  module"),
         ("zoo/keeper.py::tuor", "zoo/keeper.py::tour"),

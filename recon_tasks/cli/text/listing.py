@@ -52,7 +52,10 @@ def detail_lines(node: Node) -> Iterator[str]:
         ],
         "takes": list(map(name_in, details.get("request_models", ()))),
         "returns": list(map(name_in, details.get("response_models", ()))),
-        "guards": list(map(name_in, details.get("guards", ()))),
+        # An anonymous default export is known only by its file.
+        "guards": [
+            it if name_in(it) == "default" else name_in(it) for it in details.get("guards", ())
+        ],
     }
     if entity := details.get("entity"):
         rows["entity"] = [
