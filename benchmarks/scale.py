@@ -26,7 +26,8 @@ Files = dict[str, str]
 
 def copies(scratch: Path) -> bool:
     (one, (small,)), (ten, (large,)) = (
-        speed.run([speed.recon(scratch / str(count), count)], rounds=3) for count in (1, 10)
+        speed.run([speed.recon(scratch / str(count), count)], 5, first_builds)
+        for count, first_builds in ((1, 3), (10, 1))
     )
     pairs = [(a, b) for (a,), (b,) in zip(one, ten, strict=True)]
     rows = [

@@ -115,12 +115,14 @@ def codegraph(root: Path, home: Path) -> Tool:
     return Tool(root, commands, (".codegraph",), env, root)
 
 
-def run(tools: list[Tool], rounds: int) -> tuple[list[list[Sample]], list[float]]:
+def run(
+    tools: list[Tool], rounds: int, first_builds: int
+) -> tuple[list[list[Sample]], list[float]]:
     """For each piece of work, each tool's median; and each tool's size after a first build."""
     medians, sizes = [], []
     for work in WORK:
         samples: list[list[Sample]] = [[] for _ in tools]
-        for round in range(min(3, rounds) if work.command == "first" else rounds):
+        for round in range(first_builds if work.command == "first" else rounds):
             for tool, taken in zip(tools, samples, strict=True):
                 work.prepare(tool, round)
                 taken.append(measure(tool.commands[work.command], tool.root, tool.env))
@@ -142,7 +144,7 @@ def main() -> int:
         tools = [recon(Path(scratch, "recon"))]
         if not args.no_peer:
             tools.append(codegraph(Path(scratch, "codegraph"), Path(scratch, "home")))
-        medians, sizes = run(tools, args.rounds)
+        medians, sizes = run(tools, args.rounds, min(3, args.rounds))
 
     header = ["work", "recon", "CPU", "peak"]
     rows = [[work.name, *cells(ours)] for work, (ours, *_) in zip(WORK, medians, strict=True)]
