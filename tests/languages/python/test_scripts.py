@@ -1,5 +1,7 @@
 """Console scripts and `__main__` blocks as entry points."""
 
+import pytest
+
 SETUP = "[metadata]\n[options.entry_points]\nconsole_scripts =\n old = shop.cli:old\n"
 
 
@@ -18,3 +20,25 @@ def test_entry_points(sandbox):
         ("script", "old", "src/shop/cli.py::old"),
         ("main", "tool", "tool.py"),
     }
+
+
+@pytest.mark.parametrize(
+    "entry_points",
+    [
+        '"[pytest11]\\nother = shop:main\\n[console_scripts]\\nshop=shop:main"',
+        '{"console_scripts": ["shop = shop:main [cli]"], "pytest11": ["other = shop:main"]}',
+        'dict(console_scripts="shop = shop:main")',
+    ],
+)
+def test_a_script_in_setup_py_runs_the_function_and_not_its_fallback(sandbox, entry_points):
+    sandbox.write(
+        {
+            "setup.py": f"from setuptools import setup\nsetup(entry_points={entry_points})\n",
+            "shop/__init__.py": (
+                "try:\n    from .cli import main\nexcept ImportError:\n    def main(): ...\n"
+            ),
+            "shop/cli.py": "def main(): step()\ndef step(): ...\n",
+        }
+    )
+    found = [(it.kind, it.name, it.target) for it in sandbox.project.workflows().results]
+    assert found == [("script", "shop", "shop/cli.py::main")]

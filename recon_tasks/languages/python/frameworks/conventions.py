@@ -27,30 +27,34 @@ CUES = {
     "routes.django_urls": "django.path django.re_path django.url =urlpatterns =ROOT_URLCONF",
     "routes.rest_framework": "rest_framework.routers rest_framework_nested .register",
     "routes.clients": (
-        ".client .test_client (client) (api_client) (async_client) (auth_client) (test_client)"
+        ".client .async_client .test_client ().get ().post ().put ().patch ().delete"
         " fastapi.TestClient starlette.TestClient httpx django.Client rest_framework.APIClient"
     ),
     "entry_points.commands": "click typer .command .group .add_command .add_typer @command",
     "entry_points.celery": "@task @shared_task celery",
     "entry_points.django": "=Command",
+    "entry_points.setuptools": "setuptools",
 }
 """For each module of this package that has a `link`: `package` or `package.name` for an import,
-`.name` for an attribute, `@name` for a decorator, `=name` for a definition and `(name)` for a
-parameter."""
+`.name` for an attribute, `@name` for a decorator, `=name` for a definition, `(name)` for a
+parameter and `().name` for an attribute of any parameter."""
 
 _MODULES: dict[str, list[str]] = {}
 for _module, _cues in CUES.items():
     for _cue in _cues.split():
         _MODULES.setdefault(_cue, []).append(_module)
-_ATTRIBUTES, _DEFINITIONS = ({cue[1:] for cue in _MODULES if cue[0] == mark} for mark in ".=")
+_ATTRIBUTES = {cue.partition(".")[2] for cue in _MODULES if cue.startswith((".", "()."))}
+_DEFINITIONS = {cue[1:] for cue in _MODULES if cue[0] == "="}
 
 
 def _modules_for(source: Source) -> list[str]:
-    cues = set()
-    for it in source.frame.slots:
+    cues, frame = set(), source.frame
+    for it in frame.slots:
         if type(it) is facts.Attribute:
             if it.name in _ATTRIBUTES:
                 cues.add(f".{it.name}")
+                if type(frame.expression(it.base)) is facts.Argument:
+                    cues.add(f"().{it.name}")
         elif type(it) is facts.Argument:
             cues.add(f"({it.name})")
         elif type(it) is facts.Import:

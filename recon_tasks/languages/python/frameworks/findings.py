@@ -3,6 +3,7 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
+from recon_tasks.languages.python.facts import Script
 from recon_tasks.languages.python.frameworks.mounts import (
     NOTHING,
     Mount,
@@ -49,6 +50,7 @@ class Findings:
         self.routes: list[Route] = []
         self.commands: list[Command] = []
         self.entry_points: list[EntryPoint] = []
+        self.scripts: list[Script] = []
         self.requests: list[Request] = []
         self.notes: list[Note] = []
 

@@ -36,6 +36,8 @@ def link(
     for link in links:
         link(file, found)
     output.entry_points += found.entry_points
+    for script in found.scripts:
+        output.script(script)
     output.requests += found.requests
     output.notes += dict.fromkeys(found.notes)
     waiting = link_entities(Reader(file.names), classes, output)

@@ -189,15 +189,23 @@ def _fixture_options(resolver: Resolver, function: Function) -> dict[str, Term] 
     return next(filter(None, map(_fixture_call, terms)), None)
 
 
+def fixture_for(resolver: Resolver, function: Function, name: str) -> Function | None:
+    """The project's nearest fixture of this name, as a function would ask for it."""
+    owner = function.name.rpartition(".")[0]
+    return _find(_scopes(resolver, function.path, owner), name, function)
+
+
+def is_filled(resolver: Resolver, function: Function, name: str) -> bool:
+    """Whether pytest passes a fixture for this parameter."""
+    is_test = function.name.rpartition(".")[2].startswith("test")
+    return name in _requested(resolver, function) and (
+        is_test or _fixture_options(resolver, function) is not None
+    )
+
+
 def _argument(resolver: Resolver, function: Function, name: str) -> Value:
-    owner, _, last = function.name.rpartition(".")
-    if not is_test_code(function.path):
-        return None
-    scopes = _scopes(resolver, function.path, owner)
-    fixture = _find(scopes, name, function)
-    if fixture is None or name not in _requested(resolver, function):
-        return None
-    if not last.startswith("test") and not _fixture_options(resolver, function):
+    fixture = fixture_for(resolver, function, name) if is_test_code(function.path) else None
+    if fixture is None or not is_filled(resolver, function, name):
         return None
     return resolver.lookups.cached(("fixture", fixture), _supplied, resolver, fixture)
 

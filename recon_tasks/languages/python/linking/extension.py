@@ -30,6 +30,7 @@ from recon_tasks.languages.python.linking.values import (
     Super,
     Value,
     Variable,
+    options,
 )
 from recon_tasks.model import (
     SEPARATOR,
@@ -80,6 +81,15 @@ class Output:
 
     def edge(self, source: str, kind: str, target: str, line: int) -> None:
         self.edges.append(Edge(source, target, kind, (line,)))
+
+    def script(self, it: facts.Script) -> None:
+        """Add a console script. Of a function and its fallbacks, it runs the first."""
+        resolver = self.resolver
+        reference = resolver.follow(resolver.modules.find(self.path, it.module), it.attribute)
+        defined = [x for x in options(resolver.read(reference)) if isinstance(x, Function | Class)]
+        variables = [x for x in options(reference) if isinstance(x, Variable | Module)]
+        if target := next(filter(None, map(self.target, [*defined, *variables])), None):
+            self.entry_points.append(EntryPoint("script", it.name, target, it.line, it.line))
 
     def tag(self, id: str, *tags: str) -> None:
         """Add tags that a node of this pass does not have yet."""

@@ -11,7 +11,7 @@ from recon_tasks.languages.python.facts import Body, Definition, Project
 from recon_tasks.languages.python.linking.extension import Framework, Output, Source
 from recon_tasks.languages.python.linking.resolver import Resolver
 from recon_tasks.languages.python.linking.sites import Sites
-from recon_tasks.languages.python.linking.values import Class, Function, Value, options
+from recon_tasks.languages.python.linking.values import Class, options
 from recon_tasks.model import Details, EntryPoint, Links, Node
 
 _body = Decoder(Body).decode
@@ -57,7 +57,7 @@ def compose(path: str, pending: Any, lookups: Lookups, frameworks: Sequence[Fram
 def locate(path: str, name: str, lookups: Lookups, frameworks: Sequence[Framework]) -> str | None:
     output = _output(path, lookups, frameworks)
     try:
-        found = options(_follow(output.resolver, output.resolver.modules.at(path), name))
+        found = options(output.resolver.follow(output.resolver.modules.at(path), name))
     except RecursionError:  # queries run without the deep stack of a build
         return None
     return next(filter(None, map(output.target, found)), None)
@@ -67,12 +67,6 @@ def _output(path: str, lookups: Lookups, frameworks: Sequence[Framework]) -> Out
     resolver = lookups.cached("python", Resolver, lookups, frameworks)
     assert resolver is not None
     return Output(resolver, path)
-
-
-def _follow(resolver: Resolver, start: Value, dotted: str) -> Value:
-    for name in dotted.split("."):
-        start = resolver.attribute(resolver.read(start), name)
-    return start
 
 
 def _node(it: Definition, source: Source) -> Node:
@@ -107,10 +101,5 @@ def _add_overrides(
 def _add_project(project: Project, output: Output) -> None:
     if project.name or project.description:
         output.notes.append(("project", [project.name, project.description]))
-    resolver = output.resolver
-    for it in project.scripts:
-        reference = _follow(resolver, resolver.modules.find(output.path, it.module), it.attribute)
-        value = resolver.read(reference)
-        target = output.target(value if isinstance(value, Function | Class) else reference)
-        if target and not target.startswith("external:"):
-            output.entry_points.append(EntryPoint("script", it.name, target, it.line, it.line))
+    for script in project.scripts:
+        output.script(script)

@@ -99,6 +99,12 @@ class Resolver:
             return union([self.attribute(option, name) for option in base.options])
         return self.attribute(upper_bound(base), name) if type(base) is TypeVariable else None
 
+    def follow(self, start: Value, dotted: str) -> Value:
+        """What `start.a.b` refers to, for `a.b`."""
+        for name in dotted.split("."):
+            start = self.attribute(self.read(start), name)
+        return start
+
     def _member(self, base: Instance | Class | Super, name: str) -> Value:
         found: Value
         if isinstance(base, Instance) and type(base.cls) is External:

@@ -1,5 +1,6 @@
 """Which framework, if any, makes a class a data model. Internal."""
 
+from recon_tasks.languages.python.frameworks.reading.lineage import inherited
 from recon_tasks.languages.python.frameworks.reading.names import Names
 from recon_tasks.languages.python.frameworks.reading.reader import Reader
 from recon_tasks.languages.python.frameworks.reading.values import Made, Term, Value
@@ -74,7 +75,7 @@ def _framework_of(names: Names, cls: Class) -> str:
     if header is None or not (header.bases or header.decorators) or names.known_as(cls) in _ROOTS:
         return ""
     reader = Reader(names)
-    found = [_BASES[name] for name in reader.inherited(cls) if name in _BASES]
+    found = [_BASES[name] for name in inherited(reader, cls) if name in _BASES]
     for decorator in header.decorators:
         value = reader.value(Term(cls.path, decorator))
         value = value.callee if isinstance(value, Made) else value

@@ -22,6 +22,10 @@ _APPLIED = "()"
 """The last name of a callee that is itself the result of a call."""
 
 
+_Turn = tuple[tuple[int, Term], ...]
+"""What one turn of a loop binds, by slot."""
+
+
 class Site(NamedTuple):
     """A call, or a decorator of `definition`."""
 
@@ -39,6 +43,7 @@ class File(Reader):
         self.path, self.slots = source.path, source.frame.slots
         self.definitions = {definition.name: definition for definition in source.definitions}
         self.is_test = self.names.is_test(self.path)
+        self._calls_of: dict[str, list[_Turn]] = {}  # by the name of a function of this file
 
     def term(self, expr: facts.Expr) -> Term:
         return Term(self.path, expr)
@@ -234,13 +239,20 @@ class File(Reader):
                 found.setdefault(parameter.function, []).append((slot, parameter.name))
         return found
 
-    def _turns(self, term: Term, slot: int) -> list[tuple[tuple[int, Term], ...]]:
+    def _turns(self, term: Term, slot: int) -> list[_Turn]:
         loop = self.slots[slot]
         if isinstance(loop, facts.Derived):
             return [((slot, item),) for item in self.items(term.at(loop.base))]
         parameter = self._parameter(slot)
         assert parameter is not None
-        function, turns = Function(self.path, parameter.function), []
+        name = parameter.function
+        if name not in self._calls_of:
+            self._calls_of[name] = []  # for functions that call each other
+            self._calls_of[name] = self._call_turns(Function(self.path, name))
+        return self._calls_of[name]
+
+    def _call_turns(self, function: Function) -> list[_Turn]:
+        turns = []
         with self as allowed:
             sites = self.sites(function.name.rpartition(".")[2]) if allowed else []
             for site in sites:

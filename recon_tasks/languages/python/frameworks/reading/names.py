@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from recon_tasks.languages.python import facts
-from recon_tasks.languages.python.frameworks.pytest import is_test_code as is_test_code
+from recon_tasks.languages.python.frameworks import pytest
 from recon_tasks.languages.python.frameworks.reading.values import Choice, Term, Value
 from recon_tasks.languages.python.linking import values
 from recon_tasks.languages.python.linking.extension import Output
@@ -29,7 +29,7 @@ class Names:
         self.fields = resolver.fields
         self.module_name = resolver.modules.name
         self.module = resolver.modules.find
-        self.is_test = is_test_code
+        self.is_test = pytest.is_test_code
 
     def find(self, path: str, name: str | facts.Import | facts.Earlier) -> Value:
         """What a global name or an import stands for."""
@@ -97,6 +97,13 @@ class Names:
 
     def returned(self, path: str, name: str) -> Term:
         return Term(path, self._names.returned(path, name))
+
+    def is_fixture(self, function: Function, parameter: str) -> bool:
+        """Whether pytest fills a parameter."""
+        return pytest.is_filled(self._resolver, function, parameter)
+
+    def fixture(self, function: Function, parameter: str) -> Function | None:
+        return pytest.fixture_for(self._resolver, function, parameter)
 
     def known_as(self, value: Value) -> str:
         """The package and last name of something from a library, as in `django.Model`."""

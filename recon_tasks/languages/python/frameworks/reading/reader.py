@@ -1,8 +1,7 @@
 """From expressions to values, through declarations alone. Internal."""
 
-from collections.abc import Sequence
-
 from recon_tasks.languages.python import facts
+from recon_tasks.languages.python.frameworks.reading import lineage
 from recon_tasks.languages.python.frameworks.reading.names import Names
 from recon_tasks.languages.python.frameworks.reading.values import (
     Choice,
@@ -270,65 +269,14 @@ class Reader:
         return variable
 
     def class_of(self, value: Value) -> Value:
-        """The class of which a value is an instance."""
-        cls = self._class_of(value)
-        if isinstance(cls, Term) and isinstance(cls.expr, facts.Index):
-            cls = self.value(cls.at(cls.expr.base))
-        return cls if isinstance(cls, Class | External) else None
-
-    def _class_of(self, value: Value) -> Value:
-        match value:
-            case Instance(cls):
-                return cls
-            case Given(annotation=annotation):
-                return self.value(annotation)
-            case Made(callee=Function(path, name)):
-                symbol = self.names.symbol(path, name)
-                if symbol.function and symbol.function.returns is not None:
-                    return self.value(Term(path, symbol.function.returns))
-                with self as allowed:
-                    returned = self.value(self.names.returned(path, name)) if allowed else None
-                    return self.class_of(returned)
-            case Made(callee=Class() | External() as cls):
-                return cls
-        return None
+        return lineage.class_of(self, value)
 
     def known_as(self, value: Value) -> frozenset[str]:
-        """The library names of a value and of all that it derives from.
+        return lineage.known_as(self, value)
 
-        A name is a package and a last name, whatever lies between: `django.Model`. A call adds
-        `()` and an attribute its name, as in `fastapi.FastAPI().get`.
-        """
-        match value:
-            case Class():
-                return self.names.lookups.cached(
-                    ("lineage", value), _lineage, self.names, value
-                ) or (frozenset())
-            case Made(callee=Function()) if not self.names.known_as(value.callee):
-                return frozenset([f"{name}()" for name in self.known_as(self.class_of(value))])
-            case Made(callee=maker):
-                return frozenset([f"{name}()" for name in self.known_as(maker)])
-            case Given() | Instance():
-                return frozenset([f"{name}()" for name in self.known_as(self.class_of(value))])
-            case Member(owner, name):
-                return frozenset([f"{known}.{name}" for known in self.known_as(owner)])
-            case Choice(options):
-                return frozenset().union(*map(self.known_as, options))
-            case Term(expr=facts.Index(base)):  # `Generic[T]`
-                with self as allowed:
-                    return self.known_as(self.value(value.at(base)) if allowed else None)
-        name = self.names.known_as(value)
-        return frozenset((name,) if name else ())
-
-    def inherited(self, cls: Class) -> frozenset[str]:
-        """What the bases of a class are known as."""
-        bases: Sequence[Value] = self.names.bases(cls)
-        if None in bases:  # such as the result of a call, which has no type
-            header = self.names.symbol(cls.path, cls.name).cls
-            terms = [Term(cls.path, base) for base in header.bases] if header else []
-            bases = [value for term in terms for value in self.options(term)]
-        found = [self.known_as(base) for base in bases]
-        return found[0] if len(found) == 1 else frozenset().union(*found)
+    def fresh(self) -> "Reader":
+        """A reader for a cached result, which may rest on nothing that this one remembers."""
+        return Reader(self.names)
 
     def is_a(self, value: Value, *names: str) -> bool:
         return not self.known_as(value).isdisjoint(names)
@@ -342,8 +290,3 @@ def _dotted(expr: facts.Expr) -> object:
     if type(expr) is facts.Import:
         return expr.module, expr.name, expr.level
     return expr if type(expr) is str else None
-
-
-def _lineage(names: Names, cls: Class) -> frozenset[str]:
-    own, inherited = names.known_as(cls), Reader(names).inherited(cls)
-    return inherited | {own} if own else inherited

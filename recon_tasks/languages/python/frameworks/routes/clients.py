@@ -3,9 +3,16 @@
 from recon_tasks.languages.python import facts
 from recon_tasks.languages.python.frameworks.findings import Findings
 from recon_tasks.languages.python.frameworks.reading.file import File
-from recon_tasks.languages.python.frameworks.reading.strings import spelling, texts
-from recon_tasks.languages.python.frameworks.reading.values import Made, Term
+from recon_tasks.languages.python.frameworks.reading.strings import texts
+from recon_tasks.languages.python.frameworks.reading.values import (
+    Given,
+    Instance,
+    Made,
+    Term,
+    Value,
+)
 from recon_tasks.languages.python.frameworks.routes.views import VERBS
+from recon_tasks.languages.python.linking.values import Function
 from recon_tasks.model import Request
 
 _CLIENTS = (
@@ -13,6 +20,14 @@ _CLIENTS = (
     "httpx.AsyncClient()", "httpx.Client()", "rest_framework.APIClient()", "starlette.TestClient()",
     "werkzeug.Client()",
 )  # fmt: skip
+_TEST_CASES = (
+    "django.SimpleTestCase", "django.TestCase", "django.TransactionTestCase",
+    "django.LiveServerTestCase", "django.StaticLiveServerTestCase", "flask_testing.TestCase",
+    "rest_framework.APITestCase", "rest_framework.APISimpleTestCase",
+    "rest_framework.APITransactionTestCase", "rest_framework.APILiveServerTestCase",
+)  # fmt: skip
+_OF_TEST_CASES = ("client", "async_client")
+_OF_PLUGINS = ("client", "async_client", "admin_client")  # pytest-django's and pytest-flask's
 
 
 def link(file: File, found: Findings) -> None:
@@ -34,8 +49,41 @@ def link(file: File, found: Findings) -> None:
 
 
 def _is_client(file: File, receiver: Term) -> bool:
-    """A client that a fixture or a base class supplies has no type to go by, only its name."""
-    value = file.value(receiver)
-    if file.is_a(value, *_CLIENTS) or (isinstance(value, Made) and value.method == "test_client"):
+    written = file.expression(receiver).expr
+    if isinstance(written, facts.Attribute) and written.name in _OF_TEST_CASES:
+        owner = file.class_of(file.value(receiver.at(written.base)))
+        if file.is_a(owner, *_TEST_CASES):
+            return True
+    with file as allowed:
+        values = file.options(receiver) if allowed else []
+        return bool(values) and all(_holds_client(file, value) for value in values)
+
+
+def _holds_client(file: File, value: Value) -> bool:
+    if file.is_a(value, *_CLIENTS):
         return True
-    return file.class_of(value) is None and spelling(file, receiver).endswith("client")
+    match value:
+        case Made(method="test_client"):
+            return True
+        case Made(callee=Function() as function):
+            return _gives_client(file, function)
+        case Given(annotation=Term(expr=facts.Attribute(_, "test_client"))):
+            return True  # `self.client = app.test_client()`
+        case Given(function, name, None) if file.names.is_fixture(function, name):
+            fixture = file.names.fixture(function, name)
+            return _gives_client(file, fixture) if fixture else name in _OF_PLUGINS
+    return False
+
+
+def _gives_client(file: File, function: Function) -> bool:
+    """Whether a function returns or yields a client."""
+    header = file.names.header(function)
+    if header and header.returns is not None:
+        annotation = Term(function.path, header.returns)
+        if isinstance(header.returns, facts.Index) and header.returns.items:  # `Iterator[Client]`
+            annotation = annotation.at(header.returns.items[0])
+        return file.is_a(Instance(file.value(annotation)), *_CLIENTS)
+    returned = file.names.returned(function.path, function.name)
+    display = file.display(returned)
+    given = file.items(returned) if display and display.type == "generator" else [returned]
+    return bool(given) and all(_is_client(file, it) for it in given)

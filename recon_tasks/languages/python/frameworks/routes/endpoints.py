@@ -8,7 +8,7 @@ from recon_tasks.languages.python.frameworks.pytest import is_test_code as is_te
 from recon_tasks.languages.python.frameworks.reading.names import is_id, with_node
 from recon_tasks.languages.python.frameworks.reading.strings import merged
 from recon_tasks.languages.python.linking.extension import Output
-from recon_tasks.model import SEPARATOR, Details, Node, Parameter, node_id
+from recon_tasks.model import SEPARATOR, UNKNOWN, Details, Node, Parameter, node_id
 
 # `(?P<id>`, `<int:id>` and `{id:int}`.
 _PARAMETER = re.compile(
@@ -31,7 +31,7 @@ def add_endpoints(routes: list[Route], mounts: Mounts, output: Output) -> None:
     for route, place in sorted(placed, key=lambda it: (_is_outside(it[0]), it[0].line)):
         if place.is_mounted or (route.line, route.path) not in served:
             node = _endpoint(output.path, route, place)
-            if node.id in output.nodes and _is_outside(route):
+            if _is_outside(route) and (node.id in output.nodes or _says_nothing(route)):
                 continue
             output.add(node)
             details = node.details or {}
@@ -48,6 +48,11 @@ def add_endpoints(routes: list[Route], mounts: Mounts, output: Output) -> None:
 
 def _is_outside(route: Route) -> bool:
     return SEPARATOR not in (route.action.handler or "")
+
+
+def _says_nothing(route: Route) -> bool:
+    """True inside a helper that gets both the path and the view from callers in other files."""
+    return route.action.handler is None and route.path.strip("/") == UNKNOWN
 
 
 def _endpoint(file: str, route: Route, place: Place) -> Node:

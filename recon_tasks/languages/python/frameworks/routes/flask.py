@@ -1,7 +1,7 @@
 """Flask: routes, blueprints and class-based views. Internal."""
 
 from recon_tasks.languages.python.frameworks.findings import Action, Findings
-from recon_tasks.languages.python.frameworks.mounts import APP, ROUTER, Mount, Needs
+from recon_tasks.languages.python.frameworks.mounts import APP, ROUTER, Mount, Needs, Router
 from recon_tasks.languages.python.frameworks.reading.file import File
 from recon_tasks.languages.python.frameworks.reading.strings import texts
 from recon_tasks.languages.python.frameworks.reading.values import Made, Term, Value
@@ -18,6 +18,7 @@ from recon_tasks.languages.python.frameworks.routes.views import (
     returned_models,
     view_at,
 )
+from recon_tasks.model import UNKNOWN
 
 _DECORATORS = ("route", "get", "post", "put", "patch", "delete")
 _ROLES = {
@@ -46,10 +47,20 @@ def link(file: File, found: Findings) -> None:
         verbs = [call.method.upper()] if is_verb else methods(file, call.keyword("methods"), ())
         actions = _actions(file, view, verbs, wrappers)
         for router in parents:
-            for path in texts(file, call.argument(0, "rule")):
+            for rule in texts(file, call.argument(0, "rule")):
                 for action in actions:
-                    found.route(router, path, action, site)
+                    found.route(*_placed(file, call, router, rule), action, site)
     routers.note_aliases()
+
+
+def _placed(file: File, call: Made, router: Router, rule: str) -> tuple[Router, str]:
+    """A rule like `!/login` is a subclass's own notation, so what comes before it is unknown."""
+    sign, slash, rest = rule.partition("/")
+    if sign and not any(it.isalnum() or it == "?" for it in sign):
+        cls = file.class_of(file.value(call.receiver))
+        if own_method(file, cls, "add_url_rule"):
+            return Router(f"{router.key} rewritten", router.family, APP), UNKNOWN + slash + rest
+    return router, rule
 
 
 def _actions(file: File, view: Value, verbs: list[str], wrappers: list[Term]) -> list[Action]:
