@@ -1,5 +1,7 @@
 """Reading what binds names: assignments and imports. Internal."""
 
+from collections import defaultdict
+
 from tree_sitter import Node
 
 from recon_tasks.languages.python import facts
@@ -7,18 +9,8 @@ from recon_tasks.languages.python.extraction import syntax
 from recon_tasks.languages.python.extraction.conditions import Conditions
 from recon_tasks.languages.python.extraction.expressions import NAMED
 from recon_tasks.languages.python.extraction.reader import reads
-from recon_tasks.languages.python.extraction.scopes import (
-    CLASS,
-    FUNCTION,
-    INLINE,
-    MODULE,
-    Member,
-)
-from recon_tasks.languages.python.extraction.syntax import (
-    ATTRIBUTE,
-    IDENTIFIER,
-    parts,
-)
+from recon_tasks.languages.python.extraction.scopes import CLASS, FUNCTION, INLINE, MODULE, Member
+from recon_tasks.languages.python.extraction.syntax import ATTRIBUTE, IDENTIFIER, parts
 from recon_tasks.languages.python.extraction.text import Text
 from recon_tasks.languages.python.facts import (
     USE,
@@ -40,17 +32,11 @@ class Bindings(Conditions):
     def __init__(self, text: Text) -> None:
         super().__init__(text)
         self.definitions: dict[str, Definition] = {"": self.module.definition}
-        self.members: dict[str, Member] = {}
+        self.members: dict[str, Member] = defaultdict(Member)
         self.stars: list[Import] = []
         self.main_blocks: list[tuple[int, int]] = []
         self.assigned_elsewhere: list[tuple[str, int]] = []  # through `global`
         self.import_flags = facts.IMPORT
-
-    def member(self, name: str) -> Member:
-        member = self.members.get(name)
-        if member is None:
-            member = self.members[name] = Member()
-        return member
 
     def store(self, name: str, slot: int) -> None:
         scope = self.scope
@@ -64,7 +50,7 @@ class Bindings(Conditions):
             if slot == self.slots.none:
                 scope.blanks.add(name)
         elif scope.kind != INLINE:
-            self.member(scope.prefix + name).stars = len(self.stars)
+            self.members[scope.prefix + name].stars = len(self.stars)
             if scope.kind == MODULE and name in self.early:
                 self.table[self.early.pop(name)] = facts.Earlier(name)
 
@@ -130,18 +116,18 @@ class Bindings(Conditions):
         self.depth -= 1
 
     def _set_attribute(self, target: Node, value: int) -> Member | None:
-        slot, name = self.mention(target)
+        slot, line = self.mention(target)
         attribute = self.table[slot]
         if type(attribute) is not Attribute or not attribute.base:
             return None
-        self.site(USE, name, slot)
+        self.sites += (USE, line, slot)
         if slot in self.scope.names:
             self.scope.set(slot, slot)  # no longer narrowed
         receiver = self.table[attribute.base]  # type: ignore[index]
         if type(receiver) is not facts.Receiver:
             return None
         qualified = f"{receiver.owner}.{attribute.name}"
-        member, call = self.member(qualified), self.table[value]
+        member, call = self.members[qualified], self.table[value]
         if type(call) is Call and not call.holder:
             call.holder = qualified
         if value not in member.on_instance and len(member.on_instance) < 16:
@@ -171,7 +157,7 @@ class Bindings(Conditions):
             self.assign(target, value)
         else:
             name = scope.prefix + self.text.name(target)
-            member = self.member(name)
+            member = self.members[name]
             if right is not None:
                 self.assign(target, value, node)
             self._variable(name, target, node)
@@ -201,7 +187,9 @@ class Bindings(Conditions):
 
     @reads("expression_statement")
     def expression_statement(self, node: Node) -> None:
-        for child in node.named_children:
+        # One child is the rule, and to fetch it alone takes a third of the time.
+        only = node.child(0) if node.child_count == 1 else None
+        for child in node.named_children if only is None else (only,):
             kind = child.kind_id
             if kind == syntax.CALL:
                 if type(call := self.table[self.call(child)]) is Call and call.arguments:

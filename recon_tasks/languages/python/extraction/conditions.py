@@ -5,20 +5,9 @@ from tree_sitter import Node
 from recon_tasks.languages.python.extraction import syntax
 from recon_tasks.languages.python.extraction.expressions import Expressions
 from recon_tasks.languages.python.extraction.reader import reads
-from recon_tasks.languages.python.extraction.scopes import (
-    FUNCTION,
-    INLINE,
-    Changes,
-)
-from recon_tasks.languages.python.extraction.syntax import (
-    ATTRIBUTE,
-    IDENTIFIER,
-    parts,
-)
-from recon_tasks.languages.python.facts import (
-    Call,
-    Narrowed,
-)
+from recon_tasks.languages.python.extraction.scopes import FUNCTION, INLINE, Changes
+from recon_tasks.languages.python.extraction.syntax import ATTRIBUTE, IDENTIFIER, parts
+from recon_tasks.languages.python.facts import Call, Narrowed
 
 
 class Conditions(Expressions):

@@ -4,6 +4,8 @@ Each declaration is encoded alone, so that an edit disturbs only the files that 
 Where only a type is wanted, as of what a function returns, constants and arguments are left out.
 """
 
+from collections import defaultdict
+from collections.abc import Sequence
 from typing import Any
 
 from msgspec.msgpack import Encoder
@@ -68,15 +70,15 @@ class Writer:
         self._budget, self._types_only = MAX_VALUE, False
         return self._write(slot) if slot else None
 
-    def values(self, slots: tuple[Expr, ...]) -> tuple[Expr, ...]:
+    def values(self, slots: Sequence[Expr]) -> tuple[Expr, ...]:
         return tuple([self.value(slot) for slot in slots]) if slots else ()
 
-    def type(self, slots: tuple[int, ...] | list[int]) -> Expr:
+    def type(self, slots: Sequence[int]) -> Expr:
         """Just enough of any of `slots` to infer its type."""
         self._budget, self._types_only = MAX_TYPE, True
-        return self._either(tuple(slots))
+        return self._either(slots)
 
-    def _either(self, slots: tuple[Expr, ...]) -> Expr:
+    def _either(self, slots: Sequence[Expr]) -> Expr:
         options: list[Expr] = []
         for slot in slots:
             written = self._write(slot)
@@ -86,7 +88,7 @@ class Writer:
         return Either(tuple(options)) if len(options) > 1 else options[0] if options else None
 
     def _all(self, slots: tuple[Expr, ...]) -> tuple[Expr, ...]:
-        return tuple([self._write(slot) for slot in slots])
+        return tuple([self._write(slot) for slot in slots]) if slots else ()
 
     def _exact(self, slot: Expr) -> Expr:
         types_only, self._types_only = self._types_only, False
@@ -96,54 +98,61 @@ class Writer:
 
     def _write(self, slot: Any) -> Expr:
         expression = self._table[slot or 0]
-        form = type(expression)
-        if form in _LEAVES or (form is Literal and not self._types_only):
+        if type(expression) in _LEAVES:
+            return expression
+        if type(expression) is Literal and not self._types_only:
             return expression
         self._budget -= 1
-        if self._budget < 0 or slot in self._open or len(self._open) > MAX_DEPTH:
+        path = self._open
+        if self._budget < 0 or slot in path or len(path) > MAX_DEPTH:
             return None
-        self._open.add(slot)
+        path.add(slot)
         written = self._rebuild(expression)
-        self._open.remove(slot)
+        path.remove(slot)
         return written
 
     def _rebuild(self, expression: Expr) -> Expr:
-        write, types_only = self._write, self._types_only
+        # The commonest forms are tested by type, which is several times faster than a pattern.
+        if type(expression) is Attribute:
+            base = self._write(expression.base)
+            return None if base is None else Attribute(base, expression.name)
+        if type(expression) is Call:
+            return self._call(expression)
+        if type(expression) is Literal:
+            return expression if expression.type == "unpack" else Literal(expression.type)
+        if type(expression) is Display:
+            if self._types_only and expression.type != "tuple":
+                return self._summary(expression)
+            return Display(expression.type, self._all(expression.items), self._all(expression.keys))
+        if type(expression) is Quoted:
+            return Quoted(expression.text, self._write(expression.value))
+        if type(expression) is Var:
+            value = expression.value
+            return Var(expression.name) if value is None else self._write(value)
+        return self._rebuild_rare(expression)
+
+    def _rebuild_rare(self, expression: Expr) -> Expr:
+        write = self._write
         match expression:
-            case Literal(kind):
-                return expression if kind == "unpack" else Literal(kind)
-            case Attribute(base, name):
-                base = write(base)
-                return None if base is None else Attribute(base, name)
-            case Call():
-                return self._call(expression)
-            case Var(name, value):
-                return Var(name) if value is None else write(value)
-            case Display(kind, items, keys):
-                if types_only and kind != "tuple":
-                    return self._summary(expression)
-                return Display(kind, self._all(items), self._all(keys))
-            case Either(options):
-                return self._either(options)
             case Argument(function):
                 # Nothing is known of it, unless a decorator supplies it.
                 return expression if self._definitions[function].decorators else None
+            case Either(options):
+                return self._either(options)
+            case Binary():
+                return self._binary(expression)
             case Index(base, items):
                 base = write(base)
                 return None if base is None else Index(base, tuple(map(self._exact, items)))
-            case Binary():
-                return self._binary(expression)
-            case Format(pieces):
-                return Literal("str") if types_only else Format(self._all(pieces))
             case Derived(operation, base):
                 base = write(base)
                 return Derived(operation, base) if base or operation in ("star", "many") else None
+            case Format(pieces):
+                return Literal("str") if self._types_only else Format(self._all(pieces))
             case Typed(annotation, value):
                 return Typed(self._exact(annotation), write(value))
             case Narrowed(value, classes, holds):
                 return Narrowed(write(value), self._exact(classes), holds)
-            case Quoted(text, value):
-                return Quoted(text, write(value))
             case TypeParameter(name, bound):
                 return TypeParameter(name, self._exact(bound))
         return expression
@@ -186,12 +195,12 @@ class Writer:
         return Call(function)
 
     def function(self, header: FunctionHeader) -> FunctionHeader:
-        if (
-            header.returns is None
-            and not (header.decorators or header.overloads)
-            and not any(p.annotation or p.default for p in header.parameters)
-        ):
-            return header  # it holds no slot
+        if header.returns is None and not (header.decorators or header.overloads):
+            for parameter in header.parameters:
+                if parameter.annotation or parameter.default:
+                    break
+            else:
+                return header  # it holds no slot
         parameters = [
             Parameter(p.name, self.value(p.annotation), self.value(p.default), *astuple(p)[3:])
             if p.annotation or p.default
@@ -209,7 +218,7 @@ class Writer:
         decorators = self.values(header.decorators)
         return ClassHeader(self.values(header.bases), keywords, decorators, header.type_parameters)
 
-    def symbol(self, member: Member, values: list[int]) -> Symbol | None:
+    def symbol(self, member: Member, values: tuple[int, ...]) -> Symbol | None:
         if not (member.function or member.cls or values or member.written or member.on_instance):
             return None
         symbol = Symbol()
@@ -218,8 +227,9 @@ class Writer:
         if member.cls is not None:
             symbol.cls = self.cls(member.cls)
         if values:
-            options = self.values(tuple(values))
-            symbol.value = options[0] if len(options) == 1 else Either(options)
+            symbol.value = (
+                self.value(values[0]) if len(values) == 1 else Either(self.values(values))
+            )
             symbol.has_value = True
         if member.written:
             symbol.annotation, symbol.written = self.value(member.annotation), member.written
@@ -232,38 +242,45 @@ def declare(reader: Definitions) -> dict[str, Any]:
     """The declarations of a file that has been read."""
     table, writer = reader.table, Writer(reader.table, reader.definitions)
     for name, slot in reader.assigned_elsewhere:
-        member = reader.member(name)
+        member = reader.members[name]
         if type(table[slot]) not in (facts.Import, facts.Defined):
             slot = reader.slots.add(Var(name, slot))
         member.bound = reader.slots.either([member.bound, slot]) if member.bound else slot
-    values = {name: _settle(name, member, table) for name, member in reader.members.items()}
+    settled = {
+        name: _settle(name, member, table)
+        for name, member in reader.members.items()
+        if type(table[member.bound]) in (Var, Either)
+    }
     declarations: dict[str, Any] = {}
-    lists: dict[str, list[Any]] = {}
+    lists: dict[str, list[Any]] = defaultdict(list)
+    computed_fields = set()
     for name, member in reader.members.items():
         owner, _, last = name.rpartition(".")
-        definition = reader.definitions.get(name)
+        definition, bound = reader.definitions.get(name), table[member.bound]
         kind = _kind(member, definition)
-        if kind == ("variable" if owner else "class") or _is_computed_field(definition):
-            lists.setdefault(owner + facts.FIELDS, []).append(last)
+        if definition is not None and definition.decorators and _is_computed_field(definition):
+            computed_fields.add(name)
+        if kind == ("variable" if owner else "class") or name in computed_fields:
+            lists[owner + facts.FIELDS].append(last)
         if member.function is not None and member.function.decorators:
-            lists.setdefault(owner + facts.DECORATED, []).append(last)
+            lists[owner + facts.DECORATED].append(last)
         later_stars = len(reader.stars) - member.stars if not owner and member.stars >= 0 else 0
-        bound = table[member.bound]
         if type(bound) is facts.Import and bound.name and not owner:
-            lists.setdefault(facts.IMPORTS, []).append((name, bound.module, bound.level))
+            lists[facts.IMPORTS].append((name, bound.module, bound.level))
         is_itself = (type(bound) is Defined or type(bound) is Var) and bound.name == name
         if (is_itself or not member.bound) and not later_stars:
             declarations[name] = kind
         else:
             declarations[name] = kind, encode(writer.value(member.bound)), later_stars
-        if symbol := writer.symbol(member, values[name]):
+        values = settled.get(name, ())
+        if symbol := writer.symbol(member, values):
             declarations[name + facts.SYMBOL] = encode(symbol)
         if kind == "variable":
-            reader.definitions[name].returned = tuple(values[name])
+            reader.definitions[name].returned = values
     for name, slots in reader.results.items():
         if not slots:
             continue
-        is_field = _is_computed_field(reader.definitions[name])
+        is_field = name in computed_fields
         result = writer.value(reader.slots.either(slots)) if is_field else writer.type(slots)
         if result is not None and result != Literal("None"):
             declarations[name + facts.RETURNS] = encode(result)
@@ -275,9 +292,9 @@ def declare(reader: Definitions) -> dict[str, Any]:
     return declarations
 
 
-def _is_computed_field(definition: Definition | None) -> bool:
+def _is_computed_field(definition: Definition) -> bool:
     """Whether a method stands in for an assignment in its class, so that its value matters."""
-    return definition is not None and any("declared_attr" in it for it in definition.decorators)
+    return any("declared_attr" in it for it in definition.decorators)
 
 
 def _kind(member: Member, definition: Definition | None) -> str:
@@ -288,22 +305,22 @@ def _kind(member: Member, definition: Definition | None) -> str:
     return (member.function and member.function.binding) or "function"
 
 
-def _settle(name: str, member: Member, table: list[Expr]) -> list[int]:
+def _settle(name: str, member: Member, table: list[Expr]) -> tuple[int, ...]:
     """Take the values out of a variable's last bindings, which its symbol now speaks for."""
     bound = table[member.bound]
-    if type(bound) is not Var and type(bound) is not Either:
-        return []
     values = []
     for slot in bound.options if type(bound) is Either else (member.bound,):
         variable = table[slot]  # type: ignore[index]
         if type(variable) is Var and variable.name == name and type(variable.value) is int:
             values.append((variable, variable.value))
     if len(values) == 1:
-        values[0][0].value, values[0][0].last = None, values[0][1]
-    elif values:
+        variable, value = values[0]
+        variable.value, variable.last = None, value
+        return (value,)
+    if values:
         # Each is still needed by the code that follows it in its own branch.
         others = [s for s in bound.options if type(table[s]) is not Var]  # type: ignore[index,union-attr]
         table.append(Var(name))
         table.append(Either((*others, len(table) - 1)))
         member.bound = len(table) - 1
-    return [value for _, value in values]
+    return tuple([value for _, value in values])

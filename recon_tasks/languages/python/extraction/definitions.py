@@ -5,6 +5,7 @@ that scope ever binds.
 """
 
 from collections import deque
+from collections.abc import Sequence
 
 from tree_sitter import Node
 
@@ -46,6 +47,14 @@ _BINDINGS = {
 }  # fmt: skip
 
 
+def _binding(marks: list[str]) -> str:
+    """How a method is bound, by the last names of its decorators."""
+    for mark in marks:
+        if binding := "property" if mark.endswith("property") else _BINDINGS.get(mark):
+            return binding
+    return ""
+
+
 class Definitions(Patterns):
     """The whole reader. After `read_module`, its attributes hold all that the file says."""
 
@@ -68,10 +77,12 @@ class Definitions(Patterns):
         scope.finished = True
         for name, slot in scope.names.items():
             if type(name) is str:
-                member = self.member(scope.prefix + name)
+                member = self.members[scope.prefix + name]
                 member.bound = self.slots.either([member.bound, slot]) if member.bound else slot
 
-    def _define(self, node: Node, kind: str, is_overload: bool) -> tuple[Definition, bool]:
+    def _define(
+        self, node: Node, body: Node | None, kind: str, is_overload: bool
+    ) -> tuple[Definition, bool]:
         """The definition, and whether this is the statement that gives it its lines."""
         name = self.scope.prefix + self.text.name(node.child_by_field_id(syntax.NAME) or node)
         known = self.definitions.get(name)
@@ -82,7 +93,7 @@ class Definitions(Patterns):
         if is_overload:
             self._overloaded.add(name)
         definition = Definition(name, kind, self.text.line(node), self.text.end_line(node))
-        definition.docstring = self.text.docstring(node.child_by_field_id(syntax.BODY) or node)
+        definition.docstring = self.text.docstring(body or node)
         if known is not None:
             definition.sites = known.sites
         self.definitions[name] = definition
@@ -101,23 +112,23 @@ class Definitions(Patterns):
         elif definition.kind_id == syntax.FUNCTION_DEFINITION:
             self.function(definition, decorators)
 
-    def _written(self, decorators: list[Node] | None) -> tuple[str, ...]:
+    def _written(self, decorators: Sequence[Node]) -> tuple[str, ...]:
         names = []
-        for node in decorators or ():
+        for node in decorators:
             while node.kind_id == syntax.CALL:
                 node = node.children[0]
             names.append(self.text.one_line(node).partition("(")[0] or "(…)")
         return tuple(names)
 
-    def _decorators(self, decorators: list[Node] | None) -> tuple[int, ...]:
+    def _decorators(self, decorators: Sequence[Node]) -> tuple[int, ...]:
         slots = []
-        for node in decorators or ():
+        for node in decorators:
             if node.kind_id == syntax.CALL:
                 slots.append(self.call(node, facts.DECORATOR))
                 self.scope.definition.sites += (facts.FACTORY, *self.sites[-2:])
             else:
-                slot, name = self.mention(node)
-                self.site(facts.DECORATOR, name, slot)
+                slot, line = self.mention(node)
+                self.sites += (facts.DECORATOR, line, slot)
                 slots.append(slot)
         return tuple(slots)
 
@@ -137,9 +148,9 @@ class Definitions(Patterns):
         return tuple(names)
 
     @reads("class_definition")
-    def class_(self, node: Node, decorators: list[Node] | None = None) -> None:
-        outer = self.scope
-        definition, is_first = self._define(node, "class", False)
+    def class_(self, node: Node, decorators: Sequence[Node] = ()) -> None:
+        outer, body = self.scope, node.child_by_field_id(syntax.BODY)
+        definition, is_first = self._define(node, body, "class", False)
         self.sites = definition.sites
         header = ClassHeader(decorators=self._decorators(decorators))
         header.type_parameters = self._type_parameters(
@@ -152,7 +163,7 @@ class Definitions(Patterns):
                 header.keywords += ((self.text.name(argument.children[0]), value),)
             elif argument.kind_id != syntax.DICTIONARY_SPLAT:
                 header.bases += (self._base(argument),)
-        member = self.member(definition.name)
+        member = self.members[definition.name]
         member.cls = member.cls or header
         if is_first:
             definition.decorators = self._written(decorators)
@@ -160,7 +171,7 @@ class Definitions(Patterns):
                 definition.signature = self.text.one_line(arguments)
         scope = Scope(CLASS, definition, self.scope)
         self.enter(scope)
-        self.read(node.child_by_field_id(syntax.BODY))
+        self.read(body)
         self._close(scope)
         self.enter(outer)
         slot = self.slots.shared((True, definition.name), Defined(definition.name, True))
@@ -168,45 +179,45 @@ class Definitions(Patterns):
 
     def _base(self, node: Node) -> int:
         if node.kind_id == syntax.SUBSCRIPT:
-            first, *rest = parts(node)
-            base, name = self.mention(first)
+            node, *rest = parts(node)
+            base, line = self.mention(node)
             slot = self.slots.add(Index(base, tuple([self.annotation(item) for item in rest])))
         else:
-            base, name = self.mention(node)
+            base, line = self.mention(node)
             slot = base
+        name = node.child_by_field_id(syntax.MEMBER) or node
         if name.kind_id == IDENTIFIER:
             base = self.slots.add(Quoted(self.text.name(name), base))
-        self.site(facts.BASE, name, base)
+        self.sites += (facts.BASE, line, base)
         return slot
 
     @reads("function_definition")
-    def function(self, node: Node, decorators: list[Node] | None = None) -> None:
-        outer = self.scope
-        written = self._written(decorators)
-        marks = [name.rpartition(".")[2] for name in written]
+    def function(self, node: Node, decorators: Sequence[Node] = ()) -> None:
+        outer, body = self.scope, node.child_by_field_id(syntax.BODY)
+        written = self._written(decorators) if decorators else ()
+        marks = [name.rpartition(".")[2] for name in written] if written else []
         is_overload = "overload" in marks
         kind = "method" if outer.kind == CLASS else "function"
-        definition, is_first = self._define(node, kind, is_overload)
+        definition, is_first = self._define(node, body, kind, is_overload)
         name = definition.name[len(outer.prefix) :]
         self.sites = definition.sites
-        header = FunctionHeader(decorators=self._decorators(decorators))
+        header = FunctionHeader(decorators=self._decorators(decorators) if decorators else ())
         self._type_parameters(node.child_by_field_id(syntax.TYPE_PARAMETERS))
         parameters = node.child_by_field_id(syntax.PARAMETERS)
         returns = node.child_by_field_id(syntax.RETURN_TYPE)
         header.parameters = self._parameters(parameters)
         header.returns = None if returns is None else self.annotation(returns)
         header.is_async = self.text.content.startswith(b"async", node.start_byte)
-        tags = ["async"] if header.is_async else []
+        tags: tuple[str, ...] = ("async",) if header.is_async else ()
         if outer.kind == CLASS:
-            for mark in marks:
-                binding = "property" if mark.endswith("property") else _BINDINGS.get(mark, "")
-                header.binding = header.binding or binding
-            tags += [header.binding] if header.binding else []
-            tags += ["abstract"] if any(mark.startswith("abstract") for mark in marks) else []
+            if marks:
+                header.binding = _binding(marks)
+                tags += (header.binding,) if header.binding else ()
+                tags += ("abstract",) if any(mark.startswith("abstract") for mark in marks) else ()
             header.binding = header.binding or _IMPLICIT.get(name, "")
-        member = self.member(definition.name)
+        member = self.members[definition.name]
         if is_first:
-            definition.decorators, definition.tags = written, tuple(tags)
+            definition.decorators, definition.tags = written, tags
             definition.signature = self.text.one_line(parameters) if parameters is not None else ""
             if returns is not None:
                 definition.signature += f" -> {self.text.one_line(returns)}"
@@ -219,7 +230,7 @@ class Definitions(Patterns):
         scope = Scope(FUNCTION, definition, self.scope)
         if outer.kind == CLASS and (header.binding != "static" or name == "__new__"):
             scope.owner = outer.definition.name
-        if (body := node.child_by_field_id(syntax.BODY)) is not None:
+        if body is not None:
             self._waiting.append((scope, header, body, self.import_flags & facts.TYPE_ONLY))
         self.enter(outer)
         self.store(name, self.slots.shared((False, definition.name), Defined(definition.name)))
@@ -257,9 +268,9 @@ class Definitions(Patterns):
                 slot = add(Typed(parameter.annotation, add(Argument(definition.name, name))))
                 scope.annotations[name] = parameter.annotation  # type: ignore[assignment]
             elif is_receiver:
-                is_class = header.binding in ("classmethod", "static") or any(
-                    decorator.endswith("classproperty") for decorator in definition.decorators
-                )
+                is_class = header.binding in ("classmethod", "static")
+                for decorator in definition.decorators:
+                    is_class = is_class or decorator.endswith("classproperty")
                 receiver = Receiver(scope.owner, is_class)
                 slot = self.slots.shared((scope.owner, is_class, None), receiver)
             else:
@@ -270,8 +281,8 @@ class Definitions(Patterns):
         start = len(self.sites)
         self.children(body)
         scope.finished = True
-        if late := [slot for name, slot in scope.free.items() if name in scope.history]:
-            self._forget(start, set(late))
+        if late := scope.free.keys() & scope.history.keys():
+            self._forget(start, {scope.free[name] for name in late})
         definition.returned += tuple(scope.returned)
         if header.returns is None:
             results = scope.returned
@@ -330,4 +341,5 @@ class Definitions(Patterns):
             for part in parts(target)[1:] if target.kind_id != syntax.ATTRIBUTE else ():
                 self.read(part)
             target = target.children[0]
-        self.read(target) if target.type != "type_alias_statement" else None
+        if target.type != "type_alias_statement":
+            self.read(target)

@@ -1,20 +1,15 @@
 """Reading names, calls and operators into slots, and noting each mention as a site. Internal."""
 
+from functools import lru_cache
+
 from tree_sitter import Node
 
 from recon_tasks.languages.python import facts
 from recon_tasks.languages.python.extraction import syntax
 from recon_tasks.languages.python.extraction.literals import Literals
-from recon_tasks.languages.python.extraction.reader import reads
-from recon_tasks.languages.python.extraction.scopes import (
-    Scope,
-)
-from recon_tasks.languages.python.extraction.syntax import (
-    ATTRIBUTE,
-    EXTRAS,
-    IDENTIFIER,
-    parts,
-)
+from recon_tasks.languages.python.extraction.reader import READERS, reads
+from recon_tasks.languages.python.extraction.scopes import Scope
+from recon_tasks.languages.python.extraction.syntax import ATTRIBUTE, EXTRAS, IDENTIFIER, parts
 from recon_tasks.languages.python.facts import (
     OWNER,
     USE,
@@ -33,6 +28,20 @@ from recon_tasks.languages.python.facts import (
 NAMED = frozenset((str, Import, Defined, Var))
 """Expressions that name something, so that mentioning one is a use."""
 
+MAX_SPLIT = 200
+"""A longer dotted name is walked, so that the limit on nesting holds for it."""
+
+_KEYWORDS = frozenset(("None", "True", "False"))
+
+
+@lru_cache(maxsize=4096)
+def _split(written: str) -> tuple[str, tuple[str, ...], str] | None:
+    """The first, middle and last names of `a.b.c`. None if the text holds anything else."""
+    names = written.split(".")
+    if not (written.isascii() and all(map(str.isidentifier, names))) or names[0] in _KEYWORDS:
+        return None
+    return names[0], tuple(names[1:-1]), names[-1]
+
 
 class Expressions(Literals):
     @reads("identifier")
@@ -41,46 +50,66 @@ class Expressions(Literals):
         slot = self.scope.names.get(name) or self.find(name)
         form = type(self.table[slot])
         if form in NAMED or (form is Either and self.is_choice_of_names(slot)):
-            self.site(kind, node, slot)
+            self.sites += (kind, self.line(node), slot)
         return slot
 
     def is_choice_of_names(self, slot: int) -> bool:
         expression = self.table[slot]
         return (
-            type(expression) is facts.Either
+            type(expression) is Either
             and len(expression.options) > 1
             and all(type(self.table[option]) in NAMED for option in expression.options)  # type: ignore[index]
         )
 
-    def mention(self, node: Node) -> tuple[int, Node]:
-        """Read an expression without noting a use of it. Also gives the node of its last name."""
+    def mention(self, node: Node) -> tuple[int, int]:
+        """Read an expression without noting a use of it. Also gives the line of its last name."""
         kind = node.kind_id
         if kind == IDENTIFIER:
-            return self.find(self.text.name(node)), node
+            return self.find(self.text.name(node)), self.line(node)
         if kind == ATTRIBUTE:
-            base = node.child_by_field_id(syntax.OBJECT)
-            name = node.child_by_field_id(syntax.MEMBER)
-            if base is not None and name is not None:
-                kind = base.kind_id
-                if kind == IDENTIFIER:
-                    owner = self.identifier(base, OWNER)
-                elif kind == ATTRIBUTE:
-                    self.descend(base)
-                    owner = self.attribute(base, OWNER)
-                    self.depth -= 1
-                else:  # the grammar reads `*a.b` as `(*a).b`
-                    owner = self.inner(base) if kind == syntax.LIST_SPLAT else self.read(base)
-                return self.slots.attribute(owner, self.text.name(name)), name
-            return self.children(node), node
-        return self.read(node), node
+            return self._path(node)
+        return self.read(node), self.line(node)
+
+    def _path(self, node: Node) -> tuple[int, int]:
+        """`mention`, for an attribute."""
+        # Most attributes are only names and dots, and to split their text is cheaper than a walk.
+        written = self.text.letters[node.start_byte : node.end_byte]
+        if "(" in written or len(written) > MAX_SPLIT or (names := _split(written)) is None:
+            return self._walk_path(node)
+        first, middle, last = names
+        slot, line = self.scope.names.get(first) or self.find(first), self.line(node)
+        form = type(self.table[slot])
+        if form in NAMED or (form is Either and self.is_choice_of_names(slot)):
+            self.sites += (OWNER, line, slot)
+        for name in middle:
+            slot = self._use_attribute(self.slots.attribute(slot, name), line, OWNER)
+        return self.slots.attribute(slot, last), line
+
+    def _walk_path(self, node: Node) -> tuple[int, int]:
+        base, name = node.child_by_field_id(syntax.OBJECT), node.child_by_field_id(syntax.MEMBER)
+        if base is None or name is None:
+            return self.children(node), self.line(node)
+        kind = base.kind_id
+        if kind == IDENTIFIER:
+            owner = self.identifier(base, OWNER)
+        elif kind == ATTRIBUTE:
+            self.descend(base)
+            owner = self.attribute(base, OWNER)
+            self.depth -= 1
+        else:  # the grammar reads `*a.b` as `(*a).b`
+            owner = self.inner(base) if kind == syntax.LIST_SPLAT else self.read(base)
+        return self.slots.attribute(owner, self.text.name(name)), self.line(name)
 
     @reads("attribute")
     def attribute(self, node: Node, kind: int = USE) -> int:
-        slot, name = self.mention(node)
+        slot, line = self._path(node)
+        return self._use_attribute(slot, line, kind)
+
+    def _use_attribute(self, slot: int, line: int, kind: int) -> int:
         expression = self.table[slot]
         if type(expression) is not Attribute or not expression.base:
             return 0
-        self.site(kind, name, slot)
+        self.sites += (kind, line, slot)
         return self.scope.names.get(slot, slot) if self.scope.narrows else slot
 
     @reads("call")
@@ -89,27 +118,30 @@ class Expressions(Literals):
         if callee is None:
             return self.children(node)
         quoting, self.quoting = self.quoting, False
-        if callee.kind_id == syntax.LIST_SPLAT:
+        form = callee.kind_id
+        if form == syntax.LIST_SPLAT:
             callee = parts(callee)[0]
-        function, name = self.mention(callee)
+            form = callee.kind_id
+        name = self.text.name(callee) if form == IDENTIFIER else None
+        if name is not None:
+            function, line = self.find(name), self.line(callee)
+        else:
+            function, line = self._path(callee) if form == ATTRIBUTE else self.mention(callee)
         given, expression = node.child_by_field_id(syntax.ARGUMENTS), self.table[function]
         if type(expression) is Attribute and expression.name.startswith("assert"):
             # Most calls in tests, and nothing can be learned from their arguments.
             self.skim(given)
-            self.quoting = quoting
             slot = self.slots.shared((function,), Call(function))
-            self.site(kind, name, slot)
-            return slot
-        arguments, keywords = self.arguments(given)
+        else:
+            arguments, keywords = self.arguments(given)
+            if type(expression) is str:
+                if expression == "super" and not arguments:
+                    arguments = self._super_arguments()
+            elif name is not None:  # kept, to name the call if it stays unresolved
+                function = self.slots.shared((name, function, 0), Quoted(name, function))
+            slot = self.slots.add(Call(function, arguments, keywords))
         self.quoting = quoting
-        if expression == "super" and not arguments:
-            arguments = self._super_arguments()
-        elif name is callee and type(expression) is not str and name.kind_id == IDENTIFIER:
-            written = self.text.name(name)  # kept, to name the call if it stays unresolved
-            function = self.slots.shared((written, function, 0), Quoted(written, function))
-        slot = len(self.table)
-        self.table.append(Call(function, arguments, keywords))
-        self.site(kind, name, slot)
+        self.sites += (kind, line, slot)
         return slot
 
     def skim(self, node: Node | None) -> None:
@@ -123,7 +155,7 @@ class Expressions(Literals):
             if kind in syntax.COLLECTIONS:
                 self.skim(child)
             elif kind not in syntax.CONSTANTS and (kind != syntax.STRING or self.is_format(child)):
-                self.read(child)
+                READERS[kind](self, child)
         self.depth -= 1
 
     def _super_arguments(self) -> tuple[int, ...]:
@@ -137,6 +169,8 @@ class Expressions(Literals):
     def arguments(self, node: Node | None) -> tuple[tuple[int, ...], tuple[tuple[str, int], ...]]:
         if node is None or node.kind_id != syntax.ARGUMENT_LIST:
             return (self.read(node),), ()
+        if not node.named_child_count:  # much cheaper than an empty list of children
+            return (), ()
         positional, keywords = [], []
         for child in node.named_children:
             kind = child.kind_id
@@ -180,7 +214,7 @@ class Expressions(Literals):
             types = {"Literal": 0, "Annotated": 1}.get(form, len(rest))
             items = tuple([self.annotation(item, at < types) for at, item in enumerate(rest)])
         else:
-            items = tuple([self.read(item) for item in rest])
+            items = tuple(self.read_all(rest))
         if not base or not rest:
             return 0
         if rest[0].kind_id == syntax.SLICE:
@@ -195,7 +229,7 @@ class Expressions(Literals):
         expression = self.table[slot]
         if type(expression) is Attribute or type(expression) is Import:
             return expression.name == "environ"
-        if type(expression) is facts.Either and len(expression.options) == 1:
+        if type(expression) is Either and len(expression.options) == 1:
             return self._may_be_environ(expression.options[0])  # type: ignore[arg-type]
         if type(expression) is str:
             bound = self.module.names.get(expression, slot)

@@ -9,21 +9,9 @@ from recon_tasks.languages.python import facts
 from recon_tasks.languages.python.extraction import syntax
 from recon_tasks.languages.python.extraction.bindings import Bindings
 from recon_tasks.languages.python.extraction.reader import reads
-from recon_tasks.languages.python.extraction.scopes import (
-    INLINE,
-    MODULE,
-    Changes,
-    Scope,
-)
-from recon_tasks.languages.python.extraction.syntax import (
-    parts,
-)
-from recon_tasks.languages.python.facts import (
-    Derived,
-    Display,
-    Either,
-    Narrowed,
-)
+from recon_tasks.languages.python.extraction.scopes import INLINE, MODULE, Changes, Scope
+from recon_tasks.languages.python.extraction.syntax import parts
+from recon_tasks.languages.python.facts import Derived, Display, Either, Narrowed
 
 MAX_CARRIED = 32
 """How many names that start as None are followed round one loop."""
@@ -45,8 +33,7 @@ class Flow(Bindings):
             scope.narrow(known)
         for node in nodes:
             self.read(node)
-        changes, ended = scope.rewind(fork)
-        return changes, ended
+        return scope.rewind(fork)
 
     def _join(self, branches: list[tuple[Changes, bool]], narrowed: Changes) -> None:
         """Join branches. Where several go on, what was only narrowed is again what it was."""

@@ -7,26 +7,19 @@ from tree_sitter import Node
 from recon_tasks.languages.python import facts
 from recon_tasks.languages.python.extraction import syntax
 from recon_tasks.languages.python.extraction.reader import Reader, reads
-from recon_tasks.languages.python.extraction.syntax import (
-    EXTRAS,
-    parts,
-)
+from recon_tasks.languages.python.extraction.syntax import EXTRAS
 from recon_tasks.languages.python.extraction.text import Text, unescape
-from recon_tasks.languages.python.facts import (
-    USE,
-    Derived,
-    Display,
-    Format,
-    Literal,
-    Quoted,
-)
+from recon_tasks.languages.python.facts import USE, Derived, Display, Format, Literal, Quoted
 
 MAX_STRING = 300
 MAX_CONSTANTS = 200
 """A display keeps this many items if all are constants, as in a table of data."""
 
 _DOTTED = re.compile(r"[^\W\d]\w*(\.[^\W\d]\w*)*")
-_DISPLAYS = {"expression_list": "tuple", "pattern_list": "tuple"}
+_DISPLAYS = {
+    "list": "list", "set": "set", "tuple": "tuple", "expression_list": "tuple",
+    "pattern_list": "tuple",
+}  # fmt: skip
 
 
 class Literals(Reader):
@@ -77,7 +70,7 @@ class Literals(Reader):
 
     def is_format(self, string: Node) -> bool:
         """Whether a string may hold expressions. Only one with a prefix can."""
-        return self.text.content[string.start_byte] not in b"'\""
+        return self.text.letters[string.start_byte] not in "'\""
 
     def _text(self, value: str, raw: bool) -> int:
         if len(value) > MAX_STRING:
@@ -88,7 +81,7 @@ class Literals(Reader):
         pieces = []
         for child in node.named_children[1:-1]:
             if child.kind_id == syntax.INTERPOLATION:
-                value, *details = [self.read(part) for part in parts(child)] or [0]
+                value, *details = self.read_all(child.named_children) or [0]
                 pieces.append(0 if details else value)
             else:
                 text = self.text.of(child).replace("{{", "{").replace("}}", "}")
@@ -97,7 +90,7 @@ class Literals(Reader):
 
     @reads("concatenated_string")
     def concatenated(self, node: Node) -> int:
-        pieces = tuple([self.read(child) for child in parts(node)])
+        pieces = tuple(self.read_all(node.named_children))
         joined = ""
         for piece in pieces:
             literal = self.table[piece]
@@ -127,18 +120,21 @@ class Literals(Reader):
         self.text, self.quoted_line = text, 0
         return self.slots.add(Quoted(written, slot))
 
-    @reads("list", "tuple", "set", "expression_list", "pattern_list")
+    @reads(*_DISPLAYS)
     def display(self, node: Node) -> int:
-        items = [self.read(child) for child in node.named_children if child.kind_id not in EXTRAS]
-        return self._display(_DISPLAYS.get(node.type, node.type), items, [])
+        return self._display(_DISPLAYS[node.type], self.read_all(node.named_children), [])
 
     @reads("dictionary")
     def dictionary(self, node: Node) -> int:
         keys, items = [], []
-        for child in parts(node):
-            is_pair = child.kind_id == syntax.PAIR
-            keys.append(self.read(child.child(0)) if is_pair else 0)
-            items.append(self.read(child.child_by_field_id(syntax.VALUE) if is_pair else child))
+        for child in node.named_children:
+            kind = child.kind_id
+            if kind == syntax.PAIR:
+                keys.append(self.read(child.child(0)))
+                items.append(self.read(child.child_by_field_id(syntax.VALUE)))
+            elif kind not in EXTRAS:
+                keys.append(0)
+                items.append(self.read(child))
         return self._display("dict", items, keys)
 
     def _display(self, type_: str, items: list[int], keys: list[int]) -> int:

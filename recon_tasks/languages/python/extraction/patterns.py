@@ -4,18 +4,9 @@ from tree_sitter import Node
 
 from recon_tasks.languages.python.extraction.flow import Flow
 from recon_tasks.languages.python.extraction.reader import reads
-from recon_tasks.languages.python.extraction.scopes import (
-    FUNCTION,
-    Changes,
-)
-from recon_tasks.languages.python.extraction.syntax import (
-    IDENTIFIER,
-    parts,
-)
-from recon_tasks.languages.python.facts import (
-    USE,
-    Narrowed,
-)
+from recon_tasks.languages.python.extraction.scopes import FUNCTION, Changes
+from recon_tasks.languages.python.extraction.syntax import IDENTIFIER, parts
+from recon_tasks.languages.python.facts import USE, Narrowed
 
 
 class Patterns(Flow):

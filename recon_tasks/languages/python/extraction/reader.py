@@ -5,6 +5,7 @@ reader, literals, expressions, conditions, bindings, flow, patterns, definitions
 """
 
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -19,18 +20,17 @@ from recon_tasks.languages.python.extraction.scopes import (
     Scope,
     Slots,
 )
+from recon_tasks.languages.python.extraction.syntax import EXTRAS
 from recon_tasks.languages.python.extraction.text import Text
-from recon_tasks.languages.python.facts import (
-    Definition,
-    Derived,
-)
+from recon_tasks.languages.python.facts import Definition, Derived
 
 MAX_NESTING = 1000
 
-READERS: dict[int, Callable[[Any, Node], int | None]] = {}
-"""The method that reads each kind of node. An expression's gives its slot."""
+READERS: dict[int, Callable[[Any, Node], int | None]] = defaultdict(lambda: Reader.children)
+"""The method that reads each kind of node. An expression's gives its slot.
 
-_reader_of = READERS.get
+A loop over many siblings counts their level of nesting once and calls these itself, not by `read`.
+"""
 
 M = TypeVar("M", bound=Callable[..., int | None])
 
@@ -64,11 +64,23 @@ class Reader:
             return 0
         depth = self.depth
         if depth >= MAX_NESTING:
-            raise TooDeep(self.quoted_line or self.text.line(node))
+            raise TooDeep(self.line(node))
         self.depth = depth + 1
-        slot = _reader_of(node.kind_id, Reader.children)(self, node)
+        slot = READERS[node.kind_id](self, node)
         self.depth = depth
         return slot or 0
+
+    def read_all(self, nodes: list[Node]) -> list[int]:
+        """The slots of siblings, without the comments among them."""
+        depth, slots = self.depth, []
+        if depth >= MAX_NESTING and nodes:
+            raise TooDeep(self.line(nodes[0]))
+        self.depth = depth + 1
+        for node in nodes:
+            if (kind := node.kind_id) not in EXTRAS:
+                slots.append(READERS[kind](self, node) or 0)
+        self.depth = depth
+        return slots
 
     def enter(self, scope: Scope) -> None:
         self.scope, self.sites = scope, scope.definition.sites
@@ -77,11 +89,13 @@ class Reader:
         """Count a level of nesting that does not go through `read`."""
         self.depth += 1
         if self.depth > MAX_NESTING:
-            raise TooDeep(self.quoted_line or self.text.line(node))
+            raise TooDeep(self.line(node))
 
     def children(self, node: Node) -> int:
+        self.descend(node)
         for child in node.named_children:
-            self.read(child)
+            READERS[child.kind_id](self, child)
+        self.depth -= 1
         return 0
 
     @reads("parenthesized_expression", "type", "as_pattern_target")
@@ -101,20 +115,25 @@ class Reader:
         self.quoting = before
         return slot
 
+    def line(self, node: Node) -> int:
+        return self.quoted_line or bisect_right(self.text.starts, node.start_byte)
+
     def site(self, kind: int, node: Node, slot: int) -> None:
-        line = self.quoted_line or bisect_right(self.text.starts, node.start_byte)
-        self.sites += (kind, line, slot)
+        self.sites += (kind, self.line(node), slot)
 
     def find(self, name: str) -> int:
         """The slot that a name holds here."""
         scope = self.scope
         slot = scope.names.get(name)
+        if slot is not None:
+            return slot
+        if scope.kind != FUNCTION:
+            return self._find_outside(name)
+        slot = scope.free.get(name)
         if slot is None:
-            slot = scope.free.get(name)
-            if slot is None:
-                slot = self._find_outside(name)
-                if scope.kind == FUNCTION:
-                    scope.free[name] = slot
+            # Only the module's names are left for a function that no other holds.
+            slot = self._find_outside(name) if scope.is_nested else self.slots.shared(name, name)
+            scope.free[name] = slot
         return slot
 
     def _find_outside(self, name: str) -> int:

@@ -42,27 +42,25 @@ class Slots:
 
     def shared(self, key: Hashable, expression: Expr) -> int:
         """The one slot for all expressions with this key."""
-        slot = self.known.setdefault(key, len(self.table))
-        if slot == len(self.table):
-            self.table.append(expression)
-        return slot
+        return self.known.get(key) or self._keep(key, expression)
 
     def attribute(self, base: int, name: str) -> int:
-        slot = self.known.setdefault((base, name), len(self.table))
-        if slot == len(self.table):
-            self.table.append(Attribute(base, name))
-        return slot
+        key = base, name
+        return self.known.get(key) or self._keep(key, Attribute(base, name))
 
     def literal(self, type: str, value: str | int | float | bool | None = None) -> int:
-        slot = self.known.setdefault((type, value), len(self.table))
-        if slot == len(self.table):
-            self.table.append(Literal(type, value))
+        key = type, value
+        return self.known.get(key) or self._keep(key, Literal(type, value))
+
+    def _keep(self, key: Hashable, expression: Expr) -> int:
+        slot = self.known[key] = len(self.table)
+        self.table.append(expression)
         return slot
 
     def either(self, slots: Sequence[int]) -> int:
-        options: dict[Expr, None] = {}
         if len(slots) == 1:
             return slots[0]
+        options: dict[Expr, None] = {}
         for slot in slots:
             expression = self.table[slot]
             if type(expression) is Either and len(expression.options) > 1:
@@ -97,6 +95,10 @@ class Scope:
         self.definition = definition  # which owns the sites
         self.prefix = f"{definition.name}." if definition.name else ""
         self.parent = parent
+        # Whether a function or comprehension lies around it, whose names it may see.
+        self.is_nested: bool = parent is not None and (
+            parent.is_nested or parent.kind in (FUNCTION, INLINE)
+        )
         self.names: dict[Key, int] = {}
         self.history: dict[str, list[int]] = {}  # all bindings, which is what a closure may see
         self.annotations: dict[str, int] = {}

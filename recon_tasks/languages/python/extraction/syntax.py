@@ -26,7 +26,6 @@ def _field(name: str) -> int:
 ALIASED_IMPORT = kind("aliased_import")
 ARGUMENT_LIST = kind("argument_list")
 AS_PATTERN = kind("as_pattern")
-ASSIGNMENT = kind("assignment")
 ATTRIBUTE = kind("attribute")
 BINARY_OPERATOR = kind("binary_operator")
 BLOCK = kind("block")
@@ -66,7 +65,6 @@ COLLECTIONS = frozenset(map(kind, ("argument_list", "list", "tuple", "set", "dic
 CONSTANTS = frozenset(map(kind, ("integer", "float", "true", "false", "none")))
 STARRED = frozenset((LIST_SPLAT, kind("list_splat_pattern")))
 
-ALIAS = _field("alias")
 ARGUMENTS = _field("arguments")
 BODY = _field("body")
 CONDITION = _field("condition")
@@ -88,7 +86,11 @@ VALUE = _field("value")
 
 def parts(node: Node) -> list[Node]:
     """The named children, without the comments that may stand anywhere among them."""
-    return [child for child in node.named_children if child.kind_id not in EXTRAS]
+    children = node.named_children
+    for child in children:  # there are seldom any, and to look is cheaper than to copy
+        if child.kind_id in EXTRAS:
+            return [child for child in children if child.kind_id not in EXTRAS]
+    return children
 
 
 def unwrapped(node: Node) -> Node:

@@ -58,16 +58,16 @@ class Text:
 
     def __init__(self, content: bytes) -> None:
         self.content = content
-        self._letters = content.decode("latin-1")  # one for each byte, so offsets hold
-        self.starts = [0, *accumulate(map(len, content.splitlines(keepends=True)))][:-1] or [0]
+        self.letters = content.decode("latin-1")  # one for each byte, so offsets hold
+        self.starts = list(accumulate(map(len, content.splitlines(keepends=True)[:-1]), initial=0))
 
     def of(self, node: Node) -> str:
-        text = self._letters[node.start_byte : node.end_byte]
+        text = self.letters[node.start_byte : node.end_byte]
         return text if text.isascii() else text.encode("latin-1").decode("utf-8", "replace")
 
     def name(self, node: Node) -> str:
         """An identifier, normalised as Python does."""
-        name = self._letters[node.start_byte : node.end_byte]
+        name = self.letters[node.start_byte : node.end_byte]
         return name if name.isascii() else unicodedata.normalize("NFKC", self.of(node))
 
     def dotted(self, node: Node) -> str:
@@ -82,9 +82,9 @@ class Text:
         """The line of the last token that is not a comment."""
         while True:
             end = node.end_byte
-            line = max(bisect_right(self.starts, end - 1), 1)
-            last = self.content[self.starts[line - 1] : end]
-            if b"#" not in last and last.strip(b" \t\f\n\\"):
+            line = bisect_right(self.starts, end - 1) or 1
+            last = self.letters[self.starts[line - 1] : end]
+            if "#" not in last and last.strip(" \t\f\n\\"):
                 return line
             for child in reversed(node.children):
                 if child.kind_id not in syntax.EXTRAS and child.end_byte > child.start_byte:
@@ -107,17 +107,16 @@ class Text:
         if text[:1] not in "'\"":
             quoted = text.lstrip("rRbBuUfFtT")
             prefix, text = text[: len(text) - len(quoted)].lower(), quoted
-        return prefix, text[3:-3] if text.startswith(('"""', "'''")) else text[1:-1]
+        return prefix, text[3:-3] if text[:3] in ('"""', "'''") else text[1:-1]
 
     def docstring(self, block: Node) -> str:
+        start = block.start_byte
+        if self.letters[start : start + 3].isalpha():  # a word, too long for the prefix of a string
+            return ""
         first = block.named_child(0) if block.named_child_count else None
         while first is not None and first.kind_id in syntax.EXTRAS:
             first = first.next_named_sibling
         if first is None or first.kind_id != syntax.EXPRESSION_STATEMENT or first.child_count != 1:
-            return ""
-        if self._letters[first.end_byte - 1] not in "'\")" or (
-            self._letters[first.start_byte] not in "'\"(rRuU"
-        ):
             return ""
         node = syntax.unwrapped(first.children[0])
         if node.kind_id not in (syntax.STRING, syntax.CONCATENATED_STRING):
@@ -159,5 +158,6 @@ def _dedent(docstring: str) -> str:
     if "\n" not in docstring:
         return docstring.strip()
     first, *rest = docstring.expandtabs().split("\n")
-    margin = min((len(line) - len(line.lstrip()) for line in rest if line.strip()), default=0)
-    return "\n".join([first.strip(), *(line[margin:].rstrip() for line in rest)]).strip("\n")
+    rest = [line.rstrip() for line in rest]
+    margin = min([len(line) - len(line.lstrip()) for line in rest if line], default=0)
+    return "\n".join([first.strip(), *[line[margin:] for line in rest]]).strip("\n")
