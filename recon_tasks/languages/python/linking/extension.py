@@ -44,6 +44,9 @@ from recon_tasks.model import (
     external,
 )
 
+record = tuple.__new__
+"""Makes a named tuple from all its fields, in half the time that calling its class takes."""
+
 
 class Output:
     """One file's part of the graph while it is being made."""
@@ -94,7 +97,7 @@ class Output:
     def tag(self, id: str, *tags: str) -> None:
         """Add tags that a node of this pass does not have yet."""
         node = self.nodes[id]
-        self.nodes[id] = Node(*node[:-2], (*node.tags, *tags), node.details)  # `_replace` is slow
+        self.nodes[id] = record(Node, (*node[:-2], node.tags + tags, node.details))
 
     def describe(self, id: str, details: Details) -> None:
         """Add details to a node that this pass made."""

@@ -52,7 +52,7 @@ class Frame:
     ) -> None:
         self.resolver, self.path, self.receiver, self.slots = resolver, path, receiver, slots
         self._references: list[Value] = [_NEW] * len(slots)
-        self._values: list[Value] = [_NEW] * len(slots)
+        self._values = self._references.copy()
         self._depth = 0
 
     def expression(self, expression: Expr) -> Expr:

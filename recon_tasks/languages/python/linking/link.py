@@ -8,7 +8,7 @@ from msgspec.msgpack import Decoder, decode
 
 from recon_tasks.languages.lookups import Lookups
 from recon_tasks.languages.python.facts import Body, Definition, Project
-from recon_tasks.languages.python.linking.extension import Framework, Output, Source
+from recon_tasks.languages.python.linking.extension import Framework, Output, Source, record
 from recon_tasks.languages.python.linking.resolver import Resolver
 from recon_tasks.languages.python.linking.sites import Sites
 from recon_tasks.languages.python.linking.values import Class, options
@@ -81,10 +81,10 @@ def _node(it: Definition, source: Source) -> Node:
         details["decorators"] = list(it.decorators)
     if it.raises:
         details["raises"] = list(it.raises)
-    return Node(
+    return record(Node, (
         id, it.kind, name, qualname, path, it.line, it.end_line, parent,
         it.signature, it.docstring, it.tags, details or None,
-    )  # fmt: skip
+    ))  # fmt: skip
 
 
 def _add_overrides(

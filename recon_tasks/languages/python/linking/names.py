@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from msgspec.msgpack import Decoder
 
@@ -83,9 +83,10 @@ class Names:
     def binding(self, path: str, name: str) -> Value:
         """What a name of a module or class stands for when that scope ends."""
         declared = self._lookups.declared(path, name)
-        if declared is None:
-            return None
-        if type(declared) is list:
+        return None if declared is None else self._bound(path, name, declared)
+
+    def _bound(self, path: str, name: str, declared: str | list[Any]) -> Value:
+        if isinstance(declared, list):
             return self._resolver.frame(path).refer(_expression(declared[1]))
         if declared in _FUNCTIONS:
             return Function(self.home(path, name), name)
@@ -112,9 +113,9 @@ class Names:
         declared = self._lookups.declared(path, name)
         if declared is None:
             return self._starred(path, name)
-        if type(declared) is list and declared[2]:
-            return self._starred(path, name, declared[2]) or self.binding(path, name)
-        return self.binding(path, name)
+        has_later_stars = type(declared) is list and declared[2]
+        starred = self._starred(path, name, declared[2]) if has_later_stars else None
+        return starred or self._bound(path, name, declared)
 
     def _starred(self, path: str, name: str, last: int = 0) -> Value:
         """What the file's star imports, or its `last` few, bring in under this name."""

@@ -7,7 +7,7 @@ from typing import TypeAlias
 from recon_tasks.languages.python import facts
 from recon_tasks.languages.python.facts import CALL, OWNER, USE, Call, Definition
 from recon_tasks.languages.python.linking import library
-from recon_tasks.languages.python.linking.extension import Output, Source
+from recon_tasks.languages.python.linking.extension import Output, Source, record
 from recon_tasks.languages.python.linking.generics import upper_bound
 from recon_tasks.languages.python.linking.standard import STDLIB
 from recon_tasks.languages.python.linking.values import (
@@ -85,14 +85,17 @@ class Sites:
         edges, unresolved = self._output.edges, self._output.unresolved
         for (target, edge_kind, is_resolved), lines in found.items():
             if is_resolved:
-                edges.append(Edge(id, target, edge_kind, tuple(lines)))
+                edges.append(record(Edge, (id, target, edge_kind, tuple(lines), ())))
             else:
-                unresolved.append(Unresolved(id, edge_kind, target, tuple(lines)))
+                unresolved.append(record(Unresolved, (id, edge_kind, target, tuple(lines))))
 
     def _uses(self, slot: int, is_last: bool) -> list[_Arrow]:
         """Outside the project, only the whole of a library's name counts: not `a` in `a.b`."""
+        reference = self._frame.refer(slot)
+        if reference is None:
+            return []
         found = []
-        for it in options(self._frame.refer(slot)):
+        for it in options(reference):
             if type(it) is External:
                 if not is_last or it.receiver or it.name.partition(".")[0] in STDLIB:
                     continue
