@@ -26,7 +26,9 @@ class Hop(NamedTuple):
 
 
 def members(graph: Graph, node: Node) -> list[Node]:
-    """All that is defined inside a node, however deep."""
+    """All that is defined inside a node, however deep; for a library, all that is used of it."""
+    if node.kind == "external":
+        return [it for it in graph.outside() if it.id.startswith((f"{node.id}.", f"{node.id}/"))]
     if not node.file:
         return []
     nodes = graph.nodes_in(node.file)

@@ -90,9 +90,9 @@ def neighbours(
     )
 
     def parts(node: Node) -> list[Node]:
-        """A file acts through its definitions, and a class through its methods."""
+        """A file or library acts through its definitions, and a class through its methods."""
         whole = node.id == target.id and (
-            node.kind == "module" or (node.kind == "class" and question != CALLERS)
+            node.kind in ("module", "external") or (node.kind == "class" and question != CALLERS)
         )
         if (whole and not _OF_THE_CLASS.issuperset(followed)) or by_file:
             return [node, *members(graph, node)]

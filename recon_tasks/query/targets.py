@@ -23,7 +23,7 @@ _NOT_CODE = ("document", "section", "external")
 
 def resolve(graph: Graph, root: str, target: str, *, prefer: Collection[str] = ()) -> Node:
     """The one node that `target` names. Among several, those of a kind in `prefer` win."""
-    found = _matches(graph, root, storable(target))
+    found = _matches(graph, root, storable(target)) or _libraries(graph, target)
     if not found:
         from recon_tasks.query.suggestions import not_found
 
@@ -190,6 +190,16 @@ def _by_name(graph: Graph, root: str, name: str) -> list[Node]:
         or _inherited(graph, root, owner, last)
         or whole
     )
+
+
+def _libraries(graph: Graph, name: str) -> list[Node]:
+    """A node for `sqlalchemy`, of which the graph may hold only `sqlalchemy.orm` and its names."""
+    ids = {
+        it.id.removesuffix(it.qualname) + name
+        for it in graph.outside()
+        if it.kind == "external" and it.qualname.startswith((f"{name}.", f"{name}/"))
+    }
+    return [Node(id, "external", name.rpartition(".")[2], name) for id in sorted(ids)]
 
 
 def _exported(graph: Graph, root: str, name: str) -> list[Node]:

@@ -136,6 +136,10 @@ class Graph:
         inside = [node for file in self._files() for node in file.nodes.values()]
         return sorted(inside + self._outside_nodes(""), key=lambda node: node.id)
 
+    def outside(self) -> list[Node]:
+        """The nodes that lie in no file: externals and environment variables."""
+        return sorted(self._outside_nodes(""), key=lambda node: node.id)
+
     def nodes_in(self, path: str) -> list[Node]:
         return list(self.file(path).nodes.values())
 

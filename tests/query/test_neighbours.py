@@ -99,3 +99,15 @@ def test_source_is_read_in_its_own_encoding(sandbox):
         {"old.py": "# coding: latin-1\r\ndef f():\r\n    return 'é'\r\n".encode("latin-1")}
     )
     assert sandbox.project.show("f").passages[0].text == "def f():\n    return 'é'"
+
+
+def test_a_library_stands_for_all_that_is_used_of_it(sandbox):
+    a, b = "from lib.orm import get\ndef f(): get()\n", "import lib.sql\nimport library\n"
+    project = sandbox.write({"a.py": a, "b.py": b, "c.py": "import library\n"}).project
+    assert {it.id for it in project.dependents("lib").results} == {"a.py", "a.py::f", "b.py"}
+    assert [it.id for it in project.callers("lib.orm").results] == ["a.py::f"]
+    assert "a.py::f" in {it.id for it in project.impact("lib").symbols}
+    assert project.path("f", "lib").found
+    assert project.show("lib").incoming
+    assert "a.py::f" in {it.id for it in project.export("lib").nodes}
+    assert "lib.orm" in project.draw("lib")
