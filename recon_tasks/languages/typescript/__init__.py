@@ -43,7 +43,7 @@ class TypeScript(Language):
         if body is None:
             return Links()
         if isinstance(body, list):
-            from recon_tasks.languages.typescript.linking.manifest import link_manifest
+            from recon_tasks.languages.typescript.manifest import link_manifest
 
             return link_manifest(path, body[0], body[1], lookups)
         from recon_tasks.languages.typescript.linking.link import link
