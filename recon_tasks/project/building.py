@@ -74,7 +74,9 @@ def build(
 
     if jobs is not None and jobs < 1:
         raise UsageError(f"the number of jobs must be 1 or more, not {jobs}")
-    with open_workspace(layout, write=True, jobs=jobs, progress=progress) as workspace:
+    with open_workspace(
+        layout, write=True, outputs=True, jobs=jobs, progress=progress
+    ) as workspace:
         decided = verdict.decide(workspace, requested=full)
         workspace.write_git_files()
         if decided.mode != "none":

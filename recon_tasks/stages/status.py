@@ -64,7 +64,7 @@ class Manifest(NamedTuple):
 
 
 def status(layout: Layout) -> Status:
-    with open_workspace(layout, write=False) as workspace:
+    with open_workspace(layout, write=False, outputs=True) as workspace:
         mode, reason, changes = decide(workspace)
         meta, listing = workspace.record.meta, workspace.listing
         last_build = None

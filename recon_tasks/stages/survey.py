@@ -1,7 +1,7 @@
 """Compare what is on disk with what recon last knew of it. Internal. Nothing here writes."""
 
 import os
-from collections.abc import Container
+from collections.abc import Callable, Container
 from typing import NamedTuple
 
 from recon_tasks.config import Layout, Settings
@@ -11,7 +11,7 @@ from recon_tasks.slices.names import DOMAINS, format_of
 from recon_tasks.sources.finder import Listing
 from recon_tasks.sources.freshness import Version, read_source, stamp_if_unchanged
 from recon_tasks.store import artifacts
-from recon_tasks.store.disk import TEMPORARY, Folder
+from recon_tasks.store.disk import TEMPORARY, Folder, Stamps
 from recon_tasks.store.record import Record
 from recon_tasks.store.slices import Output, Slices
 
@@ -71,10 +71,12 @@ def survey_artifacts(layout: Layout, listing: Listing, record: Record) -> Artifa
     return ArtifactSurvey(damaged, [name for name in found if artifacts.is_artifact(name)])
 
 
-def survey_outputs(layout: Layout, rows: Slices | None) -> OutputSurvey:
+def survey_outputs(
+    layout: Layout, rows: Slices | None, stamps: Callable[[], Stamps] | None = None
+) -> OutputSurvey:
     """Raises ReconError if a newer recon wrote any of the files."""
     state, known = layout.state, rows.output_stamps() if rows else {}
-    found = Folder(state).stamps()
+    found = (stamps or Folder(state).stamps)()
     damaged, strays, restamped, formats = known.keys() - found, set(), {}, set()
     for path, now in found.items():
         if now is None:

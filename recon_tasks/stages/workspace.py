@@ -13,6 +13,7 @@ from recon_tasks.slices.names import NOTICE
 from recon_tasks.sources.finder import find_sources
 from recon_tasks.sources.freshness import digest
 from recon_tasks.stages import survey
+from recon_tasks.stages.ahead import ahead
 from recon_tasks.stages.interpreter import imported_last, tuned_interpreter
 from recon_tasks.stages.journal import Journal
 from recon_tasks.stages.toolchain import toolchain
@@ -20,7 +21,7 @@ from recon_tasks.stages.workers import Site, Workers
 from recon_tasks.store import artifacts
 from recon_tasks.store.connection import Access, DatabaseError, is_damage
 from recon_tasks.store.database import Store
-from recon_tasks.store.disk import Folder, remove_database
+from recon_tasks.store.disk import Folder, Stamps, remove_database
 from recon_tasks.store.files import Files
 from recon_tasks.store.lock import locked
 from recon_tasks.store.record import Record, former_record, record_path
@@ -46,8 +47,14 @@ class Workspace:
     """Opening one changes nothing. Stages may run after `begin`."""
 
     def __init__(
-        self, layout: Layout, access: Access, jobs: int | None, progress: Progress
+        self,
+        layout: Layout,
+        access: Access,
+        jobs: int | None,
+        progress: Progress,
+        state_stamps: Callable[[], Stamps] | None,
     ) -> None:
+        self._state_stamps = state_stamps
         self.layout = layout
         self.progress = progress
         self.settings = load_settings(layout.root)
@@ -104,7 +111,7 @@ class Workspace:
 
     @cached_property
     def outputs(self) -> survey.OutputSurvey:
-        return survey.survey_outputs(self.layout, Slices(self.store))
+        return survey.survey_outputs(self.layout, Slices(self.store), self._state_stamps)
 
     def artifact_digests(self) -> dict[str, str]:
         """The manifest's artifact for each source, or "" where there is none."""
@@ -155,9 +162,17 @@ class Workspace:
 
 @contextmanager
 def open_workspace(
-    layout: Layout, *, write: bool, jobs: int | None = None, progress: Progress = no_progress
+    layout: Layout,
+    *,
+    write: bool,
+    outputs: bool = False,
+    jobs: int | None = None,
+    progress: Progress = no_progress,
 ) -> Iterator[Workspace]:
-    """For writing, it holds the lock, and saves what was done even if the run fails."""
+    """For writing, it holds the lock, and saves what was done even if the run fails.
+
+    `outputs` says that `.ste/state/` will be surveyed, so that a second core can start on it.
+    """
     with ExitStack() as stack:
         stack.enter_context(explained_failures(layout))
         stack.enter_context(tuned_interpreter())
@@ -165,7 +180,10 @@ def open_workspace(
         if write:
             load_settings(layout.root)  # a bad setting must leave nothing behind
             stack.enter_context(project_lock(layout, progress))
-        workspace = Workspace(layout, "write" if write else "read", jobs, progress)
+        stamps = None
+        if outputs and jobs != 1 and os.path.isdir(layout.state):
+            stamps = stack.enter_context(ahead(Folder(layout.state).stamps))
+        workspace = Workspace(layout, "write" if write else "read", jobs, progress, stamps)
         try:
             yield workspace
         except BaseException as failure:

@@ -10,6 +10,9 @@ from recon_tasks.model import stamp
 
 TEMPORARY = ".recon-writing"
 
+Stamps = dict[str, int | None]
+"""Each regular file with its stamp; links, and empty folders as `name/`, with None."""
+
 _CREATE = os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0)
 
 
@@ -94,9 +97,8 @@ class Folder:
             while name := _parent(name):
                 os.rmdir(f"{self.path}/{name}")
 
-    def stamps(self) -> dict[str, int | None]:
-        """Each regular file with its stamp; links, and empty folders as `name/`, with None."""
-        found: dict[str, int | None] = {}
+    def stamps(self) -> Stamps:
+        found: Stamps = {}
         waiting = [] if os.path.islink(self.path) else [""]
         while waiting:
             folder = waiting.pop()

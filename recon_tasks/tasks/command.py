@@ -100,6 +100,7 @@ class Command(Manifest):
                 open_workspace(
                     self.layout,
                     write=options.command in _WRITING,
+                    outputs=options.command == "run",
                     jobs=options.jobs,
                     progress=self.progress,
                 )
