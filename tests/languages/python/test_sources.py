@@ -55,6 +55,7 @@ def test_valid_code_that_the_grammar_refuses(sandbox):
         "defaults.py": "class A[T = int, *U = *tuple[int]]:\n    pass\ndef f():\n    lib.g()\n",
         "lazy.py": "lazy from lib import g\n\ndef f():\n    g()\n",
         "dedent.py": "def f():\n    x = (1 +\n2)\n    lib.g()\n",
+        "star.py": "\n\ndef f(x):\n    return x, *[lib.g() for _ in x], *(x or ())\n",
         "alias.py": "\n\ndef f(x):\n    type(x).y = lib.g()\n",
     }
     files = {name: f"import lib\n{text}" for name, text in sources.items()}

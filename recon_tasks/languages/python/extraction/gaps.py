@@ -9,10 +9,16 @@ from recon_tasks.languages.python.extraction.repair import STATEMENT, TOKEN
 
 _LAZY = re.compile(rb"^([ \t]*)lazy([ \t]+)(import|from)(?=[ \t.])", re.MULTILINE)
 _GENERIC = re.compile(rb"\b(?:def|class|type)[ \t]+[\w\x80-\xff]+[ \t]*\[")
+# Outside a display or a call, the grammar takes a star only before a name.
+_STAR = re.compile(rb"""((?:[,=\[]|\b(?:return|yield|in)\b)\s*)\*(?=[ \t]*(?:[-(\[{"']|await\b))""")
 
 
 def bridge_gaps(content: bytes) -> bytes:
-    """Join the lines inside brackets, and blank out `lazy` and type parameters' defaults."""
+    """Join the lines inside brackets, and blank out `lazy` and type parameters' defaults.
+
+    A star before anything but a name becomes `~`, which `Literals.unary` reads as a star again.
+    """
+    content = _STAR.sub(rb"\1~", content)
     content = _LAZY.sub(lambda m: m[1] + m[3] + b"    " + m[2], content)
     generics = {match.end() - 1 for match in _GENERIC.finditer(content)}
     changed = bytearray(content)

@@ -47,8 +47,11 @@ class Literals(Reader):
 
     @reads("unary_operator")
     def unary(self, node: Node) -> int:
-        operand = self.table[self.inner(node)]
-        if type(operand) is Literal and type(operand.value) is int and self.text.of(node)[0] == "-":
+        slot, sign = self.inner(node), self.text.letters[node.start_byte]
+        if sign == "*":  # see `bridge_gaps`
+            return self.slots.add(Derived("star", slot))
+        operand = self.table[slot]
+        if type(operand) is Literal and type(operand.value) is int and sign == "-":
             return self.slots.literal("int", -operand.value)
         return 0
 
