@@ -14,7 +14,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from benchmarks import corpus, speed
-from benchmarks.timing import RECON, measure, median, megabytes_on_disk, print_table
+from benchmarks.timing import RECON, SIZES, measure, median, print_table, size_on_disk
 
 GROWTH_LIMIT = 12
 PEAK_LIMIT = 1500  # MB
@@ -40,10 +40,11 @@ def copies(scratch: Path) -> bool:
         ]
         for work, (a, b) in zip(speed.WORK, pairs, strict=True)
     ]
-    rows.append(["size on disk", f"{small:.0f} MB", f"{large:.0f} MB", f"{large / small:.1f}", ""])
+    sizes = list(zip(SIZES, small, large, strict=True))
+    rows += [[name, f"{a:.0f} MB", f"{b:.0f} MB", f"{b / a:.1f}", ""] for name, a, b in sizes]
     print_table(["work", "one Django", "ten", "growth", "peak with ten"], rows)
     within = all(b.wall <= a.wall * GROWTH_LIMIT and b.peak < PEAK_LIMIT for a, b in pairs)
-    return within and large <= small * GROWTH_LIMIT
+    return within and all(b <= a * GROWTH_LIMIT for _, a, b in sizes)
 
 
 def functions_in_a_file(count: int) -> Files:
@@ -120,13 +121,13 @@ def updates(scratch: Path) -> bool:
     caches = root / ".doit.db", root / ".ste/cache"
     project, chance = Project(root), random.Random(0)
     project.build()
-    first = megabytes_on_disk(*caches)
+    first = size_on_disk(*caches).blocks
     originals = {path: path.read_bytes() for path in sorted(root.rglob("*.py"))}
     weights = list(map(len, originals.values()))  # large files are edited most
     for number, path in enumerate(chance.choices(list(originals), weights, k=1000)):
         path.write_bytes(b"def added_%d(): ...\n" % number + originals[path])
         assert project.build().parsed == 1
-    last = megabytes_on_disk(*caches)
+    last = size_on_disk(*caches).blocks
     row = [f"{first:.0f} MB", f"{last:.0f} MB", f"{last / first:.2f}"]
     print_table(["caches at first", "after 1,000 updates", "growth"], [row])
     return last <= first * CACHE_LIMIT

@@ -18,12 +18,14 @@ from benchmarks import corpus
 from benchmarks.timing import (
     DOIT,
     RECON,
+    SIZES,
     Sample,
+    Size,
     commit_all,
     measure,
     median,
-    megabytes_on_disk,
     print_table,
+    size_on_disk,
 )
 
 PEER = "@colbymchenry/codegraph@1.6.1"
@@ -115,9 +117,7 @@ def codegraph(root: Path, home: Path) -> Tool:
     return Tool(root, commands, (".codegraph",), env, root)
 
 
-def run(
-    tools: list[Tool], rounds: int, first_builds: int
-) -> tuple[list[list[Sample]], list[float]]:
+def run(tools: list[Tool], rounds: int, first_builds: int) -> tuple[list[list[Sample]], list[Size]]:
     """For each piece of work, each tool's median; and each tool's size after a first build."""
     medians, sizes = [], []
     for work in WORK:
@@ -127,7 +127,7 @@ def run(
                 work.prepare(tool, round)
                 taken.append(measure(tool.commands[work.command], tool.root, tool.env))
         medians.append(list(map(median, samples)))
-        sizes = sizes or [megabytes_on_disk(*(t.root / name for name in t.files)) for t in tools]
+        sizes = sizes or [size_on_disk(*(t.root / name for name in t.files)) for t in tools]
     return medians, sizes
 
 
@@ -148,13 +148,13 @@ def main() -> int:
 
     header = ["work", "recon", "CPU", "peak"]
     rows = [[work.name, *cells(ours)] for work, (ours, *_) in zip(WORK, medians, strict=True)]
-    rows.append(["size on disk", f"{sizes[0]:.0f} MB", "", ""])
+    rows += [[name, f"{size:.0f} MB", "", ""] for name, size in zip(SIZES, sizes[0], strict=True)]
     missed = ["peak memory"] if medians[0][0].peak >= PEAK_LIMIT else []
     if not args.no_peer:
         header += ["codegraph", "CPU", "peak", "ratio", "target"]
         results = [(cells(theirs), theirs.wall / ours.wall) for ours, theirs in medians]
-        results.append(([f"{sizes[1]:.0f} MB", "", ""], sizes[1] / sizes[0]))
-        targets = [*(work.target for work in WORK), 2]
+        results += [([f"{b:.0f} MB", "", ""], b / a) for a, b in zip(*sizes, strict=True)]
+        targets = [*(work.target for work in WORK), 2, 2]
         for row, (theirs, ratio), target in zip(rows, results, targets, strict=True):
             row += [*theirs, f"{ratio:.1f}", str(target)]
             missed += [row[0]] * (ratio < target)

@@ -50,10 +50,18 @@ def median(samples: Iterable[Sample]) -> Sample:
     return Sample(statistics.median(wall), statistics.median(cpu), max(peak))
 
 
-def megabytes_on_disk(*paths: Path) -> float:
-    """The blocks that files and folders take, as `du` counts them."""
-    everything = (item for path in paths for item in (path, *path.rglob("*")))
-    return sum(item.lstat().st_blocks for item in everything) * 512 / 1e6
+class Size(NamedTuple):
+    files: float  # MB that the files hold
+    blocks: float  # MB that files and folders take, as `du` counts them
+
+
+SIZES = "size of the files", "size in disk blocks"
+
+
+def size_on_disk(*paths: Path) -> Size:
+    everything = [item for path in paths for item in (path, *path.rglob("*"))]
+    files = sum(item.lstat().st_size for item in everything if item.is_file())
+    return Size(files / 1e6, sum(item.lstat().st_blocks for item in everything) * 512 / 1e6)
 
 
 def git(folder: Path, *arguments: str) -> None:
