@@ -54,21 +54,27 @@ def watch(tool: Tool, rounds: int) -> Timed:
 def mcp(tool: Tool, rounds: int) -> Timed:
     from mcp import ClientSession, StdioServerParameters, stdio_client
 
+    questions = {
+        "warm MCP `show` of `slugify`": "django.utils.text.slugify",
+        "the same, right after an edit": "django.utils.text.slugify",
+        "warm MCP `show` of the much used `QuerySet.filter`": "QuerySet.filter",
+    }
+
     async def calls() -> list[tuple[str, float, str]]:
         server = StdioServerParameters(command=RECON, args=["mcp"], cwd=tool.root)
         times = []
         async with stdio_client(server) as streams, ClientSession(*streams) as session:
             await session.initialize()
             for round in range(rounds * 3 + 1):
-                for name in ("warm MCP `show`", "warm MCP `show`, right after an edit"):
+                for name, target in questions.items():
                     if "edit" in name:
                         speed.add_comment(tool, round)
                     start = time.perf_counter()
-                    result = await session.call_tool("show", {"target": "QuerySet.filter"})
+                    result = await session.call_tool("show", {"target": target})
                     times.append((name, time.perf_counter() - start, ""))
                     assert not result.is_error, result
                     await asyncio.sleep(0.3)
-        return times[2:]
+        return times[len(questions) :]
 
     yield from asyncio.run(calls())
 

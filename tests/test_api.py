@@ -1,5 +1,6 @@
 """The public API: its names, and that each command prints what its method returns."""
 
+import gc
 import json
 import re
 import subprocess
@@ -68,3 +69,12 @@ def test_the_example_in_the_docs_runs(shop, monkeypatch, capsys):
     monkeypatch.chdir(shop.root)
     exec(code, {})
     assert capsys.readouterr().out == output
+
+
+def test_a_question_leaves_the_interpreter_as_it_was(shop):
+    before = gc.isenabled(), sys.getrecursionlimit()
+    project = Project(shop.root)
+    assert project.show("charge").node.name == "charge"
+    with pytest.raises(recon_tasks.ReconError):
+        project.show("no_such_name")
+    assert (gc.isenabled(), sys.getrecursionlimit()) == before

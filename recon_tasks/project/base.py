@@ -7,6 +7,7 @@ from contextlib import closing, contextmanager
 from recon_tasks.config import Layout, find_root
 from recon_tasks.errors import NotBuilt
 from recon_tasks.stages import verdict
+from recon_tasks.stages.interpreter import tuned_interpreter
 from recon_tasks.stages.workspace import Progress, no_progress, open_workspace, project_lock
 from recon_tasks.store.database import open_linked
 from recon_tasks.store.graph import Graph
@@ -58,7 +59,7 @@ class Base:
                 store = open_linked(self._layout.store)
         if store is None:
             raise NotBuilt(f"{self.root} has no graph to read; run `recon build` first")
-        with closing(store):
+        with closing(store), tuned_interpreter():
             yield Graph(store)
 
     @contextmanager

@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 from recon_tasks.model import EDGE_KINDS, FORMAT, Edge, Node, Unresolved
 from recon_tasks.store.graph import Graph
 
+_SCALARS = str, int, float, type(None)
+
 
 class Export(NamedTuple):
     """Nodes sorted by id, and edges by source, target and kind."""
@@ -64,14 +66,14 @@ def _sorted(
 
 def plain(value: Any) -> Any:
     """Any answer as the lists and dicts that `--json` prints. A node's details join its keys."""
-    if value is None or isinstance(value, str | int | float):
+    if isinstance(value, _SCALARS):
         return value
     if isinstance(value, Node):
         fields = value._asdict() | {"tags": list(value.tags)}
         del fields["details"]
         return {**fields, **(value.details or {})}
-    if hasattr(value, "_asdict"):
-        value = value._asdict()
+    if hasattr(value, "_fields"):
+        return dict(zip(value._fields, map(plain, value), strict=True))
     if isinstance(value, dict):
         return {key: plain(item) for key, item in value.items()}
-    return [plain(item) for item in value]
+    return list(map(plain, value))

@@ -187,13 +187,19 @@ def walk(
         level = [node for _, node in following if node.file]
 
 
-def _strongest(hops: Iterable[Hop]) -> Iterable[Hop]:
+def _strongest(hops: Iterable[Hop]) -> Iterator[Hop]:
     """One hop for each node, of the kind that says most."""
-    best: dict[str, Hop] = {}
+    best: dict[str, list[Hop]] = {}
     for hop in hops:
-        known = best.setdefault(hop.id, hop)
-        if known is not hop and known.via == hop.via:
-            best[hop.id] = known._replace(lines=tuple(sorted({*known.lines, *hop.lines})))
-        elif known is not hop and hop.via in _STRENGTH:
-            best[hop.id] = min(hop, known, key=lambda it: (*_STRENGTH, it.via).index(it.via))
-    return best.values()
+        known = best.get(hop.id)
+        if known and known[0].via == hop.via:
+            known.append(hop)
+        elif not known or _weakness(hop) < _weakness(known[0]):
+            best[hop.id] = [hop]
+    for same in best.values():
+        lines = {line for hop in same for line in hop.lines}
+        yield same[0]._replace(lines=tuple(sorted(lines))) if len(same) > 1 else same[0]
+
+
+def _weakness(hop: Hop) -> int:
+    return (*_STRENGTH, hop.via).index(hop.via)
