@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from doit import Globals
+from doit.action import PythonAction
 from doit.loader import create_after
 from doit.reporter import ExecutedOnlyReporter
 from doit.task import Task
@@ -97,6 +98,11 @@ def task_stages() -> Iterator[Task]:
         yield from graph.stage_tasks(command.session)
 
 
+class _Cleaning(PythonAction):  # type: ignore[misc]
+    def __str__(self) -> str:  # doit prints this
+        return "remove generated files"
+
+
 def whole_task(command: Command) -> Task:
     """The `recon` task at the end of the graph."""
 
@@ -106,7 +112,7 @@ def whole_task(command: Command) -> Task:
             report = clean(command.layout, dry_run=dryrun, progress=command.progress)
         print(*console.clean_lines(report, dry_run=dryrun), sep="\n")
 
-    task = graph.recon_task(clean=[remove_generated_files])
+    task = graph.recon_task(clean=[_Cleaning(remove_generated_files)])
     if command.runs_only_sources():
         task.task_dep = []
     return task
