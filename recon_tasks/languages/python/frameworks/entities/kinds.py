@@ -1,6 +1,6 @@
 """Which framework, if any, makes a class a data model. Internal."""
 
-from recon_tasks.languages.python.frameworks.reading.lineage import inherited
+from recon_tasks.languages.python.frameworks.reading.lineage import inherited, is_untyped
 from recon_tasks.languages.python.frameworks.reading.names import Names
 from recon_tasks.languages.python.frameworks.reading.reader import Reader
 from recon_tasks.languages.python.frameworks.reading.values import Made, Term, Value
@@ -47,10 +47,12 @@ _ORDER = (*_BY_BASE, *_BY_DECORATOR)
 
 def may_be_model(reader: Reader, cls: Class) -> bool:
     """A quick test for a class without decorators, which most classes fail."""
-    return any(base is None or _leads_to_models(reader, base) for base in reader.names.bases(cls))
+    return any(_leads_to_models(reader, base) for base in reader.names.bases(cls))
 
 
-def _leads_to_models(reader: Reader, base: Class | External) -> bool:
+def _leads_to_models(reader: Reader, base: Class | External | None) -> bool:
+    if base is None or is_untyped(base):
+        return True
     if isinstance(base, External):
         return reader.names.known_as(base) in _BASES or ".models." in base.name
     key = "leads to models", base.path, base.name
@@ -60,7 +62,8 @@ def _leads_to_models(reader: Reader, base: Class | External) -> bool:
 def _class_leads_to_models(names: Names, cls: Class) -> bool:
     reader = Reader(names)
     header = names.symbol(cls.path, cls.name).cls
-    is_declared = header and header.decorators and framework_of(reader, cls) == "sqlalchemy"
+    may_declare = header and (header.decorators or header.keywords)
+    is_declared = may_declare and framework_of(reader, cls) == "sqlalchemy"
     return names.known_as(cls) in _BASES or bool(is_declared) or may_be_model(reader, cls)
 
 
@@ -72,9 +75,12 @@ def framework_of(reader: Reader, cls: Class) -> str:
 
 def _framework_of(names: Names, cls: Class) -> str:
     header = names.symbol(cls.path, cls.name).cls
-    if header is None or not (header.bases or header.decorators) or names.known_as(cls) in _ROOTS:
+    if header is None or names.known_as(cls) in _ROOTS:
         return ""
     reader = Reader(names)
+    metaclass = Term(cls.path, dict(header.keywords).get("metaclass"))
+    if metaclass.expr and names.known_as(reader.value(metaclass)) == "sqlalchemy.DeclarativeMeta":
+        return "sqlalchemy"
     found = [_BASES[name] for name in inherited(reader, cls) if name in _BASES]
     for decorator in header.decorators:
         value = reader.value(Term(cls.path, decorator))
@@ -86,7 +92,7 @@ def _framework_of(names: Names, cls: Class) -> str:
         return ""
     for base in names.bases(cls):
         if isinstance(base, Class) and framework_of(reader, base) == "sqlalchemy":
-            return "sqlalchemy"  # below `@as_declarative()`
+            return "sqlalchemy"  # below `@as_declarative()` or the metaclass
     return "django" if _extends_a_published_model(reader, cls) else ""
 
 

@@ -18,6 +18,8 @@ from recon_tasks.languages.python.linking.values import Class, External, Functio
 if TYPE_CHECKING:
     from recon_tasks.languages.python.frameworks.reading.reader import Reader
 
+_ANY = External("typing.Any")
+
 
 def class_of(reader: "Reader", value: Value) -> Value:
     """The class of which a value is an instance."""
@@ -81,10 +83,15 @@ def _lineage(asking: "Reader", cls: Class) -> frozenset[str]:
     return above | {own} if own else above
 
 
+def is_untyped(base: Value) -> bool:
+    """A base that only its expression can show: a call's result, or `Any` for a type checker."""
+    return base is None or base == _ANY
+
+
 def inherited(reader: "Reader", cls: Class) -> frozenset[str]:
     """What the bases of a class are known as."""
     bases: Sequence[Value] = reader.names.bases(cls)
-    if None in bases:  # such as the result of a call, which has no type
+    if any(map(is_untyped, bases)):
         header = reader.names.symbol(cls.path, cls.name).cls
         terms = [Term(cls.path, base) for base in header.bases] if header else []
         bases = [value for term in terms for value in reader.options(term)]

@@ -20,6 +20,7 @@ MAX_STEPS = 20_000
 """Bounds on one question. Variables that refer to each other would otherwise never end."""
 
 _NONE = facts.Literal("None")
+_CAST = External("typing.cast")
 _NAMED = (Class, Function, Variable, External, Module)
 _OBJECTS = (facts.Call, facts.Display)
 _SAME_ITEMS = frozenset(("builtins.list", "builtins.tuple", "builtins.sorted", "builtins.reversed"))
@@ -73,7 +74,10 @@ class Reader:
     def _head(self, written: Term, term: Term) -> Value:
         match expr := term.expr:
             case facts.Call():
-                return self._call(written, term, expr)
+                made = self._call(written, term, expr)
+                if made.callee == _CAST:
+                    return self.head(made.argument(1)) or Instance(self.value(made.argument(0)))
+                return made
             case facts.Attribute(base, name):
                 return one_of([self.member(owner, name) for owner in self.options(term.at(base))])
             case str() | facts.Import() | facts.Earlier():
