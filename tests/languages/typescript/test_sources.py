@@ -34,6 +34,7 @@ def test_generated_files_are_skipped_and_status_says_so(sandbox):
         {
             "lib.min.js": "function a(){}",
             "packed.js": "function a(b){return b(1)};" * 100,
+            "words.js": f'const e="{"word " * 500}";export{{e as About}};\n',
             "bundle.js": "/******/ function __webpack_require__(id) {}\n",
             "data.js": f"export const TEXT = '{'word ' * 500}';\nimport './packed';\n",
         }
@@ -44,6 +45,7 @@ def test_generated_files_are_skipped_and_status_says_so(sandbox):
         "bundle.js": "bundled",
         "lib.min.js": "minified",
         "packed.js": "minified",
+        "words.js": "minified",
     }
 
 

@@ -42,11 +42,12 @@ _GAPS = [
 ]
 _ESCAPE = re.compile(r"\\([\\'\"`/$])")
 _BUNDLER = re.compile(
-    rb"^[/* \t]*(?:function __webpack_require__\(|var __webpack_modules__ =|var __commonJS ="
-    rb"|var __toCommonJS =|parcelRequire =|\(self\[?.?webpackChunk)",
+    rb"^[/* \t]*(?:function __webpack_require__\(|var __webpack_(?:modules|require)__ ="
+    rb"|var __(?:c|toC)ommonJS =|parcelRequire =|\(self\[?.?webpackChunk)",
     re.MULTILINE,
 )
 _LONG_LINE = 500
+_SQUEEZED = re.compile(rb"""(?:^|[;}])(?:import|export)\{[\w$]+ as [\w$]+[,}]""")
 
 
 class Source:
@@ -112,13 +113,11 @@ def why_generated(content: bytes) -> str:
     code = [
         line for line in content.split(b"\n") if not line.lstrip().startswith((b"//", b"/*", b"*"))
     ]
-    # A long line of data has few statements, and one of prose or base64 has none.
-    packed = sum(
-        len(line)
-        for line in code
-        if len(line) > _LONG_LINE and (line.count(b";") + line.count(b"(")) * 100 > len(line)
-    )
-    return "minified" if packed * 2 > sum(map(len, code)) else ""
+    packed = [line for line in code if len(line) > _LONG_LINE]
+    if packed and not any(map(_SQUEEZED.search, code)):
+        # A long line of data has few statements, and one of prose or base64 has none.
+        packed = [it for it in packed if (it.count(b";") + it.count(b"(")) * 100 > len(it)]
+    return "minified" if sum(map(len, packed)) * 2 > sum(map(len, code)) else ""
 
 
 def unescape(text: str) -> str:
