@@ -74,6 +74,13 @@ def test_endpoints_and_entities(shop, ask):
     assert "fields: " in ask(shop, "show", "shop.models.Order")
 
 
+def test_endpoints_marks_a_path_that_may_lack_its_prefix(sandbox, ask):
+    router = "import fastapi\nrouter = fastapi.APIRouter()\n@router.get('/a')\ndef a(): ...\n"
+    assert "api.py:3  a  [unmounted]" in ask(sandbox.write({"api.py": router}), "endpoints")
+    sandbox.write({"api.py": f"{router}fastapi.FastAPI().include_router(router)\n"})
+    assert "unmounted" not in ask(sandbox, "endpoints")
+
+
 def test_an_answer_is_never_stale_and_leaves_the_slices_alone(sandbox, ask):
     sandbox.write({"a.py": "def f(): ...\n"}).build()
     state = sandbox.state()

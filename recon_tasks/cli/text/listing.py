@@ -20,10 +20,13 @@ def endpoint_lines(answer: Listing, reader: Reader) -> Iterator[str]:
     for node, it in zip(answer.results, details, strict=True):
         route = f"{it.get('method', ''):<6} {it.get('path', ''):<{width}}"
         handler = name_in(it.get("handler") or "")
-        yield f"{route}  {reader.at(node.file, node.line)}  {handler}".rstrip()
+        line = f"{route}  {reader.at(node.file, node.line)}  {handler}".rstrip()
+        yield f"{line}  [unmounted]" if "unmounted" in node.tags else line
     yield from _ending(answer, reader, "no endpoint was found")
     if any(UNKNOWN in it.get("path", "") for it in details):
         yield f"{UNKNOWN} is a part of a path that is known only at run time"
+    if any("unmounted" in node.tags for node in answer.results):
+        yield "[unmounted]: no code that recon can read mounts it, so its path may lack a prefix"
 
 
 def entity_lines(answer: Listing, reader: Reader) -> Iterator[str]:
