@@ -32,6 +32,7 @@ from recon_tasks.model import UNKNOWN
 _PACKAGES = ("sqlalchemy.", "sqlmodel.", "flask_sqlalchemy.")
 _COLUMNS = ("Column", "mapped_column", "Field", "column_property")
 _RELATIONS = ("relationship", "Relationship", "relation", "dynamic_loader")
+_MOST_WRAPPERS = 5  # around a column's type, as in `JSON().with_variant(...)`
 _WORD_START = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=.)(?=[A-Z][a-z])")
 
 
@@ -70,6 +71,7 @@ def describe(reader: Reader, cls: Class, framework: str) -> Model | None:
             if symbol.written:
                 model.references += held_models(reader, name, Term(owner.path, symbol.annotation))
         model.fields.append(field(name, type, owner, cls))
+    model.keys += _constraints(reader, cls)
     for key in model.keys:
         if key.table:
             multiplicity = ONE_TO_ONE if key.is_unique else MANY_TO_ONE
@@ -173,6 +175,10 @@ def _computed_table(reader: Reader, function: Function, name: str) -> str:
 def _column_type(reader: Reader, column: Made | None) -> str:
     for argument in column.arguments if column else ():
         value = reader.value(argument)
+        for _ in range(_MOST_WRAPPERS):
+            if isinstance(value, Made) and value.method in ("with_variant", "as_mutable"):
+                is_variant = value.method == "with_variant"
+                value = reader.value(value.receiver if is_variant else value.argument(0))
         value = value.callee if isinstance(value, Made) else value
         name = value.name if isinstance(value, Member) else reader.names.qualname(value)
         if name and not name.endswith(("ForeignKey", "Constraint", "Sequence")):
@@ -186,6 +192,21 @@ def _foreign_keys(reader: Reader, name: str, column: Made) -> list[ForeignKey]:
     targets = [key.argument(0, "column") for key in keys if key] + [column.keyword("foreign_key")]
     is_unique = bool(reader.constant(column.keyword("unique")))
     return [ForeignKey(name, _table_of(reader, it), is_unique) for it in targets if it]
+
+
+def _constraints(reader: Reader, cls: Class) -> list[ForeignKey]:
+    """The foreign keys in `__table_args__`, each under its first column."""
+    keys = []
+    for item in reader.items(_own(reader, cls, "__table_args__")):
+        if made := _call(reader, item, "ForeignKeyConstraint"):
+            columns = reader.items(made.argument(0, "columns"))
+            targets = reader.items(made.argument(1, "refcolumns"))
+            if columns and targets:
+                column = reader.head(columns[0])
+                name = column.name if isinstance(column, Variable) else ""
+                name = reader.string(columns[0]) or name.rpartition(".")[2]
+                keys += [ForeignKey(name, _table_of(reader, targets[0]))] if name else []
+    return keys
 
 
 def _table_of(reader: Reader, column: Term) -> str:
