@@ -23,7 +23,10 @@ CUES = {
         f"fastapi .include_router .add_api_route .add_api_websocket_route {_VERBS}"
         " @head @options @trace @api_route @websocket"
     ),
-    "routes.flask": f"flask .register_blueprint .add_url_rule .route {_VERBS} {_PASSED_ON}",
+    "routes.flask": (
+        f"flask .register_blueprint .add_url_rule .route {_VERBS} {_PASSED_ON}"
+        " flask_restful flask_restx .add_resource .add_namespace .namespace .init_app"
+    ),
     "routes.django_urls": "django.path django.re_path django.url =urlpatterns =ROOT_URLCONF",
     "routes.rest_framework": "rest_framework.routers rest_framework_nested .register",
     "routes.clients": (

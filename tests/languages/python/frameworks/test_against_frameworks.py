@@ -52,3 +52,70 @@ def test_the_generic_views_answer_the_methods_that_the_frameworks_give_them(sand
     ours, theirs = compare(sandbox.export(), real)["endpoints"]
     assert ours == theirs
     assert len(ours) > 40
+
+
+RESOURCES = {
+    "apis.py": """
+import flask_restful, flask_restx
+from flask import Blueprint
+
+class Versioned(flask_restx.Api): ...
+
+plain = flask_restful.Api(prefix="/plain")
+blueprint = Blueprint("v2", __name__, url_prefix="/v2")
+versioned = Versioned(blueprint, prefix="/rest")
+dogs = versioned.namespace("dogs")
+""",
+    "resources.py": """
+import flask_restful
+from flask_restx import Namespace, Resource
+from apis import dogs, plain, versioned
+
+cats, birds = Namespace("cats", path="/felines/"), Namespace("birds")
+
+class Todo(flask_restful.Resource):
+    def get(self, id=None): ...
+    def put(self, id=None): ...
+
+plain.add_resource(Todo, "/todos", "/todos/<int:id>")
+
+@cats.route("/", "/<name>")
+class Cat(Resource):
+    def get(self, name=None): ...
+
+@dogs.route("")
+class Dog(Resource):
+    def post(self): ...
+
+@versioned.route("/health")
+class Health(Resource):
+    def get(self): ...
+
+class Bird(Resource):
+    def delete(self): ...
+
+birds.add_resource(Bird, "/one")
+""",
+    "site_.py": """
+from flask import Flask
+import apis, resources
+
+app = Flask(__name__)
+apis.plain.init_app(app)
+apis.versioned.add_namespace(resources.cats)
+apis.versioned.add_namespace(resources.birds, path="/aviary")
+app.register_blueprint(apis.blueprint)
+""",
+}
+
+
+def test_resources_are_where_flask_restful_and_flask_restx_put_them(sandbox):
+    sandbox.write(RESOURCES).build()
+    export = sandbox.export()
+    aspects = compare(export, reflect(sandbox.root, "flask", "from site_ import app"))
+    ours, theirs = aspects["endpoints"]
+    documentation = {it for it in theirs if "swagger" in it[1] or it[1] in ("/v2/", "/v2/rest")}
+    assert ours == theirs - documentation
+    assert len(ours) == 9
+    assert aspects["handlers"][0] == aspects["handlers"][1]
+    assert not any("unmounted" in node["tags"] for node in export["nodes"])

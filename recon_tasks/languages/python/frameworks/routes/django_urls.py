@@ -90,7 +90,11 @@ class _Patterns(Lists):
     def add_other(self, value: Value, parent: Router, line: int) -> bool:
         file = self.file
         if isinstance(value, Member) and value.name == "urls":
-            return rest_framework.mount_router(file, self.found, value.owner, parent, line)
+            if rest_framework.mount_router(file, self.found, value.owner, parent, line):
+                return True
+            if cls := file.class_of(value.owner):  # such as an admin site of the project's own
+                self._outside(cls, parent, line)
+            return cls is not None
         if not isinstance(value, Made):
             return False
         if file.is_a(value.callee, "django.i18n_patterns"):

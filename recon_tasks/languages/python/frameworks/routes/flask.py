@@ -1,10 +1,13 @@
 """Flask: routes, blueprints and class-based views. Internal."""
 
+from collections.abc import Sequence
+
 from recon_tasks.languages.python.frameworks.findings import Action, Findings
 from recon_tasks.languages.python.frameworks.mounts import APP, ROUTER, Mount, Needs, Router
 from recon_tasks.languages.python.frameworks.reading.file import File
 from recon_tasks.languages.python.frameworks.reading.strings import texts
 from recon_tasks.languages.python.frameworks.reading.values import Made, Term, Value
+from recon_tasks.languages.python.frameworks.routes import flask_resources
 from recon_tasks.languages.python.frameworks.routes.routers import Family, Routers
 from recon_tasks.languages.python.frameworks.routes.views import (
     ANY,
@@ -30,27 +33,40 @@ _ROLES = {
     "flask_smorest.Blueprint()": ROUTER,
     "quart.Quart()": APP,
     "quart.Blueprint()": ROUTER,
+    **flask_resources.ROLES,
 }
+_FAMILY = Family("flask", _ROLES, "url_prefix", flask_resources.configure)
 
 
 def link(file: File, found: Findings) -> None:
-    routers = Routers(file, found, Family("flask", _ROLES, "url_prefix"))
+    routers = Routers(file, found, _FAMILY)
     for _, call in file.calls("register_blueprint"):
         prefixes = texts(file, file.option(call, "url_prefix"))
         mounts = [Mount(None, it, replaces_prefix=True) for it in prefixes] or [Mount(None)]
         routers.mount(call.receiver, call.argument(0, "blueprint"), mounts)
-    for site, call, target in file.applications(_DECORATORS, ("add_url_rule",)):
+    for site, call, target in file.applications(_DECORATORS, ("add_url_rule", "add_resource")):
         if not (parents := routers.of(call.receiver)):
             continue
-        view, wrappers = view_at(file, site, target or call.argument(2, "view_func"))
+        given, rules = _view_and_rules(call)
+        view, wrappers = view_at(file, site, target or given)
         is_verb = call.method in VERBS
         verbs = [call.method.upper()] if is_verb else methods(file, call.keyword("methods"), ())
         actions = _actions(file, view, verbs, wrappers)
         for router in parents:
-            for rule in texts(file, call.argument(0, "rule")):
+            for rule in [it for term in rules for it in texts(file, term)]:
                 for action in actions:
                     found.route(*_placed(file, call, router, rule), action, site)
+    flask_resources.note_mounts(file, routers)
     routers.note_aliases()
+
+
+def _view_and_rules(call: Made) -> tuple[Term | None, Sequence[Term | None]]:
+    """A resource may be given several rules at once."""
+    if call.method == "add_resource":
+        return call.argument(0, "resource"), call.arguments[1:]
+    if call.method == "route" and call.call.arguments:
+        return None, call.arguments
+    return call.argument(2, "view_func"), [call.argument(0, "rule")]
 
 
 def _placed(file: File, call: Made, router: Router, rule: str) -> tuple[Router, str]:
@@ -68,7 +84,8 @@ def _actions(file: File, view: Value, verbs: list[str], wrappers: list[Term]) ->
         view = file.value(view.receiver)
     own = {verb.upper(): method for verb in VERBS if (method := own_method(file, view, verb))}
     verbs = verbs or methods(file, class_attribute(file, view, "methods"), own or ["GET"])
-    wrappers = wrappers + file.items(class_attribute(file, view, "decorators"))
+    for name in ("decorators", "method_decorators"):
+        wrappers = wrappers + file.items(class_attribute(file, view, name))
     actions = []
     for verb in own if own and verbs == [ANY] else verbs:
         method = own.get(verb) or own_method(file, view, "dispatch_request")

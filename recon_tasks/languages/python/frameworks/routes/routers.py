@@ -1,6 +1,6 @@
 """Which router a value is, for frameworks whose routers are objects. Internal."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
@@ -132,6 +132,17 @@ class Routers:
                 held.setdefault(expression.holder, []).append(slot)
         return held
 
+    def _shows_routers(self) -> bool:
+        packages = {name.partition(".")[0] for name in self._roles}
+        return self._has_seen or not packages.isdisjoint(self._file.imported_packages)
+
+    def calls_in_variables(self) -> Iterator[Made]:
+        """The calls that may make a router. There are none in a file that shows no sign of one."""
+        for holder, slots in self._held.items() if self._shows_routers() else ():
+            for slot in slots if holder else ():
+                if made := self._file.made(self._file.term(slot)):
+                    yield made
+
     def mount(self, parent: Term | None, child: Term | None, mounts: list[Mount]) -> None:
         """Note `mounts` with their parent filled in. One side may be unreadable."""
         parents, children = self.of(parent), self.of(child)
@@ -152,8 +163,7 @@ class Routers:
         Call it last. In a file that has shown no router by then, only likely names are read.
         """
         file = self._file
-        packages = {name.partition(".")[0] for name in self._roles}
-        self._reads_all = self._has_seen or not packages.isdisjoint(file.imported_packages)
+        self._reads_all = self._shows_routers()
         if self._reads_all:
             self._note_subclasses()
             for holder, slots in self._held.items():
