@@ -63,7 +63,7 @@ class Versioned(flask_restx.Api): ...
 
 plain = flask_restful.Api(prefix="/plain")
 blueprint = Blueprint("v2", __name__, url_prefix="/v2")
-versioned = Versioned(blueprint, prefix="/rest")
+versioned = Versioned(blueprint, prefix="/rest", url_prefix="/ignored")
 dogs = versioned.namespace("dogs")
 """,
     "resources.py": """

@@ -83,8 +83,9 @@ class Routers:
         given = file.passed(made).get(name) if init else None
         prefixes = texts(file, given or file.option(made, name)) if name and role != APP else []
         prefix, needs = self._configure(made)
+        prefixes = prefixes if prefixes and not prefix else [prefix]
         return Router(
-            self._key(made), self._family, role, tuple(prefixes or [prefix]), needs,
+            self._key(made), self._family, role, tuple(prefixes), needs,
             is_test=file.names.is_test(made.term.path), subclass=init.id if init else "",
         )  # fmt: skip
 
