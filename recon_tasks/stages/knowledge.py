@@ -28,14 +28,6 @@ from recon_tasks.store.schema import Pass, key, part_number
 from recon_tasks.store.slices import Slices
 
 
-def workflows_are_settled(workspace: Workspace) -> bool:
-    return not workspace.store.owes("workflows")
-
-
-def architecture_is_settled(workspace: Workspace) -> bool:
-    return not workspace.store.owes("architecture")
-
-
 def workflows(workspace: Workspace) -> None:
     """Trace the workflows whose entry or readings changed, and owe their slices."""
     store = workspace.store

@@ -1,7 +1,9 @@
 """Compare what is on disk with what recon last knew of it. Internal. Nothing here writes."""
 
 import os
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Iterator
+from contextlib import contextmanager
+from functools import cache
 from typing import NamedTuple
 
 from recon_tasks.config import Layout, Settings
@@ -10,12 +12,16 @@ from recon_tasks.model import FORMAT, stamp
 from recon_tasks.slices.names import DOMAINS, format_of
 from recon_tasks.sources.finder import Listing
 from recon_tasks.sources.freshness import Version, read_source, stamp_if_unchanged
+from recon_tasks.stages.ahead import ahead
 from recon_tasks.store import artifacts
 from recon_tasks.store.disk import TEMPORARY, Folder, Stamps
 from recon_tasks.store.record import Record
 from recon_tasks.store.slices import Output, Slices
 
 _OUR_FOLDERS = tuple(f"{domain}/" for domain in DOMAINS.values())
+
+Lister = Callable[[str], Stamps]
+"""Gives the stamps of the files below a folder."""
 
 
 class ArtifactSurvey(NamedTuple):
@@ -32,6 +38,18 @@ class OutputSurvey(NamedTuple):
     strays: set[str]  # not known, but with recon's header; also what a crash left
     restamped: dict[str, Output]  # unchanged, but with new times
     older_format: bool
+
+
+def list_now(folder: str) -> Stamps:
+    return Folder(folder).stamps()
+
+
+@contextmanager
+def listed_ahead(*folders: str) -> Iterator[Lister]:
+    """A lister whose first answer for each of `folders` is made on a second core, from now on."""
+    with ahead(lambda: {folder: list_now(folder) for folder in folders}) as result:
+        early = cache(result)
+        yield lambda folder: early().pop(folder, None) or list_now(folder)
 
 
 def survey_sources(
@@ -55,15 +73,17 @@ def survey_sources(
     return changed
 
 
-def survey_artifacts(layout: Layout, listing: Listing, record: Record) -> ArtifactSurvey:
-    folder = Folder(layout.cached(artifacts.FOLDER))
-    found, manifest, damaged = folder.stamps(), record.manifest, set()
+def survey_artifacts(
+    layout: Layout, listing: Listing, record: Record, stamps_of: Lister
+) -> ArtifactSurvey:
+    folder = layout.cached(artifacts.FOLDER)
+    found, manifest, damaged = stamps_of(folder), record.manifest, set()
     for path in listing.sources:
         name = artifacts.artifact_name(path)
         now, entry = found.pop(name, None), manifest.get(path)
         if entry is None or now == entry.artifact_stamp or not entry.artifact:
             continue
-        kept = None if now is None else stamp_if_unchanged(f"{folder.path}/{name}", entry.artifact)
+        kept = None if now is None else stamp_if_unchanged(f"{folder}/{name}", entry.artifact)
         if kept is None:
             damaged.add(path)
         elif kept != entry.artifact_stamp:
@@ -72,11 +92,11 @@ def survey_artifacts(layout: Layout, listing: Listing, record: Record) -> Artifa
 
 
 def survey_outputs(
-    layout: Layout, rows: Slices | None, stamps: Callable[[], Stamps] | None = None
+    layout: Layout, rows: Slices | None, stamps_of: Lister = list_now
 ) -> OutputSurvey:
     """Raises ReconError if a newer recon wrote any of the files."""
     state, known = layout.state, rows.output_stamps() if rows else {}
-    found = (stamps or Folder(state).stamps)()
+    found = stamps_of(state)
     damaged, strays, restamped, formats = known.keys() - found, set(), {}, set()
     for path, now in found.items():
         if now is None:

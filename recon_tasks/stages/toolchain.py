@@ -141,10 +141,21 @@ def _entry_points(installed: dict[str, str]) -> Iterator[tuple[str, str]]:
 def _code(path: str, skipped: Container[str] = ()) -> bytes:
     """A digest of Python sources. A version number would miss an install from a moving branch."""
     if path.endswith(".py"):
-        with suppress(OSError), open(path, "rb", buffering=0) as file:
-            return xxh3_128(file.read()).digest()
+        with suppress(OSError):
+            return _file_digest(path)
     digest = xxh3_128()
     for name in sorted(os.listdir(path)) if os.path.isdir(path) else ():
         if name.endswith(".py") or not ("." in name or name == "__pycache__" or name in skipped):
             digest.update(_code(f"{path}/{name}"))
+    return digest.digest()
+
+
+def _file_digest(path: str) -> bytes:
+    """Without `open`, whose further system calls were most of the time for 200 small files."""
+    digest, file = xxh3_128(), os.open(path, os.O_RDONLY | getattr(os, "O_BINARY", 0))
+    try:
+        while chunk := os.read(file, 65_536):
+            digest.update(chunk)
+    finally:
+        os.close(file)
     return digest.digest()

@@ -13,7 +13,6 @@ from recon_tasks.slices.names import NOTICE
 from recon_tasks.sources.finder import find_sources
 from recon_tasks.sources.freshness import digest
 from recon_tasks.stages import survey
-from recon_tasks.stages.ahead import ahead
 from recon_tasks.stages.interpreter import imported_last, tuned_interpreter
 from recon_tasks.stages.journal import Journal
 from recon_tasks.stages.toolchain import toolchain
@@ -21,7 +20,7 @@ from recon_tasks.stages.workers import Site, Workers
 from recon_tasks.store import artifacts
 from recon_tasks.store.connection import Access, DatabaseError, is_damage
 from recon_tasks.store.database import Store
-from recon_tasks.store.disk import Folder, Stamps, remove_database
+from recon_tasks.store.disk import Folder, remove_database
 from recon_tasks.store.files import Files
 from recon_tasks.store.lock import locked
 from recon_tasks.store.record import Record, former_record, record_path
@@ -52,9 +51,9 @@ class Workspace:
         access: Access,
         jobs: int | None,
         progress: Progress,
-        state_stamps: Callable[[], Stamps] | None,
+        lister: survey.Lister,
     ) -> None:
-        self._state_stamps = state_stamps
+        self._lister = lister
         self.layout = layout
         self.progress = progress
         self.settings = load_settings(layout.root)
@@ -107,11 +106,11 @@ class Workspace:
 
     @cached_property
     def artifacts(self) -> survey.ArtifactSurvey:
-        return survey.survey_artifacts(self.layout, self.listing, self.record)
+        return survey.survey_artifacts(self.layout, self.listing, self.record, self._lister)
 
     @cached_property
     def outputs(self) -> survey.OutputSurvey:
-        return survey.survey_outputs(self.layout, Slices(self.store), self._state_stamps)
+        return survey.survey_outputs(self.layout, Slices(self.store), self._lister)
 
     def artifact_digests(self) -> dict[str, str]:
         """The manifest's artifact for each source, or "" where there is none."""
@@ -180,10 +179,11 @@ def open_workspace(
         if write:
             load_settings(layout.root)  # a bad setting must leave nothing behind
             stack.enter_context(project_lock(layout, progress))
-        stamps = None
+        lister: survey.Lister = survey.list_now
         if outputs and jobs != 1 and os.path.isdir(layout.state):
-            stamps = stack.enter_context(ahead(Folder(layout.state).stamps))
-        workspace = Workspace(layout, "write" if write else "read", jobs, progress, stamps)
+            folders = layout.state, layout.cached(artifacts.FOLDER)
+            lister = stack.enter_context(survey.listed_ahead(*folders))
+        workspace = Workspace(layout, "write" if write else "read", jobs, progress, lister)
         try:
             yield workspace
         except BaseException as failure:

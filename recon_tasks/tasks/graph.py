@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from doit.task import Task
 
-from recon_tasks.stages import knowledge, merge, outputs, references
+from recon_tasks.stages import merge, outputs, references
 from recon_tasks.stages.workspace import Workspace
 from recon_tasks.tasks.session import CACHE, Action, Session
 
@@ -22,6 +22,17 @@ class Stage(NamedTuple):
     is_settled: Callable[[Workspace], bool]
     doc: str
     target: str | None = None
+
+
+def _deriving(name: str, doc: str) -> Stage:
+    """A stage of `stages.knowledge`, which is slow to import and often has nothing to do."""
+
+    def run(workspace: Workspace) -> None:
+        from recon_tasks.stages import knowledge
+
+        getattr(knowledge, name)(workspace)
+
+    return Stage(name, run, lambda workspace: not workspace.store.owes(name), doc)
 
 
 STAGES = (
@@ -39,18 +50,8 @@ STAGES = (
         "Link the files whose facts or lookups changed",
         references.TARGET,
     ),
-    Stage(
-        "workflows",
-        knowledge.workflows,
-        knowledge.workflows_are_settled,
-        "Trace the workflows on which something changed",
-    ),
-    Stage(
-        "architecture",
-        knowledge.architecture,
-        knowledge.architecture_is_settled,
-        "Work out packages, layers and cycles, if their inputs changed",
-    ),
+    _deriving("workflows", "Trace the workflows on which something changed"),
+    _deriving("architecture", "Work out packages, layers and cycles, if their inputs changed"),
     Stage("slices", outputs.slices, outputs.slices_are_settled, "Write the slices that changed"),
     Stage("index", outputs.index, outputs.index_is_settled, "Write the indexes and the summary"),
 )
