@@ -108,7 +108,7 @@ def places(scratch: Path) -> bool:
             row += [f"{before:.2f} to {after:.2f} s", f"{after / before:.1f}"]
             within = within and after <= before * GROWTH_LIMIT
         rows.append(row)
-    header = ["ten times more", "count", "first build", "growth", "renaming what all use", "growth"]
+    header = ["ten times more", "count", "first build", "growth", "after a rename", "growth"]
     print_table(header, rows)
     return within
 
