@@ -42,9 +42,10 @@ def home_assistant() -> Path:
     return wheel("homeassistant", "2025.10.1")
 
 
-def copy_python(source: Path, target: Path) -> Path:
+def copy_python(source: Path, target: Path, *, stubs: bool = False) -> Path:
     """Copy the `.py` files and the `pyproject.toml` of a project."""
-    for path in (*source.rglob("*.py"), *source.glob("pyproject.toml")):
+    stub_files = source.rglob("*.pyi") if stubs else ()
+    for path in (*source.rglob("*.py"), *stub_files, *source.glob("pyproject.toml")):
         copy = target / path.relative_to(source)
         copy.parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(path, copy)

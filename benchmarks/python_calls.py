@@ -129,7 +129,8 @@ def main() -> None:
     options = parser.parse_args()
     for name in options.projects or PROJECTS:
         with tempfile.TemporaryDirectory() as folder:
-            graph = Project(corpus.copy_python(PROJECTS[name][0](), Path(folder))).export()
+            root = corpus.copy_python(PROJECTS[name][0](), Path(folder), stubs=True)  # as Jedi has
+            graph = Project(root).export()
         edges = Edges(graph.nodes, graph.edges)
         for seed in options.seed or [1]:
             sample = sites(name, seed)
