@@ -197,8 +197,10 @@ def _strongest(hops: Iterable[Hop]) -> Iterator[Hop]:
         elif not known or _weakness(hop) < _weakness(known[0]):
             best[hop.id] = [hop]
     for same in best.values():
-        lines = {line for hop in same for line in hop.lines}
-        yield same[0]._replace(lines=tuple(sorted(lines))) if len(same) > 1 else same[0]
+        if len(same) == 1:
+            yield same[0]
+        else:
+            yield same[0]._replace(lines=tuple(sorted({n for hop in same for n in hop.lines})))
 
 
 def _weakness(hop: Hop) -> int:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from recon_tasks.languages.python.frameworks.findings import Action, Findings
-from recon_tasks.languages.python.frameworks.mounts import APP, ROUTER, Mount, Needs, Router
+from recon_tasks.languages.python.frameworks.mounts import APP, ROUTER, Needs, Router
 from recon_tasks.languages.python.frameworks.reading.file import File
 from recon_tasks.languages.python.frameworks.reading.strings import texts
 from recon_tasks.languages.python.frameworks.reading.values import Made, Term, Value
@@ -41,9 +41,8 @@ _FAMILY = Family("flask", _ROLES, "url_prefix", flask_resources.configure)
 def link(file: File, found: Findings) -> None:
     routers = Routers(file, found, _FAMILY)
     for _, call in file.calls("register_blueprint"):
-        prefixes = texts(file, file.option(call, "url_prefix"))
-        mounts = [Mount(None, it, replaces_prefix=True) for it in prefixes] or [Mount(None)]
-        routers.mount(call.receiver, call.argument(0, "blueprint"), mounts)
+        prefix = file.option(call, "url_prefix")
+        routers.mount_at(call.receiver, call.argument(0, "blueprint"), prefix)
     for site, call, target in file.applications(_DECORATORS, ("add_url_rule", "add_resource")):
         if not (parents := routers.of(call.receiver)):
             continue

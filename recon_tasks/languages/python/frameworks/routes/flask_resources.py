@@ -2,7 +2,7 @@
 
 from recon_tasks.languages.python.frameworks.mounts import NOTHING, ROUTER, Mount, Needs
 from recon_tasks.languages.python.frameworks.reading.file import File
-from recon_tasks.languages.python.frameworks.reading.strings import text, texts
+from recon_tasks.languages.python.frameworks.reading.strings import text
 from recon_tasks.languages.python.frameworks.reading.values import Made, Term
 from recon_tasks.languages.python.frameworks.routes.routers import Routers
 from recon_tasks.languages.python.frameworks.routes.views import guard
@@ -29,9 +29,7 @@ def configure(file: File, made: Made) -> tuple[str, Needs]:
 def note_mounts(file: File, routers: Routers) -> None:
     """Call it after the routes, by when `routers` knows whether the file has any router."""
     for _, call in file.calls("add_namespace"):
-        paths = texts(file, call.argument(1, "path"))
-        mounts = [Mount(None, it, replaces_prefix=True) for it in paths] or [Mount(None)]
-        routers.mount(call.receiver, call.argument(0, "ns"), mounts)
+        routers.mount_at(call.receiver, call.argument(0, "ns"), call.argument(1, "path"))
     for _, call in file.calls("init_app"):
         if file.is_a(file.value(call.receiver), *_APIS):
             routers.mount(call.argument(0, "app"), call.receiver, [Mount(None)])

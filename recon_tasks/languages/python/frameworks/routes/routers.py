@@ -158,6 +158,11 @@ class Routers:
                         inner, Mount(outer, mount.prefix, mount.needs, mount.replaces_prefix)
                     )
 
+    def mount_at(self, parent: Term | None, child: Term | None, prefix: Term | None) -> None:
+        """`mount`, under a prefix that replaces the child's own if one is given."""
+        mounts = [Mount(None, it, replaces_prefix=True) for it in texts(self._file, prefix)]
+        self.mount(parent, child, mounts or [Mount(None)])
+
     def note_aliases(self) -> None:
         """Note the routers that this file returns, passes to functions or keeps on `self`.
 
