@@ -6,7 +6,7 @@ It knows nothing of other files: a document has no edges and gets no slice.
 from collections.abc import Mapping
 from typing import Any, ClassVar
 
-from recon_tasks.languages import Facts, Language, Links, Lookups, Node, node_id
+from recon_tasks.languages import Facts, Language, Links, Lookups
 
 
 class Markdown(Language):
@@ -22,13 +22,14 @@ class Markdown(Language):
         return Facts({}, [tuple(section) for section in read_sections(content)])
 
     def link(self, path: str, body: Any, lookups: Lookups) -> Links:
-        nodes = []
+        from recon_tasks.languages.kit.builder import Builder
+
+        part = Builder(path)
         for slug, parent, heading, line, end_line, text in body:
             if slug:
-                id = node_id(path, slug)
-                above = node_id(path, parent) if parent else path
-                node = Node(id, "section", heading, heading, path, line, end_line, above)
+                above = part.id(parent)
+                part.define(slug, "section", heading, heading, line, end_line, above, "", text)
             else:
-                node = Node(path, "document", path.rpartition("/")[2], path, path, line, end_line)
-            nodes.append(node._replace(docstring=text))
-        return Links(nodes)
+                name = path.rpartition("/")[2]
+                part.define("", "document", name, path, line, end_line, docstring=text)
+        return part.links()
