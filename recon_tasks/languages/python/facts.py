@@ -47,65 +47,65 @@ class _Record(Struct, array_like=True, omit_defaults=True, gc=False):
     pass
 
 
-class _Expression(_Record, tag_field="_"):
+class _Term(_Record, tag_field="_"):
     pass
 
 
-class Literal(_Expression, tag=0):
+class Literal(_Term, tag=0):
     """A constant of a builtin type. Long strings and large numbers keep only their type."""
 
     type: str  # str, bytes, int, float, bool, None, ellipsis, or unpack for a position in unpacking
     value: str | int | float | bool | None = None
 
 
-class Attribute(_Expression, tag=1):
-    base: Expr
+class Attribute(_Term, tag=1):
+    base: Term
     name: str
 
 
-class Call(_Expression, tag=2):
-    function: Expr
-    arguments: tuple[Expr, ...] = ()
-    keywords: tuple[tuple[str, Expr], ...] = ()  # `**options` is under the name `**`
+class Call(_Term, tag=2):
+    function: Term
+    arguments: tuple[Term, ...] = ()
+    keywords: tuple[tuple[str, Term], ...] = ()  # `**options` is under the name `**`
     holder: str = ""  # the variable that the result is assigned to: `create_app.app`
 
 
-class Index(_Expression, tag=3):
+class Index(_Term, tag=3):
     """`base[items]`. Unpacking is an index by position."""
 
-    base: Expr
-    items: tuple[Expr, ...]
+    base: Term
+    items: tuple[Term, ...]
 
 
-class Display(_Expression, tag=4):
+class Display(_Term, tag=4):
     """A list, tuple, set, dict or generator. A comprehension's element is one `many` item."""
 
     type: str
-    items: tuple[Expr, ...] = ()
-    keys: tuple[Expr, ...] = ()  # of a dict; None beside a `star` item
+    items: tuple[Term, ...] = ()
+    keys: tuple[Term, ...] = ()  # of a dict; None beside a `star` item
 
 
-class Format(_Expression, tag=5):
+class Format(_Term, tag=5):
     """An f-string."""
 
-    parts: tuple[Expr, ...]
+    pieces: tuple[Term, ...]
 
 
-class Binary(_Expression, tag=6):
+class Binary(_Term, tag=6):
     """`+`, `%`, `/` or `|`. `x += y`, `x.append(y)` and `x.extend(y)` rebind `x` to a sum."""
 
     operator: str
-    left: Expr
-    right: Expr
+    left: Term
+    right: Term
 
 
-class Either(_Expression, tag=7):
+class Either(_Term, tag=7):
     """One of several, as after an `if`."""
 
-    options: tuple[Expr, ...]
+    options: tuple[Term, ...]
 
 
-class Derived(_Expression, tag=8):
+class Derived(_Term, tag=8):
     """What syntax makes of `base`.
 
     The operations are `await`, `iter`, `aiter`, `enter`, `aenter`, `slice`, `caught` (the name in
@@ -113,10 +113,10 @@ class Derived(_Expression, tag=8):
     """
 
     operation: str
-    base: Expr
+    base: Term
 
 
-class Import(_Expression, tag=9):
+class Import(_Term, tag=9):
     """The module `module`, or with `name`, `from module import name`."""
 
     module: str
@@ -124,69 +124,69 @@ class Import(_Expression, tag=9):
     level: int = 0
 
 
-class Defined(_Expression, tag=10):
+class Defined(_Term, tag=10):
     """A class or function of this file."""
 
     name: str
     is_class: bool = False
 
 
-class Var(_Expression, tag=11):
+class Var(_Term, tag=11):
     """A variable of a module or class. Without `value`, it holds what its `Symbol` says."""
 
     name: str
-    value: Expr = None
+    value: Term = None
     last: int = 0  # in a body, the slot of the value that its `Symbol` speaks for
 
 
-class Receiver(_Expression, tag=12):
+class Receiver(_Term, tag=12):
     """`self` or `cls` in a method of `owner`."""
 
     owner: str
     is_class: bool = False
 
 
-class Argument(_Expression, tag=13):
+class Argument(_Term, tag=13):
     """What a caller passes for a parameter."""
 
     function: str
     name: str
 
 
-class Typed(_Expression, tag=14):
+class Typed(_Term, tag=14):
     """An instance of `annotation`, or `value` where that says nothing."""
 
-    annotation: Expr
-    value: Expr = None
+    annotation: Term
+    value: Term = None
 
 
-class Narrowed(_Expression, tag=15):
+class Narrowed(_Term, tag=15):
     """`value` where `isinstance(value, classes)` is known to hold, or known not to."""
 
-    value: Expr
-    classes: Expr
+    value: Term
+    classes: Term
     holds: bool = True
 
 
-class Quoted(_Expression, tag=16):
+class Quoted(_Term, tag=16):
     """`value` with the text that stood for it: an annotation in a string, or a called local."""
 
     text: str
-    value: Expr
+    value: Term
 
 
-class TypeParameter(_Expression, tag=17):
+class TypeParameter(_Term, tag=17):
     name: str
-    bound: Expr = None
+    bound: Term = None
 
 
-class Earlier(_Expression, tag=18):
+class Earlier(_Term, tag=18):
     """A global that is read before the module binds it, as in `class Error(Error)`."""
 
     name: str
 
 
-Expr: TypeAlias = (
+Term: TypeAlias = (
     int  # a slot
     | str  # a global or builtin name
     | Literal | Attribute | Call | Index | Display | Format | Binary | Either | Derived | Import
@@ -197,8 +197,8 @@ Expr: TypeAlias = (
 
 class Parameter(_Record):
     name: str  # with its stars: `*args`
-    annotation: Expr = None
-    default: Expr = None
+    annotation: Term = None
+    default: Term = None
     has_default: bool = False
     written: str = ""  # the annotation's text
 
@@ -206,16 +206,16 @@ class Parameter(_Record):
 class FunctionHeader(_Record):
     parameters: tuple[Parameter, ...] = ()
     binding: str = ""  # static, classmethod or property
-    returns: Expr = None  # the annotation
-    decorators: tuple[Expr, ...] = ()
+    returns: Term = None  # the annotation
+    decorators: tuple[Term, ...] = ()
     is_async: bool = False
     overloads: tuple[FunctionHeader, ...] = ()
 
 
 class ClassHeader(_Record):
-    bases: tuple[Expr, ...] = ()
-    keywords: tuple[tuple[str, Expr], ...] = ()
-    decorators: tuple[Expr, ...] = ()
+    bases: tuple[Term, ...] = ()
+    keywords: tuple[tuple[str, Term], ...] = ()
+    decorators: tuple[Term, ...] = ()
     type_parameters: tuple[str, ...] = ()
 
 
@@ -224,11 +224,11 @@ class Symbol(_Record):
 
     function: FunctionHeader | None = None
     cls: ClassHeader | None = None
-    value: Expr = None  # of a variable
-    annotation: Expr = None
+    value: Term = None  # of a variable
+    annotation: Term = None
     written: str = ""  # the annotation's text
     has_value: bool = False  # `x: int` has none, while `x = a - b` has one that is unknown
-    on_instance: Expr = None  # what methods assign to `self.name`
+    on_instance: Term = None  # what methods assign to `self.name`
 
 
 # The kinds of site. OWNER is a use before a dot, KEY a read of what may be `os.environ`, and
@@ -255,7 +255,7 @@ class Definition(_Record):
 
 class Body(_Record):
     definitions: list[Definition]
-    slots: list[Expr]  # the first is None
+    slots: list[Term]  # the first is None
     main_blocks: list[tuple[int, int]] = []  # the lines of each `if __name__ == "__main__":`
 
 

@@ -97,7 +97,7 @@ class Bindings(Conditions):
         if len(targets) == 1 and target.kind_id == syntax.TUPLE_PATTERN and target.child_count == 3:
             return self.bind(targets[0], value, statement)  # `(a) = b`
         self.descend(target)
-        items: tuple[facts.Expr, ...] = ()
+        items: tuple[facts.Term, ...] = ()
         if type(source) is Display and source.type in ("tuple", "list"):
             plain = all(type(self.table[item]) is not Derived for item in source.items)  # type: ignore[index]
             items = source.items if plain and len(source.items) == len(targets) else ()
@@ -199,7 +199,7 @@ class Bindings(Conditions):
 
     def _grow_list(self, node: Node, call: Call) -> None:
         """Read `names.append(x)` as `names += [x]`, where `names` is a list made in this scope."""
-        table: list[facts.Expr] = self.table
+        table: list[facts.Term] = self.table
         method = table[call.function]  # type: ignore[index]
         if type(method) is not Attribute or method.name not in ("append", "extend", "insert"):
             return

@@ -25,7 +25,6 @@ from recon_tasks.languages.python.facts import (
     Derived,
     Display,
     Either,
-    Expr,
     Format,
     FunctionHeader,
     Index,
@@ -34,6 +33,7 @@ from recon_tasks.languages.python.facts import (
     Parameter,
     Quoted,
     Symbol,
+    Term,
     Typed,
     TypeParameter,
     Var,
@@ -60,26 +60,26 @@ encode = Encoder().encode
 class Writer:
     """Writes slots out in full."""
 
-    def __init__(self, table: list[Expr], definitions: dict[str, Definition]) -> None:
+    def __init__(self, table: list[Term], definitions: dict[str, Definition]) -> None:
         self._table, self._definitions = table, definitions
         self._budget = 0
         self._types_only = False
         self._open: set[int] = set()
 
-    def value(self, slot: Expr) -> Expr:
+    def value(self, slot: Term) -> Term:
         self._budget, self._types_only = MAX_VALUE, False
         return self._write(slot) if slot else None
 
-    def values(self, slots: Sequence[Expr]) -> tuple[Expr, ...]:
+    def values(self, slots: Sequence[Term]) -> tuple[Term, ...]:
         return tuple([self.value(slot) for slot in slots]) if slots else ()
 
-    def type(self, slots: Sequence[int]) -> Expr:
+    def type(self, slots: Sequence[int]) -> Term:
         """Just enough of any of `slots` to infer its type."""
         self._budget, self._types_only = MAX_TYPE, True
         return self._either(slots)
 
-    def _either(self, slots: Sequence[Expr]) -> Expr:
-        options: list[Expr] = []
+    def _either(self, slots: Sequence[Term]) -> Term:
+        options: list[Term] = []
         for slot in slots:
             written = self._write(slot)
             for option in written.options if type(written) is Either else (written,):
@@ -87,16 +87,16 @@ class Writer:
                     options.append(option)
         return Either(tuple(options)) if len(options) > 1 else options[0] if options else None
 
-    def _all(self, slots: tuple[Expr, ...]) -> tuple[Expr, ...]:
+    def _all(self, slots: tuple[Term, ...]) -> tuple[Term, ...]:
         return tuple([self._write(slot) for slot in slots]) if slots else ()
 
-    def _exact(self, slot: Expr) -> Expr:
+    def _exact(self, slot: Term) -> Term:
         types_only, self._types_only = self._types_only, False
         written = self._write(slot)
         self._types_only = types_only
         return written
 
-    def _write(self, slot: Any) -> Expr:
+    def _write(self, slot: Any) -> Term:
         expression = self._table[slot or 0]
         if type(expression) in _LEAVES:
             return expression
@@ -111,7 +111,7 @@ class Writer:
         path.remove(slot)
         return written
 
-    def _rebuild(self, expression: Expr) -> Expr:
+    def _rebuild(self, expression: Term) -> Term:
         # The commonest forms are tested by type, which is several times faster than a pattern.
         if type(expression) is Attribute:
             base = self._write(expression.base)
@@ -131,7 +131,7 @@ class Writer:
             return Var(expression.name) if value is None else self._write(value)
         return self._rebuild_rare(expression)
 
-    def _rebuild_rare(self, expression: Expr) -> Expr:
+    def _rebuild_rare(self, expression: Term) -> Term:
         write = self._write
         match expression:
             case Argument(function):
@@ -157,9 +157,9 @@ class Writer:
                 return TypeParameter(name, self._exact(bound))
         return expression
 
-    def _summary(self, display: Display) -> Expr:
-        def distinct(slots: tuple[Expr, ...]) -> tuple[Expr, ...]:
-            kept: list[Expr] = []
+    def _summary(self, display: Display) -> Term:
+        def distinct(slots: tuple[Term, ...]) -> tuple[Term, ...]:
+            kept: list[Term] = []
             for item in self._all(slots[:8]):
                 if item is not None and type(item) is not Literal and item not in kept:
                     kept.append(item)
@@ -167,7 +167,7 @@ class Writer:
 
         return Display(display.type, distinct(display.items), distinct(display.keys))
 
-    def _binary(self, expression: Binary) -> Expr:
+    def _binary(self, expression: Binary) -> Term:
         left, right = self._write(expression.left), self._write(expression.right)
         if self._types_only and (left is None or type(left) is Literal):
             return left
@@ -178,7 +178,7 @@ class Writer:
             return Display(left.type, left.items + more)
         return Binary(expression.operator, left, right)
 
-    def _call(self, call: Call) -> Expr:
+    def _call(self, call: Call) -> Term:
         function = self._write(call.function)
         if type(function) is Quoted:
             function = function.value
@@ -305,7 +305,7 @@ def _kind(member: Member, definition: Definition | None) -> str:
     return (member.function and member.function.binding) or "function"
 
 
-def _settle(name: str, member: Member, table: list[Expr]) -> tuple[int, ...]:
+def _settle(name: str, member: Member, table: list[Term]) -> tuple[int, ...]:
     """Take the values out of a variable's last bindings, which its symbol now speaks for."""
     bound = table[member.bound]
     values = []

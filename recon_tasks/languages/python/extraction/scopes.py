@@ -11,9 +11,9 @@ from recon_tasks.languages.python.facts import (
     ClassHeader,
     Definition,
     Either,
-    Expr,
     FunctionHeader,
     Literal,
+    Term,
 )
 
 MAX_OPTIONS = 16
@@ -32,15 +32,15 @@ class Slots:
     """The table of a file's expressions. Slot 0 is the unknown."""
 
     def __init__(self) -> None:
-        self.table: list[Expr] = [None]
+        self.table: list[Term] = [None]
         self.known: dict[Hashable, int] = {}
         self.none = self.literal("None")
 
-    def add(self, expression: Expr) -> int:
+    def add(self, expression: Term) -> int:
         self.table.append(expression)
         return len(self.table) - 1
 
-    def shared(self, key: Hashable, expression: Expr) -> int:
+    def shared(self, key: Hashable, expression: Term) -> int:
         """The one slot for all expressions with this key."""
         return self.known.get(key) or self._keep(key, expression)
 
@@ -52,7 +52,7 @@ class Slots:
         key = type, value
         return self.known.get(key) or self._keep(key, Literal(type, value))
 
-    def _keep(self, key: Hashable, expression: Expr) -> int:
+    def _keep(self, key: Hashable, expression: Term) -> int:
         slot = self.known[key] = len(self.table)
         self.table.append(expression)
         return slot
@@ -60,7 +60,7 @@ class Slots:
     def either(self, slots: Sequence[int]) -> int:
         if len(slots) == 1:
             return slots[0]
-        options: dict[Expr, None] = {}
+        options: dict[Term, None] = {}
         for slot in slots:
             expression = self.table[slot]
             if type(expression) is Either and len(expression.options) > 1:

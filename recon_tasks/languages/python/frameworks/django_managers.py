@@ -133,7 +133,7 @@ def _content(resolver: Resolver, variable: Variable, held: Value) -> Value:
     if not any(kind.endswith(("Field", "ForeignKey")) for kind in kinds):
         return held
     field = resolver.names.symbol(variable.path, variable.name).value
-    call = resolver.term(variable.path, field).call()
+    call = resolver.written(variable.path, field).call()
     to = call.argument(0, "to") if call else None
     if to is None or type(variable.receiver) is not Instance:
         return None

@@ -9,8 +9,8 @@ from recon_tasks.languages.python.facts import Definition
 from recon_tasks.languages.python.linking import library
 from recon_tasks.languages.python.linking.extension import Framework, Output, Source
 from recon_tasks.languages.python.linking.resolver import Resolver
-from recon_tasks.languages.python.linking.terms import Term
 from recon_tasks.languages.python.linking.values import Class, Function, Module, Value
+from recon_tasks.languages.python.linking.written import Written
 
 _FIXTURE = frozenset((
     "pytest.fixture", "pytest.yield_fixture", "pytest_asyncio.fixture", "_pytest.fixtures.fixture",
@@ -70,7 +70,7 @@ def _is_test_case(resolver: Resolver, cls: Class) -> bool:
     return any(it and type(it) is not Class and it.name.endswith("TestCase") for it in bases)
 
 
-def _fixture_call(decorator: Term) -> dict[str, Term] | None:
+def _fixture_call(decorator: Written) -> dict[str, Written] | None:
     """The options of a decorator that makes a fixture, with itself under the empty name."""
     call = decorator.call()
     if (call.function if call else decorator).qualname not in _FIXTURE:
@@ -94,18 +94,18 @@ def _use_fixtures(
             output.edge(function.id, "uses", fixture.id, it.line)
 
 
-def _marks(resolver: Resolver, function: Function) -> Iterator[Term]:
+def _marks(resolver: Resolver, function: Function) -> Iterator[Written]:
     """The marks on a test, on the classes around it and on its module."""
     path, name = function.path, function.name
     while name:
         symbol = resolver.names.symbol(path, name)
         header = symbol.function or symbol.cls
-        yield from (resolver.term(path, it) for it in (header.decorators if header else ()))
+        yield from (resolver.written(path, it) for it in (header.decorators if header else ()))
         name = name.rpartition(".")[0]
         variable = f"{name}.pytestmark" if name else "pytestmark"
         if resolver.names.kind(path, variable):
             yield from (
-                it.spread() or it for it in resolver.term(path, facts.Var(variable)).items()
+                it.spread() or it for it in resolver.written(path, facts.Var(variable)).items()
             )
 
 
@@ -148,7 +148,7 @@ def _gather(resolver: Resolver, path: str, owner: str) -> list[_Fixtures]:
     files = [it for it in dict.fromkeys([path, *above]) if resolver.lookups.exists(it)]
     for file in files[:]:
         if resolver.names.kind(file, "pytest_plugins"):
-            for item in resolver.term(file, "pytest_plugins").items():
+            for item in resolver.written(file, "pytest_plugins").items():
                 plugin = resolver.modules.find(file, (item.spread() or item).text() or "")
                 files += [plugin.path] if type(plugin) is Module and plugin.path else []
     return list(filter(None, (_declared(resolver, file, "") for file in files)))
@@ -183,9 +183,9 @@ def _read_fixtures(resolver: Resolver, path: str, owner: str) -> _Fixtures | Non
     return found if found.named else None
 
 
-def _fixture_options(resolver: Resolver, function: Function) -> dict[str, Term] | None:
+def _fixture_options(resolver: Resolver, function: Function) -> dict[str, Written] | None:
     header = resolver.names.symbol(function.path, function.name).function
-    terms = [resolver.term(function.path, it) for it in header.decorators] if header else []
+    terms = [resolver.written(function.path, it) for it in header.decorators] if header else []
     return next(filter(None, map(_fixture_call, terms)), None)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from recon_tasks.languages.python.facts import Call, Derived, Expr, FunctionHeader, Parameter
+from recon_tasks.languages.python.facts import Call, Derived, FunctionHeader, Parameter, Term
 from recon_tasks.languages.python.linking import library
 from recon_tasks.languages.python.linking.generics import (
     instance_of,
@@ -235,13 +235,13 @@ class Calls:
         return library.function_result(form, list(map(frame.value, given)), self._resolver.each)
 
 
-def _is_spread(argument: Expr) -> bool:
+def _is_spread(argument: Term) -> bool:
     return type(argument) is Derived and argument.operation == "star"
 
 
 def _pair(
     header: FunctionHeader, is_bound: bool, call: Call, frame: "Frame"
-) -> Iterator[tuple[Parameter | None, Expr]]:
+) -> Iterator[tuple[Parameter | None, Term]]:
     """Each argument whose place is known, with its parameter, or with None if it has none."""
     parameters = header.parameters[is_bound:]
     position = 0

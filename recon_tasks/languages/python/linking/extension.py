@@ -5,7 +5,7 @@ A framework is one file in `frameworks/` that makes a `Framework`. It asks throu
 | to learn | use |
 |---|---|
 | this file's definitions and decorators | `Source` |
-| what an expression is: a name, string, list or call | `Term` and `Invocation` |
+| what an expression is: a name, string, list or call | `Written` and `Invocation` |
 | a class's ancestry, fields and members, in any file | `Resolver` |
 
 It answers through `Output`. All of these record their lookups, so a framework needs no rule for
@@ -15,12 +15,12 @@ updates as long as it keeps nothing between files except through `Lookups.cached
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from recon_tasks.languages.kit.builder import Builder
 from recon_tasks.languages.python import facts
 from recon_tasks.languages.python.facts import Body, Definition
 from recon_tasks.languages.python.linking.frames import Frame
 from recon_tasks.languages.python.linking.resolver import Resolver
 from recon_tasks.languages.python.linking.standard import STDLIB
-from recon_tasks.languages.python.linking.terms import Term
 from recon_tasks.languages.python.linking.values import (
     Class,
     External,
@@ -32,38 +32,16 @@ from recon_tasks.languages.python.linking.values import (
     Variable,
     options,
 )
-from recon_tasks.model import (
-    SEPARATOR,
-    Details,
-    Edge,
-    EntryPoint,
-    Links,
-    Node,
-    Request,
-    Unresolved,
-    external,
-)
-
-record = tuple.__new__
-"""Makes a named tuple from all its fields, in half the time that calling its class takes."""
+from recon_tasks.languages.python.linking.written import Written
+from recon_tasks.model import EntryPoint, external
 
 
-class Output:
-    """One file's part of the graph while it is being made."""
+class Output(Builder):
+    """One file's part of the graph while it is being made, and the nodes of Python's values."""
 
     def __init__(self, resolver: Resolver, path: str) -> None:
-        self.resolver, self.path = resolver, path
-        self.nodes: dict[str, Node] = {}
-        self.edges: list[Edge] = []
-        self.unresolved: list[Unresolved] = []
-        self.requests: list[Request] = []
-        self.entry_points: list[EntryPoint] = []
-        self.notes: list[tuple[str, Any]] = []  # topic and value, for any file's `compose`
-        self.pending: dict[str, Any] = {}  # by framework's name, for its `compose` of this file
-
-    def id(self, name: str) -> str:
-        """The id of one of this file's definitions."""
-        return f"{self.path}{SEPARATOR}{name}" if name else self.path
+        super().__init__(path)
+        self.resolver = resolver
 
     def target(self, value: Value) -> str | None:
         """The id of the node for a value, if it has one. An external's node is added."""
@@ -79,12 +57,6 @@ class Output:
             return value.id if self.resolver.names.is_node(value.path, value.name) else None
         return value.path or None if type(value) is Module else None
 
-    def add(self, node: Node) -> None:
-        self.nodes.setdefault(node.id, node)
-
-    def edge(self, source: str, kind: str, target: str, line: int) -> None:
-        self.edges.append(Edge(source, target, kind, (line,)))
-
     def script(self, it: facts.Script) -> None:
         """Add a console script. Of a function and its fallbacks, it runs the first."""
         resolver = self.resolver
@@ -93,21 +65,6 @@ class Output:
         variables = [x for x in options(reference) if isinstance(x, Variable | Module)]
         if target := next(filter(None, map(self.target, [*defined, *variables])), None):
             self.entry_points.append(EntryPoint("script", it.name, target, it.line, it.line))
-
-    def tag(self, id: str, *tags: str) -> None:
-        """Add tags that a node of this pass does not have yet."""
-        node = self.nodes[id]
-        self.nodes[id] = record(Node, (*node[:-2], node.tags + tags, node.details))
-
-    def describe(self, id: str, details: Details) -> None:
-        """Add details to a node that this pass made."""
-        node = self.nodes[id]
-        self.nodes[id] = node._replace(details={**(node.details or {}), **details})
-
-    def links(self) -> Links:
-        nodes, pending = list(self.nodes.values()), self.pending or None
-        found = self.edges, self.unresolved, self.requests, self.entry_points
-        return Links(nodes, *found, self.notes, pending)
 
 
 class Source:
@@ -119,17 +76,17 @@ class Source:
         self.definitions = body.definitions  # by line, the module first
         self.frame = Frame(resolver, path, None, body.slots)
 
-    def term(self, expression: facts.Expr) -> Term:
+    def written(self, expression: facts.Term) -> Written:
         """A slot, or with a string, one of the module's global names."""
-        return Term(self.frame, expression)
+        return Written(self.frame, expression)
 
-    def decorators(self, definition: Definition) -> list[tuple[int, Term]]:
+    def decorators(self, definition: Definition) -> list[tuple[int, Written]]:
         """Each decorator with its line, outermost first."""
         if not definition.decorators:
             return []
         numbers = iter(definition.sites)
         found = zip(numbers, numbers, numbers, strict=True)
-        return [(line, self.term(slot)) for kind, line, slot in found if kind == facts.DECORATOR]
+        return [(line, self.written(slot)) for kind, line, slot in found if kind == facts.DECORATOR]
 
 
 class Framework(NamedTuple):

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from recon_tasks.languages.python import facts
-from recon_tasks.languages.python.facts import Expr
+from recon_tasks.languages.python.facts import Term
 from recon_tasks.languages.python.linking import library
 from recon_tasks.languages.python.linking.generics import (
     instance_of,
@@ -48,17 +48,17 @@ class Frame:
     __slots__ = ("_depth", "_references", "_values", "path", "receiver", "resolver", "slots")
 
     def __init__(
-        self, resolver: "Resolver", path: str, receiver: Value = None, slots: Sequence[Expr] = ()
+        self, resolver: "Resolver", path: str, receiver: Value = None, slots: Sequence[Term] = ()
     ) -> None:
         self.resolver, self.path, self.receiver, self.slots = resolver, path, receiver, slots
         self._references: list[Value] = [_NEW] * len(slots)
         self._values = self._references.copy()
         self._depth = 0
 
-    def expression(self, expression: Expr) -> Expr:
+    def expression(self, expression: Term) -> Term:
         return self.slots[expression] if type(expression) is int else expression
 
-    def refer(self, expression: Expr) -> Value:
+    def refer(self, expression: Term) -> Value:
         """What an expression refers to. A variable is not read, so that an edge can name it."""
         if type(expression) is not int:
             return _RULES[type(expression)](self, expression)
@@ -73,7 +73,7 @@ class Frame:
             self._depth -= 1
         return found
 
-    def value(self, expression: Expr) -> Value:
+    def value(self, expression: Term) -> Value:
         if type(expression) is not int:
             return self.resolver.read(_RULES[type(expression)](self, expression))
         found = self._values[expression]
@@ -96,11 +96,11 @@ class Frame:
             self._values[expression] = found
         return found
 
-    def described(self, annotation: Expr) -> Value:
+    def described(self, annotation: Term) -> Value:
         """The value that an annotation describes."""
         return None if annotation is None else instance_of(self.value(annotation))
 
-    def type_form(self, expression: Expr) -> Value:
+    def type_form(self, expression: Term) -> Value:
         """The value of an expression in which a string is the name of a type."""
         inner = self.expression(expression)
         if type(inner) is facts.Literal and type(inner.value) is str:
@@ -111,7 +111,7 @@ class Frame:
             return found
         return self.value(expression)
 
-    def text(self, expression: Expr) -> str | None:
+    def text(self, expression: Term) -> str | None:
         """The value of a string that is written in place."""
         inner = self.expression(expression)
         return inner.value if type(inner) is facts.Literal and type(inner.value) is str else None

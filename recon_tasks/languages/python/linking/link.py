@@ -8,11 +8,11 @@ from msgspec.msgpack import Decoder, decode
 
 from recon_tasks.languages.lookups import Lookups
 from recon_tasks.languages.python.facts import Body, Definition, Project
-from recon_tasks.languages.python.linking.extension import Framework, Output, Source, record
+from recon_tasks.languages.python.linking.extension import Framework, Output, Source
 from recon_tasks.languages.python.linking.resolver import Resolver
 from recon_tasks.languages.python.linking.sites import Sites
 from recon_tasks.languages.python.linking.values import Class, options
-from recon_tasks.model import Details, EntryPoint, Links, Node
+from recon_tasks.model import EntryPoint, Links
 
 _body = Decoder(Body).decode
 
@@ -25,7 +25,7 @@ def link(path: str, content: bytes, lookups: Lookups, frameworks: Sequence[Frame
     body = _body(content)
     source = Source(output.resolver, path, body)
     for definition in body.definitions:
-        output.add(_node(definition, source))
+        _define(definition, source.module, output)
     sites = Sites(source, output)
     lines_of = cache(lambda owner: output.resolver.classes.lines(Class(path, owner)))
     for definition in body.definitions:
@@ -69,22 +69,16 @@ def _output(path: str, lookups: Lookups, frameworks: Sequence[Framework]) -> Out
     return Output(resolver, path)
 
 
-def _node(it: Definition, source: Source) -> Node:
-    path, (owner, _, name) = source.path, it.name.rpartition(".")
+def _define(it: Definition, module: str, output: Output) -> None:
     if it.name:
-        id, qualname = f"{path}::{it.name}", f"{source.module}.{it.name}"
-        parent = f"{path}::{owner}" if owner else path
+        owner, _, name = it.name.rpartition(".")
+        qualname, parent = f"{module}.{it.name}", output.id(owner)
     else:
-        id, name, qualname, parent = path, source.module.rpartition(".")[2], source.module, None
-    details: Details = {}
-    if it.decorators:
-        details["decorators"] = list(it.decorators)
-    if it.raises:
-        details["raises"] = list(it.raises)
-    return record(Node, (
-        id, it.kind, name, qualname, path, it.line, it.end_line, parent,
-        it.signature, it.docstring, it.tags, details or None,
-    ))  # fmt: skip
+        name, qualname, parent = module.rpartition(".")[2], module, None
+    output.define(
+        it.name, it.kind, name, qualname, it.line, it.end_line, parent,
+        it.signature, it.docstring, it.tags, it.decorators, it.raises,
+    )  # fmt: skip
 
 
 def _add_overrides(

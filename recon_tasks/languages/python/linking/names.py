@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from msgspec.msgpack import Decoder
 
 from recon_tasks.languages.python import facts
-from recon_tasks.languages.python.facts import Expr, Import, Symbol
+from recon_tasks.languages.python.facts import Import, Symbol, Term
 from recon_tasks.languages.python.linking.standard import BUILTINS
 from recon_tasks.languages.python.linking.values import (
     Class,
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 # Decoding is a pure function of the bytes, so remembering it needs no recorded lookup.
 _symbol = lru_cache(1 << 15)(Decoder(Symbol).decode)
-_expression = lru_cache(1 << 15)(Decoder(Expr).decode)
+_expression = lru_cache(1 << 15)(Decoder(Term).decode)
 _imports = lru_cache(1 << 10)(Decoder(list[Import]).decode)
 
 _NO_SYMBOL = Symbol()
@@ -50,10 +50,10 @@ class Names:
         content = self._lookups.declared(path, name + facts.SYMBOL)
         return _NO_SYMBOL if content is None else _symbol(content)
 
-    def returned(self, path: str, name: str) -> Expr:
+    def returned(self, path: str, name: str) -> Term:
         """What an unannotated function returns, with just enough in it to infer its type."""
         content = self._lookups.declared(path, name + facts.RETURNS)
-        expression: Expr = None if content is None else _expression(content)
+        expression: Term = None if content is None else _expression(content)
         return expression
 
     def decorated(self, path: str, owner: str) -> Sequence[str]:
@@ -138,7 +138,7 @@ class Names:
         """The names in `__all__`, and whether it exists and all of it could be read."""
         if self.kind(path, "__all__") is None:
             return frozenset(), False
-        names = frozenset(it.text() for it in self._resolver.term(path, "__all__").items())
+        names = frozenset(it.text() for it in self._resolver.written(path, "__all__").items())
         return names, None not in names
 
     def attribute(self, module: Module, name: str) -> Value:

@@ -16,7 +16,6 @@ from recon_tasks.languages.python.linking.frames import Frame
 from recon_tasks.languages.python.linking.generics import Generics, instance_of, upper_bound
 from recon_tasks.languages.python.linking.modules import Modules
 from recon_tasks.languages.python.linking.names import Names
-from recon_tasks.languages.python.linking.terms import Term
 from recon_tasks.languages.python.linking.values import (
     Class,
     External,
@@ -32,6 +31,7 @@ from recon_tasks.languages.python.linking.values import (
     union,
 )
 from recon_tasks.languages.python.linking.variables import held_by
+from recon_tasks.languages.python.linking.written import Written
 
 if TYPE_CHECKING:
     from recon_tasks.languages.python.linking.extension import Framework
@@ -53,9 +53,9 @@ class Resolver:
     def frame(self, path: str, receiver: Value = None) -> Frame:
         return Frame(self, path, receiver)
 
-    def term(self, path: str, expression: facts.Expr) -> Term:
+    def written(self, path: str, expression: facts.Term) -> Written:
         """An expression from the declarations of a file. A string is one of its global names."""
-        return Term(Frame(self, path), expression)
+        return Written(Frame(self, path), expression)
 
     # Names
 

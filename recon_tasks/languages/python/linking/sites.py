@@ -7,7 +7,7 @@ from typing import TypeAlias
 from recon_tasks.languages.python import facts
 from recon_tasks.languages.python.facts import CALL, OWNER, USE, Call, Definition
 from recon_tasks.languages.python.linking import library
-from recon_tasks.languages.python.linking.extension import Output, Source, record
+from recon_tasks.languages.python.linking.extension import Output, Source
 from recon_tasks.languages.python.linking.generics import upper_bound
 from recon_tasks.languages.python.linking.standard import STDLIB
 from recon_tasks.languages.python.linking.values import (
@@ -20,7 +20,6 @@ from recon_tasks.languages.python.linking.values import (
     Variable,
     options,
 )
-from recon_tasks.model import Edge, Unresolved, env_var
 
 _IMPORT_TAGS = {
     "type_only": facts.TYPE_ONLY,
@@ -50,7 +49,7 @@ class Sites:
     def __init__(self, source: Source, output: Output) -> None:
         self._source, self._output = source, output
         self._frame, self._resolver = source.frame, source.resolver
-        self._called: dict[facts.Expr, list[_Arrow]] = {}  # by the slot of the function
+        self._called: dict[facts.Term, list[_Arrow]] = {}  # by the slot of the function
         self._used: dict[int, list[_Arrow]] = {}  # by slot, negative before a dot
         self._found: defaultdict[_Arrow, list[int]] = defaultdict(list)  # one definition's lines
 
@@ -82,12 +81,9 @@ class Sites:
             else:
                 self._decorator(kind, line, slot)
         found.pop((id, "uses", True), None)
-        edges, unresolved = self._output.edges, self._output.unresolved
+        edge, unresolved = self._output.edge, self._output.unresolved
         for (target, edge_kind, is_resolved), lines in found.items():
-            if is_resolved:
-                edges.append(record(Edge, (id, target, edge_kind, tuple(lines), ())))
-            else:
-                unresolved.append(record(Unresolved, (id, edge_kind, target, tuple(lines))))
+            (edge if is_resolved else unresolved)(id, edge_kind, target, *lines)
 
     def _uses(self, slot: int, is_last: bool) -> list[_Arrow]:
         """Outside the project, only the whole of a library's name counts: not `a` in `a.b`."""
@@ -131,7 +127,7 @@ class Sites:
     def _external(self, callee: External) -> list[_Arrow]:
         return [] if _is_builtin(callee) else [(str(self._output.target(callee)), "calls", True)]
 
-    def _indirect(self, function: facts.Expr, reference: Value) -> list[_Arrow]:
+    def _indirect(self, function: facts.Term, reference: Value) -> list[_Arrow]:
         """A call of a variable, an instance or one of several things."""
         frame, target = self._frame, self._output.target
         inner = frame.expression(function)
@@ -173,7 +169,7 @@ class Sites:
                     id = self._output.id(variable.name)
                     self._output.edge(id, "uses", function.id, variable.line)
 
-    def _written(self, expression: facts.Expr) -> str:
+    def _written(self, expression: facts.Term) -> str:
         match expression:
             case str():
                 return expression
@@ -197,11 +193,10 @@ class Sites:
         if type(index) is facts.Index and self._frame.value(index.base) == _ENVIRON:
             self._read_environment(line, index.items[0])
 
-    def _read_environment(self, line: int, key: facts.Expr) -> None:
-        for choice in self._source.term(key).choices():
+    def _read_environment(self, line: int, key: facts.Term) -> None:
+        for choice in self._source.written(key).choices():
             if name := choice.text():
-                self._output.add(node := env_var(name))
-                self._found[node.id, "reads_env", True].append(line)
+                self._found[self._output.variable(name), "reads_env", True].append(line)
 
     def _base(self, id: str, line: int, slot: int) -> None:
         frame, target = self._frame, self._output.target
@@ -229,12 +224,13 @@ class Sites:
         if type(module) is Module and module.foreign:
             module = External(module.foreign)
         if (target := self._output.target(module)) and target != path:
-            edge, edges = Edge(path, target, "imports", (line,), _tags(flags)), self._output.edges
-            if not edges or edges[-1] != edge:  # one statement imports many names
-                edges.append(edge)
+            edges = self._output.edges
+            self._output.edge(path, "imports", target, line, tags=_tags(flags))
+            if len(edges) > 1 and edges[-2] == edges[-1]:  # one statement imports many names
+                edges.pop()
         if is_missing:
             written = "." * statement.level + ".".join(filter(None, (statement.module, name)))
-            self._output.unresolved.append(Unresolved(path, "imports", written, (line,)))
+            self._output.unresolved(path, "imports", written, line)
 
     def _source_of(self, package: Module, name: str, slot: int) -> tuple[Value, bool]:
         """The module that `from package import name` imports, and whether the name is missing."""

@@ -45,7 +45,7 @@ class File(Reader):
         self.is_test = self.names.is_test(self.path)
         self._calls_of: dict[str, list[_Turn]] = {}  # by the name of a function of this file
 
-    def term(self, expr: facts.Expr) -> Term:
+    def term(self, expr: facts.Term) -> Term:
         return Term(self.path, expr)
 
     def expression(self, term: Term) -> Term:
@@ -100,7 +100,7 @@ class File(Reader):
     def _named_sites(self) -> dict[str, list[Site]]:
         """The sites whose callee is no attribute, by the last name of what it resolves to."""
         found: dict[str, list[Site]] = {}
-        names: dict[facts.Expr, str] = {}
+        names: dict[facts.Term, str] = {}
         for site in self._sites.get("", ()):
             call = self.slots[site.slot]
             callee = call.function if type(call) is facts.Call else site.slot
@@ -291,5 +291,5 @@ _COMPOUND = (
 )  # fmt: skip
 
 
-def _is_comprehension(expression: facts.Expr) -> bool:
+def _is_comprehension(expression: facts.Term) -> bool:
     return isinstance(expression, facts.Derived) and expression.operation == "many"

@@ -286,7 +286,7 @@ class Reader:
         return not self.known_as(value).isdisjoint(names)
 
 
-def _dotted(expr: facts.Expr) -> object:
+def _dotted(expr: facts.Term) -> object:
     """A key for an expression that is only a dotted name."""
     if type(expr) is facts.Attribute:
         base = _dotted(expr.base)

@@ -10,7 +10,8 @@ from typing import TypeAlias
 
 from msgspec import Struct
 
-from recon_tasks.languages.python.facts import Call, Expr
+from recon_tasks.languages.python import facts
+from recon_tasks.languages.python.facts import Call
 from recon_tasks.languages.python.linking.values import Class, External, Function, Module, Variable
 
 
@@ -22,10 +23,10 @@ class Term(_Value, frozen=True):
     """An expression and its file. As a value, it is a literal, a display or an operation."""
 
     path: str
-    expr: Expr
+    expr: facts.Term
     bound: tuple[tuple[int, Term], ...] = ()  # what loop variables and parameters hold, by slot
 
-    def at(self, expr: Expr) -> Term:
+    def at(self, expr: facts.Term) -> Term:
         """A part of this expression."""
         return Term(self.path, expr, self.bound)
 

@@ -33,7 +33,7 @@ _OF_PLUGINS = ("client", "async_client", "admin_client")  # pytest-django's and 
 def link(file: File, found: Findings) -> None:
     if not file.is_test:
         return
-    is_client: dict[facts.Expr, bool] = {}
+    is_client: dict[facts.Term, bool] = {}
     for site in file.method_sites(*VERBS):
         call = file.slots[site.slot]
         if site.is_decorator or not isinstance(call, facts.Call) or not call.arguments:

@@ -102,7 +102,7 @@ class Lists(ABC):
     def _holds_routes(self, term: Term) -> bool:
         with self.file as allowed:
             for value in self.file.options(term) if allowed else ():
-                parts: Sequence[facts.Expr] = ()
+                parts: Sequence[facts.Term] = ()
                 match value:
                     case Member(name="urls"):
                         return True

@@ -182,7 +182,7 @@ class Routers:
         for definition in file.definitions.values():
             for slot in definition.returned if definition.kind != "variable" else ():
                 self._note_alias(Function(file.path, definition.name), "", file.term(slot))
-        followed: dict[facts.Expr, bool] = {}
+        followed: dict[facts.Term, bool] = {}
         for slot, call in enumerate(file.slots):
             if type(call) is not facts.Call:
                 continue

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from recon_tasks.languages.python import facts
-from recon_tasks.languages.python.facts import Expr
+from recon_tasks.languages.python.facts import Term
 from recon_tasks.languages.python.linking.values import Value, Variable, options
 from recon_tasks.model import UNKNOWN
 
@@ -22,18 +22,18 @@ MAX_HOPS = 100
 """How many names and nested expressions one question may go through, which also ends cycles."""
 
 
-class Term:
+class Written:
     """An expression and its file. Each method first follows names to what was assigned to them."""
 
     __slots__ = ("expression", "frame", "slot")
 
-    def __init__(self, frame: "Frame", expression: Expr) -> None:
+    def __init__(self, frame: "Frame", expression: Term) -> None:
         self.frame = frame
         self.slot = expression if type(expression) is int else 0
         self.expression = frame.expression(expression)
 
-    def _part(self, expression: Expr) -> "Term":
-        return Term(self.frame, expression)
+    def _at(self, expression: Term) -> "Written":
+        return Written(self.frame, expression)
 
     @property
     def reference(self) -> Value:
@@ -49,46 +49,46 @@ class Term:
         """The dotted name of the module, class, function or external that it stands for."""
         return self.frame.resolver.qualname(self.value)
 
-    def choices(self) -> list["Term"]:
+    def choices(self) -> list["Written"]:
         """The expressions that it may stand for: several after an `if`, and never none."""
         return list(self._choices([MAX_STEPS], 0))
 
-    def _choices(self, steps: list[int], hops: int) -> Iterator["Term"]:
+    def _choices(self, steps: list[int], hops: int) -> Iterator["Written"]:
         steps[0] -= 1
         if steps[0] < 0 or hops > MAX_HOPS:
-            yield self._part(None)
+            yield self._at(None)
         elif sources := self._sources():
             for source in sources:
                 yield from source._choices(steps, hops + 1)
         else:
             yield self
 
-    def _sources(self) -> list["Term"]:
+    def _sources(self) -> list["Written"]:
         match self.expression:
             case facts.Either(choices):
-                return list(map(self._part, choices))
+                return list(map(self._at, choices))
             case facts.Quoted(_, value) | facts.Narrowed(value):
-                return [self._part(value)]
+                return [self._at(value)]
             case facts.Typed(_, value) | facts.Var(_, value) if value:
-                return [self._part(value)]
+                return [self._at(value)]
             case str() | facts.Var() | facts.Import() | facts.Attribute() | facts.Earlier():
                 found = [it for it in options(self.reference) if type(it) is Variable]
                 return [term for variable in found for term in self._assigned(variable)]
         return []
 
-    def _assigned(self, variable: Variable) -> list["Term"]:
+    def _assigned(self, variable: Variable) -> list["Written"]:
         resolver = self.frame.resolver
         symbol = resolver.names.symbol(variable.path, variable.name)
         if not symbol.has_value:
             return []
-        return [Term(resolver.frame(variable.path, variable.receiver), symbol.value)]
+        return [Written(resolver.frame(variable.path, variable.receiver), symbol.value)]
 
-    def follow(self) -> "Term":
+    def follow(self) -> "Written":
         """The one expression that it stands for, `None` aside. Unknown if there are more."""
         found = self.choices()
         if len(found) > 1:
             found = [it for it in found if it.expression != facts.Literal("None")]
-        return found[0] if len(found) == 1 else self._part(None)
+        return found[0] if len(found) == 1 else self._at(None)
 
     def constant(self) -> str | int | float | bool | None:
         expression = self.follow().expression
@@ -108,29 +108,29 @@ class Term:
                 case facts.Literal("str" | "int", value) if value is not None:
                     found.add(str(value))
                 case facts.Format(parts):
-                    found.add("".join([term._part(it)._string(steps, hops + 1) for it in parts]))
+                    found.add("".join([term._at(it)._string(steps, hops + 1) for it in parts]))
                 case facts.Binary("+", left, right):
-                    sides = [term._part(it)._string(steps, hops + 1) for it in (left, right)]
+                    sides = [term._at(it)._string(steps, hops + 1) for it in (left, right)]
                     found.add("".join(sides))
                 case _:
                     found.add(UNKNOWN)
         return found.pop() if len(found) == 1 else UNKNOWN
 
-    def items(self) -> list["Term"]:
+    def items(self) -> list["Written"]:
         """All that a list, tuple or set may hold, through `+`, `*`, `append` and branches.
 
         A part that is no display, such as a call, is one item: see `spread`.
         """
         return list(self._items([MAX_STEPS], 0))
 
-    def _items(self, steps: list[int], hops: int) -> Iterator["Term"]:
+    def _items(self, steps: list[int], hops: int) -> Iterator["Written"]:
         for term in self._choices(steps, hops):
             added = []  # a long run of `append` nests to the left
             while type(sum_ := term.expression) is facts.Binary and sum_.operator in "+|":
-                added.append(term._part(sum_.right))
-                before = list(term._part(sum_.left)._choices(steps, hops + 1))
+                added.append(term._at(sum_.right))
+                before = list(term._at(sum_.left)._choices(steps, hops + 1))
                 if len(before) > 1:
-                    yield from term._part(sum_.left)._items(steps, hops + 1)
+                    yield from term._at(sum_.left)._items(steps, hops + 1)
                     break
                 term = before[0]
             else:
@@ -138,18 +138,18 @@ class Term:
             for part in reversed(added):
                 yield from part._items(steps, hops + 1)
 
-    def _own_items(self, steps: list[int], hops: int) -> Iterator["Term"]:
+    def _own_items(self, steps: list[int], hops: int) -> Iterator["Written"]:
         if type(self.expression) is not facts.Display:
-            yield self._part(facts.Derived("star", self.slot or self.expression))
+            yield self._at(facts.Derived("star", self.slot or self.expression))
             return
-        for item in map(self._part, self.expression.items):
+        for item in map(self._at, self.expression.items):
             inner = item.spread()
             yield from [item] if inner is None else inner._items(steps, hops)
 
-    def spread(self) -> "Term | None":
+    def spread(self) -> "Written | None":
         """For an item that stands for all the items of something else, that something."""
         it = self.expression
-        return self._part(it.base) if type(it) is facts.Derived and it.operation == "star" else None
+        return self._at(it.base) if type(it) is facts.Derived and it.operation == "star" else None
 
     def call(self) -> "Invocation | None":
         """The call whose result it is."""
@@ -168,19 +168,19 @@ class Invocation:
         self._frame, self._call = frame, call
 
     @property
-    def function(self) -> Term:
-        return Term(self._frame, self._call.function)
+    def function(self) -> Written:
+        return Written(self._frame, self._call.function)
 
     @property
-    def arguments(self) -> list[Term]:
-        return [Term(self._frame, it) for it in self._call.arguments]
+    def arguments(self) -> list[Written]:
+        return [Written(self._frame, it) for it in self._call.arguments]
 
     @property
-    def keywords(self) -> dict[str, Term]:
-        return {name: Term(self._frame, it) for name, it in self._call.keywords}
+    def keywords(self) -> dict[str, Written]:
+        return {name: Written(self._frame, it) for name, it in self._call.keywords}
 
-    def argument(self, position: int | None, name: str = "") -> Term | None:
+    def argument(self, position: int | None, name: str = "") -> Written | None:
         """The argument at a position or under a name."""
         if position is not None and position < len(self._call.arguments):
-            return Term(self._frame, self._call.arguments[position])
+            return Written(self._frame, self._call.arguments[position])
         return self.keywords.get(name)
