@@ -8,12 +8,12 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from recon_tasks.commands.views import Page
     from recon_tasks.errors import NotBuilt, ReconError, UsageError
     from recon_tasks.knowledge.architecture import Architecture
     from recon_tasks.knowledge.workflows import Workflow
     from recon_tasks.model import Edge, Node, Problem
     from recon_tasks.project import Project
-    from recon_tasks.project.views import Page
     from recon_tasks.query.chains import Chain
     from recon_tasks.query.context import Context
     from recon_tasks.query.diff.results import Diff
@@ -86,7 +86,7 @@ _HOMES = {
     "Node": "model",
     "NodeReport": "query.show",
     "NotBuilt": "errors",
-    "Page": "project.views",
+    "Page": "commands.views",
     "Problem": "model",
     "Project": "project",
     "ReconError": "errors",

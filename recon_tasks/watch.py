@@ -13,13 +13,12 @@ from threading import Event
 import watchfiles
 
 from recon_tasks.config import RECORD, Layout, load_settings
+from recon_tasks.engine.engine import Engine
 from recon_tasks.errors import ReconError
-from recon_tasks.project.building import build
 from recon_tasks.query.targets import storable
 from recon_tasks.sources.finder import SKIPPED_FOLDERS, walk
 from recon_tasks.stages.build import BuildReport
 from recon_tasks.stages.toolchain import toolchain
-from recon_tasks.stages.workspace import Progress
 from recon_tasks.store.database import open_linked
 from recon_tasks.store.graph import Graph
 
@@ -32,12 +31,12 @@ _DECIDERS = frozenset({".gitignore", "recon.toml", "pyproject.toml", "pyvenv.cfg
 
 
 def watch(
-    layout: Layout,
-    progress: Progress,
+    engine: Engine,
     stop: Event | None,
     on_error: Callable[[ReconError], object] | None,
 ) -> Iterator[BuildReport]:
     """The first build's report, then that of each build that did something or ended a failure."""
+    layout = engine.layout
     due: float | None = 0
     is_sound, failure = False, None
     for paths in _changes(layout.root, stop or Event()):
@@ -47,7 +46,7 @@ def watch(
         if not is_prompted and (due is None or time.monotonic() < due):
             continue
         try:
-            report = build(layout, progress=progress)
+            report = engine.build()
         except ReconError as error:
             if on_error is None:
                 raise

@@ -6,9 +6,9 @@ from argparse import ArgumentParser, Namespace
 
 from recon_tasks.cli.asking import TARGET, add_common, add_list
 from recon_tasks.cli.shared import Run, print_answer, print_json, project_of
+from recon_tasks.commands.views import DRAWING_FORMATS, LEVELS
 from recon_tasks.errors import UsageError
 from recon_tasks.model import EDGE_KINDS
-from recon_tasks.project.views import DRAWING_FORMATS, LEVELS
 from recon_tasks.tasks.console import printable
 
 

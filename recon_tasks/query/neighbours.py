@@ -61,19 +61,20 @@ class Neighbours(NamedTuple):
     possible: tuple[PossibleCall, ...]  # those calls, if they were asked for
 
 
-class Question(NamedTuple):
+class Walk(NamedTuple):
     backwards: bool
     kinds: tuple[str, ...]
 
 
-CALLERS, CALLEES = Question(True, CALLING), Question(False, CALLING)
-DEPENDENTS, DEPS = Question(True, DEPENDING), Question(False, DEPENDING)
+CALLERS, CALLEES = Walk(True, CALLING), Walk(False, CALLING)
+DEPENDENTS, DEPS = Walk(True, DEPENDING), Walk(False, DEPENDING)
+WALKS = {"callers": CALLERS, "callees": CALLEES, "dependents": DEPENDENTS, "deps": DEPS}
 
 
 def neighbours(
     graph: Graph,
     target: Node,
-    question: Question,
+    way: Walk,
     *,
     depth: int = 1,
     kinds: Sequence[str] = (),
@@ -82,30 +83,30 @@ def neighbours(
 ) -> Neighbours:
     """`kinds` holds kinds of edges to follow, and kinds of nodes to list. A depth of 0 is any."""
     edge_kinds, node_kinds = split_kinds(kinds)
-    followed = edge_kinds or question.kinds
+    followed = edge_kinds or way.kinds
     by_file = (
         target.kind == "module"
-        and question.kinds == DEPENDING
+        and way.kinds == DEPENDING
         and not (edge_kinds or set(node_kinds) - {"module", "external"})
     )
 
     def parts(node: Node) -> list[Node]:
         """A file or library acts through its definitions, and a class through its methods."""
         whole = node.id == target.id and (
-            node.kind in ("module", "external") or (node.kind == "class" and question != CALLERS)
+            node.kind in ("module", "external") or (node.kind == "class" and way != CALLERS)
         )
         if (whole and not _OF_THE_CLASS.issuperset(followed)) or by_file:
             return [node, *members(graph, node)]
         return [node]
 
     def hops(node: Node) -> Iterator[Hop]:
-        if question == CALLEES and node.kind == "class" and node.id != target.id:
+        if way == CALLEES and node.kind == "class" and node.id != target.id:
             yield from landings(graph, node, overrides=False)
             return
         for part in parts(node):
-            runs = question == CALLERS and "calls" in followed and _RUN_BY_USE & {*part.tags}
+            runs = way == CALLERS and "calls" in followed and _RUN_BY_USE & {*part.tags}
             its = (*followed, "uses") if runs else followed
-            for hop in (hops_back if question.backwards else hops_on)(graph, part, its):
+            for hop in (hops_back if way.backwards else hops_on)(graph, part, its):
                 if not by_file:
                     yield hop
                 elif hop.via not in ("dispatch", "constructs") and (
@@ -118,9 +119,9 @@ def neighbours(
     inside = {node.id for node in own} if len(own) > 1 or by_file else set()
     walked = walk(graph, [target], hops, inside, depth)
     found = [it for it in walked if not node_kinds or it.kind in node_kinds]
-    calls = _unresolved(graph, own, question.backwards) if "calls" in followed else []
+    calls = _unresolved(graph, own, way.backwards) if "calls" in followed else []
     calls = [] if by_file else calls
-    listed = _possible(graph, target, calls, question.backwards)[:limit] if possible else ()
+    listed = _possible(graph, target, calls, way.backwards)[:limit] if possible else ()
     return Neighbours(place(target), tuple(found[:limit]), len(found), len(calls), listed)
 
 

@@ -22,7 +22,7 @@ from recon_tasks.languages import Language
 GROUP = "recon.languages"
 
 _PACKAGE = os.path.dirname(os.path.dirname(__file__))
-_ONLY_READING = ("cli", "mcp", "project", "query", "viewer")  # they shape no cache or slice
+_ONLY_READING = ("cli", "commands", "mcp", "query", "text", "viewer")  # they shape nothing stored
 _WILDCARDS = frozenset("*?[")
 
 

@@ -17,7 +17,7 @@ OLD = {
 
 
 def graph_at(sandbox, revision):
-    with sandbox.project._graph_at(revision) as graph:
+    with sandbox.project._engine.graph_at(revision) as graph:
         return plain(export(graph))
 
 

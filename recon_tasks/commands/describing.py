@@ -1,0 +1,60 @@
+"""The questions about the project as a whole, and about what a change did to it. Internal."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from recon_tasks.commands import Request
+from recon_tasks.engine.engine import Engine
+
+if TYPE_CHECKING:
+    from recon_tasks.knowledge.architecture import Architecture
+    from recon_tasks.query.diff.results import Diff
+    from recon_tasks.query.workflows import Workflows
+
+
+class WorkflowsRequest(Request["Workflows"]):
+    target: str | None = None
+    depth: int | None = None
+    limit: int | None = None
+
+    def answer(self, engine: Engine) -> Workflows:
+        from recon_tasks.query.workflows import find_workflows
+
+        with engine.graph("workflows", "workflows") as graph:
+            return find_workflows(
+                graph, engine.root, self.target, depth=self.depth, limit=self.limit
+            )
+
+
+class OverviewRequest(Request["Architecture"]):
+    def answer(self, engine: Engine) -> Architecture:
+        from recon_tasks.config import load_settings
+        from recon_tasks.knowledge.architecture import architecture_of
+        from recon_tasks.sources.finder import find_sources
+        from recon_tasks.stages.toolchain import toolchain
+
+        with engine.graph("architecture", "architecture") as graph:
+            architecture = architecture_of(graph)
+        unread = find_sources(engine.root, load_settings(engine.root), toolchain().claim).unread
+        return architecture._replace(unread=dict(sorted(unread.items())))
+
+
+class DiffRequest(Request["Diff"]):
+    old: str = "HEAD"
+    new: str | None = None
+
+    def answer(self, engine: Engine) -> Diff:
+        from recon_tasks.query.diff.compare import compare
+        from recon_tasks.sources.revision import resolve
+
+        old, new = self.old, self.new
+        first, dots, second = old.partition("..." if "..." in old else "..")
+        if dots and new is None:
+            old, new = old if dots == "..." else first or "HEAD", second or None
+        commits = resolve(engine.root, old), None if new is None else resolve(engine.root, new)
+        with (
+            engine.graph_at(commits[0]) as before,
+            engine.graph_at(commits[1]) if commits[1] else engine.graph() as after,
+        ):
+            return compare(before, after, commits)

@@ -1,0 +1,77 @@
+"""The questions that find and list nodes. Internal."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from recon_tasks.commands import Names, Request, names
+from recon_tasks.engine.engine import Engine
+
+if TYPE_CHECKING:
+    from recon_tasks.query.context import Context
+    from recon_tasks.query.listings import Listing
+    from recon_tasks.query.search import SearchResults
+    from recon_tasks.query.show import NodeReport
+
+
+class SearchRequest(Request["SearchResults"]):
+    query: str
+    kind: Names = ()
+    path: Names = ()
+    tag: Names = ()
+    limit: int = 10
+
+    def answer(self, engine: Engine) -> SearchResults:
+        from recon_tasks.query.search import filter_of, search
+
+        only = filter_of(engine.root, names(self.kind), names(self.path), names(self.tag))
+        with engine.graph() as graph:
+            return search(graph, self.query, only, self.limit or None)
+
+
+class ShowRequest(Request["NodeReport"]):
+    target: str
+
+    def answer(self, engine: Engine) -> NodeReport:
+        from recon_tasks.query.show import show
+        from recon_tasks.query.targets import resolve
+
+        with engine.graph() as graph:
+            return show(graph, engine.root, resolve(graph, engine.root, self.target))
+
+
+class ContextRequest(Request["Context"]):
+    task: str
+    budget: int = 4000
+    path: Names = ()
+
+    def answer(self, engine: Engine) -> Context:
+        from recon_tasks.query.context import context
+        from recon_tasks.query.search import filter_of
+
+        only = filter_of(engine.root, (), names(self.path), ())
+        with engine.graph() as graph:
+            return context(graph, engine.root, self.task, self.budget, only)
+
+
+class EndpointsRequest(Request["Listing"]):
+    text: str = ""
+    method: str | None = None
+    limit: int = 0
+
+    def answer(self, engine: Engine) -> Listing:
+        from recon_tasks.query.listings import endpoints
+
+        with engine.graph() as graph:
+            return endpoints(graph, self.text, self.method, self.limit or None)
+
+
+class EntitiesRequest(Request["Listing"]):
+    text: str = ""
+    limit: int = 0
+
+    def answer(self, engine: Engine) -> Listing:
+        from recon_tasks.query.listings import entities
+
+        with engine.graph() as graph:
+            return entities(graph, self.text, self.limit or None)

@@ -1,0 +1,100 @@
+"""The questions that follow edges. Internal."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Literal
+
+from recon_tasks.commands import Names, Request, names
+from recon_tasks.engine.engine import Engine
+from recon_tasks.errors import UsageError
+from recon_tasks.store.graph import Graph
+
+if TYPE_CHECKING:
+    from recon_tasks.query.chains import Chain
+    from recon_tasks.query.edits import Origins
+    from recon_tasks.query.impact import Impact
+    from recon_tasks.query.neighbours import Neighbours
+
+Direction = Literal["callers", "callees", "dependents", "deps"]
+
+_CALLABLE = ("function", "method", "class")
+
+
+class NeighboursRequest(Request["Neighbours"]):
+    target: str
+    direction: Direction = "callers"
+    depth: int = 1
+    kind: Names = ()
+    possible: bool = False
+    limit: int = 0
+
+    def answer(self, engine: Engine) -> Neighbours:
+        from recon_tasks.query.hops import CALLING
+        from recon_tasks.query.neighbours import WALKS, neighbours
+        from recon_tasks.query.targets import resolve
+
+        walk = WALKS[self.direction]
+        prefer = _CALLABLE if walk.kinds == CALLING else ()
+        with engine.graph() as graph:
+            return neighbours(
+                graph,
+                resolve(graph, engine.root, self.target, prefer=prefer),
+                walk,
+                depth=self.depth,
+                kinds=names(self.kind),
+                possible=self.possible,
+                limit=self.limit or None,
+            )
+
+
+class PathRequest(Request["Chain"]):
+    source: str
+    target: str
+    kind: Names = ()
+    possible: bool = False
+
+    def answer(self, engine: Engine) -> Chain:
+        from recon_tasks.query.chains import chain
+        from recon_tasks.query.targets import resolve
+
+        with engine.graph() as graph:
+            start, end = (resolve(graph, engine.root, it) for it in (self.source, self.target))
+            return chain(graph, start, end, names(self.kind), self.possible)
+
+
+class ImpactRequest(Request["Impact"]):
+    targets: Sequence[str] = ()
+    since: str | None = None
+    depth: int = 0
+    possible: bool = False
+    limit: int = 0
+
+    def check(self) -> None:
+        if not self.targets and self.since is None:
+            raise UsageError("name what changes: give a target, or --since HEAD for your edits")
+        super().check()
+
+    def answer(self, engine: Engine) -> Impact:
+        from recon_tasks.query.edits import Origins, origins
+
+        root = engine.root
+        if self.since is None:
+            with engine.graph() as graph:
+                return self._impact(graph, root, Origins(()))
+        from recon_tasks.sources import hunks, revision
+
+        commit = revision.resolve(root, self.since)
+        with engine.graph_at(commit) as old, engine.graph() as new:
+            edits = hunks.edits_since(root, commit)
+            return self._impact(new, root, origins(old, new, root, edits, possible=self.possible))
+
+    def _impact(self, graph: Graph, root: str, edited: Origins) -> Impact:
+        from recon_tasks.query.impact import impact
+        from recon_tasks.query.reach import steps_at
+        from recon_tasks.query.targets import resolve_all
+
+        nodes = [node for it in self.targets for node in resolve_all(graph, root, it)]
+        edited = edited._replace(steps=[*steps_at(graph, nodes), *edited.steps])
+        depth, limit = self.depth or None, self.limit or None
+        return impact(graph, edited, depth=depth, possible=self.possible, limit=limit)

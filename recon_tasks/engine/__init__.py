@@ -1,0 +1,1 @@
+"""Keep a project's graph up to date, and hand out views of it. Internal."""
