@@ -106,11 +106,11 @@ class _Linking:
         marks = {_ENDPOINTS: "the endpoints changed"} if self._parts.endpoints_changed else {}
         if not (due := self._due(Pass.REQUESTS, linked, {}, marks)):
             return
-        from recon_tasks.stages.requests import Routes
+        from recon_tasks.languages.kit.routing.matching import Matcher
 
-        routes = Routes(Graph(self._store).endpoints())
+        routes = Matcher(Graph(self._store).endpoints())
         for file, pending in due:
-            links = routes.link(Request(*fields) for fields in unpack(pending))
+            links = routes.link(file.path, (Request(*fields) for fields in unpack(pending)))
             number = part_number(file.number, Pass.REQUESTS)
             part = encode_part(number, file.path, links, outlines_of(file.path, links))
             self._keep(file, (part._replace(marks=encode_marks([_ENDPOINTS])), False))

@@ -1,7 +1,7 @@
 import pytest
 
+from recon_tasks.languages.kit.routing.matching import Matcher
 from recon_tasks.model import Node, Request
-from recon_tasks.stages.requests import Routes
 
 
 def match(request, *endpoints, tags=()):
@@ -10,7 +10,7 @@ def match(request, *endpoints, tags=()):
         method, path = name.split()
         details = {"method": method, "path": path}
         nodes.append(Node(name, "endpoint", name, name, tags=tags, details=details))
-    links = Routes(nodes).link([Request("client", *request.split(), 1)])
+    links = Matcher(nodes).link("client", [Request("client", *request.split(), 1)])
     assert len(links.edges) + len(links.unresolved) == 1
     return links.edges[0].target if links.edges else None
 

@@ -10,7 +10,8 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import NamedTuple
 
-from recon_tasks.model import UNKNOWN, Edge, Links, Node, Request, Unresolved
+from recon_tasks.languages.kit.builder import Builder
+from recon_tasks.model import UNKNOWN, Links, Node, Request
 
 # `{id}`, `<int:id>`, `(?P<id>…)`, `:id(…)?` and `*`. A slash inside one does not end the segment.
 _GROUP = r"\((?:[^()]|\([^()]*\))*\)"
@@ -22,20 +23,20 @@ _TAKES_DIGITS = re.compile(r"\{\w+:int\}|<int:\w+>|.*(?:\(|>)(?:\\d|\[0-9\])\+\)
 _COMPUTED = "\0"
 
 
-class _Route(NamedTuple):
+class _Served(NamedTuple):
     method: str
     path: str
     id: str
 
 
-class Routes:
+class Matcher:
     """All endpoints whose whole path is known."""
 
     def __init__(self, endpoints: Iterable[Node]) -> None:
         # By the whole segments before the first parameter, so that a request tries only a few.
-        self._by_start: dict[str, list[_Route]] = {}
+        self._by_start: dict[str, list[_Served]] = {}
         # By each segment but the first, as the rest of the path from there.
-        self._tails: dict[str, list[_Route]] = {}
+        self._tails: dict[str, list[_Served]] = {}
         for node in endpoints:
             details = node.details or {}
             path = details.get("path", UNKNOWN).rstrip("/")
@@ -43,21 +44,21 @@ class Routes:
                 continue
             if _TAKES_SLASHES.fullmatch(path[1:]):  # serves a front end's pages, or "not found"
                 continue
-            route = _Route(details.get("method", "ANY"), path, node.id)
+            route = _Served(details.get("method", "ANY"), path, node.id)
             start, *rest = _PARAMETER.split(path, maxsplit=1)
             self._by_start.setdefault(start.rpartition("/")[0] if rest else start, []).append(route)
             for segment in re.finditer(r"(?<=.)/[^/]+", path):
                 tail = route._replace(path=path[segment.start() :])
                 self._tails.setdefault(segment[0], []).append(tail)
 
-    def link(self, requests: Iterable[Request]) -> Links:
-        edges, unresolved = [], []
+    def link(self, file: str, requests: Iterable[Request]) -> Links:
+        part = Builder(file)
         for source, method, path, line in requests:
             if target := self._only_match(method, path):
-                edges.append(Edge(source, target, "requests", (line,)))
+                part.edge(source, "requests", target, line)
             else:
-                unresolved.append(Unresolved(source, "requests", f"{method} {path}", (line,)))
-        return Links(edges=edges, unresolved=unresolved)
+                part.unresolved(source, "requests", f"{method} {path}", line)
+        return part.links()
 
     def _only_match(self, method: str, path: str) -> str | None:
         asked = re.split("[?#]", path.replace(UNKNOWN, _COMPUTED))[0].rstrip("/")
@@ -80,7 +81,7 @@ class Routes:
         return any(asked[:end] in self._by_start for end in ends if end)
 
 
-def _fitting(routes: Iterable[_Route], method: str, asked: str) -> Iterator[str]:
+def _fitting(routes: Iterable[_Served], method: str, asked: str) -> Iterator[str]:
     for route in routes:
         if route.method in (method, "ANY") and _expression(route.path).fullmatch(asked):
             yield route.id
