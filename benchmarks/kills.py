@@ -22,8 +22,8 @@ from pathlib import Path
 from benchmarks import builds
 from benchmarks.drift import releases
 from recon_tasks import Project
+from recon_tasks.engine import report as build
 from recon_tasks.query.export import plain
-from recon_tasks.stages import build
 from recon_tasks.tasks import session
 
 

@@ -9,6 +9,12 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from recon_tasks.commands.views import Page
+    from recon_tasks.engine.check import CheckReport
+    from recon_tasks.engine.clean import CleanReport
+    from recon_tasks.engine.explain import Explanation
+    from recon_tasks.engine.report import BuildReport
+    from recon_tasks.engine.setup import InitReport
+    from recon_tasks.engine.status import Manifest, Status
     from recon_tasks.errors import NotBuilt, ReconError, UsageError
     from recon_tasks.knowledge.architecture import Architecture
     from recon_tasks.knowledge.workflows import Workflow
@@ -25,12 +31,6 @@ if TYPE_CHECKING:
     from recon_tasks.query.search import SearchResults
     from recon_tasks.query.show import NodeReport
     from recon_tasks.query.workflows import Workflows
-    from recon_tasks.stages.build import BuildReport
-    from recon_tasks.stages.check import CheckReport
-    from recon_tasks.stages.clean import CleanReport
-    from recon_tasks.stages.explain import Explanation
-    from recon_tasks.stages.setup import InitReport
-    from recon_tasks.stages.status import Manifest, Status
 
 __version__ = "0.1.0"
 __all__ = [
@@ -69,19 +69,19 @@ __all__ = [
 _HOMES = {
     "AmbiguousTarget": "query.errors",
     "Architecture": "knowledge.architecture",
-    "BuildReport": "stages.build",
+    "BuildReport": "engine.report",
     "Chain": "query.chains",
-    "CheckReport": "stages.check",
-    "CleanReport": "stages.clean",
+    "CheckReport": "engine.check",
+    "CleanReport": "engine.clean",
     "Context": "query.context",
     "Diff": "query.diff.results",
     "Edge": "model",
-    "Explanation": "stages.explain",
+    "Explanation": "engine.explain",
     "Export": "query.export",
     "Impact": "query.impact",
-    "InitReport": "stages.setup",
+    "InitReport": "engine.setup",
     "Listing": "query.listings",
-    "Manifest": "stages.status",
+    "Manifest": "engine.status",
     "Neighbours": "query.neighbours",
     "Node": "model",
     "NodeReport": "query.show",
@@ -91,7 +91,7 @@ _HOMES = {
     "Project": "project",
     "ReconError": "errors",
     "SearchResults": "query.search",
-    "Status": "stages.status",
+    "Status": "engine.status",
     "TargetError": "query.errors",
     "TargetNotFound": "query.errors",
     "UsageError": "errors",

@@ -11,9 +11,11 @@ A `dodo.py` with tasks or settings of its own takes one task that runs the build
 
 from typing import Any
 
+from recon_tasks.doit_cli import creators
+from recon_tasks.doit_cli import run as command
+from recon_tasks.doit_cli.creators import task_stages
 from recon_tasks.project import Project
-from recon_tasks.tasks import command, console, creators
-from recon_tasks.tasks.creators import task_stages
+from recon_tasks.tasks import console
 
 __all__ = ["DOIT_CONFIG", "task_recon", "task_stages"]
 

@@ -23,11 +23,17 @@ from recon_tasks.commands.views import DrawRequest, ExportRequest, Page, ViewReq
 from recon_tasks.config import HOME, Layout, find_root
 from recon_tasks.engine.engine import Engine
 from recon_tasks.errors import ReconError
-from recon_tasks.stages.workspace import Progress
+from recon_tasks.workspace.workspace import Progress
 
 if TYPE_CHECKING:
     from threading import Event
 
+    from recon_tasks.engine.check import CheckReport
+    from recon_tasks.engine.clean import CleanReport
+    from recon_tasks.engine.explain import Explanation
+    from recon_tasks.engine.report import BuildReport
+    from recon_tasks.engine.setup import InitReport
+    from recon_tasks.engine.status import Manifest, Status
     from recon_tasks.knowledge.architecture import Architecture
     from recon_tasks.query.chains import Chain
     from recon_tasks.query.context import Context
@@ -39,12 +45,6 @@ if TYPE_CHECKING:
     from recon_tasks.query.search import SearchResults
     from recon_tasks.query.show import NodeReport
     from recon_tasks.query.workflows import Workflows
-    from recon_tasks.stages.build import BuildReport
-    from recon_tasks.stages.check import CheckReport
-    from recon_tasks.stages.clean import CleanReport
-    from recon_tasks.stages.explain import Explanation
-    from recon_tasks.stages.setup import InitReport
-    from recon_tasks.stages.status import Manifest, Status
 
 
 class Project:
@@ -81,25 +81,25 @@ class Project:
 
     def clean(self, *, dry_run: bool = False) -> CleanReport:
         """Remove everything that recon generated."""
-        from recon_tasks.stages.clean import clean
+        from recon_tasks.engine.clean import clean
 
         return clean(self._engine.layout, dry_run=dry_run, progress=self._engine.progress)
 
     def init(self) -> InitReport:
         """Write a `dodo.py`, and have git ignore `.doit.db`. Nothing is overwritten."""
-        from recon_tasks.stages.setup import init
+        from recon_tasks.engine.setup import init
 
         return init(self._engine.layout)
 
     def status(self) -> Status:
         """Whether `.ste/state/` is current, and what changed. It writes nothing."""
-        from recon_tasks.stages.status import status
+        from recon_tasks.engine.status import status
 
         return status(self._engine.layout)
 
     def explain(self, path: str | None = None) -> Explanation:
         """What the last build that did anything redid, and why; with `path`, for that alone."""
-        from recon_tasks.stages.explain import explain
+        from recon_tasks.engine.explain import explain
 
         return explain(self._engine.layout, path)
 
@@ -107,7 +107,7 @@ class Project:
         """Compare `.ste/state/` with a first build. It needs no cache and changes nothing."""
         from tempfile import TemporaryDirectory
 
-        from recon_tasks.stages.check import compare_state
+        from recon_tasks.engine.check import compare_state
 
         with TemporaryDirectory(prefix="recon-") as folder:
             first = Layout(self.root, os.path.join(folder, HOME))
@@ -116,7 +116,7 @@ class Project:
 
     def manifest(self) -> Manifest:
         """doit's record: each source as it was when it was last extracted."""
-        from recon_tasks.stages.status import manifest
+        from recon_tasks.engine.status import manifest
 
         return manifest(self._engine.layout)
 
@@ -130,7 +130,7 @@ class Project:
 
         A build that fails raises, unless `on_error` takes the error: then the watch goes on.
         """
-        from recon_tasks.watch import watch
+        from recon_tasks.engine.watch import watch
 
         return watch(self._engine, stop, on_error)
 

@@ -34,7 +34,7 @@ import re
 import shlex
 from dataclasses import dataclass, field
 
-from recon_tasks.stages.build import load_last_run
+from recon_tasks.engine.report import load_last_run
 from recon_tasks.store.disk import Folder
 
 _HEADER = re.compile(r"\[(case|file|append|step|move|delete|expect)(?: (.+))?\]")

@@ -10,7 +10,8 @@ import threading
 
 import pytest
 
-from recon_tasks import ReconError, UsageError, watch
+from recon_tasks import ReconError, UsageError
+from recon_tasks.engine import watch
 
 FILES = {
     ".gitignore": "build/\n.ste/\n.doit.db\n",

@@ -8,13 +8,13 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from recon_tasks.cli.shared import Run, add_json, print_answer, print_json, project_of
-from recon_tasks.stages.verdict import REASONS
 from recon_tasks.tasks.console import counted, printable, problem_lines
+from recon_tasks.workspace.verdict import REASONS
 
 if TYPE_CHECKING:
-    from recon_tasks.stages.check import CheckReport
-    from recon_tasks.stages.explain import Explanation
-    from recon_tasks.stages.status import Status
+    from recon_tasks.engine.check import CheckReport
+    from recon_tasks.engine.explain import Explanation
+    from recon_tasks.engine.status import Status
 
 _SHOWN = 20
 

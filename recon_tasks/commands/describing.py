@@ -32,7 +32,7 @@ class OverviewRequest(Request["Architecture"]):
         from recon_tasks.config import load_settings
         from recon_tasks.knowledge.architecture import architecture_of
         from recon_tasks.sources.finder import find_sources
-        from recon_tasks.stages.toolchain import toolchain
+        from recon_tasks.toolchain import toolchain
 
         with engine.graph("architecture", "architecture") as graph:
             architecture = architecture_of(graph)

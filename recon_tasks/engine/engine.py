@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING
 
 from recon_tasks.config import Layout
 from recon_tasks.errors import NotBuilt, UsageError
-from recon_tasks.stages import verdict
-from recon_tasks.stages.interpreter import tuned_interpreter
-from recon_tasks.stages.workspace import Progress, no_progress, open_workspace, project_lock
 from recon_tasks.store.database import open_linked
 from recon_tasks.store.graph import Graph
+from recon_tasks.workspace import verdict
+from recon_tasks.workspace.interpreter import tuned_interpreter
+from recon_tasks.workspace.workspace import Progress, no_progress, open_workspace, project_lock
 
 if TYPE_CHECKING:
-    from recon_tasks.stages.build import BuildReport
+    from recon_tasks.engine.report import BuildReport
 
 
 class Engine:
@@ -35,7 +35,7 @@ class Engine:
 
     def build(self, *, full: bool = False, jobs: int | None = None) -> BuildReport:
         """Bring the store and the slices up to date."""
-        from recon_tasks.stages.build import conclude
+        from recon_tasks.engine.report import conclude
 
         if jobs is not None and jobs < 1:
             raise UsageError(f"the number of jobs must be 1 or more, not {jobs}")
@@ -58,7 +58,7 @@ class Engine:
         with open_workspace(self.layout, write=True, progress=self.progress) as workspace:
             workspace.write_git_files()
             if not verdict.store_is_current(workspace, (*verdict.GRAPH_STAGES, *debts)):
-                from recon_tasks.stages.build import save_last_run
+                from recon_tasks.engine.report import save_last_run
                 from recon_tasks.tasks.runner import run_tasks
 
                 run_tasks(workspace, goal)
@@ -89,8 +89,8 @@ class Engine:
         """
         from tempfile import TemporaryDirectory
 
+        from recon_tasks.engine.snapshot import snapshot
         from recon_tasks.sources.revision import resolve
-        from recon_tasks.stages.snapshot import snapshot
 
         commit = resolve(self.root, revision)
         self.refresh()

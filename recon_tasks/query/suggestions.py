@@ -9,9 +9,9 @@ from recon_tasks.model import SEPARATOR, Node
 from recon_tasks.query.errors import TargetNotFound
 from recon_tasks.query.source import source_lines
 from recon_tasks.query.targets import product_first, project_paths, source_paths, split_line
-from recon_tasks.stages.toolchain import toolchain
 from recon_tasks.store.files import Files
 from recon_tasks.store.graph import Graph
+from recon_tasks.toolchain import toolchain
 
 _SUGGESTED = 5
 _FAULTY_FILES_READ = 50

@@ -14,9 +14,9 @@ from recon_tasks.languages import Lookups
 from recon_tasks.model import SEPARATOR, UNKNOWN, Node, node_id
 from recon_tasks.query.errors import AmbiguousTarget
 from recon_tasks.query.hops import inherited
-from recon_tasks.stages.toolchain import toolchain
 from recon_tasks.store.files import Files, StoredAnswers
 from recon_tasks.store.graph import Graph
+from recon_tasks.toolchain import toolchain
 
 _NOT_CODE = ("document", "section", "external")
 

@@ -1,4 +1,4 @@
-"""One plain function for each task, and the workspace that they share. Internal.
+"""One plain function for each task. Internal.
 
-A stage finds its work by comparing digests with the store, and never asks doit what changed.
+A stage finds its work in the workspace and the store, and never asks doit what changed.
 """

@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 from recon_tasks.model import Facts, stamp
 from recon_tasks.sources.freshness import Version, digest, read_source
-from recon_tasks.stages.toolchain import Claim, toolchain
-from recon_tasks.stages.workers import Site
-from recon_tasks.stages.workspace import Workspace
 from recon_tasks.store import artifacts
 from recon_tasks.store.database import Store
 from recon_tasks.store.disk import Folder
 from recon_tasks.store.record import Entry, Remembered
+from recon_tasks.toolchain import Claim, toolchain
+from recon_tasks.workspace.workers import JobContext
+from recon_tasks.workspace.workspace import Workspace
 
 
 class Extracted(NamedTuple):
@@ -65,11 +65,13 @@ def failure_message(language: str, verb: str, error: Exception) -> str:
     return f"the {language} plug-in failed to {verb} it ({cause}); report this, or exclude the file"
 
 
-def _extractor(site: Site, store: Store) -> Callable[[str], Extracted]:
+def _extractor(context: JobContext, store: Store) -> Callable[[str], Extracted]:
     from hashlib import sha256
 
     def extract(path: str) -> Extracted:
-        version, content, fault = read_source(f"{site.root}/{path}", site.settings.max_file_size)
+        version, content, fault = read_source(
+            f"{context.root}/{path}", context.settings.max_file_size
+        )
         artifact = make_artifact(claim_of(path), content, fault)
         return Extracted(path, version, "" if fault else sha256(content).hexdigest(), artifact)
 
@@ -147,7 +149,7 @@ class Extraction:
 
     def _parse(self, path: str) -> Extracted:
         if path not in self._expected:
-            return _extractor(self._workspace.workers.site, self._workspace.store)(path)
+            return _extractor(self._workspace.workers.context, self._workspace.store)(path)
         while path not in self._ready:
             extracted = next(self._parsing)
             self._ready[extracted.path] = extracted

@@ -12,7 +12,6 @@ from recon_tasks.knowledge.quotes import Quotes
 from recon_tasks.knowledge.readings import Reading, Readings
 from recon_tasks.knowledge.workflows import Start, Workflow, outline_of, starts_in, trace
 from recon_tasks.model import SEPARATOR, path_of
-from recon_tasks.stages.workspace import Workspace
 from recon_tasks.store.database import Store
 from recon_tasks.store.graph import Graph
 from recon_tasks.store.knowledge import (
@@ -26,6 +25,7 @@ from recon_tasks.store.packing import pack, unpack
 from recon_tasks.store.rows import encode_marks, encode_outlines
 from recon_tasks.store.schema import Pass, key, part_number
 from recon_tasks.store.slices import Slices
+from recon_tasks.workspace.workspace import Workspace
 
 
 def workflows(workspace: Workspace) -> None:

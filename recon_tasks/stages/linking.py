@@ -9,8 +9,6 @@ from recon_tasks.languages.lookups import ROOT_NAME, Lookups, take_marks
 from recon_tasks.model import Links
 from recon_tasks.slices.outlines import outlines_of
 from recon_tasks.stages.extract import failure_message
-from recon_tasks.stages.toolchain import toolchain
-from recon_tasks.stages.workers import Site
 from recon_tasks.store.artifacts import decode_body, load
 from recon_tasks.store.connection import DatabaseError
 from recon_tasks.store.database import Store
@@ -19,6 +17,8 @@ from recon_tasks.store.files import File, Files, StoredAnswers
 from recon_tasks.store.packing import unpack
 from recon_tasks.store.rows import Part, encode_marks, encode_part
 from recon_tasks.store.schema import Pass, part_number
+from recon_tasks.toolchain import toolchain
+from recon_tasks.workspace.workers import JobContext
 
 Linked = tuple[Part, bool]
 """A part, and whether it rests on the name of the project's folder."""
@@ -29,13 +29,13 @@ _FILES_PER_CACHE = 3000  # bounds memory; results do not depend on what is cache
 class Linker:
     """The job that links files. Files that it links in a row share cached lookups."""
 
-    def __init__(self, site: Site, store: Store) -> None:
-        self._site, self._store = site, store
-        self._artifacts = Folder(site.artifacts)
+    def __init__(self, context: JobContext, store: Store) -> None:
+        self._context, self._store = context, store
+        self._artifacts = Folder(context.artifacts)
         self._lookups, self._served = self._new_lookups(), 0
 
     def _new_lookups(self) -> Lookups:
-        root, settings, _ = self._site
+        root, settings, _ = self._context
         return Lookups(StoredAnswers(self._store, os.path.basename(root), settings.import_roots))
 
     def __call__(self, file: File) -> Linked:

@@ -4,7 +4,6 @@ import os
 from collections.abc import Callable, Mapping
 
 from recon_tasks.languages.lookups import mark
-from recon_tasks.stages.workspace import Workspace
 from recon_tasks.store import artifacts
 from recon_tasks.store.database import Store
 from recon_tasks.store.disk import Folder
@@ -12,6 +11,7 @@ from recon_tasks.store.files import Files, StoredAnswers
 from recon_tasks.store.graph import Graph
 from recon_tasks.store.parts import Parts
 from recon_tasks.store.schema import Pass
+from recon_tasks.workspace.workspace import Workspace
 
 TARGET = "digest"
 

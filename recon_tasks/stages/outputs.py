@@ -5,12 +5,12 @@ from collections.abc import Callable
 from recon_tasks.model import stamp
 from recon_tasks.slices.pages import PAGES
 from recon_tasks.sources.freshness import NO_STAMP, digest
-from recon_tasks.stages.workers import Site
-from recon_tasks.stages.workspace import Workspace
 from recon_tasks.store.database import Store
 from recon_tasks.store.disk import TEMPORARY, Folder
 from recon_tasks.store.files import File, Files
 from recon_tasks.store.slices import Output, Slices
+from recon_tasks.workspace.workers import JobContext
+from recon_tasks.workspace.workspace import Workspace
 
 _SECONDS_PER_BYTE = 3e-7  # of compressed body
 _MENDED = "it was edited or removed"
@@ -63,7 +63,7 @@ def _due_pages(workspace: Workspace) -> dict[str, str]:
     return {path: owed[page.subject] for path, page in PAGES.items() if page.subject in owed} | due
 
 
-def _renderer(site: Site, store: Store) -> Callable[[File], list[tuple[str, bytes]]]:
+def _renderer(context: JobContext, store: Store) -> Callable[[File], list[tuple[str, bytes]]]:
     from recon_tasks.slices.render import render_slices
 
     return lambda file: list(render_slices(store, file))

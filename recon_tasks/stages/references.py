@@ -11,9 +11,6 @@ from recon_tasks.languages.lookups import mark
 from recon_tasks.model import Request
 from recon_tasks.slices.outlines import outlines_of
 from recon_tasks.stages.linking import Linked, Linker
-from recon_tasks.stages.verdict import GRAPH_STAGES
-from recon_tasks.stages.workers import Workers
-from recon_tasks.stages.workspace import Progress, Workspace, no_progress
 from recon_tasks.store.database import Store
 from recon_tasks.store.files import File, Files
 from recon_tasks.store.graph import Graph
@@ -21,6 +18,9 @@ from recon_tasks.store.packing import unpack
 from recon_tasks.store.parts import Parts
 from recon_tasks.store.rows import Part, encode_marks, encode_part
 from recon_tasks.store.schema import Pass, part_number
+from recon_tasks.workspace.verdict import GRAPH_STAGES
+from recon_tasks.workspace.workers import Workers
+from recon_tasks.workspace.workspace import Progress, Workspace, no_progress
 
 TARGET = "relinked.json"
 
@@ -67,7 +67,7 @@ class _Linking:
         if self._parts.replace(file.path, part):
             self._changed.add(file.path)
         if uses_root_name:
-            self._store.set_meta("root_name", os.path.basename(self._workers.site.root))
+            self._store.set_meta("root_name", os.path.basename(self._workers.context.root))
 
     def link(self, progress: Progress) -> list[File]:
         files = self._get(list(self._why))
@@ -98,7 +98,7 @@ class _Linking:
         topics = self._parts.changed_topics
         marks = {mark("notes", topic): f"what is noted on `{topic}` changed" for topic in topics}
         # In this process, because only it sees the notes that the transaction has written.
-        linker = Linker(self._workers.site, self._store)
+        linker = Linker(self._workers.context, self._store)
         for file, pending in self._due(Pass.COMPOSE, linked, self._store.owed("compose"), marks):
             self._keep(file, linker.compose(file, pending))
 

@@ -9,12 +9,12 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from recon_tasks.model import Problem
-from recon_tasks.stages.verdict import REASONS
-from recon_tasks.stages.workspace import LOCK, Progress
+from recon_tasks.workspace.verdict import REASONS
+from recon_tasks.workspace.workspace import LOCK, Progress
 
 if TYPE_CHECKING:
-    from recon_tasks.stages.build import BuildReport
-    from recon_tasks.stages.clean import CleanReport
+    from recon_tasks.engine.clean import CleanReport
+    from recon_tasks.engine.report import BuildReport
 
 _SHOWN = 5
 _PROBLEMS_SHOWN = 10

@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 from doit.task import Task
 
 from recon_tasks.stages import merge, outputs, references
-from recon_tasks.stages.workspace import Workspace
 from recon_tasks.tasks.session import CACHE, Action, Session
+from recon_tasks.workspace.workspace import Workspace
 
 
 class Stage(NamedTuple):

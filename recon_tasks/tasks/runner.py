@@ -12,13 +12,13 @@ from doit.dependency import Dependency
 from doit.reporter import ZeroReporter
 from doit.runner import Runner
 
-from recon_tasks.stages.workspace import Workspace
 from recon_tasks.tasks import graph
-from recon_tasks.tasks.manifest import Checker, Manifest
+from recon_tasks.tasks.backend import Checker, RecordBackend
 from recon_tasks.tasks.session import Session
+from recon_tasks.workspace.workspace import Workspace
 
 
-class _Manifest(Manifest):
+class _Backend(RecordBackend):
     def get(self, task_id: str, dependency: str) -> Any:
         # `doit ignore` is a wish about doit's runs. Here it would make an answer stale.
         return None if dependency == "ignore:" else super().get(task_id, dependency)
@@ -37,7 +37,7 @@ def run_tasks(workspace: Workspace, goal: str = "recon", *, anew: bool = False) 
         *graph.stage_tasks(session),
         graph.recon_task(),
     ]
-    record = Dependency(lambda *_, **__: _Manifest(session), "", checker_cls=Checker)
+    record = Dependency(lambda *_, **__: _Backend(session), "", checker_cls=Checker)
     record.checker.session = session
     runner = Runner(record, ZeroReporter(io.StringIO(), {}))
     # Every dependency is explicit, so TaskControl's quadratic search for implicit ones is skipped.

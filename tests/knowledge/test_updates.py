@@ -2,7 +2,7 @@
 
 import pytest
 
-from recon_tasks.stages.build import load_last_run
+from recon_tasks.engine.report import load_last_run
 from recon_tasks.store.disk import Folder
 
 PAYMENTS = "shop/services/payments.py"

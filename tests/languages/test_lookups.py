@@ -5,7 +5,7 @@ import random
 import pytest
 
 from recon_tasks.languages.lookups import MAX_DEPTH, Lookups, mark, take_marks
-from recon_tasks.stages.interpreter import tuned_interpreter
+from recon_tasks.workspace.interpreter import tuned_interpreter
 
 
 class Graph:

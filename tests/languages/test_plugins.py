@@ -10,7 +10,7 @@ import sys
 
 import pytest
 
-from recon_tasks.stages.toolchain import Claim, Toolchain
+from recon_tasks.toolchain import Claim, Toolchain
 from tests.sandbox import REPOSITORY
 
 PLUGIN = """

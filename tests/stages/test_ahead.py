@@ -12,7 +12,9 @@ pytestmark = pytest.mark.skipif(
 
 def run(script):
     """In a process of its own, since a test runner has threads."""
-    start = "import os, threading\nfrom recon_tasks.stages.ahead import ahead\nme = os.getpid()\n"
+    start = (
+        "import os, threading\nfrom recon_tasks.workspace.ahead import ahead\nme = os.getpid()\n"
+    )
     command = [sys.executable, "-W", "error", "-c", start + textwrap.dedent(script)]
     done = subprocess.run(command, capture_output=True, text=True, timeout=60)
     assert (done.returncode, done.stderr) == (0, "")

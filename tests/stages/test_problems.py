@@ -5,7 +5,7 @@ import json
 import pytest
 
 from recon_tasks.cli import main
-from recon_tasks.stages.toolchain import toolchain
+from recon_tasks.toolchain import toolchain
 from tests.forked import obey_permissions, recon
 from tests.samples import assert_current
 

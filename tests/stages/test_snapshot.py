@@ -1,8 +1,8 @@
 import pytest
 
 from recon_tasks import UsageError
+from recon_tasks.engine import snapshot
 from recon_tasks.query.export import export, plain
-from recon_tasks.stages import snapshot
 from tests.sandbox import Sandbox
 
 OLD = {

@@ -7,9 +7,10 @@ from contextlib import closing
 import pytest
 
 from recon_tasks.sources import freshness
-from recon_tasks.stages import extract, survey
-from recon_tasks.stages.toolchain import toolchain
-from recon_tasks.stages.verdict import REASONS
+from recon_tasks.stages import extract
+from recon_tasks.toolchain import toolchain
+from recon_tasks.workspace import survey
+from recon_tasks.workspace.verdict import REASONS
 from tests.samples import API_SLICE, APP, assert_current, edit
 from tests.sandbox import REPOSITORY
 

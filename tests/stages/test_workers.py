@@ -9,7 +9,7 @@ import sys
 import pytest
 
 from recon_tasks import UsageError
-from recon_tasks.stages.pool import Pool
+from recon_tasks.workspace.pool import Pool
 from tests.samples import APP
 from tests.sandbox import FIXTURES, Sandbox
 

@@ -12,11 +12,6 @@ from recon_tasks.model import Problem
 from recon_tasks.slices.names import NOTICE
 from recon_tasks.sources.finder import find_sources
 from recon_tasks.sources.freshness import digest
-from recon_tasks.stages import survey
-from recon_tasks.stages.interpreter import imported_last, tuned_interpreter
-from recon_tasks.stages.journal import Journal
-from recon_tasks.stages.toolchain import toolchain
-from recon_tasks.stages.workers import Site, Workers
 from recon_tasks.store import artifacts
 from recon_tasks.store.connection import Access, DatabaseError, is_damage
 from recon_tasks.store.database import Store
@@ -26,6 +21,11 @@ from recon_tasks.store.lock import locked
 from recon_tasks.store.record import Record, former_record, record_path
 from recon_tasks.store.seal import Seal
 from recon_tasks.store.slices import Slices
+from recon_tasks.toolchain import toolchain
+from recon_tasks.workspace import survey
+from recon_tasks.workspace.interpreter import imported_last, tuned_interpreter
+from recon_tasks.workspace.journal import Journal
+from recon_tasks.workspace.workers import JobContext, Workers
 
 Progress = Callable[[str, int, int], None]
 """Told the stage, the items done and the items in all. The stage `lock` means waiting for it."""
@@ -61,7 +61,7 @@ class Workspace:
         self.cache = Folder(layout.cache)
         self.journal = Journal()
         self.workers = Workers(
-            Site(layout.root, self.settings, layout.cached(artifacts.FOLDER)), jobs
+            JobContext(layout.root, self.settings, layout.cached(artifacts.FOLDER)), jobs
         )
         self._identity = {"toolchain": self.toolchain.digest, "settings": repr(self.settings)}
 

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from recon_tasks.config import HOME, Layout
-from recon_tasks.stages.survey import survey_outputs
 from recon_tasks.store.disk import TEMPORARY, Folder
+from recon_tasks.workspace.survey import survey_outputs
 
 
 class CheckReport(NamedTuple):

@@ -19,15 +19,15 @@ from doit import get_var
 from doit.cmd_base import DoitCmdBase
 
 from recon_tasks.config import Layout, find_root
+from recon_tasks.engine.report import BuildReport, conclude, is_whole
 from recon_tasks.errors import ReconError, UsageError
-from recon_tasks.stages.build import BuildReport, conclude, is_whole
-from recon_tasks.stages.verdict import decide
-from recon_tasks.stages.workspace import explained_failures, open_workspace
 from recon_tasks.store.connection import DatabaseError
+from recon_tasks.tasks.backend import Checker, RecordBackend
 from recon_tasks.tasks.console import printable, terminal_progress
 from recon_tasks.tasks.graph import STAGES
-from recon_tasks.tasks.manifest import Checker, Manifest
 from recon_tasks.tasks.session import EXTRACT, Session
+from recon_tasks.workspace.verdict import decide
+from recon_tasks.workspace.workspace import explained_failures, open_workspace
 
 REFUSAL = (
     "recon's tasks need recon's own DOIT_CONFIG, and this run has another backend or checker."
@@ -87,7 +87,7 @@ def _take_options() -> Options:
     return Options(command.get_name(), selected, runs_always(), jobs or None)
 
 
-class Command(Manifest):
+class Command(RecordBackend):
     def __init__(self) -> None:
         self._open = ExitStack()
         self.report: BuildReport | None = None

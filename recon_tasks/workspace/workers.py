@@ -11,11 +11,11 @@ from itertools import chain
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from recon_tasks.config import Settings
-from recon_tasks.stages.interpreter import tune
 from recon_tasks.store.database import Store
+from recon_tasks.workspace.interpreter import tune
 
 if TYPE_CHECKING:
-    from recon_tasks.stages.pool import Pool
+    from recon_tasks.workspace.pool import Pool
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -25,7 +25,7 @@ _WORTH_STARTING = 0.25  # seconds of work
 _WORTH_SENDING = 0.05  # the same once workers run, and the size of a batch
 
 
-class Site(NamedTuple):
+class JobContext(NamedTuple):
     """What a job knows of the project."""
 
     root: str
@@ -33,13 +33,13 @@ class Site(NamedTuple):
     artifacts: str  # their folder
 
 
-Job = Callable[[Site, Store], Callable[[Item], Result]]
+Job = Callable[[JobContext, Store], Callable[[Item], Result]]
 """A module-level callable that prepares a function, once in each process, for all items."""
 
 
 class Workers:
-    def __init__(self, site: Site, jobs: int | None = None) -> None:
-        self.site = site
+    def __init__(self, context: JobContext, jobs: int | None = None) -> None:
+        self.context = context
         self._count = min(jobs or _cores(), _MOST_WORKERS)
         self._pool: Pool | None = None
         self._round = 0
@@ -54,14 +54,14 @@ class Workers:
         method = os.environ.get("RECON_START_METHOD") or None  # naming one forces workers
         threshold = 0 if method else _WORTH_SENDING if self._pool else _WORTH_STARTING
         if self._count > 1 and len(items) > 1 and sum(seconds) >= threshold:
-            from recon_tasks.stages.pool import start_pool
+            from recon_tasks.workspace.pool import start_pool
 
             self._pool = self._pool or start_pool(self._count, method)
             if self._pool:
                 self._round += 1
-                run = partial(_run_batch, self._round, job, self.site, store.path)
+                run = partial(_run_batch, self._round, job, self.context, store.path)
                 return chain.from_iterable(self._pool.map(run, _batches(items, seconds)))
-        return map(job(self.site, store), items) if items else iter(())
+        return map(job(self.context, store), items) if items else iter(())
 
     def close(self) -> None:
         if self._pool:
@@ -88,12 +88,12 @@ _prepared: dict[int, tuple[Store, Callable[[Any], Any]]] = {}
 
 
 def _run_batch(
-    round: int, job: Job[Any, Any], site: Site, path: str, batch: Sequence[Any]
+    round: int, job: Job[Any, Any], context: JobContext, path: str, batch: Sequence[Any]
 ) -> list[Any]:
     if round not in _prepared:
         tune()
         while _prepared:
             _prepared.popitem()[1][0].close()
         store = Store(path, "frozen")
-        _prepared[round] = store, job(site, store)
+        _prepared[round] = store, job(context, store)
     return list(map(_prepared[round][1], batch))

@@ -4,7 +4,7 @@ import os
 from typing import Literal, NamedTuple
 
 from recon_tasks.slices.pages import PAGES
-from recon_tasks.stages.workspace import Workspace
+from recon_tasks.workspace.workspace import Workspace
 
 Mode = Literal["none", "incremental", "full"]
 

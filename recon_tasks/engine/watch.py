@@ -14,13 +14,13 @@ import watchfiles
 
 from recon_tasks.config import RECORD, Layout, load_settings
 from recon_tasks.engine.engine import Engine
+from recon_tasks.engine.report import BuildReport
 from recon_tasks.errors import ReconError
 from recon_tasks.query.targets import storable
 from recon_tasks.sources.finder import SKIPPED_FOLDERS, walk
-from recon_tasks.stages.build import BuildReport
-from recon_tasks.stages.toolchain import toolchain
 from recon_tasks.store.database import open_linked
 from recon_tasks.store.graph import Graph
+from recon_tasks.toolchain import toolchain
 
 # Milliseconds: the pause that ends a burst of events, the longest burst, and the idle tick.
 _PAUSE, _BURST, _TICK = 20, 1000, 100

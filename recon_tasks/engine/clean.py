@@ -5,10 +5,17 @@ from contextlib import closing, suppress
 from typing import NamedTuple
 
 from recon_tasks.config import RECORD, Layout
+from recon_tasks.engine import report as build
 from recon_tasks.slices.names import format_of
-from recon_tasks.stages import build, merge, references
-from recon_tasks.stages.survey import survey_outputs
-from recon_tasks.stages.workspace import (
+from recon_tasks.stages import merge, references
+from recon_tasks.store import artifacts, seal
+from recon_tasks.store.connection import DatabaseError
+from recon_tasks.store.database import open_linked
+from recon_tasks.store.disk import TEMPORARY, Folder, remove_database
+from recon_tasks.store.record import former_record, record_path
+from recon_tasks.store.slices import Slices
+from recon_tasks.workspace.survey import survey_outputs
+from recon_tasks.workspace.workspace import (
     GIT_FILES,
     LOCK,
     Progress,
@@ -16,12 +23,6 @@ from recon_tasks.stages.workspace import (
     no_progress,
     project_lock,
 )
-from recon_tasks.store import artifacts, seal
-from recon_tasks.store.connection import DatabaseError
-from recon_tasks.store.database import open_linked
-from recon_tasks.store.disk import TEMPORARY, Folder, remove_database
-from recon_tasks.store.record import former_record, record_path
-from recon_tasks.store.slices import Slices
 
 _CACHE_FILES = {
     *(merge.TARGET, references.TARGET, build.LAST_RUN, seal.NAME, TEMPORARY, "view.html"),

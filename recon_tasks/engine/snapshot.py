@@ -12,12 +12,12 @@ from recon_tasks.sources.revision import Revision, read
 from recon_tasks.stages.extract import claim_of, facts_key, make_artifact, parsing_seconds
 from recon_tasks.stages.merge import fold
 from recon_tasks.stages.references import link_owed
-from recon_tasks.stages.workers import Site
-from recon_tasks.stages.workspace import Workspace
 from recon_tasks.store.artifacts import decode
 from recon_tasks.store.database import Store
 from recon_tasks.store.files import Files
 from recon_tasks.store.record import Remembered
+from recon_tasks.workspace.workers import JobContext
+from recon_tasks.workspace.workspace import Workspace
 
 _Unseen = tuple[str, bytes, str]  # a path, its content, and why that can't be had
 
@@ -73,5 +73,5 @@ def _artifacts(
     return artifacts
 
 
-def _parser(site: Site, store: Store) -> Callable[[_Unseen], bytes]:
+def _parser(context: JobContext, store: Store) -> Callable[[_Unseen], bytes]:
     return lambda unseen: make_artifact(claim_of(unseen[0]), *unseen[1:])

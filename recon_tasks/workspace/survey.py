@@ -12,11 +12,11 @@ from recon_tasks.model import FORMAT, stamp
 from recon_tasks.slices.names import DOMAINS, format_of
 from recon_tasks.sources.finder import Listing
 from recon_tasks.sources.freshness import Version, read_source, stamp_if_unchanged
-from recon_tasks.stages.ahead import ahead
 from recon_tasks.store import artifacts
 from recon_tasks.store.disk import TEMPORARY, Folder, Stamps
 from recon_tasks.store.record import Record
 from recon_tasks.store.slices import Output, Slices
+from recon_tasks.workspace.ahead import ahead
 
 _OUR_FOLDERS = tuple(f"{domain}/" for domain in DOMAINS.values())
 

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from recon_tasks.model import Problem
 from recon_tasks.sources import git
-from recon_tasks.stages import verdict
-from recon_tasks.stages.journal import Step
-from recon_tasks.stages.verdict import Mode, Verdict
-from recon_tasks.stages.workspace import Workspace
 from recon_tasks.store.disk import Folder
 from recon_tasks.store.slices import Slices
+from recon_tasks.workspace import verdict
+from recon_tasks.workspace.journal import Step
+from recon_tasks.workspace.verdict import Mode, Verdict
+from recon_tasks.workspace.workspace import Workspace
 
 LAST_RUN = "last-run.json.gz"
 

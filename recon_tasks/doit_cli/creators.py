@@ -9,11 +9,11 @@ from doit.loader import create_after
 from doit.reporter import ExecutedOnlyReporter
 from doit.task import Task
 
+from recon_tasks.doit_cli.run import REFUSAL, Command, exit_on_error
+from recon_tasks.engine.clean import clean
 from recon_tasks.errors import UsageError
-from recon_tasks.stages.clean import clean
 from recon_tasks.tasks import console, graph
-from recon_tasks.tasks.command import REFUSAL, Command, exit_on_error
-from recon_tasks.tasks.manifest import Checker
+from recon_tasks.tasks.backend import Checker
 
 
 class Reporter(ExecutedOnlyReporter):  # type: ignore[misc]

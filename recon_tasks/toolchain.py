@@ -21,7 +21,7 @@ from recon_tasks.languages import Language
 
 GROUP = "recon.languages"
 
-_PACKAGE = os.path.dirname(os.path.dirname(__file__))
+_PACKAGE = os.path.dirname(__file__)
 _ONLY_READING = ("cli", "commands", "mcp", "query", "text", "viewer")  # they shape nothing stored
 _WILDCARDS = frozenset("*?[")
 

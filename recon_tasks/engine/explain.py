@@ -4,10 +4,10 @@ import os
 from typing import NamedTuple
 
 from recon_tasks.config import HOME, Layout
+from recon_tasks.engine.report import load_last_run
 from recon_tasks.errors import NotBuilt
-from recon_tasks.stages.build import load_last_run
-from recon_tasks.stages.journal import Step
 from recon_tasks.store.disk import Folder
+from recon_tasks.workspace.journal import Step
 
 
 class Explanation(NamedTuple):
