@@ -78,7 +78,7 @@ def _queryset(resolver: Resolver, owner: Instance) -> Instance:
         return owner
     model, cls = library.argument(owner, 0), library.argument(owner, 1)
     if type(owner.cls) is Class:
-        making = resolver.classes.member(Instance(owner.cls), "get_queryset")
+        making = resolver.members.inherited(Instance(owner.cls), "get_queryset")
         if type(making) is Function and not _is_djangos(resolver, making):
             made = resolver.calls.result(making)
             if type(made) is Instance and _role(resolver, made) == "queryset":

@@ -1,26 +1,20 @@
-"""Bases, the C3 order, and the members found along it. Internal."""
+"""Bases, the C3 order, and the methods that are overridden along it. Internal."""
 
 from collections import Counter
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TypeAlias
 
+from recon_tasks.languages.lookups import Lookups
 from recon_tasks.languages.python.linking import library
+from recon_tasks.languages.python.linking.evaluation import Evaluation
+from recon_tasks.languages.python.linking.names import Names
 from recon_tasks.languages.python.linking.values import (
     Class,
     External,
-    Function,
     Instance,
-    Super,
-    Union,
     Value,
-    Variable,
     bare,
-    class_of,
     options,
-    union,
 )
-
-if TYPE_CHECKING:
-    from recon_tasks.languages.python.linking.resolver import Resolver
 
 MAX_ANCESTORS = 100
 """Classes further up than this are unknown, which keeps a long chain from costing its square."""
@@ -30,10 +24,8 @@ Base: TypeAlias = Class | External | None
 
 
 class Classes:
-    def __init__(self, resolver: "Resolver") -> None:
-        self._resolver = resolver
-        self._lookups = resolver.lookups
-        self._names = resolver.names
+    def __init__(self, lookups: Lookups, names: Names, evaluation: Evaluation) -> None:
+        self._lookups, self._names, self._evaluation = lookups, names, evaluation
 
     def bases(self, cls: Class) -> tuple[Base, ...]:
         """The direct bases, with their type arguments."""
@@ -41,7 +33,8 @@ class Classes:
         return (None,) if found is None else found
 
     def _bases(self, cls: Class) -> tuple[Base, ...]:
-        header, frame = self._names.symbol(cls.path, cls.name).cls, self._resolver.frame(cls.path)
+        header = self._names.symbol(cls.path, cls.name).cls
+        frame = self._evaluation.frame(cls.path)
         bases: list[Base] = []
         for expression in header.bases if header else ():
             choices = [it for it in options(frame.value(expression)) if it != library.OBJECT]
@@ -78,47 +71,19 @@ class Classes:
         other = bare(other)
         return bare(cls) == other or (type(cls) is Class and other in self.mro(cls))
 
-    def member(self, owner: Instance | Class | Super, name: str) -> Value:
-        """What `owner.name` refers to, where `owner` is of a class of the project."""
-        receiver = owner.receiver if isinstance(owner, Super) else owner
-        cls = receiver.cls if isinstance(receiver, Instance) else receiver
-        assert isinstance(cls, Class)
-        order = self.mro(cls)
-        if isinstance(owner, Super):
-            order = order if owner.after in order else self.mro(owner.after)
-            order = order[order.index(owner.after) + 1 :]
-        assigned: Value = None
-        hiding: list[External | None] = []  # bases that may have the member
-        for base in order:
-            if type(base) is Class:
-                member = f"{base.name}.{name}"
-                kind = self._names.kind(base.path, member)
-                if kind == "attribute":
-                    assigned = assigned or Variable(base.path, member, receiver)
-                elif kind is not None:
-                    if hiding:
-                        return assigned
-                    return _bound(self._names.binding(base.path, member), kind, receiver)
-            else:
-                assert not isinstance(base, Class)
-                has = library.has_member(base.name, name) if base else None
-                if has is not False:
-                    hiding.append(base)
-                if has:
-                    break
-        if assigned is not None:
-            return assigned
-        if name == "__class__" and receiver is owner:
-            return class_of(receiver)
-        if not hiding:
-            return External(f"builtins.object.{name}") if name in library.OBJECT_MEMBERS else None
-        if len(hiding) == 1 and hiding[0] and not self._answers_anything(order):
-            return External(f"{hiding[0].name}.{name}", (), receiver)
-        return None
+    def ancestry(self, value: Value) -> tuple[str, ...]:
+        """The qualnames along the MRO of a class, or of an instance's class, externals included."""
+        cls = value.cls if type(value) is Instance else value
+        if type(cls) is not Class:
+            return (cls.name,) if type(cls) is External else ()
+        return self._lookups.cached(("ancestry", cls.path, cls.name), self._ancestry, cls) or ()
 
-    def _answers_anything(self, order: tuple[Base, ...]) -> bool:
-        kind = self._names.kind
-        return any(type(it) is Class and kind(it.path, f"{it.name}.__getattr__") for it in order)
+    def _ancestry(self, cls: Class) -> tuple[str, ...]:
+        return tuple(filter(None, map(self._names.qualname, self.mro(cls))))
+
+    def is_enum(self, cls: Class) -> bool:
+        mro = self.mro(cls)
+        return any(type(base) is External and base.name in library.ENUMS for base in mro)
 
     def lines(self, cls: Class) -> list[list[Class]]:
         """For each direct base of the project, that base and its ancestors of the project."""
@@ -139,18 +104,6 @@ class Classes:
                         found.append(f"{base.id}.{name}")
                     break
         return found
-
-
-def _bound(value: Value, kind: str, receiver: Instance | Class) -> Value:
-    """What a class binds a name to, as it is reached through `receiver`."""
-    if type(value) is Function and kind != "property":
-        is_bound = kind == "classmethod" or (kind != "static" and type(receiver) is Instance)
-        return Function(value.path, value.name, receiver, is_bound)
-    if type(value) is Variable or type(value) is Function:
-        return Variable(value.path, value.name, receiver)
-    if type(value) is Union:
-        return union([_bound(option, kind, receiver) for option in value.options])
-    return value
 
 
 def _merge(lines: list[tuple[Base, ...]]) -> list[Base]:

@@ -18,7 +18,6 @@ from typing import Any, NamedTuple
 from recon_tasks.languages.kit.builder import Builder
 from recon_tasks.languages.python import facts
 from recon_tasks.languages.python.facts import Body, Definition
-from recon_tasks.languages.python.linking.frames import Frame
 from recon_tasks.languages.python.linking.resolver import Resolver
 from recon_tasks.languages.python.linking.standard import STDLIB
 from recon_tasks.languages.python.linking.values import (
@@ -74,7 +73,7 @@ class Source:
         self.resolver, self.path = resolver, path
         self.module = resolver.modules.name(path)
         self.definitions = body.definitions  # by line, the module first
-        self.frame = Frame(resolver, path, None, body.slots)
+        self.frame = resolver.frame(path, None, body.slots)
 
     def written(self, expression: facts.Term) -> Written:
         """A slot, or with a string, one of the module's global names."""

@@ -1,17 +1,25 @@
-"""Evaluating the expressions of one file. Internal."""
+"""Evaluating the terms of one file. Internal."""
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass
+from typing import Any
 
 from recon_tasks.languages.python import facts
 from recon_tasks.languages.python.facts import Term
 from recon_tasks.languages.python.linking import library
+from recon_tasks.languages.python.linking.calls import Calls
+from recon_tasks.languages.python.linking.classes import Classes
+from recon_tasks.languages.python.linking.evaluation import Hooks
 from recon_tasks.languages.python.linking.generics import (
+    Generics,
     instance_of,
     listed_classes,
     subscripted,
     upper_bound,
 )
+from recon_tasks.languages.python.linking.members import Members
+from recon_tasks.languages.python.linking.names import Names
+from recon_tasks.languages.python.linking.protocols import Protocols
 from recon_tasks.languages.python.linking.values import (
     Class,
     External,
@@ -27,16 +35,28 @@ from recon_tasks.languages.python.linking.values import (
     shallow,
     union,
 )
-
-if TYPE_CHECKING:
-    from recon_tasks.languages.python.linking.resolver import Resolver
+from recon_tasks.languages.python.linking.variables import Variables
 
 MAX_CHAIN = 400
 """A local that rests on a longer chain of other locals than this is unknown."""
 
-_NEW: Any = object()
+_NEW = External("")  # stands for a slot that is not evaluated yet
 _LITERALS: dict[str, Value] = {it: builtin(it) for it in ("str", "bytes", "int", "float", "bool")}
 _LITERALS["ellipsis"] = library.ANY_LENGTH
+
+
+@dataclass(frozen=True, slots=True)
+class Semantics:
+    """What a frame asks about anything beyond its own terms."""
+
+    names: Names
+    classes: Classes
+    members: Members
+    generics: Generics
+    calls: Calls
+    variables: Variables
+    protocols: Protocols
+    hooks: Hooks
 
 
 class Frame:
@@ -45,75 +65,74 @@ class Frame:
     `receiver` is the object on which a method was found, which its `self` then stands for.
     """
 
-    __slots__ = ("_depth", "_references", "_values", "path", "receiver", "resolver", "slots")
+    __slots__ = ("_depth", "_references", "_values", "path", "receiver", "semantics", "slots")
 
     def __init__(
-        self, resolver: "Resolver", path: str, receiver: Value = None, slots: Sequence[Term] = ()
+        self, semantics: Semantics, path: str, receiver: Value = None, slots: Sequence[Term] = ()
     ) -> None:
-        self.resolver, self.path, self.receiver, self.slots = resolver, path, receiver, slots
+        self.semantics, self.path, self.receiver, self.slots = semantics, path, receiver, slots
         self._references: list[Value] = [_NEW] * len(slots)
         self._values = self._references.copy()
         self._depth = 0
 
-    def expression(self, expression: Term) -> Term:
-        return self.slots[expression] if type(expression) is int else expression
+    def expression(self, term: Term) -> Term:
+        return self.slots[term] if type(term) is int else term
 
-    def refer(self, expression: Term) -> Value:
-        """What an expression refers to. A variable is not read, so that an edge can name it."""
-        if type(expression) is not int:
-            return _RULES[type(expression)](self, expression)
-        found = self._references[expression]
+    def refer(self, term: Term) -> Value:
+        """What a term refers to. A variable is not read, so that an edge can name it."""
+        if type(term) is not int:
+            return _RULES[type(term)](self, term)
+        found = self._references[term]
         if found is _NEW:
             if self._depth > MAX_CHAIN:
                 return None
-            self._references[expression] = None  # a loop may carry a value round to itself
+            self._references[term] = None  # a loop may carry a value round to itself
             self._depth += 1
-            inner = self.slots[expression]
-            found = self._references[expression] = _RULES[type(inner)](self, inner)
+            inner = self.slots[term]
+            found = self._references[term] = _RULES[type(inner)](self, inner)
             self._depth -= 1
         return found
 
-    def value(self, expression: Term) -> Value:
-        if type(expression) is not int:
-            return self.resolver.read(_RULES[type(expression)](self, expression))
-        found = self._values[expression]
+    def value(self, term: Term) -> Value:
+        if type(term) is not int:
+            return self.semantics.variables.read(_RULES[type(term)](self, term))
+        found = self._values[term]
         if found is _NEW:
-            inner = self.slots[expression]
+            inner = self.slots[term]
             if type(inner) is facts.Either or (
                 type(inner) is facts.Var and inner.value is not None
             ):
                 if self._depth > MAX_CHAIN:
                     return None
-                self._values[expression] = None
+                self._values[term] = None
                 self._depth += 1
                 choices = inner.options if isinstance(inner, facts.Either) else (inner.value,)
                 found = union(map(self.value, choices))
                 self._depth -= 1
             else:
-                found = self.refer(expression)
+                found = self.refer(term)
                 if type(found) is Variable or type(found) is Union:
-                    found = self.resolver.read(found)
-            self._values[expression] = found
+                    found = self.semantics.variables.read(found)
+            self._values[term] = found
         return found
 
     def described(self, annotation: Term) -> Value:
         """The value that an annotation describes."""
         return None if annotation is None else instance_of(self.value(annotation))
 
-    def type_form(self, expression: Term) -> Value:
-        """The value of an expression in which a string is the name of a type."""
-        inner = self.expression(expression)
+    def type_form(self, term: Term) -> Value:
+        """The value of a term in which a string is the name of a type."""
+        inner = self.expression(term)
         if type(inner) is facts.Literal and type(inner.value) is str:
-            first, *rest = inner.value.split(".")
-            found = self.resolver.read(self.resolver.names.lookup(self.path, first))
-            for name in rest:
-                found = self.resolver.read(self.resolver.attribute(found, name))
-            return found
-        return self.value(expression)
+            first, dot, rest = inner.value.partition(".")
+            variables = self.semantics.variables
+            found = self.semantics.names.lookup(self.path, first)
+            return variables.read(variables.follow(found, rest) if dot else found)
+        return self.value(term)
 
-    def text(self, expression: Term) -> str | None:
+    def text(self, term: Term) -> str | None:
         """The value of a string that is written in place."""
-        inner = self.expression(expression)
+        inner = self.expression(term)
         return inner.value if type(inner) is facts.Literal and type(inner.value) is str else None
 
     def arguments(self, call: facts.Call) -> Callable[[int], Value]:
@@ -122,32 +141,33 @@ class Frame:
 
     def _attribute(self, it: facts.Attribute) -> Value:
         base = self.value(it.base)
-        return None if base is None else self.resolver.attribute(base, it.name)
+        return None if base is None else self.semantics.members.attribute(base, it.name)
 
     def _call(self, it: facts.Call) -> Value:
         callee = self.value(it.function)
-        return None if callee is None else self.resolver.calls.result(callee, it, self)
+        return None if callee is None else self.semantics.calls.result(callee, it, self)
 
     def _index(self, it: facts.Index) -> Value:
-        resolver, key = self.resolver, self.expression(it.items[0]) if it.items else None
+        semantics, key = self.semantics, self.expression(it.items[0]) if it.items else None
         literal = key if type(key) is facts.Literal else facts.Literal("")
         position = literal.value if type(literal.value) is int else None
         found = []
         for base in options(upper_bound(self.value(it.base))):
-            if type(base) is Class and resolver.is_enum(base):
+            if type(base) is Class and semantics.classes.is_enum(base):
                 found.append(instance_of(base))
             elif isinstance(base, Class | External) and it.items:
                 found.append(subscripted(base, [self.type_form(item) for item in it.items]))
             elif type(base) is not Instance:
                 continue
             elif literal.type == "unpack" and library.shape(base) != "tuple":
-                found.append(resolver.field(base, position) or resolver.each(base))
+                field = semantics.variables.field(base, position)
+                found.append(field or semantics.protocols.each(base))
             elif type(base.cls) is External and library.shape(base):
                 found.append(library.item(base, position))
             else:
-                method = resolver.attribute(base, "__getitem__")
-                result = resolver.calls.result(method, facts.Call(None, it.items[:1]), self)
-                found.append(result or resolver.field(base, literal.value))
+                method = semantics.members.attribute(base, "__getitem__")
+                result = semantics.calls.result(method, facts.Call(None, it.items[:1]), self)
+                found.append(result or semantics.variables.field(base, literal.value))
         return union(found)
 
     def _display(self, it: facts.Display) -> Value:
@@ -171,40 +191,40 @@ class Frame:
             return None
         if type(left.cls) is Class:
             name = {"+": "__add__", "|": "__or__", "/": "__truediv__", "%": "__mod__"}[it.operator]
-            method = self.resolver.attribute(left, name)
-            return self.resolver.calls.result(method, facts.Call(None, (it.right,)), self)
+            method = self.semantics.members.attribute(left, name)
+            return self.semantics.calls.result(method, facts.Call(None, (it.right,)), self)
         if library.shape(left) in ("items", "tuple"):
-            each = self.resolver.each
+            each = self.semantics.protocols.each
             return builtin("list", union([each(left), each(self.value(it.right))]))
         keeps = left.cls.name in ("builtins.str", "pathlib.Path") or library.shape(left)
         return left if keeps else None
 
     def _derived(self, it: facts.Derived) -> Value:
-        base, resolver = self.value(it.base), self.resolver
+        base, protocols = self.value(it.base), self.semantics.protocols
         match it.operation:
             case "many":
                 return base
             case "iter" | "star":
-                return resolver.each(base)
+                return protocols.each(base)
             case "aiter":
-                return resolver.each(base, is_async=True)
+                return protocols.each(base, is_async=True)
             case "await":
-                return resolver.awaited(base)
+                return protocols.awaited(base)
             case "enter" | "aenter":
-                return resolver.entered(base, is_async=it.operation == "aenter")
+                return protocols.entered(base, is_async=it.operation == "aenter")
             case "caught":
                 return instance_of(listed_classes(base))
-        return resolver.sliced(base)
+        return protocols.sliced(base)
 
     def _defined(self, it: facts.Defined) -> Value:
-        path = self.resolver.names.home(self.path, it.name)
+        path = self.semantics.names.home(self.path, it.name)
         return Class(path, it.name) if it.is_class else Function(path, it.name)
 
     def _receiver(self, it: facts.Receiver) -> Value:
         owner, given = Class(self.path, it.owner), self.receiver
         instance = instance_of(given) if type(given) is Class else given
         # A method of a nested class has a `self` of its own.
-        if type(instance) is not Instance or not self.resolver.classes.is_subclass(
+        if type(instance) is not Instance or not self.semantics.classes.is_subclass(
             instance.cls, owner
         ):
             instance = Instance(owner)
@@ -212,14 +232,14 @@ class Frame:
 
     def _argument(self, it: facts.Argument) -> Value:
         function = Function(self.path, it.function)
-        for hook in self.resolver.argument_hooks:
-            if (found := hook(self.resolver, function, it.name)) is not None:
+        for hook in self.semantics.hooks.argument:
+            if (found := hook(function, it.name)) is not None:
                 return found
-        if stub := self.resolver.names.stub(self.path):
-            header = self.resolver.names.symbol(stub, it.function).function
+        if stub := self.semantics.names.stub(self.path):
+            header = self.semantics.names.symbol(stub, it.function).function
             for parameter in header.parameters if header else ():
                 if parameter.name == it.name:
-                    return self.resolver.frame(stub).described(parameter.annotation)
+                    return Frame(self.semantics, stub).described(parameter.annotation)
         return None
 
     def _typed(self, it: facts.Typed) -> Value:
@@ -231,8 +251,8 @@ class Frame:
 
 _RULES: dict[type, Callable[[Frame, Any], Value]] = {
     type(None): lambda frame, it: None,
-    str: lambda frame, it: frame.resolver.names.lookup(frame.path, it),
-    facts.Earlier: lambda frame, it: frame.resolver.names.earlier(frame.path, it.name),
+    str: lambda frame, it: frame.semantics.names.lookup(frame.path, it),
+    facts.Earlier: lambda frame, it: frame.semantics.names.earlier(frame.path, it.name),
     facts.Literal: lambda frame, it: _LITERALS.get(it.type),
     facts.Format: lambda frame, it: _LITERALS["str"],
     facts.Attribute: Frame._attribute,
@@ -246,11 +266,11 @@ _RULES: dict[type, Callable[[Frame, Any], Value]] = {
     facts.Argument: Frame._argument,
     facts.Typed: Frame._typed,
     facts.Either: lambda frame, it: union(map(frame.refer, it.options)),
-    facts.Import: lambda frame, it: frame.resolver.names.imported(frame.path, it),
+    facts.Import: lambda frame, it: frame.semantics.names.imported(frame.path, it),
     facts.Var: lambda frame, it: Variable(frame.path, it.name),
     facts.Quoted: lambda frame, it: frame.refer(it.value),
     facts.TypeParameter: lambda frame, it: TypeVariable(it.name, frame.described(it.bound)),
-    facts.Narrowed: lambda frame, it: frame.resolver.generics.narrow(
+    facts.Narrowed: lambda frame, it: frame.semantics.generics.narrow(
         frame.value(it.value), frame.value(it.classes), it.holds
     ),
 }

@@ -5,9 +5,10 @@ no rule of its own. `instance_of` then gives what it describes.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING
 
 from recon_tasks.languages.python.linking import library
+from recon_tasks.languages.python.linking.classes import Classes
+from recon_tasks.languages.python.linking.names import Names
 from recon_tasks.languages.python.linking.values import (
     Class,
     External,
@@ -24,9 +25,6 @@ from recon_tasks.languages.python.linking.values import (
     union,
     with_arguments,
 )
-
-if TYPE_CHECKING:
-    from recon_tasks.languages.python.linking.resolver import Resolver
 
 SELF = "Self"
 
@@ -110,12 +108,11 @@ def upper_bound(value: Value) -> Value:
 class Generics:
     """What needs to look at classes."""
 
-    def __init__(self, resolver: "Resolver") -> None:
-        self._resolver = resolver
-        self._classes = resolver.classes
+    def __init__(self, names: Names, classes: Classes) -> None:
+        self._names, self._classes = names, classes
 
     def parameters(self, cls: Class) -> Sequence[str]:
-        header = self._resolver.names.symbol(cls.path, cls.name).cls
+        header = self._names.symbol(cls.path, cls.name).cls
         if header is not None and header.type_parameters:
             return header.type_parameters
         bases = self._classes.bases(cls)
@@ -160,30 +157,6 @@ class Generics:
         if member.receiver is None or value is None or not variables((value,)):
             return value
         return substitute(value, self.known_from(member.receiver, member.path, member.name))
-
-    def solve(self, declared: Value, given: Value, known: dict[str, Value]) -> None:
-        """Add to `known` what passing `given` for a parameter says of its type variables."""
-        if given is None:
-            return
-        if type(declared) is TypeVariable:
-            if known.get(declared.name) is None:
-                known[declared.name] = instance_of(given) if declared.is_class else given
-        elif type(declared) is Union:
-            # In `T | list[T]`, a list is meant for the second.
-            for option in sorted(declared.options, key=lambda it: type(it) is TypeVariable):
-                self.solve(option, given, known)
-        elif type(declared) is Instance and declared.arguments:
-            shape, inner = library.shape(declared), declared.arguments
-            if shape == "callable":
-                self.solve(inner[-1], self._resolver.calls.result(given), known)
-            elif shape in ("items", "iterator"):
-                self.solve(inner[0], self._resolver.each(given), known)
-            elif type(given) is Instance and shape and shape == library.shape(given):
-                for pair in zip(reversed(inner), reversed(given.arguments), strict=False):
-                    self.solve(*pair, known)
-            elif type(given) is Instance and (viewed := self.as_ancestor(given, declared.cls)):
-                for pair in zip(inner, viewed.arguments, strict=False):
-                    self.solve(*pair, known)
 
     def narrow(self, value: Value, classes: Value, holds: bool) -> Value:
         """`value` where `isinstance(value, classes)` holds, or where it does not."""

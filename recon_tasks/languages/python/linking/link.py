@@ -1,7 +1,7 @@
 """One file's nodes, edges and entry points. Internal."""
 
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from msgspec.msgpack import Decoder, decode
@@ -64,9 +64,19 @@ def locate(path: str, name: str, lookups: Lookups, frameworks: Sequence[Framewor
 
 
 def _output(path: str, lookups: Lookups, frameworks: Sequence[Framework]) -> Output:
-    resolver = lookups.cached("python", Resolver, lookups, frameworks)
+    resolver = lookups.cached("python", _resolver, lookups, frameworks)
     assert resolver is not None
     return Output(resolver, path)
+
+
+def _resolver(lookups: Lookups, frameworks: Sequence[Framework]) -> Resolver:
+    resolver = Resolver(lookups)
+    hooks = resolver.hooks
+    hooks.argument += [partial(it.argument, resolver) for it in frameworks if it.argument]
+    hooks.attribute += [partial(it.attribute, resolver) for it in frameworks if it.attribute]
+    hooks.content += [partial(it.content, resolver) for it in frameworks if it.content]
+    hooks.result += [partial(it.result, resolver) for it in frameworks if it.result]
+    return resolver
 
 
 def _define(it: Definition, module: str, output: Output) -> None:

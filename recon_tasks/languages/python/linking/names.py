@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any
 
 from msgspec.msgpack import Decoder
 
+from recon_tasks.languages.lookups import Lookups
 from recon_tasks.languages.python import facts
 from recon_tasks.languages.python.facts import Import, Symbol, Term
+from recon_tasks.languages.python.linking.evaluation import Evaluation
+from recon_tasks.languages.python.linking.modules import Modules
 from recon_tasks.languages.python.linking.standard import BUILTINS
 from recon_tasks.languages.python.linking.values import (
     Class,
@@ -18,12 +20,9 @@ from recon_tasks.languages.python.linking.values import (
     Variable,
 )
 
-if TYPE_CHECKING:
-    from recon_tasks.languages.python.linking.resolver import Resolver
-
 # Decoding is a pure function of the bytes, so remembering it needs no recorded lookup.
 _symbol = lru_cache(1 << 15)(Decoder(Symbol).decode)
-_expression = lru_cache(1 << 15)(Decoder(Term).decode)
+_term = lru_cache(1 << 15)(Decoder(Term).decode)
 _imports = lru_cache(1 << 10)(Decoder(list[Import]).decode)
 
 _NO_SYMBOL = Symbol()
@@ -32,10 +31,16 @@ _DEFINED = _FUNCTIONS | {"class", "property"}
 
 
 class Names:
-    def __init__(self, resolver: "Resolver") -> None:
-        self._resolver = resolver
-        self._lookups = resolver.lookups
-        self._modules = resolver.modules
+    def __init__(self, lookups: Lookups, modules: Modules, evaluation: Evaluation) -> None:
+        self._lookups, self._modules, self._evaluation = lookups, modules, evaluation
+
+    def qualname(self, value: Value) -> str | None:
+        """The dotted name of a module, definition or external."""
+        if type(value) is External:
+            return value.name
+        if isinstance(value, Class | Function | Variable):
+            return f"{self._modules.name(value.path)}.{value.name}"
+        return self._modules.name(value.path) if type(value) is Module and value.path else None
 
     def kind(self, path: str, name: str) -> str | None:
         """The kind of a declared name, as listed in `facts`."""
@@ -53,12 +58,16 @@ class Names:
     def returned(self, path: str, name: str) -> Term:
         """What an unannotated function returns, with just enough in it to infer its type."""
         content = self._lookups.declared(path, name + facts.RETURNS)
-        expression: Term = None if content is None else _expression(content)
-        return expression
+        term: Term = None if content is None else _term(content)
+        return term
 
     def decorated(self, path: str, owner: str) -> Sequence[str]:
         """The decorated functions of a class, or with no `owner`, of the module."""
         return self._lookups.declared(path, owner + facts.DECORATED) or ()
+
+    def fields(self, cls: Class) -> Sequence[str]:
+        """The names that a class's own body assigns or annotates, in order."""
+        return self._lookups.declared(cls.path, cls.name + facts.FIELDS) or ()
 
     def imports(self, path: str) -> Sequence[tuple[str, str, int]]:
         """Each name that a module imports with `from`, with that import's module and level."""
@@ -85,9 +94,9 @@ class Names:
         declared = self._lookups.declared(path, name)
         return None if declared is None else self._bound(path, name, declared)
 
-    def _bound(self, path: str, name: str, declared: str | list[Any]) -> Value:
-        if isinstance(declared, list):
-            return self._resolver.frame(path).refer(_expression(declared[1]))
+    def _bound(self, path: str, name: str, declared: str | tuple[str, bytes, int]) -> Value:
+        if not isinstance(declared, str):
+            return self._evaluation.frame(path).refer(_term(declared[1]))
         if declared in _FUNCTIONS:
             return Function(self.home(path, name), name)
         return Class(self.home(path, name), name) if declared == "class" else Variable(path, name)
@@ -138,7 +147,7 @@ class Names:
         """The names in `__all__`, and whether it exists and all of it could be read."""
         if self.kind(path, "__all__") is None:
             return frozenset(), False
-        names = frozenset(it.text() for it in self._resolver.written(path, "__all__").items())
+        names = frozenset(self._evaluation.strings(path, "__all__"))
         return names, None not in names
 
     def attribute(self, module: Module, name: str) -> Value:

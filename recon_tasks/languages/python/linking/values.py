@@ -52,7 +52,7 @@ class Function(_Value, frozen=True):
 
 
 class Variable(_Value, frozen=True):
-    """A variable, attribute or property that has not been read yet. See `Resolver.read`."""
+    """A variable, attribute or property that has not been read yet. See `Variables.read`."""
 
     path: str
     name: str

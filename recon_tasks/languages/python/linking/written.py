@@ -1,19 +1,16 @@
-"""Expressions as they are written: constants, lists and calls, followed across files. Internal.
+"""Terms as they are written: constants, lists and calls, followed across files. Internal.
 
-A value says what type a thing has. A term also says how it was written, which is what `__all__`,
+A value says what type a thing has. `Written` also says how it was written, which is what `__all__`,
 the name of an environment variable or a decorator's options need.
 """
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from recon_tasks.languages.python import facts
 from recon_tasks.languages.python.facts import Term
+from recon_tasks.languages.python.linking.frames import Frame
 from recon_tasks.languages.python.linking.values import Value, Variable, options
 from recon_tasks.model import UNKNOWN
-
-if TYPE_CHECKING:
-    from recon_tasks.languages.python.linking.frames import Frame
 
 MAX_STEPS = 20_000
 """How many expressions one question may visit. Sharing can make their number exponential."""
@@ -23,11 +20,11 @@ MAX_HOPS = 100
 
 
 class Written:
-    """An expression and its file. Each method first follows names to what was assigned to them."""
+    """A term and its file. Each method first follows names to what was assigned to them."""
 
     __slots__ = ("expression", "frame", "slot")
 
-    def __init__(self, frame: "Frame", expression: Term) -> None:
+    def __init__(self, frame: Frame, expression: Term) -> None:
         self.frame = frame
         self.slot = expression if type(expression) is int else 0
         self.expression = frame.expression(expression)
@@ -47,7 +44,7 @@ class Written:
     @property
     def qualname(self) -> str | None:
         """The dotted name of the module, class, function or external that it stands for."""
-        return self.frame.resolver.qualname(self.value)
+        return self.frame.semantics.names.qualname(self.value)
 
     def choices(self) -> list["Written"]:
         """The expressions that it may stand for: several after an `if`, and never none."""
@@ -73,15 +70,15 @@ class Written:
                 return [self._at(value)]
             case str() | facts.Var() | facts.Import() | facts.Attribute() | facts.Earlier():
                 found = [it for it in options(self.reference) if type(it) is Variable]
-                return [term for variable in found for term in self._assigned(variable)]
+                return [written for variable in found for written in self._assigned(variable)]
         return []
 
     def _assigned(self, variable: Variable) -> list["Written"]:
-        resolver = self.frame.resolver
-        symbol = resolver.names.symbol(variable.path, variable.name)
+        semantics = self.frame.semantics
+        symbol = semantics.names.symbol(variable.path, variable.name)
         if not symbol.has_value:
             return []
-        return [Written(resolver.frame(variable.path, variable.receiver), symbol.value)]
+        return [Written(Frame(semantics, variable.path, variable.receiver), symbol.value)]
 
     def follow(self) -> "Written":
         """The one expression that it stands for, `None` aside. Unknown if there are more."""
@@ -103,14 +100,14 @@ class Written:
 
     def _string(self, steps: list[int], hops: int) -> str:
         found = set()
-        for term in self._choices(steps, hops):
-            match term.expression:
+        for written in self._choices(steps, hops):
+            match written.expression:
                 case facts.Literal("str" | "int", value) if value is not None:
                     found.add(str(value))
-                case facts.Format(parts):
-                    found.add("".join([term._at(it)._string(steps, hops + 1) for it in parts]))
+                case facts.Format(pieces):
+                    found.add("".join([written._at(it)._string(steps, hops + 1) for it in pieces]))
                 case facts.Binary("+", left, right):
-                    sides = [term._at(it)._string(steps, hops + 1) for it in (left, right)]
+                    sides = [written._at(it)._string(steps, hops + 1) for it in (left, right)]
                     found.add("".join(sides))
                 case _:
                     found.add(UNKNOWN)
@@ -119,24 +116,24 @@ class Written:
     def items(self) -> list["Written"]:
         """All that a list, tuple or set may hold, through `+`, `*`, `append` and branches.
 
-        A part that is no display, such as a call, is one item: see `spread`.
+        An operand that is no display, such as a call, is one item: see `spread`.
         """
         return list(self._items([MAX_STEPS], 0))
 
     def _items(self, steps: list[int], hops: int) -> Iterator["Written"]:
-        for term in self._choices(steps, hops):
+        for written in self._choices(steps, hops):
             added = []  # a long run of `append` nests to the left
-            while type(sum_ := term.expression) is facts.Binary and sum_.operator in "+|":
-                added.append(term._at(sum_.right))
-                before = list(term._at(sum_.left)._choices(steps, hops + 1))
+            while type(sum_ := written.expression) is facts.Binary and sum_.operator in "+|":
+                added.append(written._at(sum_.right))
+                before = list(written._at(sum_.left)._choices(steps, hops + 1))
                 if len(before) > 1:
-                    yield from term._at(sum_.left)._items(steps, hops + 1)
+                    yield from written._at(sum_.left)._items(steps, hops + 1)
                     break
-                term = before[0]
+                written = before[0]
             else:
-                yield from term._own_items(steps, hops + 1)
-            for part in reversed(added):
-                yield from part._items(steps, hops + 1)
+                yield from written._own_items(steps, hops + 1)
+            for operand in reversed(added):
+                yield from operand._items(steps, hops + 1)
 
     def _own_items(self, steps: list[int], hops: int) -> Iterator["Written"]:
         if type(self.expression) is not facts.Display:
@@ -153,9 +150,11 @@ class Written:
 
     def call(self) -> "Invocation | None":
         """The call whose result it is."""
-        term = self if type(self.expression) is facts.Call else self.follow()
+        written = self if type(self.expression) is facts.Call else self.follow()
         return (
-            Invocation(term.frame, term.expression) if type(term.expression) is facts.Call else None
+            Invocation(written.frame, written.expression)
+            if type(written.expression) is facts.Call
+            else None
         )
 
 
@@ -164,7 +163,7 @@ class Invocation:
 
     __slots__ = ("_call", "_frame")
 
-    def __init__(self, frame: "Frame", call: facts.Call) -> None:
+    def __init__(self, frame: Frame, call: facts.Call) -> None:
         self._frame, self._call = frame, call
 
     @property
