@@ -42,10 +42,9 @@ class Python(Language):
         return link(path, body, lookups, FRAMEWORKS)
 
     def compose(self, path: str, pending: Any, lookups: Lookups) -> Links:
-        from recon_tasks.languages.python.frameworks import FRAMEWORKS
-        from recon_tasks.languages.python.linking.link import compose
+        from recon_tasks.languages.python.frameworks.cues import FRAMEWORKS
 
-        return compose(path, pending, lookups, FRAMEWORKS)
+        return FRAMEWORKS.compose(path, pending, lookups)
 
     def locate(self, path: str, name: str, lookups: Lookups) -> str | None:
         from recon_tasks.languages.python.frameworks import FRAMEWORKS

@@ -13,7 +13,7 @@ updates as long as it keeps nothing between files except through `Lookups.cached
 """
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from recon_tasks.languages.kit.builder import Builder
 from recon_tasks.languages.python import facts
@@ -32,7 +32,12 @@ from recon_tasks.languages.python.linking.values import (
     options,
 )
 from recon_tasks.languages.python.linking.written import Written
-from recon_tasks.model import EntryPoint, external
+from recon_tasks.model import EntryPoint, Node, external
+
+
+def external_node(qualname: str) -> Node:
+    package = qualname.partition(".")[0]
+    return external("python", qualname, package, stdlib=package in STDLIB)
 
 
 class Output(Builder):
@@ -49,8 +54,7 @@ class Output(Builder):
         if type(value) is External:
             id = f"external:python:{value.name}"
             if id not in self.nodes:
-                package = value.name.partition(".")[0]
-                self.nodes[id] = external("python", value.name, package, stdlib=package in STDLIB)
+                self.nodes[id] = external_node(value.name)
             return id
         if type(value) is Variable:
             return value.id if self.resolver.names.is_node(value.path, value.name) else None
@@ -95,12 +99,6 @@ class Framework(NamedTuple):
 
     link: Callable[[Source, Output], None] | None = None
     """Runs for every Python file, after its own nodes and edges are made. Leave early."""
-
-    compose: Callable[[Any, Output], None] | None = None
-    """Runs after all files are linked, with what `link` left in `Output.pending[name]`.
-
-    It may read every file's notes, with `output.resolver.lookups.notes(topic)`.
-    """
 
     argument: Callable[[Resolver, Function, str], Value] | None = None
     """The value of an unannotated parameter that the framework supplies."""

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from functools import cache, partial
-from typing import Any
 
 from msgspec.msgpack import Decoder, decode
 
@@ -43,14 +42,6 @@ def link(path: str, content: bytes, lookups: Lookups, frameworks: Sequence[Frame
     for framework in frameworks:
         if framework.link:
             framework.link(source, output)
-    return output.links()
-
-
-def compose(path: str, pending: Any, lookups: Lookups, frameworks: Sequence[Framework]) -> Links:
-    output = _output(path, lookups, frameworks)
-    for framework in frameworks:
-        if framework.compose and framework.name in pending:
-            framework.compose(pending[framework.name], output)
     return output.links()
 
 

@@ -7,9 +7,11 @@ names, and a class with such a relation waits for `compose`, which can read thos
 from itertools import takewhile
 
 from msgspec import Struct
-from msgspec.msgpack import Decoder, encode
+from msgspec.msgpack import Decoder, decode, encode
 
-from recon_tasks.languages.python.facts import Definition
+from recon_tasks.languages.kit.builder import Builder
+from recon_tasks.languages.kit.framework import Findings
+from recon_tasks.languages.lookups import Lookups
 from recon_tasks.languages.python.frameworks.entities.kinds import framework_of, may_be_model
 from recon_tasks.languages.python.frameworks.entities.models import (
     MANY_TO_ONE,
@@ -19,14 +21,14 @@ from recon_tasks.languages.python.frameworks.entities.models import (
     Model,
     Reference,
 )
-from recon_tasks.languages.python.frameworks.pytest import is_test_code as is_test_code
+from recon_tasks.languages.python.frameworks.pytest import is_test_code
+from recon_tasks.languages.python.frameworks.reading.file import File
 from recon_tasks.languages.python.frameworks.reading.reader import Reader
-from recon_tasks.languages.python.linking.extension import Output
 from recon_tasks.languages.python.linking.values import Class
 from recon_tasks.model import SEPARATOR, Details, Edge, Entity, Node, Relation, path_of
 
 
-class Waiting(Struct, array_like=True):
+class _Waiting(Struct, array_like=True):
     """A class whose node `compose` gives, with the edges from which its slice takes references."""
 
     node: Node
@@ -43,28 +45,32 @@ class _Noted(Struct, array_like=True):
 _decode_noted = Decoder(_Noted).decode
 
 
-def link_entities(reader: Reader, classes: list[Definition], output: Output) -> list[Waiting]:
-    waiting: dict[str, Waiting] = {}
-    for definition in classes:
-        cls = Class(output.path, definition.name)
+def link(file: File, found: Findings) -> bytes | None:
+    reader, part = file.fresh(), found.part
+    waiting: dict[str, _Waiting] = {}
+    for definition in file.definitions.values():
+        if definition.kind != "class" or not (definition.signature or definition.decorators):
+            continue
+        cls = Class(part.path, definition.name)
         is_possible = definition.decorators or may_be_model(reader, cls)
         framework = framework_of(reader, cls) if is_possible else ""
         model = _describe(reader, cls, framework) if framework else None
         if model is None:
             continue
         noted = encode(_Noted(cls.id, model.table, [key.table for key in model.keys]))
-        output.notes += [(topic, noted) for topic in model.topics]
+        part.notes += [(topic, noted) for topic in model.topics]
         if any(reference.topic for reference in model.references):
-            waiting[cls.id] = Waiting(output.nodes.pop(cls.id), [], model)
+            waiting[cls.id] = _Waiting(part.nodes.pop(cls.id), [], model)
         else:
-            _add(cls.id, model, output)
-    if waiting:
-        kept: list[Edge] = []
-        for edge in output.edges:
-            moves = edge.kind == "inherits" and edge.source in waiting and SEPARATOR in edge.target
-            (waiting[edge.source].edges if moves else kept).append(edge)
-        output.edges = kept
-    return list(waiting.values())
+            _add(cls.id, model, part)
+    if not waiting:
+        return None
+    kept: list[Edge] = []
+    for edge in part.edges:
+        moves = edge.kind == "inherits" and edge.source in waiting and SEPARATOR in edge.target
+        (waiting[edge.source].edges if moves else kept).append(edge)
+    part.edges = kept
+    return encode(list(waiting.values()))
 
 
 def _describe(reader: Reader, cls: Class, framework: str) -> Model | None:
@@ -82,20 +88,20 @@ def _describe(reader: Reader, cls: Class, framework: str) -> Model | None:
     return describe(reader, cls, framework)
 
 
-def compose_entities(waiting: list[Waiting], output: Output) -> None:
-    for it in waiting:
-        output.add(it.node)
-        output.edges += it.edges
+def compose(pending: bytes, part: Builder, lookups: Lookups) -> None:
+    for it in decode(pending, type=list[_Waiting]):
+        part.add(it.node)
+        part.edges += it.edges
         for reference in it.model.references:
-            target = _find(reference, output) if reference.topic else None
+            target = _find(reference, part.path, lookups) if reference.topic else None
             reference.target = target.id if target else reference.target
             reference.multiplicity = reference.multiplicity or _multiplicity(
                 it.model, reference, target
             )
-        _add(it.node.id, it.model, output)
+        _add(it.node.id, it.model, part)
 
 
-def _add(id: str, model: Model, output: Output) -> None:
+def _add(id: str, model: Model, part: Builder) -> None:
     stated = {it.target for it in model.references if not it.is_column}
     relations = {
         (it.field, it.target): Relation(
@@ -110,20 +116,20 @@ def _add(id: str, model: Model, output: Output) -> None:
         fields=model.fields,
         relations=[*relations.values()],
     )
-    output.describe(id, Details(entity=entity))
+    part.describe(id, Details(entity=entity))
     for _, target in relations:
         if SEPARATOR in target:
-            output.edge(id, "relates_to", target, output.nodes[id].line or 1)
+            part.edge(id, "relates_to", target, part.nodes[id].line or 1)
 
 
-def _find(reference: Reference, output: Output) -> _Noted | None:
+def _find(reference: Reference, path: str, lookups: Lookups) -> _Noted | None:
     """The one model of that name. Of several, the one that is nearest in the tree, if one is."""
-    found = [_decode_noted(value) for _, value in output.resolver.lookups.notes(reference.topic)]
+    found = [_decode_noted(value) for _, value in lookups.notes(reference.topic)]
     if SEPARATOR in reference.target:
         return next((it for it in found if it.id == reference.target), None)
-    if not is_test_code(output.path):
+    if not is_test_code(path):
         found = [it for it in found if not is_test_code(path_of(it.id))]
-    here = output.path.split("/")
+    here = path.split("/")
     shared = [sum(takewhile(bool, map(str.__eq__, here, it.id.split("/")))) for it in found]
     return found[shared.index(max(shared))] if shared and shared.count(max(shared)) == 1 else None
 

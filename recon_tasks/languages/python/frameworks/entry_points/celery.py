@@ -1,6 +1,6 @@
 """Celery's tasks, under the names that its queues use. Internal."""
 
-from recon_tasks.languages.python.frameworks.findings import Findings
+from recon_tasks.languages.kit.framework import Findings
 from recon_tasks.languages.python.frameworks.reading.file import File
 from recon_tasks.languages.python.frameworks.reading.strings import text
 from recon_tasks.languages.python.frameworks.reading.values import Made
@@ -18,4 +18,6 @@ def link(file: File, found: Findings) -> None:
             name = f"{file.names.module_name(file.path)}.{definition.name.rpartition('.')[2]}"
             name = text(file, call.keyword("name"), name) if call else name
             lines = definition.line, definition.end_line
-            found.entry_points.append(EntryPoint("task", name, file.defined(definition).id, *lines))
+            found.part.entry_points.append(
+                EntryPoint("task", name, file.defined(definition).id, *lines)
+            )

@@ -5,8 +5,13 @@ A command is named by what a user types after the program's own name: `db init`.
 
 import re
 
-from recon_tasks.languages.python.frameworks.findings import Command, Findings
-from recon_tasks.languages.python.frameworks.mounts import APP, Mount, Router
+from msgspec import Struct
+from msgspec.msgpack import decode, encode
+
+from recon_tasks.languages.kit.builder import Builder
+from recon_tasks.languages.kit.framework import Findings
+from recon_tasks.languages.kit.routing.mounts import Mount, Mounts, Role, Router
+from recon_tasks.languages.lookups import Lookups
 from recon_tasks.languages.python.frameworks.reading.file import File
 from recon_tasks.languages.python.frameworks.reading.strings import text
 from recon_tasks.languages.python.frameworks.reading.values import Made, Member, Value
@@ -23,15 +28,23 @@ _GROUPS = (
 _SUFFIX = re.compile(r"-(command|cmd|group|grp)$")
 
 
-def link(file: File, found: Findings) -> None:
+class _Command(Struct, array_like=True):
+    """A command whose name still lacks its groups'."""
+
+    router: Router  # the command itself, as it is mounted in groups
+    entry_point: EntryPoint
+
+
+def link(file: File, found: Findings) -> bytes | None:
     if file.is_test:
-        return
+        return None
+    commands = []
     for site in file.sites("command", "group", "callback"):
         if site.is_decorator and isinstance(decorated := file.defined(site.definition), Function):
-            _declare(file, found, decorated, file.value(file.term(site.slot)))
+            commands += _declare(file, found, decorated, file.value(file.term(site.slot)))
     for site, call, target in file.applications(("command",)):
         if isinstance(function := file.value(target), Function):
-            _declare(file, found, function, call, site.line)
+            commands += _declare(file, found, function, call, site.line)
     for site in file.sites("run"):
         run = file.made(file.term(site.slot))
         function = (
@@ -39,17 +52,28 @@ def link(file: File, found: Findings) -> None:
         )
         if isinstance(function, Function):
             entry = EntryPoint("command", _name(function), function.id, site.line, site.line)
-            found.entry_points.append(entry)
+            found.part.entry_points.append(entry)
     for _, call in file.calls("add_command", "add_typer"):
         parent = _group(file, file.value(call.receiver))
         for value in file.options(call.argument(0, "cmd", "typer_instance")):
             if parent and (child := _group(file, value)):
                 name = text(file, call.argument(1, "name"), "") or _own_name(file, value)
                 found.mount(child, Mount(parent, name))
+    return encode(commands) if commands else None
+
+
+def compose(pending: bytes, part: Builder, lookups: Lookups) -> None:
+    mounts = Mounts(lookups)
+    named = [
+        it.entry_point._replace(name=" ".join(filter(None, place.prefixes)) or it.entry_point.name)
+        for it in decode(pending, type=list[_Command])
+        for place in mounts.places(it.router)
+    ]
+    part.entry_points += dict.fromkeys(named)
 
 
 def _router(key: str, prefix: str = "") -> Router:
-    return Router(key, "command", APP, (prefix,))
+    return Router(key, "command", Role.APP, (prefix,))
 
 
 def _declaration(file: File, function: Value) -> Value:
@@ -91,12 +115,13 @@ def _own_name(file: File, value: Value) -> str:
 
 def _declare(
     file: File, found: Findings, function: Function, decorator: Value, line: int = 0
-) -> None:
+) -> list[_Command]:
+    """Mount a command or a group. Gives it, if a user can run it."""
     call = decorator if isinstance(decorator, Made) else None
     callee = call.callee if call else decorator
     parent = _group(file, callee.owner) if isinstance(callee, Member) else None
     if parent is None and not file.is_a(callee, *_DECORATORS):
-        return
+        return []
     kind = (
         callee.name if isinstance(callee, Member) else file.names.known_as(callee).partition(".")[2]
     )
@@ -111,4 +136,5 @@ def _declare(
         if not line:
             definition = file.definitions[function.name]
             lines = definition.line, definition.end_line
-        found.commands.append(Command(router, EntryPoint("command", name, function.id, *lines)))
+        return [_Command(router, EntryPoint("command", name, function.id, *lines))]
+    return []

@@ -2,7 +2,7 @@
 
 import re
 
-from recon_tasks.languages.python.frameworks.findings import Findings
+from recon_tasks.languages.kit.framework import Findings
 from recon_tasks.languages.python.frameworks.reading.file import File
 from recon_tasks.languages.python.linking.values import Class, Function
 from recon_tasks.model import EntryPoint
@@ -22,4 +22,4 @@ def link(file: File, found: Findings) -> None:
     own = [handler for handler in handlers if handler.path == file.path]
     target = (own or handlers)[0] if handlers else command
     lines = definition.line, definition.end_line
-    found.entry_points.append(EntryPoint("management_command", place[1], target.id, *lines))
+    found.part.entry_points.append(EntryPoint("management_command", place[1], target.id, *lines))

@@ -2,8 +2,8 @@
 
 import re
 
+from recon_tasks.languages.kit.framework import Findings
 from recon_tasks.languages.python.facts import Script
-from recon_tasks.languages.python.frameworks.findings import Findings
 from recon_tasks.languages.python.frameworks.reading.file import File
 from recon_tasks.languages.python.frameworks.reading.values import Term
 
@@ -17,10 +17,8 @@ def link(file: File, found: Findings) -> None:
         call = file.made(file.term(site.slot))
         if call and file.is_a(call.callee, "setuptools.setup"):
             lines = _lines(file, file.option(call, "entry_points"))
-            found.scripts += [
-                Script(name, module, attribute, site.line)
-                for name, module, attribute in _SCRIPT.findall("\n".join(lines))
-            ]
+            for name, module, attribute in _SCRIPT.findall("\n".join(lines)):
+                file.add_script(Script(name, module, attribute, site.line))
 
 
 def _lines(file: File, entry_points: Term | None) -> list[str]:

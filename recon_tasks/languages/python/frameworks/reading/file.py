@@ -1,4 +1,4 @@
-"""The file being linked: its calls and decorators with their lines, and what is found. Internal."""
+"""The file being linked: its calls and decorators, with their lines. Internal."""
 
 from collections.abc import Iterator
 from functools import cached_property
@@ -11,7 +11,7 @@ from recon_tasks.languages.python import facts
 from recon_tasks.languages.python.frameworks.reading.names import Names
 from recon_tasks.languages.python.frameworks.reading.reader import Reader
 from recon_tasks.languages.python.frameworks.reading.values import Made, Term, Value
-from recon_tasks.languages.python.linking.extension import Source
+from recon_tasks.languages.python.linking.extension import Output, Source
 from recon_tasks.languages.python.linking.values import Class, External, Function, Variable
 
 MAX_ROUNDS = 500
@@ -34,14 +34,22 @@ class Site(NamedTuple):
     line: int
     slot: int
 
+    @property
+    def span(self) -> tuple[int, int, str]:
+        """The lines and docstring of what it declares. A decorator spans its definition too."""
+        if self.is_decorator:
+            return self.line, self.definition.end_line, self.definition.docstring
+        return self.line, self.line, ""
+
 
 class File(Reader):
     """A reader that also knows slots, which only the file being linked has."""
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: Source, output: Output) -> None:
         super().__init__(Names(source.resolver))
         self.path, self.slots = source.path, source.frame.slots
         self.definitions = {definition.name: definition for definition in source.definitions}
+        self.add_script = output.script
         self.is_test = self.names.is_test(self.path)
         self._calls_of: dict[str, list[_Turn]] = {}  # by the name of a function of this file
 

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
+from recon_tasks.languages.kit.builder import Builder
 from recon_tasks.languages.python import facts
 from recon_tasks.languages.python.frameworks import pytest
 from recon_tasks.languages.python.frameworks.reading.values import Choice, Term, Value
 from recon_tasks.languages.python.linking import values
-from recon_tasks.languages.python.linking.extension import Output
+from recon_tasks.languages.python.linking.extension import external_node
 from recon_tasks.languages.python.linking.resolver import Resolver
 from recon_tasks.languages.python.linking.values import Class, External, Function, Module, Variable
 from recon_tasks.model import SEPARATOR
@@ -136,10 +137,10 @@ def is_id(text: str) -> bool:
     return SEPARATOR in text or text.startswith(_EXTERNAL)
 
 
-def with_node(output: Output, id: str) -> str:
+def with_node(part: Builder, id: str) -> str:
     """The id itself. If it is an external's, that node is added."""
     if id.startswith(_EXTERNAL):
-        output.target(External(id.removeprefix(_EXTERNAL)))
+        part.add(external_node(id.removeprefix(_EXTERNAL)))
     return id
 
 

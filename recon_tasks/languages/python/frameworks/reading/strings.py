@@ -1,22 +1,18 @@
 """The text of a string expression, with UNKNOWN for each part that can't be known. Internal."""
 
 import re
-from itertools import islice, product
 
+from recon_tasks.languages.kit.text import MAX_TEXTS, either, joined, only
 from recon_tasks.languages.python import facts
 from recon_tasks.languages.python.frameworks.reading.reader import Reader
 from recon_tasks.languages.python.frameworks.reading.settings import as_setting
 from recon_tasks.languages.python.frameworks.reading.values import Made, Term, Value
 from recon_tasks.model import UNKNOWN
 
-MAX_TEXTS = 16
-MAX_LENGTH = 1000
-
 _UNCHANGED = ("builtins.str", "django.gettext", "django.gettext_lazy")
 _METHODS = frozenset((
     "strip", "lstrip", "rstrip", "lower", "upper", "replace", "removeprefix", "removesuffix",
 ))  # fmt: skip
-_UNKNOWNS = re.compile(f"(?:{re.escape(UNKNOWN)})+")
 _PERCENT = re.compile(r"%(?:\((\w+)\))?([sd%])")
 _BRACES = re.compile(r"\{\{|\}\}|\{(\w*)([^{}]*)\}")
 
@@ -27,23 +23,14 @@ def texts(reader: Reader, term: Term | None) -> list[str]:
         return []
     with reader as allowed:
         options = reader.options(as_setting(reader, term) or term) if allowed else [None]
-        found = dict.fromkeys(merged(it) for value in options for it in _texts(reader, value))
+        found = [it for value in options for it in _texts(reader, value)]
     # In a loop, a choice is usually made by the turn, and only one branch goes with each.
-    is_small = len(found) <= (1 if term.bound else MAX_TEXTS) and all(
-        len(it) <= MAX_LENGTH for it in found
-    )
-    return list(found) if is_small else [UNKNOWN]
-
-
-def merged(text: str) -> str:
-    """The text with one UNKNOWN for each run of them."""
-    return _UNKNOWNS.sub(UNKNOWN, text)
+    return either(found, 1 if term.bound else MAX_TEXTS)
 
 
 def text(reader: Reader, term: Term | None, default: str = UNKNOWN) -> str:
     """The one text of a term."""
-    found = texts(reader, term)
-    return default if not found else found[0] if len(found) == 1 else UNKNOWN
+    return only(texts(reader, term), default)
 
 
 def _texts(reader: Reader, value: Value) -> list[str]:
@@ -51,9 +38,9 @@ def _texts(reader: Reader, value: Value) -> list[str]:
         case Term(expr=facts.Literal("str" | "int", constant)) if constant is not None:
             return [str(constant)]
         case Term(expr=facts.Format(parts)):
-            return _joined(reader, [value.at(part) for part in parts])
+            return joined([texts(reader, value.at(part)) for part in parts])
         case Term(expr=facts.Binary("+", left, right)):
-            return _joined(reader, [value.at(left), value.at(right)])
+            return joined([texts(reader, value.at(side)) for side in (left, right)])
         case Term(expr=facts.Binary("%", left, right)):
             return [_percent(reader, text(reader, value.at(left)), value.at(right))]
         case Made() if reader.is_a(value.callee, *_UNCHANGED):
@@ -72,11 +59,6 @@ def _texts(reader: Reader, value: Value) -> list[str]:
                 except TypeError:
                     pass
     return [UNKNOWN]
-
-
-def _joined(reader: Reader, parts: list[Term]) -> list[str]:
-    pieces = [texts(reader, part) or [UNKNOWN] for part in parts]
-    return ["".join(chosen) for chosen in islice(product(*pieces), MAX_TEXTS + 1)]
 
 
 def _percent(reader: Reader, template: str, operand: Term) -> str:

@@ -1,7 +1,7 @@
 """The requests that tests make through a framework's test client. Internal."""
 
+from recon_tasks.languages.kit.framework import Findings
 from recon_tasks.languages.python import facts
-from recon_tasks.languages.python.frameworks.findings import Findings
 from recon_tasks.languages.python.frameworks.reading.file import File
 from recon_tasks.languages.python.frameworks.reading.strings import texts
 from recon_tasks.languages.python.frameworks.reading.values import (
@@ -44,8 +44,8 @@ def link(file: File, found: Findings) -> None:
             is_client[method.base] = _is_client(file, file.term(method.base))
         for path in texts(file, file.term(call.arguments[0])) if is_client[method.base] else ():
             if path.startswith("/"):
-                source = file.defined(site.definition).id if site.definition.name else file.path
-                found.requests.append(Request(source, method.name.upper(), path, site.line))
+                source = found.part.id(site.definition.name)
+                found.part.requests.append(Request(source, method.name.upper(), path, site.line))
 
 
 def _is_client(file: File, receiver: Term) -> bool:

@@ -1,8 +1,8 @@
 """What a FastAPI handler takes: its dependencies, parameters and body. Internal."""
 
+from recon_tasks.languages.kit.routing.mounts import NOTHING, Needs
 from recon_tasks.languages.python import facts
 from recon_tasks.languages.python.frameworks.entities.records import declared_fields
-from recon_tasks.languages.python.frameworks.mounts import NOTHING, Needs
 from recon_tasks.languages.python.frameworks.reading.annotations import Annotation, plain_type
 from recon_tasks.languages.python.frameworks.reading.file import File
 from recon_tasks.languages.python.frameworks.reading.values import Made, Term, Value

@@ -1,15 +1,15 @@
 """Django's URL patterns: `path`, `re_path`, `include` and `ROOT_URLCONF`. Internal."""
 
+from recon_tasks.languages.kit.framework import Findings
+from recon_tasks.languages.kit.routing.endpoints import ANY, Action
+from recon_tasks.languages.kit.routing.mounts import Mount, Router, unidentified
 from recon_tasks.languages.python import facts
-from recon_tasks.languages.python.frameworks.findings import Action, Findings
-from recon_tasks.languages.python.frameworks.mounts import Mount, Router, unidentified
 from recon_tasks.languages.python.frameworks.reading.file import File
 from recon_tasks.languages.python.frameworks.reading.strings import text, texts
 from recon_tasks.languages.python.frameworks.reading.values import Made, Member, Term, Value
 from recon_tasks.languages.python.frameworks.routes import rest_framework
 from recon_tasks.languages.python.frameworks.routes.django_views import actions_of
 from recon_tasks.languages.python.frameworks.routes.lists import Lists
-from recon_tasks.languages.python.frameworks.routes.views import ANY
 from recon_tasks.languages.python.linking.values import External, Function, Module, Variable
 from recon_tasks.model import UNKNOWN
 

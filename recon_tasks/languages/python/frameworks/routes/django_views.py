@@ -1,12 +1,11 @@
 """Which methods a Django view answers, and what guards it. Internal."""
 
-from recon_tasks.languages.python.frameworks.findings import Action
-from recon_tasks.languages.python.frameworks.mounts import Needs
+from recon_tasks.languages.kit.routing.endpoints import ANY, Action
+from recon_tasks.languages.kit.routing.mounts import Needs
 from recon_tasks.languages.python.frameworks.reading.file import File
 from recon_tasks.languages.python.frameworks.reading.values import Made, Term, Value
 from recon_tasks.languages.python.frameworks.routes import rest_framework
 from recon_tasks.languages.python.frameworks.routes.views import (
-    ANY,
     allowed_verbs,
     called,
     decorators_of,

@@ -1,14 +1,16 @@
-"""From routes to endpoints with whole paths. Internal."""
+"""How Python's web frameworks join paths and spell parameters. Internal."""
 
 import re
 
-from recon_tasks.languages.python.frameworks.findings import Route
-from recon_tasks.languages.python.frameworks.mounts import Mounts, Needs, Place
-from recon_tasks.languages.python.frameworks.pytest import is_test_code as is_test_code
+from recon_tasks.languages.kit.builder import Builder
+from recon_tasks.languages.kit.framework import routes_in
+from recon_tasks.languages.kit.routing.endpoints import Placed, Route, place
+from recon_tasks.languages.kit.routing.mounts import Mounts, Needs
+from recon_tasks.languages.kit.text import merged
+from recon_tasks.languages.lookups import Lookups
+from recon_tasks.languages.python.frameworks.pytest import is_test_code
 from recon_tasks.languages.python.frameworks.reading.names import is_id, with_node
-from recon_tasks.languages.python.frameworks.reading.strings import merged
-from recon_tasks.languages.python.linking.extension import Output
-from recon_tasks.model import SEPARATOR, UNKNOWN, Details, Node, Parameter, node_id
+from recon_tasks.model import SEPARATOR, UNKNOWN, Parameter
 
 # `(?P<id>`, `<int:id>` and `{id:int}`.
 _PARAMETER = re.compile(
@@ -18,32 +20,20 @@ _PARAMETER = re.compile(
 )
 
 
-def add_endpoints(routes: list[Route], mounts: Mounts, output: Output) -> None:
-    placed = [
-        (route, place)
-        for route in routes
-        if mounts.is_router(route.router)
-        for place in mounts.places(route.router)
-    ]
-    # One declaration can be in several lists, of which only some are served.
-    served = {(route.line, route.path) for route, place in placed if place.is_mounted}
+def compose(pending: bytes, part: Builder, lookups: Lookups) -> None:
     # A library's view at the same path as one of the project's is a fallback, as an API's root is.
-    for route, place in sorted(placed, key=lambda it: (_is_outside(it[0]), it[0].line)):
-        if place.is_mounted or (route.line, route.path) not in served:
-            node = _endpoint(output.path, route, place)
-            if _is_outside(route) and (node.id in output.nodes or _says_nothing(route)):
-                continue
-            output.add(node)
-            details = node.details or {}
-            if handler := details["handler"]:
-                output.edge(node.id, "handled_by", with_node(output, handler), route.line)
-            for used in (
-                *details["request_models"],
-                *details["response_models"],
-                *details["guards"],
-            ):
-                if is_id(used):
-                    output.edge(node.id, "uses", with_node(output, used), route.line)
+    routes = sorted(routes_in(pending), key=lambda it: (_is_outside(it), it.line))
+    is_test = is_test_code(part.path)
+    for placed in place(routes, Mounts(lookups)):
+        route, path, needs = placed.route, _whole(placed), placed.needs
+        node = placed.endpoint(part.path, path, _parameters(path, needs), is_test=is_test)
+        if _is_outside(route) and (node.id in part.nodes or _says_nothing(route)):
+            continue
+        part.add(node)
+        if handler := route.action.handler:
+            part.edge(node.id, "handled_by", with_node(part, handler), route.line)
+        for used in filter(is_id, (*needs.models, *route.action.responses, *needs.guards)):
+            part.edge(node.id, "uses", with_node(part, used), route.line)
 
 
 def _is_outside(route: Route) -> bool:
@@ -55,31 +45,10 @@ def _says_nothing(route: Route) -> bool:
     return route.action.handler is None and route.path.strip("/") == UNKNOWN
 
 
-def _endpoint(file: str, route: Route, place: Place) -> Node:
-    action = route.action
-    path = _whole((*place.prefixes, route.path), one_slash=route.router.family == "flask")
-    name, needs = f"{action.method} {path}", place.needs + action.needs
-    details = Details(
-        method=action.method,
-        path=path,
-        framework=action.framework,
-        handler=action.handler,
-        parameters=_parameters(path, needs),
-        request_models=list(needs.models),
-        response_models=list(action.responses),
-        guards=list(needs.guards),
-    )
-    tags = ("test",) * is_test_code(file) + ("unmounted",) * (not place.is_mounted)
-    where = file, route.line, route.end_line, file
-    return Node(
-        node_id(file, name), "endpoint", name, name, *where, "", route.docstring, tags, details
-    )
-
-
-def _whole(parts: tuple[str, ...], *, one_slash: bool) -> str:
-    path = ""
-    for part in filter(None, parts):
-        path = f"{path.rstrip('/')}/{part.lstrip('/')}" if one_slash else path + part
+def _whole(placed: Placed) -> str:
+    path, one_slash = "", placed.route.router.family == "flask"
+    for piece in placed.pieces:
+        path = f"{path.rstrip('/')}/{piece.lstrip('/')}" if one_slash else path + piece
     return merged(path if path.startswith("/") else f"/{path}")
 
 

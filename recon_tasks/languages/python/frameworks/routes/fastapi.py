@@ -1,8 +1,9 @@
 """FastAPI: path operations and `include_router`. Internal."""
 
+from recon_tasks.languages.kit.framework import Findings
+from recon_tasks.languages.kit.routing.endpoints import Action
+from recon_tasks.languages.kit.routing.mounts import Mount, Needs
 from recon_tasks.languages.python import facts
-from recon_tasks.languages.python.frameworks.findings import Action, Findings
-from recon_tasks.languages.python.frameworks.mounts import Mount, Needs
 from recon_tasks.languages.python.frameworks.reading.annotations import Annotation
 from recon_tasks.languages.python.frameworks.reading.file import File
 from recon_tasks.languages.python.frameworks.reading.strings import texts
@@ -36,7 +37,7 @@ def link(file: File, found: Findings) -> None:
         for router in parents:
             for path in texts(file, call.argument(0, "path")):
                 for action in actions:
-                    found.route(router, path, action, site)
+                    found.route(router, path, action, *site.span)
     if found.routes:
         routers.note_aliases()
 

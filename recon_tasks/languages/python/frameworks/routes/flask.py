@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 
-from recon_tasks.languages.python.frameworks.findings import Action, Findings
-from recon_tasks.languages.python.frameworks.mounts import APP, ROUTER, Needs, Router
+from recon_tasks.languages.kit.framework import Findings
+from recon_tasks.languages.kit.routing.endpoints import ANY, Action
+from recon_tasks.languages.kit.routing.mounts import Needs, Role, Router
 from recon_tasks.languages.python.frameworks.reading.file import File
 from recon_tasks.languages.python.frameworks.reading.strings import texts
 from recon_tasks.languages.python.frameworks.reading.values import Made, Term, Value
 from recon_tasks.languages.python.frameworks.routes import flask_resources
 from recon_tasks.languages.python.frameworks.routes.routers import Family, Routers
 from recon_tasks.languages.python.frameworks.routes.views import (
-    ANY,
     VERBS,
     class_attribute,
     decorators_of,
@@ -25,14 +25,14 @@ from recon_tasks.model import UNKNOWN
 
 _DECORATORS = ("route", "get", "post", "put", "patch", "delete")
 _ROLES = {
-    "flask.Flask()": APP,
-    "flask.Blueprint()": ROUTER,
+    "flask.Flask()": Role.APP,
+    "flask.Blueprint()": Role.ROUTER,
     # Libraries that subclass those two, or copy their interface.
-    "apiflask.APIFlask()": APP,
-    "apiflask.APIBlueprint()": ROUTER,
-    "flask_smorest.Blueprint()": ROUTER,
-    "quart.Quart()": APP,
-    "quart.Blueprint()": ROUTER,
+    "apiflask.APIFlask()": Role.APP,
+    "apiflask.APIBlueprint()": Role.ROUTER,
+    "flask_smorest.Blueprint()": Role.ROUTER,
+    "quart.Quart()": Role.APP,
+    "quart.Blueprint()": Role.ROUTER,
     **flask_resources.ROLES,
 }
 _FAMILY = Family("flask", _ROLES, "url_prefix", flask_resources.configure)
@@ -54,7 +54,7 @@ def link(file: File, found: Findings) -> None:
         for router in parents:
             for rule in [it for term in rules for it in texts(file, term)]:
                 for action in actions:
-                    found.route(*_placed(file, call, router, rule), action, site)
+                    found.route(*_placed(file, call, router, rule), action, *site.span)
     flask_resources.note_mounts(file, routers)
     routers.note_aliases()
 
@@ -74,7 +74,9 @@ def _placed(file: File, call: Made, router: Router, rule: str) -> tuple[Router, 
     if sign and not any(it.isalnum() or it == "?" for it in sign):
         cls = file.class_of(file.value(call.receiver))
         if own_method(file, cls, "add_url_rule"):
-            return Router(f"{router.key} rewritten", router.family, APP), UNKNOWN + slash + rest
+            return Router(
+                f"{router.key} rewritten", router.family, Role.APP
+            ), UNKNOWN + slash + rest
     return router, rule
 
 

@@ -1,6 +1,6 @@
 """Flask-RESTful and Flask-RESTX, whose APIs and namespaces are routers of Flask. Internal."""
 
-from recon_tasks.languages.python.frameworks.mounts import NOTHING, ROUTER, Mount, Needs
+from recon_tasks.languages.kit.routing.mounts import NOTHING, Mount, Needs, Role
 from recon_tasks.languages.python.frameworks.reading.file import File
 from recon_tasks.languages.python.frameworks.reading.strings import text
 from recon_tasks.languages.python.frameworks.reading.values import Made, Term
@@ -11,7 +11,7 @@ _APIS = ("flask_restful.Api()", "flask_restx.Api()")
 _MADE_BY_AN_API = "flask_restx.Api().namespace()"
 _NAMESPACES = ("flask_restx.Namespace()", _MADE_BY_AN_API)
 
-ROLES = dict.fromkeys(_APIS + _NAMESPACES, ROUTER)
+ROLES = dict.fromkeys(_APIS + _NAMESPACES, Role.ROUTER)
 
 
 def configure(file: File, made: Made) -> tuple[str, Needs]:

@@ -9,15 +9,14 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import ClassVar
 
-from recon_tasks.languages.python import facts
-from recon_tasks.languages.python.frameworks.findings import Findings
-from recon_tasks.languages.python.frameworks.mounts import (
-    FRAGMENT,
-    ROUTER,
+from recon_tasks.languages.kit.framework import Findings
+from recon_tasks.languages.kit.routing.mounts import (
     Mount,
+    Role,
     Router,
     unidentified,
 )
+from recon_tasks.languages.python import facts
 from recon_tasks.languages.python.frameworks.reading.file import File
 from recon_tasks.languages.python.frameworks.reading.values import (
     Choice,
@@ -63,7 +62,7 @@ class Lists(ABC):
         return False
 
     def router(self, path: str, name: str) -> Router:
-        role = ROUTER if name == self.root_name else FRAGMENT
+        role = Role.ROUTER if name == self.root_name else Role.FRAGMENT
         return Router(node_id(path, name), self.family, role, is_test=self.file.names.is_test(path))
 
     def below(self, parent: Router, prefix: str) -> Router:

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 
+from recon_tasks.languages.kit.framework import Findings
+from recon_tasks.languages.kit.routing.endpoints import ANY, Action
+from recon_tasks.languages.kit.routing.mounts import NOTHING, Mount, Needs, Role, Router
 from recon_tasks.languages.python import facts
-from recon_tasks.languages.python.frameworks.findings import Action, Findings
-from recon_tasks.languages.python.frameworks.mounts import NOTHING, ROUTER, Mount, Needs, Router
 from recon_tasks.languages.python.frameworks.reading.file import File
 from recon_tasks.languages.python.frameworks.reading.strings import text, texts
 from recon_tasks.languages.python.frameworks.reading.values import Made, Member, Term, Value
 from recon_tasks.languages.python.frameworks.routes.routers import Family, Routers
 from recon_tasks.languages.python.frameworks.routes.views import (
-    ANY,
     VERBS,
     allowed_verbs,
     called,
@@ -30,7 +30,7 @@ _NESTED = (
     "rest_framework_nested.NestedDefaultRouter()",
 )
 _ROLES = dict.fromkeys(
-    (f"{_PACKAGE}.SimpleRouter()", f"{_PACKAGE}.DefaultRouter()", *_NESTED), ROUTER
+    (f"{_PACKAGE}.SimpleRouter()", f"{_PACKAGE}.DefaultRouter()", *_NESTED), Role.ROUTER
 )
 _LIST = {"get": "list", "post": "create"}
 _DETAIL = {"get": "retrieve", "put": "update", "patch": "partial_update", "delete": "destroy"}
@@ -42,7 +42,7 @@ def link(file: File, found: Findings) -> None:
     for site, call in file.calls("register"):
         for owner in file.options(call.receiver):
             router = routers.of_value(owner)
-            if router is None or router.role != ROUTER:
+            if router is None or router.role != Role.ROUTER:
                 continue
             viewset = file.value(call.argument(1, "viewset"))
             for prefix in texts(file, call.argument(0, "prefix")):

@@ -4,20 +4,18 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
-from recon_tasks.languages.python import facts
-from recon_tasks.languages.python.frameworks.findings import Findings
-from recon_tasks.languages.python.frameworks.mounts import (
-    APP,
+from recon_tasks.languages.kit.framework import Findings
+from recon_tasks.languages.kit.routing.mounts import (
     NOTHING,
-    ROUTER,
-    UNSURE,
     Mount,
     Needs,
+    Role,
     Router,
     alias_notes,
     subclass_note,
     unidentified,
 )
+from recon_tasks.languages.python import facts
 from recon_tasks.languages.python.frameworks.reading.file import File
 from recon_tasks.languages.python.frameworks.reading.strings import texts
 from recon_tasks.languages.python.frameworks.reading.values import (
@@ -40,7 +38,7 @@ class Family(NamedTuple):
     """Routers that can be mounted in each other."""
 
     name: str
-    roles: Mapping[str, int]  # by the library name of an instance: `flask.Flask()`
+    roles: Mapping[str, Role]  # by the library name of an instance: `flask.Flask()`
     prefix: str = ""  # the parameter that sets a router's own prefix
     configure: Callable[[File, Made], tuple[str, Needs]] | None = None  # what else its call sets
 
@@ -54,7 +52,7 @@ class Routers:
         self._has_seen = self._reads_all = False
 
     def of(self, term: Term | None) -> list[Router]:
-        """Each router that a term may be. Some are UNSURE until `compose`."""
+        """Each router that a term may be. Some are unsure until `compose`."""
         found = map(self.of_value, self._file.options(term))
         return list(dict.fromkeys(router for router in found if router))
 
@@ -63,25 +61,27 @@ class Routers:
         if isinstance(value, Member) and value.name == "router":  # an app's own
             return self.of_value(value.owner)
         roles = [self._roles[name] for name in file.known_as(value) if name in self._roles]
-        role = min(roles, default=UNSURE)
+        role = min(roles, default=Role.UNSURE)
         self._has_seen = self._has_seen or bool(roles)
         match value:
             case Given(function, name):
-                is_other = role == UNSURE and isinstance(file.class_of(value), Class)
+                is_other = role == Role.UNSURE and isinstance(file.class_of(value), Class)
                 return None if is_other else self._alias(function, name, role)
             case Made(callee=Function() as function):
                 return self._alias(function, "", role)
             case Made() if roles:
                 return self._made(value, role)
             case Instance() if roles:
-                return Router(UNKNOWN, self._family, role, ("" if role == APP else UNKNOWN,))
+                return Router(UNKNOWN, self._family, role, ("" if role == Role.APP else UNKNOWN,))
         return None
 
-    def _made(self, made: Made, role: int) -> Router:
+    def _made(self, made: Made, role: Role) -> Router:
         file, name = self._file, self._kind.prefix
         init = own_method(file, made.callee, "__init__")
         given = file.passed(made).get(name) if init else None
-        prefixes = texts(file, given or file.option(made, name)) if name and role != APP else []
+        prefixes = (
+            texts(file, given or file.option(made, name)) if name and role != Role.APP else []
+        )
         prefix, needs = self._configure(made)
         prefixes = prefixes if prefixes and not prefix else [prefix]
         return Router(
@@ -108,11 +108,11 @@ class Routers:
                 init = file.defined(site.definition).id
                 for prefix in prefixes or [""]:
                     settings = Mount(None, prefix, needs, replaces_prefix=bool(prefixes))
-                    self._found.notes.append(subclass_note(self._family, init, settings))
+                    self._found.note(subclass_note(self._family, init, settings))
 
-    def _alias(self, function: Function, parameter: str, role: int) -> Router:
+    def _alias(self, function: Function, parameter: str, role: Role) -> Router:
         key, is_test = f"{function.id}({parameter})", self._file.names.is_test(function.path)
-        prefix = UNKNOWN if role == ROUTER else ""
+        prefix = UNKNOWN if role == Role.ROUTER else ""
         return Router(key, self._family, role, (prefix,), NOTHING, True, is_test)
 
     def _key(self, made: Made) -> str:
@@ -151,7 +151,7 @@ class Routers:
             return
         if not children or None in self._file.options(child):
             children.append(unidentified(self._family))
-        for outer in parents or [Router(UNKNOWN, self._family, UNSURE)]:
+        for outer in parents or [Router(UNKNOWN, self._family, Role.UNSURE)]:
             for inner in children:
                 for mount in mounts:
                     self._found.mount(
@@ -209,10 +209,10 @@ class Routers:
         return [
             router
             for router in self.of(term)
-            if router.role != UNSURE or router.key.rstrip("()").lower().endswith(LIKELY_NAMES)
+            if router.role != Role.UNSURE or router.key.rstrip("()").lower().endswith(LIKELY_NAMES)
         ]
 
     def _note_alias(self, function: Function, parameter: str, term: Term) -> None:
         for router in self._followed(term):
-            alias = self._alias(function, parameter, UNSURE)
-            self._found.notes += alias_notes(alias, router, is_test=self._file.is_test)
+            alias = self._alias(function, parameter, Role.UNSURE)
+            self._found.note(*alias_notes(alias, router, is_test=self._file.is_test))

@@ -1,11 +1,11 @@
 """Starlette: `Route`, `Mount`, `add_route` and `mount`. FastAPI builds on it. Internal."""
 
-from recon_tasks.languages.python.frameworks.findings import Action, Findings
-from recon_tasks.languages.python.frameworks.mounts import (
-    APP,
-    ROUTER,
+from recon_tasks.languages.kit.framework import Findings
+from recon_tasks.languages.kit.routing.endpoints import ANY, Action
+from recon_tasks.languages.kit.routing.mounts import (
     Mount,
     Needs,
+    Role,
     Router,
 )
 from recon_tasks.languages.python.frameworks.reading.file import File
@@ -15,7 +15,6 @@ from recon_tasks.languages.python.frameworks.routes.dependencies import dependen
 from recon_tasks.languages.python.frameworks.routes.lists import Lists
 from recon_tasks.languages.python.frameworks.routes.routers import Family, Routers
 from recon_tasks.languages.python.frameworks.routes.views import (
-    ANY,
     VERBS,
     decorators_of,
     guard,
@@ -31,10 +30,10 @@ from recon_tasks.model import UNKNOWN
 WEBSOCKET = "WEBSOCKET"
 
 _ROLES = {
-    "fastapi.FastAPI()": APP,
-    "fastapi.APIRouter()": ROUTER,
-    "starlette.Starlette()": APP,
-    "starlette.Router()": ROUTER,
+    "fastapi.FastAPI()": Role.APP,
+    "fastapi.APIRouter()": Role.ROUTER,
+    "starlette.Starlette()": Role.APP,
+    "starlette.Router()": Role.ROUTER,
 }
 
 
@@ -55,7 +54,7 @@ def link(file: File, found: Findings) -> None:
         for router in routers.of(call.receiver):
             for path in texts(file, call.argument(0, "path")):
                 for action in _actions(file, view, verbs, wrappers):
-                    found.route(router, path, action, site)
+                    found.route(router, path, action, *site.span)
     for _, call in file.calls("mount"):
         if routers.of(child := call.argument(1, "app")):
             routers.mount(call.receiver, child, [Mount(None, it) for it in _prefixes(file, call)])

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from recon_tasks.languages.kit.routing.endpoints import ANY
 from recon_tasks.languages.python.frameworks.entities.kinds import framework_of
 from recon_tasks.languages.python.frameworks.reading.annotations import Annotation
 from recon_tasks.languages.python.frameworks.reading.file import File, Site
@@ -10,7 +11,6 @@ from recon_tasks.languages.python.frameworks.reading.values import Made, Term, V
 from recon_tasks.languages.python.linking.values import Class, External, Function, Variable
 from recon_tasks.model import UNKNOWN
 
-ANY = "ANY"
 VERBS = ("get", "post", "put", "patch", "delete", "head", "options", "trace")
 _ROUTING = (*VERBS, "route", "api_route", "websocket", "websocket_route")
 

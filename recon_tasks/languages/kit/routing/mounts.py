@@ -6,6 +6,7 @@ files that declare something below it. Command groups nest in the same way.
 """
 
 from collections.abc import Iterator
+from enum import IntEnum
 
 from msgspec import Struct
 from msgspec.msgpack import Decoder, encode
@@ -18,9 +19,15 @@ MAX_PLACES = 100
 MAX_NESTING = 60
 MAX_STEPS = 20_000
 
-APP, ROUTER, FRAGMENT, UNSURE = range(4)
-"""A router's role says where it is if nothing mounts it. An app is at the root. So is a router,
-unless something is mounted that can't be identified. The others are at an unknown place."""
+
+class Role(IntEnum):
+    """Where a router is if nothing mounts it."""
+
+    APP = 0  # at the root
+    ROUTER = 1  # at the root too, unless something is mounted that can't be identified
+    FRAGMENT = 2  # at an unknown place
+    UNSURE = 3  # the same, and as an alias it is no router unless some file gives it one
+    PARAMETER = 4  # nowhere, since only a mount would show that it is a router
 
 
 class Needs(Struct, array_like=True, frozen=True):
@@ -46,12 +53,12 @@ class Router(Struct, array_like=True, frozen=True):
 
     key: str
     family: str  # of routers that can be mounted in each other
-    role: int
+    role: Role
     prefixes: tuple[str, ...] = ("",)  # any one of them
     needs: Needs = NOTHING
     is_alias: bool = False  # a parameter or a function's result, which stands for other routers
     is_test: bool = False
-    subclass: str = ""  # the id of the `__init__` that may set more than its call shows
+    subclass: str = ""  # the id of the constructor that may set more than its call shows
 
 
 class Mount(Struct, array_like=True, frozen=True):
@@ -85,13 +92,13 @@ def alias_notes(alias: Router, router: Router, *, is_test: bool) -> list[Note]:
     return [forward, mount_note(router, Mount(alias, is_alias=True, is_test=is_test))]
 
 
-def subclass_note(family: str, init: str, settings: Mount) -> Note:
-    return f"settings of {family} {init}", encode(settings)
+def subclass_note(family: str, constructor: str, settings: Mount) -> Note:
+    return f"settings of {family} {constructor}", encode(settings)
 
 
 def unidentified(family: str) -> Router:
     """Stands for whatever a mount names that can't be read."""
-    return Router(UNKNOWN, family, FRAGMENT)
+    return Router(UNKNOWN, family, Role.FRAGMENT)
 
 
 class Mounts:
@@ -122,7 +129,7 @@ class Mounts:
                     yield mount
 
     def is_router(self, router: Router) -> bool:
-        return router.role != UNSURE or any(self._follow("values", router))
+        return router.role != Role.UNSURE or any(self._follow("values", router))
 
     def places(self, router: Router) -> list[Place]:
         """Each place of a router, with its own prefix. A cycle of mounts adds none."""
@@ -164,16 +171,16 @@ class Mounts:
             for outer in (self.places(mount.parent) if mount.parent else [Place()])
             for prefix in (("",) if mount.replaces_prefix else prefixes)
         ]
-        if found or self._lowest < position:
+        if found or self._lowest < position or router.role == Role.PARAMETER:
             return found
         outer = self._unmounted(router)
         return [Place((*outer.prefixes, prefix), needs, outer.is_mounted) for prefix in prefixes]
 
     def _unmounted(self, router: Router) -> Place:
-        if router.role == APP:
+        if router.role == Role.APP:
             return Place()
-        if router.role != ROUTER:
-            return Place((UNKNOWN,), is_mounted=router.role == UNSURE)
+        if router.role != Role.ROUTER:
+            return Place((UNKNOWN,), is_mounted=router.role == Role.UNSURE)
         prefixes = {
             "".join((*outer.prefixes, mount.prefix)).strip("/")
             for mount in (

@@ -1,16 +1,9 @@
-"""The framework that finds endpoints, entities and entry points. Internal.
+"""The frameworks that find endpoints, entities and entry points, and what cues each. Internal."""
 
-Most files have none, so a library's module is imported and run only for a file that holds one of
-its cues. A cue only says where to look: each module still checks what names resolve to.
-"""
-
-from importlib import import_module
-from typing import Any
-
+from recon_tasks.languages.kit.framework import Findings, Frameworks
 from recon_tasks.languages.python import facts
+from recon_tasks.languages.python.frameworks.pytest import is_test_code
 from recon_tasks.languages.python.linking.extension import Framework, Output, Source
-
-NAME = "conventions"
 
 _VERBS = "@get @post @put @patch @delete"
 _PASSED_ON = "(app) (application) (router) (bp) (blueprint)"
@@ -37,20 +30,20 @@ CUES = {
     "entry_points.celery": "@task @shared_task celery",
     "entry_points.django": "=Command",
     "entry_points.setuptools": "setuptools",
+    "entities.relations": "class()",
 }
 """For each module of this package that has a `link`: `package` or `package.name` for an import,
 `.name` for an attribute, `@name` for a decorator, `=name` for a definition, `(name)` for a
-parameter and `().name` for an attribute of any parameter."""
+parameter, `().name` for an attribute of any parameter, and `class()` for a class that has a base or
+a decorator."""
 
-_MODULES: dict[str, list[str]] = {}
-for _module, _cues in CUES.items():
-    for _cue in _cues.split():
-        _MODULES.setdefault(_cue, []).append(_module)
-_ATTRIBUTES = {cue.partition(".")[2] for cue in _MODULES if cue.startswith((".", "()."))}
-_DEFINITIONS = {cue[1:] for cue in _MODULES if cue[0] == "="}
+FRAMEWORKS: Frameworks[object] = Frameworks(__package__, CUES, "routes.endpoints")
+
+_ATTRIBUTES = {cue.partition(".")[2] for cue in FRAMEWORKS.cues if cue.startswith((".", "()."))}
+_DEFINITIONS = {cue[1:] for cue in FRAMEWORKS.cues if cue[0] == "="}
 
 
-def _modules_for(source: Source) -> list[str]:
+def _cues_in(source: Source) -> set[str]:
     cues, frame = set(), source.frame
     for it in frame.slots:
         if type(it) is facts.Attribute:
@@ -66,30 +59,20 @@ def _modules_for(source: Source) -> list[str]:
     for definition in source.definitions:
         if definition.name in _DEFINITIONS:
             cues.add(f"={definition.name}")
+        if definition.kind == "class" and (definition.signature or definition.decorators):
+            cues.add("class()")
         for decorator in definition.decorators:
             if not decorator.endswith("mock.patch"):  # common, and costly to rule out later
                 cues.add(f"@{decorator.rpartition('.')[2]}")
-    found = {module for cue in cues & _MODULES.keys() for module in _MODULES[cue]}
-    return [module for module in CUES if module in found]
+    return cues
 
 
 def _link(source: Source, output: Output) -> None:
-    modules = _modules_for(source)
-    classes = [
-        it for it in source.definitions if it.kind == "class" and (it.signature or it.decorators)
-    ]
-    if (modules or classes) and not source.path.endswith(".pyi"):
-        from recon_tasks.languages.python.frameworks import passes
+    if not source.path.endswith(".pyi") and (names := FRAMEWORKS.cued(_cues_in(source))):
+        from recon_tasks.languages.python.frameworks.reading.file import File
 
-        links = [import_module(f"{__package__}.{module}").link for module in modules]
-        if pending := passes.link(source, output, classes, links):
-            output.pending[NAME] = pending
+        found = Findings(output, is_test=is_test_code(source.path))
+        FRAMEWORKS.link(names, File(source, output), found)
 
 
-def _compose(pending: Any, output: Output) -> None:
-    from recon_tasks.languages.python.frameworks import passes
-
-    passes.compose(pending, output)
-
-
-FRAMEWORK = Framework(NAME, link=_link, compose=_compose)
+FRAMEWORK = Framework("cued", link=_link)
