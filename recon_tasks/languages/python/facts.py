@@ -1,9 +1,9 @@
 """What extraction hands to linking. Internal.
 
-Code is kept as *expressions* in which local names are already replaced by what was assigned to
-them. A file's body numbers its expressions: an `int` is a *slot*, an index into `Body.slots`, so
-equal expressions are stored and evaluated once. Declarations hold the same expressions written
-out in full and without lines, so that they change only when their meaning does.
+Code is kept as *terms*: expressions in which local names are already replaced by what was assigned
+to them. A file's body numbers its terms: an `int` is a *slot*, an index into `Body.slots`, so equal
+terms are stored and evaluated once. Declarations hold the same terms written out in full and
+without lines, so that they change only when their meaning does.
 
 Names of definitions are dotted within their file, as in ids: `User.save`. Declarations are keyed:
 
@@ -11,7 +11,7 @@ Names of definitions are dotted within their file, as in ids: `User.save`. Decla
 |---|---|
 | `name`, `Class.name` | its *kind*; or that, what it is bound to, and the count of later stars |
 | `name=` | a `Symbol` |
-| `function()` | the expression that an unannotated function returns |
+| `function()` | the term that an unannotated function returns |
 | `Class:` | the names that the class's body assigns or annotates, in order |
 | `@`, `Class@` | the names of the decorated functions of a module or class |
 | `<` | the names that the module imports with `from`, each with its module and level |
@@ -249,7 +249,7 @@ class Definition(_Record):
     sites: list[int] = []  # kind, line and slot of each mention, flat, in order of evaluation
     tags: tuple[str, ...] = ()
     decorators: tuple[str, ...] = ()
-    raises: tuple[str, ...] = ()
+    raises: list[str] = []
     returned: tuple[int, ...] = ()  # the slot of each `return`, or of a variable's last values
 
 

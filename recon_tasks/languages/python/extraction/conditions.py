@@ -3,31 +3,34 @@
 from tree_sitter import Node
 
 from recon_tasks.languages.python.extraction import syntax
-from recon_tasks.languages.python.extraction.expressions import Expressions
-from recon_tasks.languages.python.extraction.reader import reads
-from recon_tasks.languages.python.extraction.scopes import FUNCTION, INLINE, Changes
-from recon_tasks.languages.python.extraction.syntax import ATTRIBUTE, IDENTIFIER, parts
+from recon_tasks.languages.python.extraction.scopes import FUNCTION, INLINE, Changes, Scopes
+from recon_tasks.languages.python.extraction.syntax import ATTRIBUTE, IDENTIFIER, children
+from recon_tasks.languages.python.extraction.walk import Walk, reads
 from recon_tasks.languages.python.facts import Call, Narrowed
 
 
-class Conditions(Expressions):
+class Conditions:
+    def __init__(self, walk: Walk, scopes: Scopes) -> None:
+        self._walk, self._text, self._scopes = walk, walk.text, scopes
+        self._slots = scopes.slots
+
     @reads("boolean_operator")
     def boolean_operator(self, node: Node) -> int:
         return self.condition(node)[2]
 
     @reads("conditional_expression")
     def conditional(self, node: Node) -> int:
-        found = parts(node)
+        found = children(node)
         if len(found) != 3:
-            return self.children(node)
+            return self._walk.read_children(node)
         holds, fails, _ = self.condition(found[1])
-        return self.slots.either([self.given(holds, found[0])[2], self.given(fails, found[2])[2]])
+        return self._slots.either([self.given(holds, found[0])[2], self.given(fails, found[2])[2]])
 
     def given(self, known: Changes, node: Node | None) -> tuple[Changes, Changes, int]:
         """`condition`, where `known` holds for this expression alone."""
         if not known:
             return self.condition(node)
-        scope = self.scope
+        scope = self._scopes.current
         fork = scope.fork()
         scope.narrow(known)
         result = self.condition(node)
@@ -42,9 +45,9 @@ class Conditions(Expressions):
         node = syntax.unwrapped(node)
         kind = node.kind_id
         if kind != syntax.NOT_OPERATOR and kind != syntax.BOOLEAN_OPERATOR:
-            slot = self.read(node)
+            slot = self._walk.read(node)
             return (*self._class_test(node, slot), slot) if kind == syntax.CALL else ({}, {}, slot)
-        self.descend(node)
+        self._walk.descend(node)
         if kind == syntax.NOT_OPERATOR:
             fails, holds, _ = self.condition(node.named_children[-1])
             value = 0
@@ -56,28 +59,28 @@ class Conditions(Expressions):
                 holds, fails = holds | more, {}
             else:
                 other, more, second = self.given(fails, right)
-                either = self.slots.either
+                either = self._slots.either
                 holds = {key: either([holds[key], other[key]]) for key in holds if key in other}
                 fails, value = fails | more, either([value, second])
-        self.depth -= 1
+        self._walk.depth -= 1
         return holds, fails, value
 
     def _class_test(self, node: Node, slot: int) -> tuple[Changes, Changes]:
-        call = self.table[slot]
+        call = self._slots.table[slot]
         if type(call) is not Call or len(call.arguments) != 2:
             return {}, {}
-        if self.table[call.function] != "isinstance":  # type: ignore[index]
+        if self._slots.at(call.function) != "isinstance":
             return {}, {}
-        subject = syntax.unwrapped(parts(node.child_by_field_id(syntax.ARGUMENTS) or node)[0])
+        subject = syntax.unwrapped(children(node.child_by_field_id(syntax.ARGUMENTS) or node)[0])
         value, classes = call.arguments
         if subject.kind_id == syntax.NAMED_EXPRESSION:
             subject = subject.children[0]
         key: str | int
-        if subject.kind_id == IDENTIFIER and self.scope.kind in (FUNCTION, INLINE):
-            key = self.text.name(subject)
+        if subject.kind_id == IDENTIFIER and self._scopes.current.kind in (FUNCTION, INLINE):
+            key = self._text.name(subject)
         elif subject.kind_id == ATTRIBUTE and type(value) is int and value:
             key = value
         else:
             return {}, {}
-        add = self.slots.add
+        add = self._slots.add
         return {key: add(Narrowed(value, classes))}, {key: add(Narrowed(value, classes, False))}

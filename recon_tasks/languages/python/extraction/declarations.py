@@ -6,14 +6,13 @@ Where only a type is wanted, as of what a function returns, constants and argume
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Any
 
 from msgspec.msgpack import Encoder
 from msgspec.structs import astuple
 
 from recon_tasks.languages.python import facts
-from recon_tasks.languages.python.extraction.definitions import Definitions
-from recon_tasks.languages.python.extraction.scopes import Member
+from recon_tasks.languages.python.extraction.outline import Member, Outline
+from recon_tasks.languages.python.extraction.slots import Slots
 from recon_tasks.languages.python.facts import (
     Argument,
     Attribute,
@@ -96,8 +95,10 @@ class Writer:
         self._types_only = types_only
         return written
 
-    def _write(self, slot: Any) -> Term:
-        expression = self._table[slot or 0]
+    def _write(self, slot: Term) -> Term:
+        if type(slot) is not int:
+            return None
+        expression = self._table[slot]
         if type(expression) in _LEAVES:
             return expression
         if type(expression) is Literal and not self._types_only:
@@ -238,25 +239,28 @@ class Writer:
         return symbol
 
 
-def declare(reader: Definitions) -> dict[str, Any]:
+def declare(outline: Outline, slots: Slots) -> dict[str, object]:
     """The declarations of a file that has been read."""
-    table, writer = reader.table, Writer(reader.table, reader.definitions)
-    for name, slot in reader.assigned_elsewhere:
-        member = reader.members[name]
+    table, writer = slots.table, Writer(slots.table, outline.definitions)
+    for name, slot in outline.assigned_elsewhere:
+        member = outline.members[name]
         if type(table[slot]) not in (facts.Import, facts.Defined):
-            slot = reader.slots.add(Var(name, slot))
-        member.bound = reader.slots.either([member.bound, slot]) if member.bound else slot
+            slot = slots.add(Var(name, slot))
+        member.bound = slots.either([member.bound, slot]) if member.bound else slot
+    for name, overloads in outline.overloads.items():
+        if header := outline.members[name].function:
+            header.overloads = tuple(overloads)
     settled = {
-        name: _settle(name, member, table)
-        for name, member in reader.members.items()
+        name: _settle(name, member, slots)
+        for name, member in outline.members.items()
         if type(table[member.bound]) in (Var, Either)
     }
-    declarations: dict[str, Any] = {}
-    lists: dict[str, list[Any]] = defaultdict(list)
+    declarations: dict[str, object] = {}
+    lists: dict[str, list[object]] = defaultdict(list)
     computed_fields = set()
-    for name, member in reader.members.items():
+    for name, member in outline.members.items():
         owner, _, last = name.rpartition(".")
-        definition, bound = reader.definitions.get(name), table[member.bound]
+        definition, bound = outline.definitions.get(name), table[member.bound]
         kind = _kind(member, definition)
         if definition is not None and definition.decorators and _is_computed_field(definition):
             computed_fields.add(name)
@@ -264,7 +268,7 @@ def declare(reader: Definitions) -> dict[str, Any]:
             lists[owner + facts.FIELDS].append(last)
         if member.function is not None and member.function.decorators:
             lists[owner + facts.DECORATED].append(last)
-        later_stars = len(reader.stars) - member.stars if not owner and member.stars >= 0 else 0
+        later_stars = len(outline.stars) - member.stars if not owner and member.stars >= 0 else 0
         if type(bound) is facts.Import and bound.name and not owner:
             lists[facts.IMPORTS].append((name, bound.module, bound.level))
         is_itself = (type(bound) is Defined or type(bound) is Var) and bound.name == name
@@ -276,18 +280,18 @@ def declare(reader: Definitions) -> dict[str, Any]:
         if symbol := writer.symbol(member, values):
             declarations[name + facts.SYMBOL] = encode(symbol)
         if kind == "variable":
-            reader.definitions[name].returned = values
-    for name, slots in reader.results.items():
-        if not slots:
+            outline.definitions[name].returned = values
+    for name, returned in outline.results.items():
+        if not returned:
             continue
         is_field = name in computed_fields
-        result = writer.value(reader.slots.either(slots)) if is_field else writer.type(slots)
+        result = writer.value(slots.either(returned)) if is_field else writer.type(returned)
         if result is not None and result != Literal("None"):
             declarations[name + facts.RETURNS] = encode(result)
     declarations.update(lists)
-    if reader.stars:
-        declarations[facts.STARS] = encode(reader.stars)
-    if reader.main_blocks:
+    if outline.stars:
+        declarations[facts.STARS] = encode(outline.stars)
+    if outline.main_blocks:
         declarations[facts.MAIN] = True
     return declarations
 
@@ -305,12 +309,12 @@ def _kind(member: Member, definition: Definition | None) -> str:
     return (member.function and member.function.binding) or "function"
 
 
-def _settle(name: str, member: Member, table: list[Term]) -> tuple[int, ...]:
+def _settle(name: str, member: Member, slots: Slots) -> tuple[int, ...]:
     """Take the values out of a variable's last bindings, which its symbol now speaks for."""
-    bound = table[member.bound]
+    bound = slots.table[member.bound]
+    choices = bound.options if type(bound) is Either else (member.bound,)
     values = []
-    for slot in bound.options if type(bound) is Either else (member.bound,):
-        variable = table[slot]  # type: ignore[index]
+    for variable in map(slots.at, choices):
         if type(variable) is Var and variable.name == name and type(variable.value) is int:
             values.append((variable, variable.value))
     if len(values) == 1:
@@ -319,8 +323,6 @@ def _settle(name: str, member: Member, table: list[Term]) -> tuple[int, ...]:
         return (value,)
     if values:
         # Each is still needed by the code that follows it in its own branch.
-        others = [s for s in bound.options if type(table[s]) is not Var]  # type: ignore[index,union-attr]
-        table.append(Var(name))
-        table.append(Either((*others, len(table) - 1)))
-        member.bound = len(table) - 1
+        others = [slot for slot in choices if type(slots.at(slot)) is not Var]
+        member.bound = slots.add(Either((*others, slots.add(Var(name)))))
     return tuple([value for _, value in values])

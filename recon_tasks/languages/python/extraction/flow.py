@@ -8,9 +8,12 @@ from tree_sitter import Node
 from recon_tasks.languages.python import facts
 from recon_tasks.languages.python.extraction import syntax
 from recon_tasks.languages.python.extraction.bindings import Bindings
-from recon_tasks.languages.python.extraction.reader import reads
-from recon_tasks.languages.python.extraction.scopes import INLINE, MODULE, Changes, Scope
-from recon_tasks.languages.python.extraction.syntax import parts
+from recon_tasks.languages.python.extraction.conditions import Conditions
+from recon_tasks.languages.python.extraction.imports import Imports
+from recon_tasks.languages.python.extraction.outline import Outline
+from recon_tasks.languages.python.extraction.scopes import INLINE, MODULE, Changes, Scope, Scopes
+from recon_tasks.languages.python.extraction.syntax import children
+from recon_tasks.languages.python.extraction.walk import Walk, reads
 from recon_tasks.languages.python.facts import Derived, Display, Either, Narrowed
 
 MAX_CARRIED = 32
@@ -25,14 +28,28 @@ _COMPREHENSIONS = {
 }  # fmt: skip
 
 
-class Flow(Bindings):
+class Flow:
+    def __init__(
+        self,
+        walk: Walk,
+        scopes: Scopes,
+        outline: Outline,
+        conditions: Conditions,
+        bindings: Bindings,
+        imports: Imports,
+    ) -> None:
+        self._walk, self._text, self._scopes = walk, walk.text, scopes
+        self._slots, self._table = scopes.slots, scopes.slots.table
+        self._outline, self._conditions = outline, conditions
+        self._bindings, self._imports = bindings, imports
+
     def _branch(self, known: Changes, nodes: Iterable[Node | None]) -> tuple[Changes, bool]:
-        scope = self.scope
+        scope = self._scopes.current
         fork = scope.fork()
         if known:
             scope.narrow(known)
         for node in nodes:
-            self.read(node)
+            self._walk.read(node)
         return scope.rewind(fork)
 
     def _join(self, branches: list[tuple[Changes, bool]], narrowed: Changes) -> None:
@@ -40,19 +57,19 @@ class Flow(Bindings):
         if narrowed and sum(not ended for _, ended in branches) > 1:
             for changes, _ in branches:
                 for key in narrowed.keys() & changes.keys():
-                    expression = self.table[changes[key]]
+                    expression = self._table[changes[key]]
                     if type(expression) is Narrowed and all(
-                        type(self.table[other.get(key, 0)]) is Narrowed
+                        type(self._table[other.get(key, 0)]) is Narrowed
                         for other, ended in branches
                         if not ended
                     ):
                         for other, _ in branches:
                             other.pop(key, None)
-        self.scope.join(branches, self.slots)
+        self._scopes.current.join(branches, self._slots)
 
     @reads("if_statement")
     def if_(self, node: Node) -> None:
-        scope, flags = self.scope, self.import_flags
+        scope, flags = self._scopes.current, self._imports.flags
         branches: list[tuple[Changes, bool]] = []
         failed: Changes = {}
         exhaustive = False
@@ -62,171 +79,179 @@ class Flow(Bindings):
                 exhaustive = True
             elif clause is node or clause.kind_id == syntax.ELIF_CLAUSE:
                 test = clause.child_by_field_id(syntax.CONDITION)
-                holds, fails, _ = self.given(failed, test)
-                written = self.text.of(syntax.unwrapped(test)) if test is not None else ""
+                holds, fails, _ = self._conditions.given(failed, test)
+                written = self._text.of(syntax.unwrapped(test)) if test is not None else ""
                 typing = _TYPE_CHECKING.match(written) if "TYPE_CHECKING" in written else None
-                before = self.import_flags
+                before = self._imports.flags
                 if typing and not typing[1]:
-                    self.import_flags |= facts.TYPE_ONLY
+                    self._imports.flags |= facts.TYPE_ONLY
                 block = clause.child_by_field_id(syntax.CONSEQUENCE)
                 branches.append(self._branch(failed | holds, [block]))
-                self.import_flags = before | (facts.TYPE_ONLY if typing and typing[1] else 0)
+                self._imports.flags = before | (facts.TYPE_ONLY if typing and typing[1] else 0)
                 failed = failed | fails
                 if scope.kind == MODULE and block is not None and _MAIN.fullmatch(written):
-                    self.main_blocks.append((self.text.line(clause), self.text.end_line(block)))
+                    self._outline.main_blocks.append(
+                        (self._text.line(clause), self._text.end_line(block))
+                    )
             elif clause.is_error:
-                self.read(clause)
+                self._walk.read(clause)
         if not exhaustive:
             branches.append((dict(failed), False))
             scope.narrows = scope.narrows or any(type(key) is int for key in failed)
-        self.import_flags = flags
+        self._imports.flags = flags
         self._join(branches, failed)
 
     @reads("for_statement", "while_statement")
     def loop(self, node: Node) -> None:
-        scope, add = self.scope, self.slots.add
+        scope, add = self._scopes.current, self._slots.add
         target = node.child_by_field_id(syntax.LEFT)
-        source = self.read(node.child_by_field_id(syntax.RIGHT))
+        source = self._walk.read(node.child_by_field_id(syntax.RIGHT))
         # In `last = None`, then a loop that sets `last`, each round sees the one before.
         carried = {
-            name: add(Either((self.slots.none,)))
+            name: add(Either((self._slots.none,)))
             for name in sorted(scope.blanks)[:MAX_CARRIED]
-            if scope.names.get(name) == self.slots.none
+            if scope.names.get(name) == self._slots.none
         }
         scope.blanks.clear()
         scope.narrow(dict(carried.items()))
         counts = {name: len(scope.history.get(name, ())) for name in carried}
-        holds = self.condition(node.child_by_field_id(syntax.CONDITION))[0]
+        holds = self._conditions.condition(node.child_by_field_id(syntax.CONDITION))[0]
         fork = scope.fork()
         scope.narrow(holds)
         if target is not None:
-            self.bind(target, self.derived("aiter" if syntax.is_async(node) else "iter", source))
-        self.read(node.child_by_field_id(syntax.BODY))
+            self._bindings.bind(
+                target, self._slots.derived("aiter" if syntax.is_async(node) else "iter", source)
+            )
+        self._walk.read(node.child_by_field_id(syntax.BODY))
         changes, _ = scope.rewind(fork)
         for name, slot in carried.items():
             later = scope.history.get(name, [])[counts[name] :]
-            self.table[slot] = Either((self.slots.either([self.slots.none, *later]),))
+            self._table[slot] = Either((self._slots.either([self._slots.none, *later]),))
             if not later:
-                scope.set(name, self.slots.none)
+                scope.set(name, self._slots.none)
                 scope.blanks.add(name)
-        scope.join([({}, False), (changes, False)], self.slots)
+        scope.join([({}, False), (changes, False)], self._slots)
         if (otherwise := node.child_by_field_name("alternative")) is not None:
-            scope.join([({}, False), self._branch({}, [otherwise])], self.slots)
+            scope.join([({}, False), self._branch({}, [otherwise])], self._slots)
 
     @reads(*_COMPREHENSIONS)
     def comprehension(self, node: Node) -> int:
-        outer = self.scope
+        outer = self._scopes.current
         inner = Scope(INLINE, outer.definition, outer)
-        element, *clauses = parts(node) or [node]
+        element, *clauses = children(node) or [node]
         for clause in clauses:
-            if clause.kind_id == syntax.FOR_IN_CLAUSE and len(found := parts(clause)) > 1:
-                source = self.read(found[1])  # the first is evaluated in the outer scope
-                self.scope = inner
+            if clause.kind_id == syntax.FOR_IN_CLAUSE and len(found := children(clause)) > 1:
+                source = self._walk.read(found[1])  # the first is evaluated in the outer scope
+                self._scopes.current = inner
                 operation = "aiter" if syntax.is_async(clause) else "iter"
-                self.bind(found[0], self.derived(operation, source))
+                self._bindings.bind(found[0], self._slots.derived(operation, source))
             else:
-                for test in parts(clause):
-                    self.scope.narrow(self.condition(test)[0])
+                for test in children(clause):
+                    self._scopes.current.narrow(self._conditions.condition(test)[0])
         keys: tuple[int, ...] = ()
         if element.kind_id == syntax.PAIR:
-            keys = (self.slots.add(Derived("many", self.read(element.child(0)))),)
-            value = self.read(element.child_by_field_id(syntax.VALUE))
+            keys = (self._slots.add(Derived("many", self._walk.read(element.child(0)))),)
+            value = self._walk.read(element.child_by_field_id(syntax.VALUE))
         else:
-            value = self.read(element)
-        self.scope = outer
-        items = (self.slots.add(Derived("many", value)),)
-        return self.slots.add(Display(_COMPREHENSIONS[node.type], items, keys))
+            value = self._walk.read(element)
+        self._scopes.current = outer
+        items = (self._slots.add(Derived("many", value)),)
+        return self._slots.add(Display(_COMPREHENSIONS[node.type], items, keys))
 
     @reads("return_statement")
     def return_(self, node: Node) -> None:
-        self.scope.returned.append(self.inner(node) if node.child_count > 1 else self.slots.none)
-        self.scope.ended = True
+        self._scopes.current.returned.append(
+            self._walk.read_inner(node) if node.child_count > 1 else self._slots.none
+        )
+        self._scopes.current.ended = True
 
     @reads("continue_statement")
     def continue_(self, node: Node) -> None:
-        self.scope.ended = True
+        self._scopes.current.ended = True
 
     @reads("raise_statement")
     def raise_(self, node: Node) -> None:
-        self.children(node)
-        self.scope.ended = True
+        self._walk.read_children(node)
+        self._scopes.current.ended = True
         if node.child_count > 1:
             error = node.children[1]
             if error.kind_id == syntax.CALL:
                 error = error.children[0]
-            name, definition = self.text.of(error), self.scope.definition
+            name = self._text.of(error)
             last = name.rpartition(".")[2]
             # `raise error` and `raise self.fail()` name no class.
             is_class = last.lstrip("_")[:1].isupper() and name.replace(".", "").isidentifier()
-            if is_class and name not in definition.raises:
-                definition.raises += (name,)
+            if is_class:
+                self._scopes.current.definition.raises.append(name)
 
     @reads("assert_statement")
     def assert_(self, node: Node) -> None:
-        test, *message = parts(node)
-        holds = self.condition(test)[0]
-        for part in message:
-            self.read(part)
-        self.scope.narrow(holds)
+        test, *message = children(node)
+        holds = self._conditions.condition(test)[0]
+        for child in message:
+            self._walk.read(child)
+        self._scopes.current.narrow(holds)
 
     @reads("try_statement")
     def try_(self, node: Node) -> None:
-        scope, flags = self.scope, self.import_flags
-        clauses = parts(node)
+        scope, flags = self._scopes.current, self._imports.flags
+        clauses = children(node)
         handlers = [clause for clause in clauses if clause.kind_id == syntax.EXCEPT_CLAUSE]
         catching = [self._catches_imports(handler) for handler in handlers]
-        self.import_flags |= facts.OPTIONAL if any(catching) else 0
+        self._imports.flags |= facts.OPTIONAL if any(catching) else 0
         tried, ended = self._branch({}, clauses[:1])
-        self.import_flags = flags
+        self._imports.flags = flags
         otherwise = [clause for clause in clauses if clause.kind_id == syntax.ELSE_CLAUSE]
         changes, jumped = self._branch(tried, otherwise)
         branches = [(changes, ended or jumped)]
         partly = {
-            key: self.slots.either([scope.names.get(key, slot), slot])
+            key: self._slots.either([scope.names.get(key, slot), slot])
             for key, slot in tried.items()
         }
         for handler, catches in zip(handlers, catching, strict=True):
             # The fallback for a failed import is as optional as that import.
-            falls_back = catches and "import" in self.text.of(clauses[0])
-            self.import_flags = flags | (facts.OPTIONAL if falls_back else 0)
+            falls_back = catches and "import" in self._text.of(clauses[0])
+            self._imports.flags = flags | (facts.OPTIONAL if falls_back else 0)
             branches.append(self._branch(partly, [handler]))
-        self.import_flags = flags
-        scope.join(branches, self.slots)
+        self._imports.flags = flags
+        scope.join(branches, self._slots)
         for clause in clauses[1:]:
             if clause.kind_id not in (syntax.EXCEPT_CLAUSE, syntax.ELSE_CLAUSE):
-                self.read(clause)
+                self._walk.read(clause)
 
     def _catches_imports(self, handler: Node) -> bool:
-        caught = [part for part in parts(handler) if part.kind_id != syntax.BLOCK]
-        return not caught or any(_IMPORT_ERROR.search(self.text.of(part)) for part in caught)
+        caught = [child for child in children(handler) if child.kind_id != syntax.BLOCK]
+        return not caught or any(_IMPORT_ERROR.search(self._text.of(child)) for child in caught)
 
     @reads("except_clause")
     def except_(self, node: Node) -> None:
-        for part in parts(node):
-            if part.kind_id == syntax.AS_PATTERN:
-                classes = self.read(part.children[0])
+        for child in children(node):
+            if child.kind_id == syntax.AS_PATTERN:
+                classes = self._walk.read(child.children[0])
                 is_group = node.children[1].type == "*"
-                self.bind(part.children[-1], 0 if is_group else self.derived("caught", classes))
+                self._bindings.bind(
+                    child.children[-1], 0 if is_group else self._slots.derived("caught", classes)
+                )
             else:
-                self.read(part)
+                self._walk.read(child)
 
     @reads("with_statement")
     def with_(self, node: Node) -> None:
         operation = "aenter" if syntax.is_async(node) else "enter"
-        flags, ended = self.import_flags, self.scope.ended
-        for clause in parts(node):
+        flags, ended = self._imports.flags, self._scopes.current.ended
+        for clause in children(node):
             if clause.kind_id == syntax.BLOCK:
-                self.read(clause)
+                self._walk.read(clause)
                 continue
-            for item in parts(clause):
+            for item in children(clause):
                 value = syntax.unwrapped(item.children[0]) if item.child_count else item
                 if value.kind_id == syntax.AS_PATTERN:
-                    manager = self.read(value.children[0])
-                    self.bind(value.children[-1], self.derived(operation, manager))
+                    manager = self._walk.read(value.children[0])
+                    self._bindings.bind(value.children[-1], self._slots.derived(operation, manager))
                 else:
-                    self.read(value)
-                    written = self.text.of(value)
+                    self._walk.read(value)
+                    written = self._text.of(value)
                     if "suppress(" in written and _IMPORT_ERROR.search(written):
-                        self.import_flags |= facts.OPTIONAL
-        self.import_flags = flags
-        self.scope.ended = ended  # the manager may swallow an error
+                        self._imports.flags |= facts.OPTIONAL
+        self._imports.flags = flags
+        self._scopes.current.ended = ended  # the manager may swallow an error

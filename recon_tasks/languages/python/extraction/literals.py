@@ -6,9 +6,10 @@ from tree_sitter import Node
 
 from recon_tasks.languages.python import facts
 from recon_tasks.languages.python.extraction import syntax
-from recon_tasks.languages.python.extraction.reader import Reader, reads
+from recon_tasks.languages.python.extraction.scopes import Scopes
 from recon_tasks.languages.python.extraction.syntax import EXTRAS
-from recon_tasks.languages.python.extraction.text import Text, unescape
+from recon_tasks.languages.python.extraction.text import unescape
+from recon_tasks.languages.python.extraction.walk import Walk, reads
 from recon_tasks.languages.python.facts import USE, Derived, Display, Format, Literal, Quoted
 
 MAX_STRING = 300
@@ -22,110 +23,107 @@ _DISPLAYS = {
 }  # fmt: skip
 
 
-class Literals(Reader):
+class Literals:
+    def __init__(self, walk: Walk, scopes: Scopes) -> None:
+        self._walk, self._text, self._scopes = walk, walk.text, scopes
+        self._slots, self._table = scopes.slots, scopes.slots.table
+
     @reads("none")
     def none(self, node: Node) -> int:
-        return self.slots.none
+        return self._slots.none
 
     @reads("ellipsis")
     def ellipsis(self, node: Node) -> int:
-        return self.slots.literal("ellipsis")
+        return self._slots.literal("ellipsis")
 
     @reads("true", "false")
     def boolean(self, node: Node) -> int:
-        return self.slots.literal("bool", node.end_byte - node.start_byte == len("True"))
+        return self._slots.literal("bool", node.end_byte - node.start_byte == len("True"))
 
     @reads("integer")
     def integer(self, node: Node) -> int:
-        digits = self.text.content[node.start_byte : node.end_byte]
+        digits = self._text.content[node.start_byte : node.end_byte]
         value = int(digits) if len(digits) < 10 and digits.isdigit() else None
-        return self.slots.literal("int", value)
+        return self._slots.literal("int", value)
 
     @reads("float")
     def float_(self, node: Node) -> int:
-        return self.slots.literal("float")
+        return self._slots.literal("float")
 
     @reads("unary_operator")
     def unary(self, node: Node) -> int:
-        slot, sign = self.inner(node), self.text.letters[node.start_byte]
+        slot, sign = self._walk.read_inner(node), self._text.letters[node.start_byte]
         if sign == "*":  # see `bridge_gaps`
-            return self.slots.add(Derived("star", slot))
-        operand = self.table[slot]
+            return self._slots.add(Derived("star", slot))
+        operand = self._table[slot]
         if type(operand) is Literal and type(operand.value) is int and sign == "-":
-            return self.slots.literal("int", -operand.value)
+            return self._slots.literal("int", -operand.value)
         return 0
 
     @reads("string")
     def string(self, node: Node) -> int:
-        prefix, value = self.text.string(node)
+        prefix, value = self._text.string(node)
         if prefix:
             if "b" in prefix:
-                return self.slots.literal("bytes")
+                return self._slots.literal("bytes")
             if "f" in prefix or "t" in prefix:
                 return self._format(node, "r" in prefix)
         if len(value) > MAX_STRING:
-            return self.slots.literal("str")
-        if self.quoting and not self.quoted_line:
+            return self._slots.literal("str")
+        if self._walk.quoting and not self._text.quoted_line:
             return self._quoted(node, value.strip())
         if "\\" in value and "r" not in prefix:
             value = unescape(value)
-        return self.slots.literal("str", value)
+        return self._slots.literal("str", value)
 
-    def is_format(self, string: Node) -> bool:
-        """Whether a string may hold expressions. Only one with a prefix can."""
-        return self.text.letters[string.start_byte] not in "'\""
-
-    def _text(self, value: str, raw: bool) -> int:
+    def _piece(self, value: str, raw: bool) -> int:
         if len(value) > MAX_STRING:
-            return self.slots.literal("str")
-        return self.slots.literal("str", value if raw else unescape(value))
+            return self._slots.literal("str")
+        return self._slots.literal("str", value if raw else unescape(value))
 
     def _format(self, node: Node, raw: bool) -> int:
         pieces = []
         for child in node.named_children[1:-1]:
             if child.kind_id == syntax.INTERPOLATION:
-                value, *details = self.read_all(child.named_children) or [0]
+                value, *details = self._walk.read_all(child.named_children) or [0]
                 pieces.append(0 if details else value)
             else:
-                text = self.text.of(child).replace("{{", "{").replace("}}", "}")
-                pieces.append(self._text(text, raw))
-        return self.slots.add(Format(tuple(pieces)))
+                text = self._text.of(child).replace("{{", "{").replace("}}", "}")
+                pieces.append(self._piece(text, raw))
+        return self._slots.add(Format(tuple(pieces)))
 
     @reads("concatenated_string")
     def concatenated(self, node: Node) -> int:
-        pieces = tuple(self.read_all(node.named_children))
+        pieces = tuple(self._walk.read_all(node.named_children))
         joined = ""
         for piece in pieces:
-            literal = self.table[piece]
+            literal = self._table[piece]
             if type(literal) is not Literal:
-                return self.slots.add(Format(pieces))
+                return self._slots.add(Format(pieces))
             if type(literal.value) is not str:
-                return self.slots.literal(literal.type)
+                return self._slots.literal(literal.type)
             joined += literal.value
-        return self._text(joined, True)
+        return self._piece(joined, True)
 
     def _quoted(self, node: Node, written: str) -> int:
-        text, self.quoted_line = self.text, self.text.line(node)
-        slot = 0
+        slot, line = 0, self._text.line(node)
         if written != "None" and _DOTTED.fullmatch(written):
             for dots, name in enumerate(written.split("."), -written.count(".")):
-                slot = self.slots.attribute(slot, name) if slot else self.find(name)
+                slot = self._slots.attribute(slot, name) if slot else self._scopes.find(name)
                 if not slot:
                     break
-                self.site(facts.OWNER if dots else USE, node, slot)
+                self._scopes.site(facts.OWNER if dots else USE, line, slot)
         else:
-            self.text = Text(f"({written})".encode())
-            root = syntax.PARSER.parse(self.text.content).root_node
-            if not root.has_error and root.child_count == 1:
-                statement = root.children[0]
-                if statement.kind_id == syntax.EXPRESSION_STATEMENT:
-                    slot = self.inner(statement)
-        self.text, self.quoted_line = text, 0
-        return self.slots.add(Quoted(written, slot))
+            with self._text.quoted(written, line) as root:
+                if not root.has_error and root.child_count == 1:
+                    statement = root.children[0]
+                    if statement.kind_id == syntax.EXPRESSION_STATEMENT:
+                        slot = self._walk.read_inner(statement)
+        return self._slots.add(Quoted(written, slot))
 
     @reads(*_DISPLAYS)
     def display(self, node: Node) -> int:
-        return self._display(_DISPLAYS[node.type], self.read_all(node.named_children), [])
+        return self._display(_DISPLAYS[node.type], self._walk.read_all(node.named_children), [])
 
     @reads("dictionary")
     def dictionary(self, node: Node) -> int:
@@ -133,15 +131,15 @@ class Literals(Reader):
         for child in node.named_children:
             kind = child.kind_id
             if kind == syntax.PAIR:
-                keys.append(self.read(child.child(0)))
-                items.append(self.read(child.child_by_field_id(syntax.VALUE)))
+                keys.append(self._walk.read(child.child(0)))
+                items.append(self._walk.read(child.child_by_field_id(syntax.VALUE)))
             elif kind not in EXTRAS:
                 keys.append(0)
-                items.append(self.read(child))
+                items.append(self._walk.read(child))
         return self._display("dict", items, keys)
 
     def _display(self, type_: str, items: list[int], keys: list[int]) -> int:
-        if len(items) > MAX_CONSTANTS and all(type(self.table[i]) is Literal for i in items):
-            items = [*items[:MAX_CONSTANTS], self.slots.add(Derived("star", 0))]
+        if len(items) > MAX_CONSTANTS and all(type(self._table[i]) is Literal for i in items):
+            items = [*items[:MAX_CONSTANTS], self._slots.add(Derived("star", 0))]
             keys = [*keys[:MAX_CONSTANTS], 0] if keys else keys
-        return self.slots.add(Display(type_, tuple(items), tuple(keys)))
+        return self._slots.add(Display(type_, tuple(items), tuple(keys)))

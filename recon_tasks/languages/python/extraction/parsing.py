@@ -3,15 +3,15 @@
 Few files have either, so the code for them is imported late.
 """
 
-from bisect import bisect_right
-from collections.abc import Iterator
+import re
 
 from tree_sitter import Node
 
-from recon_tasks.languages.python.extraction.syntax import PARSER
+from recon_tasks.languages.kit.syntax import errors, problems
+from recon_tasks.languages.python.extraction.syntax import GRAMMAR
 from recon_tasks.languages.python.extraction.text import Text
 
-MAX_PROBLEMS = 5
+_COMMENT_RUN = re.compile(rb"\n[ \t\f]*+#[^\n]*+(?:\n(?:\s|\\\n)*+#[^\n]*+){32,}+")
 
 
 def parse(content: bytes) -> tuple[Text, Node, list[tuple[int, str]]]:
@@ -23,26 +23,25 @@ def parse(content: bytes) -> tuple[Text, Node, list[tuple[int, str]]]:
 
     content, lines = repair(content, lambda statement: not _tree(statement).has_error)
     text, root = Text(content), _tree(content) if lines else root
-    lines = sorted({*lines, *(bisect_right(text.starts, offset) for offset in _errors(root))})
-    return text, root, [(line, "syntax error") for line in lines[:MAX_PROBLEMS]]
+    lines += map(text.line, errors(root, innermost=True))
+    return text, root, problems(lines, "syntax error")
 
 
 def _tree(content: bytes) -> Node:
-    root = PARSER.parse(content).root_node
+    content = join_comments(content)
+    root = GRAMMAR.parse(content)
     if not root.has_error:
         return root
     from recon_tasks.languages.python.extraction.gaps import bridge_gaps
 
     bridged = bridge_gaps(content)
-    return root if bridged == content else PARSER.parse(bridged).root_node
+    return root if bridged == content else GRAMMAR.parse(bridged)
 
 
-def _errors(root: Node) -> Iterator[int]:
-    waiting = [root]
-    while waiting:
-        node = waiting.pop()
-        inner = [child for child in node.children if child.has_error]
-        if inner:
-            waiting += inner
-        elif node.has_error:
-            yield node.start_byte
+def join_comments(content: bytes) -> bytes:
+    """Make one line of each long run of comment lines, keeping every offset.
+
+    At each comment the parser looks past all that follow it, so a run would cost its square. Lines
+    inside a string that only look like comments parse the same when they are joined.
+    """
+    return _COMMENT_RUN.sub(lambda run: b"\n" + run[0][1:].replace(b"\n", b" "), content)

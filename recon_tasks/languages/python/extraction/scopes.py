@@ -4,20 +4,11 @@ Code is read once, in order. Each scope maps its names to the slots that they ho
 point; branches are read from the same start and their results joined.
 """
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 
-from recon_tasks.languages.python.facts import (
-    Attribute,
-    ClassHeader,
-    Definition,
-    Either,
-    FunctionHeader,
-    Literal,
-    Term,
-)
-
-MAX_OPTIONS = 16
-"""A name that may hold more different things than this is unknown."""
+from recon_tasks.languages.python.extraction.slots import Slots
+from recon_tasks.languages.python.extraction.walk import Walk
+from recon_tasks.languages.python.facts import Definition, Earlier
 
 MODULE, CLASS, FUNCTION, INLINE = range(4)
 """The kinds of scope. Comprehensions, lambdas and type parameters are inline."""
@@ -26,65 +17,6 @@ Key = str | int
 """A name, or the slot of an attribute or global that `isinstance` has narrowed."""
 
 Changes = dict[Key, int]
-
-
-class Slots:
-    """The table of a file's expressions. Slot 0 is the unknown."""
-
-    def __init__(self) -> None:
-        self.table: list[Term] = [None]
-        self.known: dict[Hashable, int] = {}
-        self.none = self.literal("None")
-
-    def add(self, expression: Term) -> int:
-        self.table.append(expression)
-        return len(self.table) - 1
-
-    def shared(self, key: Hashable, expression: Term) -> int:
-        """The one slot for all expressions with this key."""
-        return self.known.get(key) or self._keep(key, expression)
-
-    def attribute(self, base: int, name: str) -> int:
-        key = base, name
-        return self.known.get(key) or self._keep(key, Attribute(base, name))
-
-    def literal(self, type: str, value: str | int | float | bool | None = None) -> int:
-        key = type, value
-        return self.known.get(key) or self._keep(key, Literal(type, value))
-
-    def _keep(self, key: Hashable, expression: Term) -> int:
-        slot = self.known[key] = len(self.table)
-        self.table.append(expression)
-        return slot
-
-    def either(self, slots: Sequence[int]) -> int:
-        if len(slots) == 1:
-            return slots[0]
-        options: dict[Term, None] = {}
-        for slot in slots:
-            expression = self.table[slot]
-            if type(expression) is Either and len(expression.options) > 1:
-                options.update(dict.fromkeys(expression.options))
-            else:
-                options[slot] = None
-        if len(options) == 1:
-            return slots[0]
-        return self.add(Either(tuple(options))) if 0 < len(options) <= MAX_OPTIONS else 0
-
-
-class Member:
-    """What has been seen of one name in a module, class or function, towards its `Symbol`."""
-
-    __slots__ = ("annotation", "bound", "cls", "function", "on_instance", "stars", "written")
-
-    def __init__(self) -> None:
-        self.bound = 0
-        self.function: FunctionHeader | None = None
-        self.cls: ClassHeader | None = None
-        self.annotation = 0
-        self.written = ""
-        self.on_instance: tuple[int, ...] = ()
-        self.stars = -1  # how many star imports came before its last binding
 
 
 class Scope:
@@ -162,3 +94,61 @@ class Scope:
                 for key, slot in changes.items():
                     if type(key) is str and key not in self.names:
                         self.set(key, slot)
+
+
+class Scopes:
+    """Where reading stands: the scope, the sites being noted, and what each name holds there."""
+
+    def __init__(self, walk: Walk, module: Definition) -> None:
+        self._walk = walk
+        self.slots = Slots()
+        self.module = self.current = Scope(MODULE, module, None)
+        self.sites = module.sites
+        self._early: dict[str, int] = {}  # globals that were read before the module bound them
+
+    def enter(self, scope: Scope) -> None:
+        self.current, self.sites = scope, scope.definition.sites
+
+    def site(self, kind: int, line: int, slot: int) -> None:
+        self.sites += (kind, line, slot)
+
+    def bound_global(self, name: str) -> None:
+        """The module binds a name. What read it before now meant something else."""
+        if name in self._early:
+            self.slots.table[self._early.pop(name)] = Earlier(name)
+
+    def find(self, name: str) -> int:
+        """The slot that a name holds here."""
+        scope = self.current
+        slot = scope.names.get(name)
+        if slot is not None:
+            return slot
+        if scope.kind != FUNCTION:
+            return self._find_outside(name)
+        slot = scope.free.get(name)
+        if slot is None:
+            # Only the module's names are left for a function that no other holds.
+            slot = self._find_outside(name) if scope.is_nested else self.slots.shared(name, name)
+            scope.free[name] = slot
+        return slot
+
+    def _find_outside(self, name: str) -> int:
+        inner = self.current
+        sees_class = inner.kind == INLINE and inner.finished
+        scope = None if inner.foreign.get(name) is self.module else inner.parent
+        while scope is not None and scope.foreign.get(name) is not self.module:
+            if scope.kind == FUNCTION and scope.finished:
+                if name in scope.history:
+                    history = scope.history[name]
+                    history[:] = [self.slots.either(history)]
+                    return history[0]
+            elif scope.kind == MODULE and scope.finished:
+                break
+            elif name in scope.names and (scope.kind != CLASS or sees_class):
+                return scope.names[name]
+            scope, sees_class = scope.parent, False
+        if self.module.finished or self._walk.quoting or inner.kind == INLINE:
+            return self.slots.shared(name, name)
+        if name not in self._early:
+            self._early[name] = self.slots.add(name)
+        return self._early[name]

@@ -1,10 +1,24 @@
 """The facts of a Python source. Internal."""
 
+from tree_sitter import Node
+
+from recon_tasks.languages.kit.syntax import TooDeep
+from recon_tasks.languages.python.extraction.bindings import Bindings
+from recon_tasks.languages.python.extraction.bodies import Bodies
+from recon_tasks.languages.python.extraction.conditions import Conditions
 from recon_tasks.languages.python.extraction.declarations import declare, encode
 from recon_tasks.languages.python.extraction.definitions import Definitions
+from recon_tasks.languages.python.extraction.expressions import Expressions
+from recon_tasks.languages.python.extraction.flow import Flow
+from recon_tasks.languages.python.extraction.imports import Imports
+from recon_tasks.languages.python.extraction.literals import Literals
+from recon_tasks.languages.python.extraction.outline import Outline
 from recon_tasks.languages.python.extraction.parsing import parse
-from recon_tasks.languages.python.extraction.reader import MAX_NESTING, TooDeep
-from recon_tasks.languages.python.extraction.text import to_utf8
+from recon_tasks.languages.python.extraction.patterns import Patterns
+from recon_tasks.languages.python.extraction.scopes import Scopes
+from recon_tasks.languages.python.extraction.slots import Slots
+from recon_tasks.languages.python.extraction.text import Text, to_utf8
+from recon_tasks.languages.python.extraction.walk import MAX_NESTING, Walk
 from recon_tasks.languages.python.facts import Body, Definition
 from recon_tasks.model import Facts
 
@@ -12,14 +26,36 @@ from recon_tasks.model import Facts
 def read_source(content: bytes) -> Facts:
     content, problems = to_utf8(content)
     text, root, errors = parse(content)
-    reader = Definitions(text)
     try:
-        reader.read_module(root)
+        outline, slots = _read(text, root)
     except TooDeep as error:
         message = f"nested more than {MAX_NESTING} levels deep; simplify it or exclude the file"
         body = Body([Definition("", "module", 1, 1)], [None])
-        return Facts({}, encode(body), [(error.args[0], message)])
-    declarations = declare(reader)
-    definitions = sorted(reader.definitions.values(), key=lambda definition: definition.line)
-    body = Body(definitions, reader.table, reader.main_blocks)
+        return Facts({}, encode(body), [(error.line, message)])
+    declarations = declare(outline, slots)
+    definitions = sorted(outline.definitions.values(), key=lambda definition: definition.line)
+    for definition in definitions:
+        if definition.raises:
+            definition.raises = list(dict.fromkeys(definition.raises))
+    body = Body(definitions, slots.table, outline.main_blocks)
     return Facts(declarations, encode(body), problems + errors)
+
+
+def _read(text: Text, root: Node) -> tuple[Outline, Slots]:
+    module = Definition("", "module", 1, 1)
+    walk, outline = Walk(text), Outline(module)
+    scopes = Scopes(walk, module)
+    literals, conditions = Literals(walk, scopes), Conditions(walk, scopes)
+    expressions = Expressions(walk, scopes, literals)
+    bindings = Bindings(walk, scopes, outline, expressions)
+    imports = Imports(text, scopes, outline, bindings)
+    flow = Flow(walk, scopes, outline, conditions, bindings, imports)
+    patterns = Patterns(walk, scopes, expressions, bindings)
+    bodies = Bodies(walk, scopes, outline, bindings, imports)
+    definitions = Definitions(walk, scopes, outline, expressions, bindings, bodies)
+    walk.use(literals, conditions, expressions, bindings, imports, flow, patterns, definitions)
+    try:
+        definitions.read_module(root)
+    finally:
+        walk.close()
+    return outline, scopes.slots

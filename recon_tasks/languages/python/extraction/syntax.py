@@ -1,27 +1,12 @@
-"""The grammar: its parser, and numbers for its kinds of node and its fields. Internal.
-
-Comparing numbers spares the binding a new string for each node.
-"""
+"""Python's grammar, and the numbers of its kinds of node and of its fields. Internal."""
 
 import tree_sitter_python
-from tree_sitter import Language, Node, Parser
+from tree_sitter import Node
 
-GRAMMAR = Language(tree_sitter_python.language())
-PARSER = Parser(GRAMMAR)
+from recon_tasks.languages.kit.syntax import Grammar
 
-
-def kind(name: str) -> int:
-    """The number of a named kind of node."""
-    number = GRAMMAR.id_for_node_kind(name, True)
-    assert number is not None, name
-    return number
-
-
-def _field(name: str) -> int:
-    number = GRAMMAR.field_id_for_name(name)
-    assert number is not None, name
-    return number
-
+GRAMMAR = Grammar(tree_sitter_python.language())
+kind, _field = GRAMMAR.kind, GRAMMAR.field
 
 ALIASED_IMPORT = kind("aliased_import")
 ARGUMENT_LIST = kind("argument_list")
@@ -84,18 +69,18 @@ TYPE_PARAMETERS = _field("type_parameters")
 VALUE = _field("value")
 
 
-def parts(node: Node) -> list[Node]:
-    """The named children, without the comments that may stand anywhere among them."""
-    children = node.named_children
-    for child in children:  # there are seldom any, and to look is cheaper than to copy
+def children(node: Node) -> list[Node]:
+    """The named children without comments. Errors stay, since the code inside them is read."""
+    found = node.named_children
+    for child in found:  # there are seldom any, and to look is cheaper than to copy
         if child.kind_id in EXTRAS:
-            return [child for child in children if child.kind_id not in EXTRAS]
-    return children
+            return [child for child in found if child.kind_id not in EXTRAS]
+    return found
 
 
 def unwrapped(node: Node) -> Node:
     """The expression inside any parentheses."""
-    while node.kind_id == PARENTHESIZED and (inner := parts(node)):
+    while node.kind_id == PARENTHESIZED and (inner := children(node)):
         node = inner[0]
     return node
 

@@ -4,10 +4,12 @@ import codecs
 import re
 import unicodedata
 from bisect import bisect_right
-from itertools import accumulate
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from tree_sitter import Node
 
+from recon_tasks.languages.kit.syntax import SourceText
 from recon_tasks.languages.python.extraction import syntax
 
 MAX_DOCSTRING = 2000
@@ -53,17 +55,21 @@ def to_utf8(content: bytes) -> tuple[bytes, list[tuple[int, str]]]:
     return text.encode("utf-8", "replace"), problems
 
 
-class Text:
-    """Reads nodes from the source as the user wrote it, whatever was changed for the parser."""
+class Text(SourceText):
+    """Python's names, strings and docstrings, as the user wrote them."""
 
     def __init__(self, content: bytes) -> None:
-        self.content = content
-        self.letters = content.decode("latin-1")  # one for each byte, so offsets hold
-        self.starts = list(accumulate(map(len, content.splitlines(keepends=True)[:-1]), initial=0))
+        super().__init__(content)
+        self.quoted_line = 0  # the line of the string whose annotation is being read
 
-    def of(self, node: Node) -> str:
-        text = self.letters[node.start_byte : node.end_byte]
-        return text if text.isascii() else text.encode("latin-1").decode("utf-8", "replace")
+    @contextmanager
+    def quoted(self, annotation: str, line: int) -> Iterator[Node]:
+        """Parse the annotation in a string, and meanwhile be its text, all of it on that line."""
+        before = self.content, self.letters, self.starts
+        super().__init__(f"({annotation})".encode())
+        self.quoted_line = line
+        yield syntax.GRAMMAR.parse(self.content)
+        (self.content, self.letters, self.starts), self.quoted_line = before, 0
 
     def name(self, node: Node) -> str:
         """An identifier, normalised as Python does."""
@@ -73,10 +79,10 @@ class Text:
     def dotted(self, node: Node) -> str:
         if (written := self.of(node)).isascii() and written.replace(".", "").isidentifier():
             return written
-        return ".".join([self.name(part) for part in syntax.parts(node)])
+        return ".".join([self.name(name) for name in syntax.children(node)])
 
     def line(self, node: Node) -> int:
-        return bisect_right(self.starts, node.start_byte)
+        return self.quoted_line or bisect_right(self.starts, node.start_byte)
 
     def end_line(self, node: Node) -> int:
         """The line of the last token that is not a comment."""
@@ -109,6 +115,10 @@ class Text:
             prefix, text = text[: len(text) - len(quoted)].lower(), quoted
         return prefix, text[3:-3] if text[:3] in ('"""', "'''") else text[1:-1]
 
+    def is_format(self, string: Node) -> bool:
+        """Whether a string may hold expressions. Only one with a prefix can."""
+        return self.letters[string.start_byte] not in "'\""
+
     def docstring(self, block: Node) -> str:
         start = block.start_byte
         if self.letters[start : start + 3].isalpha():  # a word, too long for the prefix of a string
@@ -122,7 +132,7 @@ class Text:
         if node.kind_id not in (syntax.STRING, syntax.CONCATENATED_STRING):
             return ""
         pieces = []
-        for piece in [node] if node.kind_id == syntax.STRING else syntax.parts(node):
+        for piece in [node] if node.kind_id == syntax.STRING else syntax.children(node):
             prefix, text = self.string(piece)
             if prefix.strip("ru"):
                 return ""

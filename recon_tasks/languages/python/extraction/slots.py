@@ -1,0 +1,79 @@
+"""The table of a file's terms. Internal."""
+
+from collections.abc import Hashable, Sequence
+
+from recon_tasks.languages.python.facts import (
+    Attribute,
+    Defined,
+    Derived,
+    Either,
+    Import,
+    Literal,
+    Term,
+    Var,
+)
+
+MAX_OPTIONS = 16
+"""A name that may hold more different things than this is unknown."""
+
+NAMED = frozenset((str, Import, Defined, Var))
+"""Terms that name something, so that mentioning one is a use."""
+
+
+class Slots:
+    """Slot 0 is the unknown."""
+
+    def __init__(self) -> None:
+        self.table: list[Term] = [None]
+        self.known: dict[Hashable, int] = {}
+        self.none = self.literal("None")
+
+    def add(self, term: Term) -> int:
+        self.table.append(term)
+        return len(self.table) - 1
+
+    def shared(self, key: Hashable, term: Term) -> int:
+        """The one slot for all terms with this key."""
+        return self.known.get(key) or self._keep(key, term)
+
+    def attribute(self, base: int, name: str) -> int:
+        key = base, name
+        return self.known.get(key) or self._keep(key, Attribute(base, name))
+
+    def literal(self, type: str, value: str | int | float | bool | None = None) -> int:
+        key = type, value
+        return self.known.get(key) or self._keep(key, Literal(type, value))
+
+    def _keep(self, key: Hashable, term: Term) -> int:
+        slot = self.known[key] = len(self.table)
+        self.table.append(term)
+        return slot
+
+    def either(self, slots: Sequence[int]) -> int:
+        if len(slots) == 1:
+            return slots[0]
+        options: dict[Term, None] = {}
+        for slot in slots:
+            term = self.table[slot]
+            if type(term) is Either and len(term.options) > 1:
+                options.update(dict.fromkeys(term.options))
+            else:
+                options[slot] = None
+        if len(options) == 1:
+            return slots[0]
+        return self.add(Either(tuple(options))) if 0 < len(options) <= MAX_OPTIONS else 0
+
+    def derived(self, operation: str, base: int) -> int:
+        return self.add(Derived(operation, base)) if base else 0
+
+    def at(self, term: Term) -> Term:
+        """What a term's field refers to. In a body that is a slot, which its type can't say."""
+        return self.table[term] if type(term) is int else term
+
+    def is_choice_of_names(self, slot: int) -> bool:
+        term = self.table[slot]
+        return (
+            type(term) is Either
+            and len(term.options) > 1
+            and all(type(self.at(option)) in NAMED for option in term.options)
+        )
