@@ -3,9 +3,12 @@
 A *lookup* is one question about the project, and its *answer* holds no lines or docstrings.
 Linking a file records every lookup that it makes, those that find nothing too, as a 64-bit
 *mark*. When an answer changes, the files that hold its mark are linked again, and no others.
+
+One question asked of very many files is recorded as a few marks for the folders that hold them.
+That may cause a needless relink, but all that read the answer stay small.
 """
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from typing import Any, Protocol, TypeVar
 
 from xxhash import xxh3_64_intdigest
@@ -15,6 +18,9 @@ T = TypeVar("T")
 MAX_DEPTH = 100
 """How deep `Lookups.cached` may nest before the outermost call gives up."""
 
+MAX_MARKS = 64
+"""Of how many files a group or a summary records one question exactly."""
+
 
 def mark(kind: str, subject: str, key: str = "") -> int:
     """The mark of a lookup. A collision can only cause a needless relink."""
@@ -22,6 +28,24 @@ def mark(kind: str, subject: str, key: str = "") -> int:
 
 
 ROOT_NAME = mark("root", "")
+
+
+def marks_above(path: str, key: str = "") -> list[int]:
+    """The marks of folders to raise when a file declares `key` anew or, for "", comes or goes."""
+    steps = path.split("/")
+    return [mark("below", "/".join(steps[:end]), key) for end in range(len(steps))]
+
+
+def _cover(paths: Collection[str]) -> tuple[Collection[str], Collection[str]]:
+    """Some of the paths, and folders that hold the rest: the deepest that keep to MAX_MARKS."""
+    files, folders = set(paths), set[str]()
+    depth = max((path.count("/") for path in files), default=0)
+    while len(files) + len(folders) > MAX_MARKS:
+        deeper = {path for path in files if path.count("/") >= depth}
+        files -= deeper
+        folders = {"/".join(path.split("/")[:depth]) for path in deeper | folders}
+        depth -= 1
+    return files, folders
 
 
 class Answers(Protocol):
@@ -77,6 +101,7 @@ class Lookups:
         self._answers = answers
         self._files: dict[str, _File] = {}
         self._exists: dict[str, tuple[bool, int]] = {}
+        self._folders: set[str] = set()
         self._known: dict[Hashable, _Result] = {}
         self._open: dict[Hashable, _Result] = {}
         self._current = self._top = _Result(0)
@@ -102,6 +127,7 @@ class Lookups:
 
     def is_folder(self, path: str) -> bool:
         """Whether any source lies below `path`."""
+        self._folders.add(path)
         self._current.marks.append(mark("folder", path))
         return self._answers.is_folder(path)
 
@@ -166,6 +192,35 @@ class Lookups:
         value: T | None = result.value
         return value
 
+    def summarised(self, key: Hashable, compute: Callable[..., T], *args: Any) -> T | None:
+        """Like `cached`, for a result that rests on very many files and that very many read.
+
+        It is `compute(lookups, *args)`, which must ask the lookups that it is given.
+        """
+        return self.cached(key, self._summarise, compute, args)
+
+    def _summarise(self, compute: Callable[..., T], args: tuple[Any, ...]) -> T:
+        inner = Lookups(self._answers)
+        value = compute(inner, *args)
+        marks = inner._take_marks()
+        asked: dict[tuple[str, str], list[str]] = {
+            ("file", ""): [*inner._files, *inner._exists],
+            ("folder", ""): list(inner._folders),
+        }
+        for path, file in inner._files.items():
+            for key in file.answered:
+                asked.setdefault(("declared", key), []).append(path)
+        for (kind, key), paths in asked.items():
+            if len(paths) > MAX_MARKS:
+                marks.difference_update(mark(kind, path, key) for path in paths)
+                self._record(kind, key, *_cover(paths))
+        self._current.marks += marks
+        return value
+
+    def _record(self, kind: str, key: str, paths: Iterable[str], folders: Iterable[str]) -> None:
+        self._current.marks += [mark(kind, path, key) for path in paths]
+        self._current.marks += [mark("below", folder, key) for folder in folders]
+
     def _compute(self, key: Hashable, compute: Callable[..., T], args: tuple[Any, ...]) -> _Result:
         # Going on to twice the limit proves half of these calls too deep at once. Stopping at the
         # limit would prove only the first, and each link of a long chain would cost the limit.
@@ -209,6 +264,26 @@ class Lookups:
         self._open.clear()
         self._current = self._top = _Result(0)
         return marks
+
+
+class Group:
+    """Many files, to be asked as one. Keep it in a cached result: it remembers its answers."""
+
+    def __init__(self, paths: Collection[str]) -> None:
+        self._paths = sorted(paths)
+        self._cover = _cover(paths)
+        self._declaring: dict[str, list[str]] | None = None
+
+    def declaring(self, lookups: Lookups, key: str) -> Sequence[str]:
+        """The sorted paths of those that declare `key`."""
+        lookups._record("file", "", *self._cover)
+        lookups._record("declared", key, *self._cover)
+        if self._declaring is None:
+            self._declaring = {}
+            for path in self._paths:
+                for declared in lookups._answers.declarations(path):
+                    self._declaring.setdefault(declared, []).append(path)
+        return self._declaring.get(key, ())
 
 
 def take_marks(lookups: Lookups) -> set[int]:

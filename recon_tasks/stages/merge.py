@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Mapping
 
-from recon_tasks.languages.lookups import mark
+from recon_tasks.languages.lookups import mark, marks_above
 from recon_tasks.store import artifacts
 from recon_tasks.store.database import Store
 from recon_tasks.store.disk import Folder
@@ -93,13 +93,15 @@ class _Changed:
                 name = key.rstrip("=:()")  # languages mark the aspects of one name with these
                 is_name = module and all(map(str.isidentifier, name.split(".")))
                 what = f"`{module.qualname}.{name}`" if module and is_name else f"`{key}` in {path}"
-                self.marks[mark("declared", path, key)] = f"{what} changed"
+                for changed in (mark("declared", path, key), *marks_above(path, key)):
+                    self.marks[changed] = f"{what} changed"
 
     def compare_files(self, gone: list[str], new: list[str]) -> None:
         for paths, what in ((gone, "is gone"), (new, "appeared")):
             for path in paths:
-                self.marks[mark("file", path)] = f"{path} {what}"
-                self.marks[mark("named", os.path.basename(path))] = f"{path} {what}"
+                named = mark("named", os.path.basename(path))
+                for changed in (mark("file", path), named, *marks_above(path)):
+                    self.marks[changed] = f"{path} {what}"
         for folder in self._folders_before ^ self._existing_folders():
             what = "is gone" if folder in self._folders_before else "appeared"
             self.marks[mark("folder", folder)] = f"the folder {folder} {what}"

@@ -33,8 +33,9 @@ class TypeScript(Language):
             return Facts({}, None, skipped=dialect)
         if dialect in ("ts", "tsx", "js"):
             from recon_tasks.languages.typescript.extraction.source import read_source
+            from recon_tasks.languages.typescript.frameworks import CUES
 
-            return read_source(content, dialect)
+            return read_source(content, dialect, CUES)
         from recon_tasks.languages.typescript.extraction.settings import read_settings
 
         return read_settings(content, dialect)
@@ -43,19 +44,23 @@ class TypeScript(Language):
         if body is None:
             return Links()
         if isinstance(body, list):
-            from recon_tasks.languages.typescript.manifest import link_manifest
+            from recon_tasks.languages.typescript.programs import link_package
 
-            return link_manifest(path, body[0], body[1], lookups)
+            return link_package(path, body, lookups)
+        from recon_tasks.languages.typescript.frameworks import FRAMEWORKS, LIBRARIES
+        from recon_tasks.languages.typescript.linking.evaluator import Evaluator
         from recon_tasks.languages.typescript.linking.link import link
 
-        return link(path, body, lookups)
+        return link(path, body, Evaluator(lookups, LIBRARIES), FRAMEWORKS)
 
     def compose(self, path: str, pending: Any, lookups: Lookups) -> Links:
-        from recon_tasks.languages.typescript.frameworks.express import compose
+        from recon_tasks.languages.typescript.frameworks import FRAMEWORKS
 
-        return compose(path, pending, lookups)
+        return FRAMEWORKS.compose(path, pending, lookups)
 
     def locate(self, path: str, name: str, lookups: Lookups) -> str | None:
+        from recon_tasks.languages.typescript.frameworks import LIBRARIES
+        from recon_tasks.languages.typescript.linking.evaluator import Evaluator
         from recon_tasks.languages.typescript.linking.link import locate
 
-        return locate(path, name, lookups)
+        return locate(path, name, Evaluator(lookups, LIBRARIES))

@@ -7,27 +7,28 @@ import re
 
 from tree_sitter import Node
 
-from recon_tasks.languages.typescript.extraction.outline import Call
+from recon_tasks.languages.kit.syntax import parts
+from recon_tasks.languages.typescript.extraction.outline import Call, Outline
 from recon_tasks.languages.typescript.extraction.syntax import (
     FUNCTIONS,
     Source,
     arguments_of,
     callee_of,
-    parts,
 )
-from recon_tasks.languages.typescript.facts import TEST_CASE, VERBS
+from recon_tasks.languages.typescript.facts import TEST_CASE
 
 _MAX_TITLE = 120
+_MAX_CHAINED = 32
 _RUNNERS = re.compile(r"(?:it|test)(?:\.(?:only|skip|concurrent|serial))?")
 _RUNNER_NAMES = ("it", "test", "only", "skip", "concurrent", "serial")
 
 
-def name_callback(call: Call, source: Source) -> tuple[Node, str] | None:
+def name_callback(call: Call, outline: Outline) -> tuple[Node, str] | None:
     """The function among a call's arguments that may deserve a node, and its name."""
     if call.name in _RUNNER_NAMES:
-        return _test_case(call, source)
-    if call.name in VERBS and call.callee.type == "member_expression":
-        return _handler(call, source)
+        return _test_case(call, outline.source)
+    if call.name in outline.cues.handlers and call.callee.type == "member_expression":
+        return _handler(call, outline.source, outline.cues.paths)
     return None
 
 
@@ -35,12 +36,12 @@ def _test_case(call: Call, source: Source) -> tuple[Node, str] | None:
     """The function of `it("adds", () => …)`, named `<test adds>`."""
     title = source.string(call.arguments[0])
     body = next((argument for argument in call.arguments if argument.type in FUNCTIONS), None)
-    if title is None or body is None or not _RUNNERS.fullmatch(source.text(call.callee)):
+    if title is None or body is None or not _RUNNERS.fullmatch(source.of(call.callee)):
         return None
     return body, f"{TEST_CASE}{_title(title)}>"
 
 
-def _handler(call: Call, source: Source) -> tuple[Node, str] | None:
+def _handler(call: Call, source: Source, paths: frozenset[str]) -> tuple[Node, str] | None:
     """The function of `router.get("/a", () => …)`, wrapped or not, named `<GET /a>`."""
     function = call.arguments[-1]
     if function.type == "call_expression" and len(wrapped := arguments_of(function)) == 1:
@@ -48,17 +49,17 @@ def _handler(call: Call, source: Source) -> tuple[Node, str] | None:
     if function.type not in FUNCTIONS:
         return None
     path, receiver = call.arguments[0], parts(call.callee)[0]
-    while receiver.type == "call_expression":  # `router.route("/a").get(…).post(…)`
-        callee = callee_of(receiver)
+    for _ in range(_MAX_CHAINED):  # `router.route("/a").get(…).post(…)`
+        callee = callee_of(receiver) if receiver.type == "call_expression" else None
         if callee is None or callee.type != "member_expression":
             break
-        if source.text(parts(callee)[-1]) == "route":
+        if source.of(parts(callee)[-1]) in paths:
             path = next(iter(arguments_of(receiver)), path)
             break
         receiver = parts(callee)[0]
     text = source.string(path)
     if text is None and path.type in ("identifier", "member_expression", "template_string"):
-        text = source.text(path).strip("`")
+        text = source.of(path).strip("`")
     return function, f"<{call.name.upper()} {_title(text or '…')}>"
 
 

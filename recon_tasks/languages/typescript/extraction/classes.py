@@ -1,7 +1,10 @@
 """Walks what has members: classes, interfaces, aliases, enums, namespaces, objects. Internal."""
 
+from functools import partial
+
 from tree_sitter import Node
 
+from recon_tasks.languages.kit.syntax import has_token, parts
 from recon_tasks.languages.typescript.extraction.definitions import (
     define_function,
     define_value,
@@ -20,15 +23,12 @@ from recon_tasks.languages.typescript.extraction.scopes import (
     This,
 )
 from recon_tasks.languages.typescript.extraction.signatures import header
-from recon_tasks.languages.typescript.extraction.syntax import (
-    callee_of,
-    has_token,
-    holds_functions,
-    parts,
-    unwrap,
-)
+from recon_tasks.languages.typescript.extraction.syntax import callee_of, holds_functions, unwrap
 from recon_tasks.languages.typescript.extraction.walker import Handler, Walker
-from recon_tasks.languages.typescript.facts import CALLED, IMPLEMENTS, Op
+from recon_tasks.languages.typescript.facts import CALLED, IMPLEMENTS
+from recon_tasks.languages.typescript.terms import (
+    Member,
+)
 
 _METHODS = ("method_definition", "method_signature", "abstract_method_signature")
 _FIELDS = ("public_field_definition", "field_definition", "property_signature")
@@ -37,21 +37,23 @@ _TAGS = {"static": "static", "abstract": "abstract", "get": "property", "set": "
 
 def _class(walker: Walker, node: Node, outer: Scope) -> None:
     name, body = node.child_by_field_name("name"), node.child_by_field_name("body")
-    text = walker.source.text(name) if name else "<class>"
+    text = walker.source.of(name) if name else "<class>"
     if node.type == "class":
-        definition = walker.defined.get(node.id) or walker.define(text, outer.owner)
-        definition.in_block |= node.id not in walker.defined
+        definition = walker.outline.defined.get(node.id) or walker.outline.define(text, outer.owner)
+        definition.in_block |= node.id not in walker.outline.defined
     else:
-        definition = walker.declare(text, outer)
+        definition = walker.outline.declare(text, outer)
     definition.spaces |= VALUE | TYPE
-    walker.defined[node.id] = definition
+    walker.outline.defined[node.id] = definition
     scope = Scope(definition, outer)
     scope.names[text] = definition
     definition.type_parameters = type_parameters(walker, node, scope)
     definition.tags = tuple(tag for tag in definition.tags if tag != "interface")
     definition.tag(*["abstract"] * has_token(node, "abstract"))
     signature = _heading(walker, node)
-    walker.make_node(definition, "class", name or node, node, walker.doc_start(node), signature)
+    walker.outline.make_node(
+        definition, "class", name or node, node, walker.doc_start(node), signature
+    )
     for child in node.named_children:
         if child.type == "decorator":
             decorate(walker, definition, child, outer)
@@ -63,7 +65,7 @@ def _class(walker: Walker, node: Node, outer: Scope) -> None:
 def _heading(walker: Walker, node: Node) -> str:
     """The type parameters and bases of a class or interface, as written."""
     return "".join(
-        " " * (child.type != "type_parameters") + walker.source.text(child)
+        " " * (child.type != "type_parameters") + walker.source.of(child)
         for child in node.named_children
         if child.type in ("type_parameters", "class_heritage", "extends_type_clause")
     )
@@ -76,9 +78,9 @@ def _heritage(walker: Walker, node: Node, definition: Definition, scope: Scope) 
             continue
         base = clause.child_by_field_name("value") if clause.type == "extends_clause" else clause
         if base is not None:
-            definition.extends = (Lazy("base", clause, scope), *definition.extends)
+            definition.extends = (Lazy(clause, scope, "base"), *definition.extends)
             if walker.refer("inherits", base, scope) is None:
-                walker.mention("inherits", base, callee_of(base) or base, scope)
+                walker.outline.mention("inherits", base, callee_of(base) or base, scope)
             walker.visit(
                 clause.child_by_field_name("type_arguments") if clause != base else None, scope
             )
@@ -87,9 +89,9 @@ def _heritage(walker: Walker, node: Node, definition: Definition, scope: Scope) 
 def _type_bases(walker: Walker, clause: Node, kind: str, scope: Scope) -> tuple[Lazy, ...]:
     for base in parts(clause):
         name = (base.child_by_field_name("name") if base.type == "generic_type" else None) or base
-        walker.mention(kind, name, name, scope, "name")
+        walker.outline.mention(kind, name, name, scope, "type name")
         walker.visit(base.child_by_field_name("type_arguments"), scope)
-    return tuple(Lazy("type", base, scope) for base in parts(clause))
+    return tuple(Lazy(base, scope, "type") for base in parts(clause))
 
 
 def decorate(walker: Walker, definition: Definition, decorator: Node, outer: Scope) -> None:
@@ -97,7 +99,7 @@ def decorate(walker: Walker, definition: Definition, decorator: Node, outer: Sco
     for expression in parts(decorator):
         callee = callee_of(expression) or expression
         if walker.refer("decorated_by", callee, scope) is not None:
-            definition.decorators += (walker.source.text(callee),)
+            definition.decorators += (walker.source.of(callee),)
         walker.visit(expression.child_by_field_name("arguments"), scope)
 
 
@@ -111,7 +113,7 @@ def _members(walker: Walker, body: Node | None, owner: Definition, scope: Scope)
             _member(walker, node, name, decorators, owner, scope)
             decorators = []
         elif node.type == "call_signature":
-            calls = walker.member(owner, INSTANCE, CALLED)
+            calls = walker.outline.member(owner, INSTANCE, CALLED)
             calls.kind = "method"
             calls.functions.append(walk_function(walker, node, scope))
         elif node.type == "class_static_block":
@@ -128,7 +130,7 @@ def _member(
     doc_at = (decorators[0] if decorators else node).start_byte
     tokens = [word for child in node.children if not child.is_named for word in child.type.split()]
     this = This(owner, STATIC if "static" in tokens or owner.is_object else INSTANCE)
-    definition = walker.member(owner, this.side, _member_name(walker, name, scope))
+    definition = walker.outline.member(owner, this.side, _member_name(walker, name, scope))
     definition.tag(*(_TAGS[token] for token in tokens if token in _TAGS))
     for decorator in (*decorators, *node.children_by_field_name("decorator")):
         decorate(walker, definition, decorator, scope)
@@ -140,7 +142,7 @@ def _member(
     written = parts(node.child_by_field_name("type"))
     if node.type == "property_signature" and written and written[0].type == "function_type":
         signature = header(walker, written[0])
-        walker.make_node(definition, "method", name, node, doc_at, signature)
+        walker.outline.make_node(definition, "method", name, node, doc_at, signature)
         walk_function(walker, written[0], scope, definition)
     else:
         value = node.child_by_field_name("value")
@@ -155,14 +157,14 @@ def _member_name(walker: Walker, name: Node, scope: Scope) -> str:
 
 def _interface(walker: Walker, node: Node, outer: Scope) -> None:
     name = node.child_by_field_name("name") or node
-    definition = walker.declare(walker.source.text(name), outer, TYPE)
+    definition = walker.outline.declare(walker.source.of(name), outer, TYPE)
     scope = Scope(definition, outer)
     parameters = type_parameters(walker, node, scope)
     definition.type_parameters = definition.type_parameters or parameters
     if definition.kind == "variable":
         definition.tag("interface")
     signature = _heading(walker, node)
-    walker.make_node(definition, "class", name, node, walker.doc_start(node), signature)
+    walker.outline.make_node(definition, "class", name, node, walker.doc_start(node), signature)
     for clause in parts(node):
         if clause.type == "extends_type_clause":
             definition.extends += _type_bases(walker, clause, "inherits", scope)
@@ -173,12 +175,12 @@ def _interface(walker: Walker, node: Node, outer: Scope) -> None:
 def _type_alias(walker: Walker, node: Node, outer: Scope) -> None:
     """The members of `type A = B & { c: C }` are nodes, like those of an interface."""
     name, value = node.child_by_field_name("name") or node, node.child_by_field_name("value")
-    definition = walker.declare(walker.source.text(name), outer, TYPE)
+    definition = walker.outline.declare(walker.source.of(name), outer, TYPE)
     scope = Scope(definition, outer)
     definition.type_parameters = type_parameters(walker, node, scope)
     definition.tag("type_alias")
     signature = _heading(walker, node)
-    walker.make_node(definition, "variable", name, node, walker.doc_start(node), signature)
+    walker.outline.make_node(definition, "variable", name, node, walker.doc_start(node), signature)
     operands, waiting = [], [value] if value else []
     while waiting:
         part = waiting.pop()
@@ -188,15 +190,15 @@ def _type_alias(walker: Walker, node: Node, outer: Scope) -> None:
             operands.append(part)
     literals = [p for p in operands if p.type == "object_type" and not _is_indexed(p)]
     if not literals:
-        definition.meaning = Lazy("type", value, scope) if value else None
-    imports = len(walker.imports)
+        definition.meaning = Lazy(value, scope, "type") if value else None
+    imports = len(walker.outline.imports)
     for part in operands:
-        if part in literals:
+        if part.type == "object_type" and not _is_indexed(part):
             _members(walker, part, definition, scope)
         else:
-            definition.extends += (Lazy("type", part, scope),) * bool(literals)
+            definition.extends += (Lazy(part, scope, "type"),) * bool(literals)
             walker.visit(part, scope)
-    for found in walker.imports[imports:]:
+    for found in walker.outline.imports[imports:]:
         found.tags = ["type_only"]
 
 
@@ -206,9 +208,9 @@ def _is_indexed(literal: Node) -> bool:
 
 def _enum(walker: Walker, node: Node, outer: Scope) -> None:
     name = node.child_by_field_name("name") or node
-    definition = walker.declare(walker.source.text(name), outer, VALUE | TYPE)
+    definition = walker.outline.declare(walker.source.of(name), outer, VALUE | TYPE)
     definition.tag("enum")
-    walker.make_node(definition, "class", name, node, walker.doc_start(node), "")
+    walker.outline.make_node(definition, "class", name, node, walker.doc_start(node), "")
     scope = Scope(definition, outer)
     scope.is_top = True
     body = node.child_by_field_name("body")
@@ -217,7 +219,7 @@ def _enum(walker: Walker, node: Node, outer: Scope) -> None:
             walker.visit(entry, scope)
             continue
         label = entry.child_by_field_name("name") or entry
-        member = walker.declare(_member_name(walker, label, scope), scope)
+        member = walker.outline.declare(_member_name(walker, label, scope), scope)
         value = entry.child_by_field_name("value")
         define_value(walker, member, label, entry, value, entry.start_byte, scope)
 
@@ -226,11 +228,11 @@ def _namespace(walker: Walker, node: Node, scope: Scope) -> None:
     name, body = node.child_by_field_name("name"), node.child_by_field_name("body")
     if name is None or name.type == "string":  # `declare module "x"` describes another file
         return walker.visit(body, scope)
-    for part in walker.source.text(name).split("."):
-        definition = walker.declare(part.strip(), scope, VALUE | TYPE)
+    for part in walker.source.of(name).split("."):
+        definition = walker.outline.declare(part.strip(), scope, VALUE | TYPE)
         if not definition.line:
             definition.tag("namespace")
-            walker.make_node(definition, "class", name, node, walker.doc_start(node), "")
+            walker.outline.make_node(definition, "class", name, node, walker.doc_start(node), "")
         scope = Scope(definition, scope)
         scope.is_top, scope.hoists_to = True, scope
         scope.names.update((m.name, m) for m in definition.members.values() if m.spaces)
@@ -240,8 +242,8 @@ def _namespace(walker: Walker, node: Node, scope: Scope) -> None:
 
 def _object(walker: Walker, node: Node, scope: Scope) -> None:
     """The functions in an object that is a node are its methods."""
-    owner = walker.defined.get(node.id)
-    if (context := walker.contexts.get(node.id)) is not None:
+    owner = walker.outline.defined.get(node.id)
+    if (context := walker.outline.contexts.get(node.id)) is not None:
         _pass_on(walker, node, context)
     if owner is None:
         return walker.visit_children(node, scope)
@@ -252,20 +254,20 @@ def _object(walker: Walker, node: Node, scope: Scope) -> None:
         if key is not None and entry.type == "method_definition":
             _member(walker, entry, key, [], owner, scope)
         elif key is not None and value is not None:
-            member = walker.member(owner, STATIC, _member_name(walker, key, scope))
+            member = walker.outline.member(owner, STATIC, _member_name(walker, key, scope))
             if function_in(walker, value, scope) or holds_functions(unwrap(value)):
                 this = This(owner, STATIC)
                 define_value(walker, member, key, entry, value, entry.start_byte, scope, this)
             else:
-                member.values.append(Lazy("expression", value, scope))
+                member.values.append(Lazy(value, scope))
                 walker.visit(value, scope)
         else:
             if entry.type == "shorthand_property_identifier":
-                member = walker.member(owner, STATIC, walker.source.text(entry))
-                member.values.append(Lazy("expression", entry, scope))
+                member = walker.outline.member(owner, STATIC, walker.source.of(entry))
+                member.values.append(Lazy(entry, scope))
             elif entry.type == "spread_element":
                 replaceable = len(owner.members)
-                owner.spreads += (Lazy("expression", parts(entry)[0], scope),)
+                owner.spreads += (Lazy(parts(entry)[0], scope),)
             walker.visit(entry, scope)
     for member in list(owner.members.values())[:replaceable]:
         member.is_replaceable = True
@@ -279,7 +281,9 @@ def _pass_on(walker: Walker, literal: Node, context: Lazy) -> None:
         key = entry.child_by_field_name("key") or entry.child_by_field_name("name")
         if key is not None and len(context.steps) < MAX_STEPS:
             value = entry.child_by_field_name("value") or entry
-            walker.contexts[value.id] = context.then(Op.MEMBER, walker.source.name(key))
+            walker.outline.contexts[value.id] = context.then(
+                partial(Member, name=walker.source.name(key))
+            )
 
 
 HANDLERS: dict[str, Handler] = {

@@ -2,27 +2,25 @@
 
 from tree_sitter import Node
 
-from recon_tasks.languages.typescript.extraction import react
+from recon_tasks.languages.kit.syntax import has_token, parts
+from recon_tasks.languages.typescript.extraction import wrappers
 from recon_tasks.languages.typescript.extraction.functions import walk_function
 from recon_tasks.languages.typescript.extraction.patterns import bind, is_load, targets
 from recon_tasks.languages.typescript.extraction.scopes import Definition, Lazy, Scope, This
 from recon_tasks.languages.typescript.extraction.signatures import declared_type, header
-from recon_tasks.languages.typescript.extraction.syntax import (
-    FUNCTIONS,
-    has_token,
-    holds_functions,
-    parts,
-    unwrap,
-)
+from recon_tasks.languages.typescript.extraction.syntax import FUNCTIONS, holds_functions, unwrap
 from recon_tasks.languages.typescript.extraction.walker import Handler, Walker
-from recon_tasks.languages.typescript.facts import WHOLE, Op
+from recon_tasks.languages.typescript.facts import WHOLE
+from recon_tasks.languages.typescript.terms import (
+    Each,
+)
 
 
 def function_in(walker: Walker, value: Node | None, scope: Scope) -> Node | None:
-    """The function that `value` is, casts and React's wrappers aside."""
+    """The function that `value` is, casts and wrappers aside."""
     while value is not None and (value := unwrap(value)).type not in FUNCTIONS:
         is_cast = value.type == "as_expression"
-        value = parts(value)[0] if is_cast else react.wrapped(value, scope, walker.source)
+        value = parts(value)[0] if is_cast else wrappers.wrapped(walker.outline, value, scope)
     return value
 
 
@@ -38,7 +36,7 @@ def define_function(
 ) -> None:
     """Make `definition` the node of `function`, which stands in the declaration `whole`."""
     kind = "method" if this else "function"
-    walker.make_node(definition, kind, first, whole, doc_at, header(walker, function))
+    walker.outline.make_node(definition, kind, first, whole, doc_at, header(walker, function))
     if definition.functions and not definition.functions[0].has_body:
         definition.end_line = walker.source.end_line(whole)  # overloads run on to the body
     walk_function(walker, function, scope, definition, this, doc_at)
@@ -60,44 +58,46 @@ def define_value(
     if this is not None and definition.parent is this.definition and not this.definition.is_object:
         inner.this = this
     definition.annotation = (
-        Lazy("type", written, inner) if written else walker.doc_type(doc_at, "@type", inner)
+        Lazy(written, inner, "type") if written else walker.outline.doc_type(doc_at, "@type", inner)
     ) or definition.annotation
     walker.visit(written, inner)
     function = function_in(walker, value, scope)
     if value is not None and definition.annotation is not None:
-        walker.contexts[(function or unwrap(value)).id] = definition.annotation
+        walker.outline.contexts[(function or unwrap(value)).id] = definition.annotation
     if value is not None and function is not None:
         define_function(walker, definition, function, first, whole, doc_at, inner, this)
         walker.visit(value, inner)  # the wrappers: the function itself is not walked twice
         return
     plain = unwrap(value) if value is not None else None
     if plain is not None and plain.type == "class":
-        walker.defined[plain.id] = definition
+        walker.outline.defined[plain.id] = definition
         walker.doc_starts[plain.id] = doc_at
         return walker.visit(value, scope)
-    walker.make_node(definition, "variable", first, whole, doc_at, declared_type(walker, written))
+    walker.outline.make_node(
+        definition, "variable", first, whole, doc_at, declared_type(walker, written)
+    )
     if plain is not None and plain.type == "object" and not definition.values:
         definition.is_object = True
-        walker.defined[plain.id] = definition
+        walker.outline.defined[plain.id] = definition
     if value is not None:
-        definition.values.append(Lazy("expression", value, inner))
+        definition.values.append(Lazy(value, inner))
         walker.visit(value, inner)
 
 
 def _function_declaration(walker: Walker, node: Node, scope: Scope) -> None:
     name = node.child_by_field_name("name")
-    definition = walker.declare(walker.source.text(name) if name else "default", scope)
+    definition = walker.outline.declare(walker.source.of(name) if name else "default", scope)
     define_function(walker, definition, node, name or node, node, walker.doc_start(node), scope)
 
 
 def _function_expression(walker: Walker, node: Node, scope: Scope) -> None:
-    if node.id in walker.functions:
+    if node.id in walker.outline.functions:
         return
     name = walker.callbacks.get(node.id)
     if name is None:
         walk_function(walker, node, scope)
     else:
-        definition = walker.define(name, scope.owner)
+        definition = walker.outline.define(name, scope.owner)
         definition.provisional = True
         define_function(walker, definition, node, node, node, -1, scope)
 
@@ -122,7 +122,7 @@ def _variable(
     walker: Walker, node: Node, pattern: Node, doc_at: int, scope: Scope, home: Scope
 ) -> None:
     value, written = node.child_by_field_name("value"), node.child_by_field_name("type")
-    if pattern.type == "identifier" and home is walker.top:
+    if pattern.type == "identifier" and home is walker.outline.top:
         value = _without_export(walker, pattern, value)
     is_loaded = value is not None and is_load(walker, value)
     is_node = home.is_top and not is_loaded
@@ -131,21 +131,21 @@ def _variable(
         or function_in(walker, value, scope)
         or (value is not None and value.type == "class")
     ):
-        definition = walker.declare(walker.source.text(pattern), home)
+        definition = walker.outline.declare(walker.source.of(pattern), home)
         return define_value(walker, definition, pattern, node, value, doc_at, scope)
     annotation = (
-        Lazy("type", written, scope) if written else walker.doc_type(doc_at, "@type", scope)
+        Lazy(written, scope, "type") if written else walker.outline.doc_type(doc_at, "@type", scope)
     )
     walker.visit(written, scope)
     if value is not None and annotation is not None:
-        walker.contexts[unwrap(value).id] = annotation
+        walker.outline.contexts[unwrap(value).id] = annotation
     if pattern.type == "identifier" and value is not None and holds_functions(unwrap(value)):
-        definition = walker.defined[unwrap(value).id] = walker.declare(
-            walker.source.text(pattern), home
+        definition = walker.outline.defined[unwrap(value).id] = walker.outline.declare(
+            walker.source.of(pattern), home
         )
         definition.is_object = True
     walker.visit(value, scope)
-    whole = Lazy("expression", value, scope) if value is not None else None
+    whole = Lazy(value, scope) if value is not None else None
     if pattern.type != "identifier":
         whole, annotation = annotation or whole, None
     for definition, name, held in bind(walker, pattern, whole, scope, home):
@@ -154,15 +154,15 @@ def _variable(
         if value is not None:
             definition.values.append(held)
         if is_node:
-            walker.make_node(definition, "variable", name, node, doc_at, "")
+            walker.outline.make_node(definition, "variable", name, node, doc_at, "")
 
 
 def _without_export(walker: Walker, name: Node, value: Node | None) -> Node | None:
     """The `x` of `var name = module.exports = x`, which exports the variable."""
     while value is not None and value.type == "assignment_expression":
-        target = walker.source.text(parts(value)[0])
+        target = walker.source.of(parts(value)[0])
         if target == "module.exports":
-            walker.export(WHOLE, Lazy("expression", name, walker.top))
+            walker.outline.export(WHOLE, Lazy(name, walker.outline.top))
         elif target != "exports":
             break
         value = parts(value)[-1]
@@ -173,14 +173,10 @@ def _for_in(walker: Walker, node: Node, outer: Scope) -> None:
     scope = Scope(outer.owner, outer)
     left, right = node.child_by_field_name("left"), node.child_by_field_name("right")
     if left is not None:
-        item = (
-            Lazy("expression", right, outer).then(Op.EACH)
-            if right and has_token(node, "of")
-            else None
-        )
+        item = Lazy(right, outer).then(Each) if right and has_token(node, "of") else None
         keyword = node.child_by_field_name("kind")
         if keyword is None:
-            walker.assignments += [
+            walker.outline.assignments += [
                 (t, held, scope) for t, held in targets(walker, left, item, scope)
             ]
         else:

@@ -1,7 +1,10 @@
 """Walks a function: its type parameters, parameters and body. Internal."""
 
+from functools import partial
+
 from tree_sitter import Node
 
+from recon_tasks.languages.kit.syntax import has_token, parts
 from recon_tasks.languages.typescript.extraction.patterns import bind
 from recon_tasks.languages.typescript.extraction.scopes import (
     INSTANCE,
@@ -14,9 +17,11 @@ from recon_tasks.languages.typescript.extraction.scopes import (
     This,
 )
 from recon_tasks.languages.typescript.extraction.signatures import declared_type
-from recon_tasks.languages.typescript.extraction.syntax import FUNCTIONS, has_token, parts
+from recon_tasks.languages.typescript.extraction.syntax import FUNCTIONS
 from recon_tasks.languages.typescript.extraction.walker import Walker, note_result
-from recon_tasks.languages.typescript.facts import Op
+from recon_tasks.languages.typescript.terms import (
+    Parameter,
+)
 
 _PROPERTY_MODIFIERS = ("accessibility_modifier", "readonly", "override_modifier")
 
@@ -31,7 +36,7 @@ def walk_function(
 ) -> Function:
     """Walk anything that has parameters. With a definition, that is the source of its edges."""
     body = node.child_by_field_name("body")
-    function = walker.functions[node.id] = Function(
+    function = walker.outline.functions[node.id] = Function(
         has_body=body is not None,
         is_async=has_token(node, "async"),
         is_generator=has_token(node, "*"),
@@ -40,8 +45,8 @@ def walk_function(
         own_name = node.child_by_field_name("name")
         if own_name is not None:
             outer = Scope(outer.owner, outer)
-            itself = walker.declare(walker.source.text(own_name), outer)
-            itself.values.append(Lazy("definition", definition, outer) if definition else None)
+            itself = walker.outline.declare(walker.source.of(own_name), outer)
+            itself.values.append(Lazy(definition, outer) if definition else None)
     scope = Scope(definition or outer.owner, outer)
     scope.function, scope.hoists_to = function, scope
     if node.type != "arrow_function" and (this or body is not None):
@@ -56,7 +61,7 @@ def walk_function(
     if definition is not None:
         definition.functions.append(function)
         definition.tag(*["async"] * function.is_async)
-        walker.defined[node.id] = definition
+        walker.outline.defined[node.id] = definition
     function.type_parameters = list(type_parameters(walker, node, scope))
 
     single = node.child_by_field_name("parameter")
@@ -65,7 +70,9 @@ def walk_function(
     returns = node.child_by_field_name("return_type") or node.child_by_field_name("type")
     walker.visit(returns, scope)
     function.annotation = (
-        Lazy("type", returns, scope) if returns else walker.doc_type(doc_at, "@returns", scope)
+        Lazy(returns, scope, "type")
+        if returns
+        else walker.outline.doc_type(doc_at, "@returns", scope)
     )
     if body is not None:
         optional, walker.optional = walker.optional, False
@@ -86,9 +93,9 @@ def type_parameters(walker: Walker, node: Node, scope: Scope) -> tuple[Definitio
             parameter.child_by_field_name("constraint"),
         )
         if name is not None:
-            definition = walker.declare(walker.source.text(name), scope, TYPE)
+            definition = walker.outline.declare(walker.source.of(name), scope, TYPE)
             definition.kind = "parameter"
-            definition.meaning = Lazy("type", bound, scope) if bound else None
+            definition.meaning = Lazy(bound, scope, "type") if bound else None
             walker.visit_children(parameter, scope, name)
             found.append(definition)
     return tuple(found)
@@ -105,10 +112,12 @@ def _parameter(
     if is_typed:
         walker.visit_children(node, scope, pattern)
     plain = pattern.child_by_field_name("left") or pattern
-    name = walker.source.text(plain) if plain.type == "identifier" else ""
-    annotation = Lazy("type", written, scope) if written else walker.doc_type(doc_at, name, scope)
+    name = walker.source.of(plain) if plain.type == "identifier" else ""
+    annotation = (
+        Lazy(written, scope, "type") if written else walker.outline.doc_type(doc_at, name, scope)
+    )
     if pattern.type == "this":
-        itself = walker.declare("this", scope)
+        itself = walker.outline.declare("this", scope)
         itself.annotation = annotation
         scope.this = This(itself, STATIC)
         return
@@ -122,10 +131,10 @@ def _parameter(
     ):
         function.required = position + 1
     value = annotation
-    if value is None and not is_rest and parent.id in walker.contexts:
-        value = walker.contexts[parent.id].then(Op.PARAMETER, position)
+    if value is None and not is_rest and parent.id in walker.outline.contexts:
+        value = walker.outline.contexts[parent.id].then(partial(Parameter, position=position))
     default = node.child_by_field_name("value") or pattern.child_by_field_name("right")
-    fallback = Lazy("expression", default, scope) if default else None
+    fallback = Lazy(default, scope) if default else None
     if value is None and default is not None and default.type == "new_expression":
         value = fallback
     function.names.append(None)
@@ -134,9 +143,10 @@ def _parameter(
         definition.values.append(None)
         if name:
             function.names[-1], definition.default = definition, fallback
+            definition.is_parameter = function in scope.owner.functions[-1:]
     if name and scope.this and any(child.type in _PROPERTY_MODIFIERS for child in node.children):
-        field = walker.member(scope.this.definition, INSTANCE, name)
+        field = walker.outline.member(scope.this.definition, INSTANCE, name)
         field.annotation = annotation
-        walker.make_node(
+        walker.outline.make_node(
             field, "variable", pattern, node, node.start_byte, declared_type(walker, written)
         )

@@ -4,81 +4,92 @@ The tests here only decide what is worth keeping. What a call is, linking decide
 """
 
 import re
-from typing import Any
+from collections.abc import Iterator
 
 from tree_sitter import Node
 
+from recon_tasks.languages.typescript.extraction.expressions import Terms
 from recon_tasks.languages.typescript.extraction.outline import Call, Outline
-from recon_tasks.languages.typescript.extraction.scopes import VALUE, Definition, Lazy
+from recon_tasks.languages.typescript.extraction.scopes import VALUE, Definition
 from recon_tasks.languages.typescript.extraction.syntax import FUNCTIONS, Source
-from recon_tasks.languages.typescript.extraction.terms import Terms
-from recon_tasks.languages.typescript.facts import BASE_URLS, FORWARDS, VERBS, Invocation, Op, Term
+from recon_tasks.languages.typescript.facts import (
+    ASSIGNED,
+    FORWARDS,
+    VERBS,
+    Assignment,
+    Forward,
+    Invocation,
+)
+from recon_tasks.languages.typescript.terms import (
+    Declared,
+    Entries,
+    Member,
+    Template,
+    Term,
+)
 
-_NAMES = frozenset((*VERBS, "use", "fetch", "request", "axios"))
 _ADDRESS = r"ur[il]|path|endpoint|route|resource|href"
-_MAY_BE_ADDRESS = re.compile(rf"/|{_ADDRESS}|(?:app|server|api)$", re.IGNORECASE)
-_MAY_BE_KEPT = re.compile(r"""[\w.]*(?:Router|express)\(|["'`][^ ]*/""")  # in a variable
 _NAMES_ADDRESS = re.compile(rf"(?:api|relative|request|sub)?(?:{_ADDRESS})(?:name)?", re.IGNORECASE)
 _GLANCE = 200  # bytes of an argument
 _MAX_FORWARDS = 8
 _MAX_LOCALS = 4
 
 
-def collect(outline: Outline, terms: Terms, declarations: dict[str, Any]) -> list[Invocation]:
+def collect(outline: Outline, terms: Terms, declarations: dict[str, object]) -> list[Invocation]:
     """The file's invocations. One whose address is a parameter is declared for callers as well."""
-    source, found = outline.source, []
+    source, cues, found = outline.source, outline.cues, []
+    forwards: dict[str, list[Forward]] = {}
+    in_argument = re.compile("|".join(("/", _ADDRESS, *sorted(cues.arguments))), re.IGNORECASE)
+    in_variable = re.compile("|".join((r"""["'`][^ ]*/""", *sorted(cues.variables))))
     for call in outline.calls:
-        if not _is_wanted(call, source):
+        if call.name not in cues.calls and not _is_wanted(call, source, in_argument, in_variable):
             continue
         callee = terms.expression(call.callee, call.scope)
         if callee is None:
             continue
         owner = call.scope.owner
         arguments = terms.arguments(call.arguments, call.scope)
-        supplier = _supplier(arguments, owner, terms)
-        if supplier:
-            declared = declarations.setdefault(FORWARDS + owner.key, [])
-            if len(declared) < _MAX_FORWARDS:
-                declared.append((callee, arguments))
+        if supplier := _supplier(arguments, owner, terms):
+            forwards.setdefault(owner.key, []).append(Forward(callee, arguments))
         line = source.line(call.callee.child_by_field_name("property") or call.callee)
-        forwards = _NAMES_ADDRESS.fullmatch(supplier) is not None
-        found.append(Invocation(owner.index, callee, arguments, line, forwards))
-    if base_urls := _base_urls(outline, terms):
-        declarations[BASE_URLS] = base_urls
+        is_forward = _NAMES_ADDRESS.fullmatch(supplier) is not None
+        found.append(Invocation(owner.index, callee, arguments, line, is_forward))
+    for key, calls in forwards.items():
+        declarations[FORWARDS + key] = calls[:_MAX_FORWARDS]
+    for ending in sorted(cues.assignments):
+        if assignments := list(_assignments(ending, outline, terms)):
+            declarations[ASSIGNED + ending] = assignments
     return found
 
 
-def _is_wanted(call: Call, source: Source) -> bool:
-    if call.name in _NAMES:
-        return True
+def _is_wanted(
+    call: Call, source: Source, in_argument: re.Pattern[str], in_variable: re.Pattern[str]
+) -> bool:
     for argument in call.arguments[:2]:
         if argument.type in FUNCTIONS or argument.type == "regex":
             continue
-        if _MAY_BE_ADDRESS.search(_glance(argument, source)):
+        if in_argument.search(_glance(argument, source)):
             return True
         local = (
-            call.scope.find(source.text(argument), VALUE) if argument.type == "identifier" else None
+            call.scope.find(source.of(argument), VALUE) if argument.type == "identifier" else None
         )
         for value in local.values[:1] if local else ():
-            if (
-                value
-                and value.form == "expression"
-                and _MAY_BE_KEPT.match(_glance(value.what, source))
-            ):
+            if value and value.expression and in_variable.match(_glance(value.expression, source)):
                 return True
     return False
 
 
 def _glance(node: Node, source: Source) -> str:
     start = node.start_byte
-    return source.content[start : min(node.end_byte, start + _GLANCE)].decode("latin-1")
+    return source.letters[start : min(node.end_byte, start + _GLANCE)]
 
 
 def _supplier(arguments: tuple[Term, ...], function: Definition, terms: Terms) -> str:
     """The name of a parameter of `function` that may give more of the address than a segment."""
     pieces = _pieces(arguments[0], function, terms, _MAX_LOCALS)
     first = pieces[0] if len(pieces) == 1 else None
-    if len(arguments) > 1 and str(getattr(first, "name", first)).lower() in ("method", *VERBS):
+    word = first.name if isinstance(first, Definition) else first or ""
+    if len(arguments) > 1 and word.lower() in ("method", *VERBS):
         pieces = _pieces(arguments[1], function, terms, _MAX_LOCALS)
     before, supplier = "", ""
     for piece in pieces:
@@ -92,28 +103,29 @@ def _supplier(arguments: tuple[Term, ...], function: Definition, terms: Terms) -
     return supplier
 
 
-def _pieces(term: Any, function: Definition, terms: Terms, depth: int) -> list[Any]:
+def _pieces(
+    term: str | Term, function: Definition, terms: Terms, depth: int
+) -> list[str | Definition | None]:
     """An address as text, parameters of `function`, and None for the rest."""
-    if term is None or isinstance(term, str) or not depth:
-        return [term]
-    if term[0] == Op.TEXT:
-        return [piece for part in term[1] for piece in _pieces(part, function, terms, depth)]
-    if term[0] == Op.SHAPE:
-        return _pieces(dict(term[1]).get("url"), function, terms, depth)
-    local = terms.named.get(term[1]) if term[0] == Op.DEFINED else None
-    if local is None or local.parent is not function:
-        return [None]
-    if any(local in signature.names for signature in function.functions):
-        return [local]
-    return _pieces(terms.agreed(local.values), function, terms, depth - 1)
+    match term:
+        case str():
+            return [term]
+        case Template(pieces) if depth:
+            return [piece for it in pieces for piece in _pieces(it, function, terms, depth)]
+        case Entries(entries) if depth:
+            return _pieces(dict(entries).get("url"), function, terms, depth)
+        case Declared(key) if depth and (local := terms.names.named[key]).parent is function:
+            if local.is_parameter:
+                return [local]
+            return _pieces(terms.agreed(local.values), function, terms, depth - 1)
+    return [None]
 
 
-def _base_urls(outline: Outline, terms: Terms) -> list[tuple[Term, Term]]:
-    """Each `client.defaults.baseURL = value`, as the client and the value."""
-    found = []
+def _assignments(ending: str, outline: Outline, terms: Terms) -> Iterator[Assignment]:
     for target, value, scope in outline.assignments:
-        if outline.source.content.endswith(b".defaults.baseURL", 0, target.end_byte):
-            term: Any = terms.of(Lazy("expression", target, scope))
-            if term and term[0] == Op.MEMBER and term[1][0] == Op.MEMBER:
-                found.append((term[1][1], terms.of(value)))
-    return found
+        if outline.source.letters.endswith(f".{ending}", 0, target.end_byte):
+            receiver = terms.expression(target, scope)
+            for _ in ending.split("."):
+                receiver = receiver.owner if isinstance(receiver, Member) else None
+            if receiver is not None:
+                yield Assignment(receiver, terms.of(value))

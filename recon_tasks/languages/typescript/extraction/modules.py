@@ -2,7 +2,8 @@
 
 from tree_sitter import Node
 
-from recon_tasks.languages.typescript.extraction import react
+from recon_tasks.languages.kit.syntax import has_token, parts
+from recon_tasks.languages.typescript.extraction import wrappers
 from recon_tasks.languages.typescript.extraction.classes import decorate
 from recon_tasks.languages.typescript.extraction.definitions import (
     define_function,
@@ -19,14 +20,12 @@ from recon_tasks.languages.typescript.extraction.scopes import (
     Scope,
     This,
 )
-from recon_tasks.languages.typescript.extraction.syntax import (
-    arguments_of,
-    has_token,
-    parts,
-    unwrap,
-)
+from recon_tasks.languages.typescript.extraction.syntax import arguments_of, unwrap
 from recon_tasks.languages.typescript.extraction.walker import Handler, Walker
-from recon_tasks.languages.typescript.facts import WHOLE, Op, Term
+from recon_tasks.languages.typescript.facts import WHOLE
+from recon_tasks.languages.typescript.terms import (
+    Imported,
+)
 
 _NAMES = ("identifier", "member_expression", "shorthand_property_identifier")
 _EXPORTS = (["exports"], ["module", "exports"])
@@ -34,7 +33,7 @@ _EXPORTS = (["exports"], ["module", "exports"])
 
 def _import(walker: Walker, node: Node, scope: Scope) -> None:
     clause = next((c for c in parts(node) if c.type.endswith("_clause")), None)
-    walker.is_es |= clause is None or clause.type == "import_clause"
+    walker.outline.is_es |= clause is None or clause.type == "import_clause"
     origin = node.child_by_field_name("source") or (clause and clause.child_by_field_name("source"))
     specifier = walker.source.string(origin)
     if origin is None or specifier is None:
@@ -49,14 +48,13 @@ def _import(walker: Walker, node: Node, scope: Scope) -> None:
         elif part.type == "named_imports":
             bound += [(local, name, is_type) for name, local, is_type in _specifiers(walker, part)]
     for local, name, _ in bound:
-        walker.declare(walker.source.text(local), scope, VALUE | TYPE).imported = (
-            Op.IMPORT,
-            specifier,
-            name,
-        )
+        definition = walker.outline.declare(walker.source.of(local), scope, VALUE | TYPE)
+        definition.imported = Imported(specifier, name)
     only_types = has_token(node, "type") or (bool(bound) and all(is_type for *_, is_type in bound))
     names = [name for _, name, _ in bound]
-    walker.add_import(specifier, node, *["type_only"] * only_types, names=names * all(names))
+    walker.outline.add_import(
+        specifier, node, *["type_only"] * only_types, names=names * all(names)
+    )
 
 
 def _specifiers(walker: Walker, clause: Node) -> list[tuple[str, Node, bool]]:
@@ -74,18 +72,18 @@ def _specifiers(walker: Walker, clause: Node) -> list[tuple[str, Node, bool]]:
 
 def _import_alias(walker: Walker, node: Node, scope: Scope) -> None:
     name, *targets = parts(node)
-    definition = walker.declare(walker.source.text(name), scope, VALUE | TYPE)
-    definition.values += [Lazy("name", target, scope) for target in targets]
+    definition = walker.outline.declare(walker.source.of(name), scope, VALUE | TYPE)
+    definition.values += [Lazy(target, scope, "type name") for target in targets]
 
 
 def _export(walker: Walker, node: Node, scope: Scope) -> None:
     declaration = node.child_by_field_name("declaration")
-    walker.is_es |= scope is walker.top and not has_token(node, "=")
+    walker.outline.is_es |= scope is walker.outline.top and not has_token(node, "=")
     specifier = walker.source.string(node.child_by_field_name("source"))
     clause = next((c for c in parts(node) if c.type == "export_clause"), None)
     if declaration is not None:
         _export_declaration(walker, node, declaration, scope)
-    elif scope is not walker.top:
+    elif scope is not walker.outline.top:
         return
     elif specifier is not None:
         _reexport(walker, node, specifier, clause)
@@ -93,7 +91,7 @@ def _export(walker: Walker, node: Node, scope: Scope) -> None:
         for entry in parts(clause):
             if (name := entry.child_by_field_name("name")) is not None:
                 alias = entry.child_by_field_name("alias") or name
-                walker.export(walker.source.name(alias), Lazy("any name", name, scope))
+                walker.outline.export(walker.source.name(alias), Lazy(name, scope, "any name"))
     elif not has_token(node, "namespace") and (values := parts(node)):
         name_given = "default" if has_token(node, "default") else WHOLE
         _export_value(walker, name_given, node, node, values[-1], node.start_byte, scope)
@@ -103,62 +101,60 @@ def _export_declaration(walker: Walker, node: Node, declaration: Node, scope: Sc
     if declaration.type == "ambient_declaration" and parts(declaration):
         declaration = parts(declaration)[0]
     walker.doc_starts[declaration.id] = node.start_byte
-    before = len(walker.definitions)
+    before = len(walker.outline.definitions)
     walker.visit(declaration, scope)
     for decorator in node.children_by_field_name("decorator"):
-        if declaration.id in walker.defined:
-            decorate(walker, walker.defined[declaration.id], decorator, scope)
-    if scope is not walker.top:
+        if declaration.id in walker.outline.defined:
+            decorate(walker, walker.outline.defined[declaration.id], decorator, scope)
+    if scope is not walker.outline.top:
         return
-    names = [d.name for d in walker.definitions[before:] if scope.names.get(d.name) is d]
+    names = [d.name for d in walker.outline.definitions[before:] if scope.names.get(d.name) is d]
     for part in (
         declaration,
         *parts(declaration)[: 0 if declaration.child_by_field_name("name") else None],
     ):
         if (name := part.child_by_field_name("name")) is not None:  # merged with an earlier one
-            names.append(walker.source.text(name))
+            names.append(walker.source.of(name))
     for text in dict.fromkeys(names):
         if text in scope.names:
             exported = "default" if has_token(node, "default") else text
-            walker.export(exported, Lazy("definition", scope.names[text], scope))
+            walker.outline.export(exported, Lazy(scope.names[text], scope))
 
 
 def _reexport(walker: Walker, node: Node, specifier: str, clause: Node | None) -> None:
-    def export(name: Node, term: Term) -> None:
-        walker.export(walker.source.name(name), Lazy("term", term, walker.top))
+    def export(name: Node, term: Imported) -> None:
+        walker.outline.export(walker.source.name(name), Lazy(term, walker.outline.top))
 
     # The word is read from the text, since `export type *` is masked for the grammar.
-    only_types = walker.source.text(node).removeprefix("export").lstrip().startswith("type")
+    only_types = walker.source.of(node).removeprefix("export").lstrip().startswith("type")
     namespace = next((c for c in parts(node) if c.type == "namespace_export"), None)
     entries = _specifiers(walker, clause) if clause else []
     if clause is not None:
         only_types |= bool(entries) and all(is_type for *_, is_type in entries)
         for name, alias, _ in entries:
-            export(alias, (Op.IMPORT, specifier, name))
+            export(alias, Imported(specifier, name))
     elif namespace is not None:
-        export(namespace.children[-1], (Op.IMPORT, specifier, ""))
+        export(namespace.children[-1], Imported(specifier))
     else:
-        walker.stars.append(specifier)
+        walker.outline.stars.append(specifier)
     names = [name for name, _, _ in entries]
-    walker.add_import(specifier, node, *["type_only"] * only_types, names=names)
+    walker.outline.add_import(specifier, node, *["type_only"] * only_types, names=names)
 
 
 def _export_value(
     walker: Walker, name: str, first: Node, whole: Node, value: Node, doc_at: int, scope: Scope
 ) -> None:
     """Export an expression. Unless it only names something else, it becomes a node."""
-    while (
-        value.type == "assignment_expression" and walker.source.text(parts(value)[0]) == "exports"
-    ):
+    while value.type == "assignment_expression" and walker.source.of(parts(value)[0]) == "exports":
         value = parts(value)[-1]
-    plain = unwrap(react.wrapped(unwrap(value), scope, walker.source) or value)
+    plain = unwrap(wrappers.wrapped(walker.outline, unwrap(value), scope) or value)
     if (
         plain.type in (*_NAMES, "assignment_expression", "undefined")
         or is_load(walker, plain)
-        or walker.source.text(plain)[:5] == "void "
+        or walker.source.of(plain)[:5] == "void "
     ):
-        walker.export(
-            name, Lazy("any name" if plain.type == "identifier" else "expression", plain, scope)
+        walker.outline.export(
+            name, Lazy(plain, scope, "any name" if plain.type == "identifier" else "expression")
         )
         walker.visit(value, scope)
         if name == WHOLE and plain.type == "call_expression":
@@ -167,10 +163,10 @@ def _export_value(
         _export_entries(walker, plain, scope)
     else:
         own = plain.child_by_field_name("name") if name in (WHOLE, "default") else None
-        text = walker.source.text(own) if own else "default" if name == WHOLE else name
-        definition = walker.define(text, walker.module)
+        text = walker.source.of(own) if own else "default" if name == WHOLE else name
+        definition = walker.outline.define(text, walker.outline.module)
         definition.in_block = True  # a declaration of the same name keeps the plain id
-        walker.export(name, Lazy("definition", definition, scope))
+        walker.outline.export(name, Lazy(definition, scope))
         if value.type == "method_definition":
             define_function(walker, definition, value, first, whole, doc_at, scope)
         else:
@@ -196,7 +192,7 @@ def _export_entries(walker: Walker, literal: Node, scope: Scope) -> None:
 def _export_all(walker: Walker, load: Node) -> None:
     for argument in arguments_of(load)[:1]:
         if (specifier := walker.source.string(argument)) is not None:
-            walker.stars.append(specifier)
+            walker.outline.stars.append(specifier)
 
 
 def _statement(walker: Walker, node: Node, scope: Scope) -> None:
@@ -213,8 +209,8 @@ def _assignment(walker: Walker, node: Node, scope: Scope) -> None:
         return walker.visit_children(node, scope)
     if left.type == "member_expression" and _defines(walker, node, left, right, scope):
         return
-    for target, value in targets(walker, unwrap(left), Lazy("expression", right, scope), scope):
-        walker.assignments.append((target, value, scope))
+    for target, value in targets(walker, unwrap(left), Lazy(right, scope), scope):
+        walker.outline.assignments.append((target, value, scope))
         if not walker.source.content.startswith(b"process.env", target.start_byte):  # not a read
             walker.visit(target, scope)
     walker.visit(right, scope)
@@ -234,7 +230,9 @@ def _defines(walker: Walker, node: Node, left: Node, right: Node, scope: Scope) 
     function = function_in(walker, right, scope)
     if function is None:
         if first and first.line and len(receiver) == 1 and right.type == "assignment_expression":
-            walker.member(first, STATIC, name)  # `a.b = a.c = function`: the assignment fills it
+            walker.outline.member(
+                first, STATIC, name
+            )  # `a.b = a.c = function`: the assignment fills it
         return False
     if receiver == ["this"] and scope.this and _is_constructor(scope):
         this = scope.this
@@ -249,7 +247,7 @@ def _defines(walker: Walker, node: Node, left: Node, right: Node, scope: Scope) 
         return False
     if this.side + name in this.definition.members:
         return False
-    member = walker.member(this.definition, this.side, name)
+    member = walker.outline.member(this.definition, this.side, name)
     define_function(walker, member, function, label, node, node.start_byte, scope, this)
     walker.visit(right, scope)
     return True
@@ -264,8 +262,8 @@ def _dotted(walker: Walker, node: Node) -> list[str]:
     names: list[str] = []
     while node.type == "member_expression" and len(names) < 2:
         node, *_, name = parts(node)
-        names.insert(0, walker.source.text(name))
-    return [walker.source.text(node), *names] if node.type in ("identifier", "this") else [""]
+        names.insert(0, walker.source.of(name))
+    return [walker.source.of(node), *names] if node.type in ("identifier", "this") else [""]
 
 
 HANDLERS: dict[str, Handler] = {

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
+from recon_tasks.languages.typescript.cues import Cues
 from recon_tasks.languages.typescript.extraction import jsdoc
 from recon_tasks.languages.typescript.extraction.scopes import (
     LOCAL,
@@ -13,6 +14,7 @@ from recon_tasks.languages.typescript.extraction.scopes import (
     Definition,
     Function,
     Lazy,
+    Role,
     Scope,
 )
 from recon_tasks.languages.typescript.extraction.syntax import Source
@@ -22,7 +24,7 @@ MAX_SIGNATURE = 300
 
 
 class Mention(NamedTuple):
-    """A reference whose name is not resolved yet."""
+    """A site whose name is not resolved yet."""
 
     owner: Definition
     kind: str
@@ -42,8 +44,9 @@ class Call(NamedTuple):
 class Outline:
     """The definitions, mentions, imports and exports of a file."""
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: Source, cues: Cues) -> None:
         self.source = source
+        self.cues = cues
         self.module = Definition("", None, LOCAL)
         self.module.kind, self.module.line = "module", 1
         self.module.end_line = source.end_line(source.root)
@@ -112,12 +115,12 @@ class Outline:
         """The type that the JSDoc comment before `doc_at` gives under `tag`."""
         doc = self.docs.get(doc_at)
         written = jsdoc.types_in(doc).get(tag) if doc and "{" in doc else None
-        return Lazy("jsdoc", written, scope) if written else None
+        return Lazy(written, scope) if written else None
 
     def mention(
-        self, kind: str, target: Node, name: Node, scope: Scope, form: str = "expression"
+        self, kind: str, target: Node, name: Node, scope: Scope, role: Role = "expression"
     ) -> None:
-        self.mentions.append(Mention(scope.owner, kind, Lazy(form, target, scope), name))
+        self.mentions.append(Mention(scope.owner, kind, Lazy(target, scope, role), name))
 
     def add_import(self, specifier: str, at: Node, *tags: str, names: Sequence[str] = ()) -> None:
         self.imports.append(Import(specifier, self.source.line(at), list(tags), list(names)))

@@ -1,12 +1,19 @@
 """Takes apart the patterns that bind or assign names. Internal."""
 
+from functools import partial
+
 from tree_sitter import Node
 
+from recon_tasks.languages.kit.syntax import parts
 from recon_tasks.languages.typescript.extraction.outline import Mention
 from recon_tasks.languages.typescript.extraction.scopes import MAX_STEPS, Definition, Lazy, Scope
-from recon_tasks.languages.typescript.extraction.syntax import callee_of, parts, unwrap
+from recon_tasks.languages.typescript.extraction.syntax import callee_of, unwrap
 from recon_tasks.languages.typescript.extraction.walker import Walker
-from recon_tasks.languages.typescript.facts import THROUGH, Op
+from recon_tasks.languages.typescript.facts import THROUGH
+from recon_tasks.languages.typescript.terms import (
+    Item,
+    Member,
+)
 
 _NAMES = ("identifier", "shorthand_property_identifier_pattern")
 
@@ -16,7 +23,7 @@ def bind(
 ) -> list[tuple[Definition, Node, Lazy | None]]:
     """Declare a pattern's names in `home`, and give each with the part of `value` that it gets."""
     return [
-        (walker.declare(walker.source.text(name), home), name, held)
+        (walker.outline.declare(walker.source.of(name), home), name, held)
         for name, held in targets(walker, pattern, value, scope)
         if name.type in _NAMES
     ]
@@ -38,7 +45,7 @@ def targets(
             for child in node.children:
                 position += child.type == ","
                 if child.is_named and not child.is_extra:
-                    items.append((child, value and value.then(Op.ITEM, position)))
+                    items.append((child, value and value.then(partial(Item, position=position))))
             waiting.extend(reversed(items))
         elif kind == "object_pattern":
             waiting.extend(reversed([_property(walker, p, value, scope) for p in parts(node)]))
@@ -60,9 +67,9 @@ def _property(
     if key.type == "computed_property_name":
         walker.visit(key, scope)
     elif whole is not None and node.type != "rest_pattern":
-        value = whole.then(Op.MEMBER, walker.source.name(key))
-        if whole.form != "expression" or not is_load(walker, whole.what):
-            walker.mentions.append(Mention(scope.owner, THROUGH, value, key))
+        value = whole.then(partial(Member, name=walker.source.name(key)))
+        if whole.expression is None or not is_load(walker, whole.expression):
+            walker.outline.mentions.append(Mention(scope.owner, THROUGH, value, key))
         return target, value
     return target, None
 
@@ -75,4 +82,4 @@ def is_load(walker: Walker, value: Node) -> bool:
             break
         value = parts(value)[0]
     callee = callee_of(value) if value.type == "call_expression" else None
-    return callee is not None and walker.source.text(callee)[:8] in ("require", "import")
+    return callee is not None and walker.source.of(callee)[:8] in ("require", "import")

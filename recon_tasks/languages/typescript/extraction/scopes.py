@@ -7,10 +7,16 @@ its syntax and its scope.
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
 
-from recon_tasks.languages.typescript.facts import Term
+from tree_sitter import Node
+
+from recon_tasks.languages.typescript.terms import (
+    Form,
+    Imported,
+)
 
 VALUE, TYPE = 1, 2
 """The two spaces of names. A class or an import is in both."""
@@ -22,16 +28,25 @@ MAX_STEPS = 16
 """How far into a pattern or an object a value is followed."""
 
 
+Role: TypeAlias = Literal["expression", "type", "type name", "any name", "base", "call"]
+"""What a piece of syntax is taken for."""
+
+
 class Lazy(NamedTuple):
     """Something that becomes a term once every name is known."""
 
-    form: str  # expression, type, name (of a type), any name, base, call, jsdoc, definition or term
-    what: Any
+    what: Node | Definition | Imported | str  # a string is a type from JSDoc
     scope: Scope
-    steps: tuple[tuple[int, tuple[Any, ...]], ...] = ()  # each an Op and its further operands
+    role: Role = "expression"
+    steps: tuple[Callable[[Form], Form], ...] = ()  # from the whole to the piece that is meant
 
-    def then(self, op: int, *operands: Any) -> Lazy:
-        return self._replace(steps=(*self.steps, (op, operands)))
+    def then(self, step: Callable[[Form], Form]) -> Lazy:
+        return Lazy(self.what, self.scope, self.role, (*self.steps, step))
+
+    @property
+    def expression(self) -> Node | None:
+        """The expression that it is, or is a piece of."""
+        return self.what if self.role == "expression" and isinstance(self.what, Node) else None
 
 
 @dataclass(slots=True, eq=False)
@@ -67,9 +82,10 @@ class Definition:
     in_block = False  # not directly in its parent's body
     is_object = False  # an object literal whose members are definitions
     has_jsx = False
+    is_parameter = False  # of its parent, under a plain name
     is_loaded = False  # it holds a module that is required, or a part of one
     is_replaceable = False  # an object's member that stands before a `...spread`
-    imported: Term = None
+    imported: Imported | None = None
     annotation: Lazy | None = None
     meaning: Lazy | None = None
     default: Lazy | None = None  # of a parameter

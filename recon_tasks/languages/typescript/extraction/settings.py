@@ -9,7 +9,7 @@ import re
 from typing import Any
 
 from recon_tasks.languages import Facts
-from recon_tasks.languages.typescript.facts import DEPENDENCY, SETTINGS
+from recon_tasks.languages.typescript.facts import DEPENDENCY, SETTINGS, Package
 
 _STRING = r'"(?:[^"\\\n]|\\.)*"'
 _COMMENT = re.compile(rf"({_STRING})|//[^\n]*|/\*.*?\*/", re.DOTALL)
@@ -30,9 +30,10 @@ def read_settings(content: bytes, dialect: str) -> Facts:
         message = f"is not valid JSON ({error.msg}), so imports are resolved without it"
         return Facts({}, None, [(error.lineno, message)])
     found = _package(settings) if dialect == "package" else _project(settings)
-    about = [(_texts(settings.get(key)) or [""])[0] for key in ("name", "description")]
-    programs = _programs(about[0], settings.get("bin"))
-    body = [about, programs] if dialect == "package" and (any(about) or programs) else None
+    name, about = ((_texts(settings.get(key)) or [""])[0] for key in ("name", "description"))
+    programs = _programs(name, settings.get("bin"))
+    has_body = dialect == "package" and (name or about or programs)
+    body = Package(name, about, programs) if has_body else None
     return Facts({SETTINGS: True} | {k: v for k, v in found.items() if v is not None}, body)
 
 

@@ -2,7 +2,7 @@
 
 from tree_sitter import Node
 
-from recon_tasks.languages.typescript.extraction.syntax import parts
+from recon_tasks.languages.kit.syntax import parts
 from recon_tasks.languages.typescript.extraction.walker import Walker
 
 
@@ -16,8 +16,8 @@ def header(walker: Walker, node: Node) -> str:
     ]
     generics = node.child_by_field_name("type_parameters")
     returns = node.child_by_field_name("return_type")
-    result = source.text(returns).lstrip(": ") if returns else ""
-    before = source.text(generics) if generics else ""
+    result = source.of(returns).lstrip(": ") if returns else ""
+    before = source.of(generics) if generics else ""
     return f"{before}({', '.join(written)}){': ' * bool(result)}{result}"
 
 

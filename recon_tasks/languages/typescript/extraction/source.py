@@ -1,19 +1,18 @@
 """One file's bytes to its facts. Internal."""
 
-from typing import Any
-
 import msgspec
 
 from recon_tasks.languages import Facts
+from recon_tasks.languages.kit.syntax import TooDeep, parts
+from recon_tasks.languages.typescript.cues import Cues
 from recon_tasks.languages.typescript.extraction import (
     classes,
     definitions,
     invocations,
     modules,
-    react,
     walker,
 )
-from recon_tasks.languages.typescript.extraction.forms import is_name
+from recon_tasks.languages.typescript.extraction.expressions import Terms
 from recon_tasks.languages.typescript.extraction.outline import Outline
 from recon_tasks.languages.typescript.extraction.scopes import (
     INSTANCE,
@@ -23,47 +22,49 @@ from recon_tasks.languages.typescript.extraction.scopes import (
     Definition,
     assign_names,
 )
-from recon_tasks.languages.typescript.extraction.syntax import (
-    Source,
-    normalise,
-    parts,
-    why_generated,
-)
-from recon_tasks.languages.typescript.extraction.terms import Terms
+from recon_tasks.languages.typescript.extraction.syntax import Source, normalise, why_generated
 from recon_tasks.languages.typescript.facts import (
     EXPORT,
     HEAD,
     IS_ES,
     MODULE,
     PARAMETERS,
-    SPREAD,
     STARS,
     THROUGH,
     TYPING,
     Body,
+    Export,
     Head,
-    Op,
-    Reference,
+    Site,
+    Slot,
     Symbol,
-    Term,
     Typing,
+)
+from recon_tasks.languages.typescript.terms import (
+    SPREAD,
+    Declared,
+    Entries,
+    Imported,
+    Member,
+    Name,
+    Term,
 )
 
 _HANDLERS = walker.HANDLERS | definitions.HANDLERS | classes.HANDLERS | modules.HANDLERS
 _WEAK = ("uses", THROUGH)
 
 
-def read_source(content: bytes, dialect: str) -> Facts:
+def read_source(content: bytes, dialect: str, cues: Cues) -> Facts:
     content = normalise(content)
     if dialect == "js" and (reason := why_generated(content)):
         return Facts({}, None, skipped=reason)
     source = Source(content, dialect)
-    outline = walker.Walker(source, _HANDLERS)
+    outline = Outline(source, cues)
     try:
-        outline.visit(source.root, outline.top)
-    except walker.TooDeep as error:
+        walker.Walker(outline, _HANDLERS).visit(source.root, outline.top)
+    except TooDeep as error:
         message = f"code is nested more than {walker.MAX_NESTING} levels deep, so it was not read"
-        return _facts(Outline(source))._replace(problems=[(error.line, message)])
+        return _facts(Outline(source, cues))._replace(problems=[(error.line, message)])
     return _facts(outline)._replace(problems=source.problems())
 
 
@@ -75,23 +76,23 @@ def _facts(outline: Outline) -> Facts:
         definition.index = index
     terms = Terms(outline)
     for definition in nodes[1:]:
-        terms.defined(definition)
+        terms.names.defined(definition)
 
-    declarations: dict[str, Any] = {MODULE: True}
+    declarations: dict[str, object] = {MODULE: True}
     for name, values in outline.exports.items():
         # A type and a value may be exported under one name, and then they are one definition.
-        declarations[EXPORT + name] = (terms.agreed(values),)
+        declarations[EXPORT + name] = Export(terms.agreed(values))
     if outline.is_es:
         declarations[IS_ES] = True
     if outline.stars:
         declarations[STARS] = list(dict.fromkeys(outline.stars))
-    table, references = _references(outline, terms)
+    table, sites = _sites(outline, terms)
     calls = invocations.collect(outline, terms, declarations)
-    while terms.undeclared:  # declaring one may name more
-        _declare(terms.undeclared.pop(), terms, declarations)
+    while terms.names.undeclared:  # declaring one may name more
+        _declare(terms.names.undeclared.pop(), terms, declarations)
 
     symbols = [_symbol(definition) for definition in nodes]
-    body = Body(symbols, outline.imports, table, references, calls)
+    body = Body(symbols, outline.imports, table, sites, calls)
     return Facts(declarations, msgspec.msgpack.encode(body))
 
 
@@ -101,10 +102,10 @@ def _settle_assignments(outline: Outline) -> None:
     for target, value, scope in outline.assignments:
         definition = None
         if target.type in ("identifier", "shorthand_property_identifier_pattern"):
-            definition = scope.find(source.text(target), VALUE)
+            definition = scope.find(source.of(target), VALUE)
         elif target.type == "member_expression":
             receiver, *_, label = parts(target)
-            name = source.text(label)
+            name = source.of(label)
             if receiver.type == "this" and scope.this is not None:
                 owner, side = scope.this
                 definition = owner.members.get(side + name)
@@ -116,7 +117,7 @@ def _settle_assignments(outline: Outline) -> None:
                 ):
                     definition = outline.member(owner, side, name)
             elif receiver.type == "identifier" and (
-                found := scope.find(source.text(receiver), VALUE)
+                found := scope.find(source.of(receiver), VALUE)
             ):
                 if found.is_object:
                     definition = outline.member(found, STATIC, name)
@@ -127,58 +128,57 @@ def _settle_assignments(outline: Outline) -> None:
             definition.values.append(value)
 
 
-def _references(outline: Outline, terms: Terms) -> tuple[list[Term], list[Reference]]:
+def _sites(outline: Outline, terms: Terms) -> tuple[list[Term], list[Site]]:
     source = outline.source
     table: dict[Term, int] = {}
-    references = []
+    sites = []
     for owner, kind, target, label in outline.mentions:
         if kind in _WEAK and target.what is label and label.type == "identifier":
-            local = target.scope.find(source.text(label), VALUE)
+            local = target.scope.find(source.of(label), VALUE)
             if local is None or not (local.line or local.imported or local.is_loaded):
                 continue
         term = terms.of(target)
-        if kind in _WEAK and (not is_name(term) or (term is not None and term[0] == Op.GLOBAL)):
+        if kind in _WEAK and not isinstance(term, (Declared, Imported, Member)):
             continue
         name = "" if kind in _WEAK else source.name(label).rpartition(".")[2][:100]
         index = table.setdefault(term, len(table))
-        references.append(Reference(owner.index, kind, index, name, source.line(label)))
-    return list(table), references
+        sites.append(Site(owner.index, kind, index, name, source.line(label)))
+    return list(table), sites
 
 
-def _declare(definition: Definition, terms: Terms, declarations: dict[str, Any]) -> None:
+def _declare(definition: Definition, terms: Terms, declarations: dict[str, object]) -> None:
     if definition.is_replaceable:
         return
     for part in (*definition.members.values(), *definition.type_parameters):
-        terms.defined(part)
+        terms.names.defined(part)
     functions = [f for f in definition.functions if not f.has_body] or definition.functions
     signatures = tuple(terms.signature(function) for function in functions)
     annotation, value = terms.of(definition.annotation), None
     is_object = definition.is_object and len(definition.values) <= 1
     if "property" in definition.tags:
-        annotation, signatures = signatures[0][-1] if signatures else None, ()
+        annotation, signatures = signatures[0].returns if signatures else None, ()
     elif not signatures and not is_object:
         value = definition.imported or terms.agreed(definition.values)
-        if value and value[0] == Op.SHAPE and definition.overwritten:
-            value = (
-                Op.SHAPE,
-                ((SPREAD, value), *((name, None) for name in definition.overwritten)),
-            )
+        if isinstance(value, Entries) and definition.overwritten:
+            value = Entries(((SPREAD, value), *((name, None) for name in definition.overwritten)))
     for function in definition.functions[-1:]:
         if function.has_body and function.names:
             declarations[PARAMETERS + definition.key] = [
-                (name.key if name else "", terms.of(name.default) if name else None)
+                Slot(name.key, terms.of(name.default)) if name else Slot("", None)
                 for name in function.names
             ]
-    is_alias = is_name(value) and definition.annotation is None and definition.side != INSTANCE
+    is_alias = (
+        isinstance(value, Name) and definition.annotation is None and definition.side != INSTANCE
+    )
     typing = Typing(
         annotation,
         value,
         signatures,
         terms.of(definition.meaning),
-        [parameter.key for parameter in definition.type_parameters],
-        [terms.of(base) for base in definition.extends],
-        [terms.of(base) for base in definition.implements],
-        [terms.of(spread) for spread in definition.spreads],
+        tuple([parameter.key for parameter in definition.type_parameters]),
+        tuple(map(terms.of, definition.extends)),
+        tuple(map(terms.of, definition.implements)),
+        tuple(map(terms.of, definition.spreads)),
     )
     node = "" if definition.provisional else definition.node
     kind = definition.kind
@@ -187,9 +187,9 @@ def _declare(definition: Definition, terms: Terms, declarations: dict[str, Any])
     elif kind == "method" and not any(function.has_body for function in definition.functions):
         kind = "signature"
     head = Head(kind, node, value if is_alias else None, definition.spaces == TYPE)
-    declarations[HEAD + definition.key] = tuple(head)
-    if any(typing):
-        declarations[TYPING + definition.key] = tuple(typing)
+    declarations[HEAD + definition.key] = head
+    if typing != Typing():
+        declarations[TYPING + definition.key] = typing
 
 
 def _symbol(definition: Definition) -> Symbol:
@@ -206,8 +206,9 @@ def _symbol(definition: Definition) -> Symbol:
         definition.end_line,
         definition.signature,
         definition.docstring,
-        [*definition.tags, *["component"] * react.is_component(definition)],
+        list(definition.tags),
         list(definition.decorators),
         list(definition.raises),
         definition.provisional,
+        definition.has_jsx,
     )

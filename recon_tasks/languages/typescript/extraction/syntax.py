@@ -1,13 +1,13 @@
 """Bytes to a syntax tree, around the gaps of the grammars. Internal."""
 
 import re
-from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from bisect import bisect_right
 from functools import cache
 
-from tree_sitter import Language, Node, Parser
+from tree_sitter import Node
 
-MAX_PROBLEMS = 5
+from recon_tasks.languages.kit.syntax import Grammar, SourceText, errors, has_token, parts, problems
+
 _PROBLEM = "syntax error, or syntax that the parser does not know; the rest of the file was read"
 
 FUNCTIONS = frozenset(("arrow_function", "function_expression", "generator_function"))
@@ -50,22 +50,15 @@ _LONG_LINE = 500
 _SQUEEZED = re.compile(rb"""(?:^|[;}])(?:import|export)\{[\w$]+ as [\w$]+[,}]""")
 
 
-class Source:
+class Source(SourceText):
     """A parsed file."""
 
     def __init__(self, content: bytes, dialect: str) -> None:
-        self.content = content
+        super().__init__(content)
         self.is_javascript = dialect == "js"
         self.root = _parse(content, dialect)
         if dialect == "js" and self.root.has_error:  # it may hold Flow's type annotations
             self.root = min(self.root, _parse(content, "tsx"), key=_damage)
-        self._line_ends = [match.start() for match in re.finditer(b"\n", content)]
-
-    def text(self, node: Node) -> str:
-        return self.content[node.start_byte : node.end_byte].decode("utf-8", "replace")
-
-    def line(self, node: Node) -> int:
-        return bisect_left(self._line_ends, node.start_byte) + 1
 
     def end_line(self, node: Node) -> int:
         """The line of the last token that is not a comment."""
@@ -80,7 +73,7 @@ class Source:
             node = last
         if node == self.root:
             return 1
-        return bisect_left(self._line_ends, max(node.end_byte - 1, node.start_byte)) + 1
+        return self.line_at(max(node.end_byte - 1, node.start_byte))
 
     def string(self, node: Node | None) -> str | None:
         """The value of a string literal, or of a template that computes nothing."""
@@ -88,15 +81,14 @@ class Source:
             return None
         if any(child.type == "template_substitution" for child in node.named_children):
             return None
-        return unescape(self.text(node)[1:-1])
+        return unescape(self.of(node)[1:-1])
 
     def name(self, node: Node) -> str:
         """A property's name, without quotes."""
-        return unescape(self.text(node)[1:-1]) if node.type == "string" else self.text(node)
+        return unescape(self.of(node)[1:-1]) if node.type == "string" else self.of(node)
 
     def problems(self) -> list[tuple[int, str]]:
-        lines = sorted({self.line(error) for error in _errors(self.root)})
-        return [(line, _PROBLEM) for line in lines[:MAX_PROBLEMS]]
+        return problems(map(self.line, errors(self.root)), _PROBLEM)
 
 
 def normalise(content: bytes) -> bytes:
@@ -122,15 +114,6 @@ def why_generated(content: bytes) -> str:
 
 def unescape(text: str) -> str:
     return _ESCAPE.sub(r"\1", text) if "\\" in text else text
-
-
-def parts(node: Node | None) -> list[Node]:
-    """A node's named children, without comments."""
-    return [] if node is None else [child for child in node.named_children if not child.is_extra]
-
-
-def has_token(node: Node, token: str) -> bool:
-    return any(child.type == token and not child.is_named for child in node.children)
 
 
 def unwrap(node: Node) -> Node:
@@ -173,22 +156,20 @@ def arguments_of(call: Node) -> list[Node]:
 
 
 @cache
-def _parser(dialect: str) -> Parser:
+def _grammar(dialect: str) -> Grammar:
     if dialect == "js":
         import tree_sitter_javascript
 
-        return Parser(Language(tree_sitter_javascript.language()))
+        return Grammar(tree_sitter_javascript.language())
     import tree_sitter_typescript as grammars
 
-    return Parser(
-        Language(grammars.language_tsx() if dialect == "tsx" else grammars.language_typescript())
-    )
+    return Grammar(grammars.language_tsx() if dialect == "tsx" else grammars.language_typescript())
 
 
 def _parse(content: bytes, dialect: str) -> Node:
     """Parse, masking a gap near an error wherever that leaves less of the file unread."""
-    parser = _parser(dialect)
-    root = parser.parse(content).root_node
+    grammar = _grammar(dialect)
+    root = grammar.parse(content)
     for pattern, filler in _GAPS * 2:  # closing one gap may bring another to light
         if not root.has_error:
             break
@@ -200,7 +181,7 @@ def _parse(content: bytes, dialect: str) -> Node:
             if near >= 0 and match.start() <= ends[near]:
                 masked[start:end] = (filler * (end - start))[: end - start]
         if masked != content:
-            other = parser.parse(bytes(masked)).root_node
+            other = grammar.parse(bytes(masked))
             if _damage(other) < _damage(root):
                 root, content = other, bytes(masked)
     return root
@@ -210,7 +191,7 @@ def _surroundings(root: Node, content: bytes) -> tuple[list[int], list[int]]:
     """Where the runs of lines that hold errors start and end."""
     starts: list[int] = []
     ends: list[int] = []
-    for error in _errors(root):
+    for error in errors(root):
         if not ends or error.end_byte > ends[-1]:
             starts.append(content.rfind(b"\n", 0, error.start_byte) + 1)
             end = content.find(b"\n", error.end_byte)
@@ -220,18 +201,6 @@ def _surroundings(root: Node, content: bytes) -> tuple[list[int], list[int]]:
 
 def _damage(root: Node) -> tuple[int, int]:
     """How many bytes are in errors. Where an error spans the file, those inside it still count."""
-    errors = list(_errors(root))
-    inner = sum(child.has_error for error in errors for child in error.children)
-    return sum(error.end_byte - error.start_byte + 1 for error in errors), inner
-
-
-def _errors(root: Node) -> Iterator[Node]:
-    """The outermost errors, in source order."""
-    waiting = [root] if root.has_error else []
-    while waiting:
-        node = waiting.pop()
-        broken = [] if node.is_error else [child for child in node.children if child.has_error]
-        if broken:
-            waiting.extend(reversed(broken))
-        else:
-            yield node
+    found = list(errors(root))
+    inner = sum(child.has_error for error in found for child in error.children)
+    return sum(error.end_byte - error.start_byte + 1 for error in found), inner

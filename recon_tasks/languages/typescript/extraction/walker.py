@@ -5,26 +5,39 @@ Declarations are handed to `definitions`, `classes` and `modules`, which call ba
 
 import re
 from collections.abc import Callable, Mapping
+from functools import partial
 
 from tree_sitter import Node
 
+from recon_tasks.languages.kit.syntax import TooDeep, parts
 from recon_tasks.languages.typescript.extraction import jsdoc
 from recon_tasks.languages.typescript.extraction.callbacks import name_callback
 from recon_tasks.languages.typescript.extraction.outline import Call, Outline
 from recon_tasks.languages.typescript.extraction.scopes import TYPE, Lazy, Scope
 from recon_tasks.languages.typescript.extraction.syntax import (
     FUNCTIONS,
-    Source,
     arguments_of,
     callee_of,
     holds_functions,
-    parts,
     unwrap,
 )
-from recon_tasks.languages.typescript.facts import THROUGH, Op
+from recon_tasks.languages.typescript.facts import THROUGH
+from recon_tasks.languages.typescript.terms import (
+    Argument,
+)
 
 MAX_NESTING = 2000
-"""How deep a syntax tree may be. Each link of an `else if` or `a + b` chain is a level."""
+"""How deep a syntax tree may be. A flat chain, such as `a | b | c` or `else if`, adds little."""
+
+_STRETCH = 100  # how many links of a chain are walked at a time
+_LEFT_DEEP = (
+    "union_type",
+    "intersection_type",
+    "binary_expression",
+    "call_expression",
+    "subscript_expression",
+)
+_RIGHT_DEEP = frozenset(("if_statement", "else_clause", "ternary_expression"))
 
 Handler = Callable[["Walker", Node, Scope], None]
 
@@ -32,37 +45,51 @@ _SPACE = re.compile(rb"(?:\s+|//[^\n]*){0,40}")
 _MASKED_IMPORT = "import("
 
 
-class TooDeep(Exception):
-    """The tree is deeper than MAX_NESTING."""
-
-    def __init__(self, line: int) -> None:
-        self.line = line
-
-
-class Walker(Outline):
+class Walker:
     """Fills an outline from a syntax tree."""
 
-    def __init__(self, source: Source, handlers: Mapping[str, Handler]) -> None:
-        super().__init__(source)
-        self.handlers = handlers
+    def __init__(self, outline: Outline, handlers: Mapping[str, Handler]) -> None:
+        self.outline = outline
+        self.source = outline.source
+        self._handlers = handlers
         self.callbacks: dict[int, str] = {}  # names, by the id of a function's syntax
         self.doc_starts: dict[int, int] = {}  # where the `export` before a declaration starts
         self.optional = False  # inside `try`
         self._depth = 0
+        self._walked: set[int] = set()  # the links of long chains that were walked ahead
 
     def visit(self, node: Node | None, scope: Scope) -> None:
-        if node is None:
+        if node is None or (self._walked and node.id in self._walked):
             return
+        kind = node.type
         self._depth += 1
-        if self._depth > MAX_NESTING:
-            raise TooDeep(self.source.line(node))
-        handler = self.handlers.get(node.type)
+        if self._depth > _STRETCH:
+            if self._depth > MAX_NESTING:
+                raise TooDeep(self.source.line(node))
+            self._walk_ahead(node, scope)
+        while kind in _RIGHT_DEEP and node.named_child_count:
+            *before, node = node.named_children
+            kind = node.type
+            for child in before:
+                self.visit(child, scope)
+        handler = self._handlers.get(kind)
         if handler is not None:
             handler(self, node, scope)
         else:
             for child in node.named_children:
                 self.visit(child, scope)
         self._depth -= 1
+
+    def _walk_ahead(self, node: Node, scope: Scope) -> None:
+        """Walk a chain that nests to the left in stretches, from its first link on."""
+        links: list[Node] = []
+        while (before := _link_before(node)) is not None and before.id not in self._walked:
+            node = before
+            if node.type in _LEFT_DEEP and _property_name(node) is None:
+                links.append(node)
+        for link in reversed(links[_STRETCH::_STRETCH]):
+            self.visit(link, scope)
+            self._walked.add(link.id)
 
     def visit_children(self, node: Node, scope: Scope, *skipped: Node | None) -> None:
         for child in node.named_children:
@@ -75,33 +102,48 @@ class Walker(Outline):
     def refer(self, kind: str, node: Node, scope: Scope) -> Node | None:
         """Note `node` as the target of an edge of `kind`, and give its last name if it has one."""
         target = unwrap(node)
-        while target.type in ("as_expression", "instantiation_expression") and kind != THROUGH:
+        while target.type in ("as_expression", "instantiation_expression"):
             self.visit_children(
                 node if node.type == "satisfies_expression" else target, scope, parts(target)[0]
             )
             node = target = unwrap(parts(target)[0])
-        if target.type in ("identifier", "super"):
-            if self.source.text(target).startswith(_MASKED_IMPORT):
-                self.visit(target, scope)
-            else:
-                self.mention(kind, target, target, scope)
-            return target
-        name = target.child_by_field_name("property")
-        if target.type == "subscript_expression":
-            index = target.child_by_field_name("index")
-            name = index if index is not None and index.type == "string" else None
-        receiver = target.child_by_field_name("object")
-        if name is None or receiver is None:
-            self.visit(node, scope)
-            return None
-        self._depth += 1
-        if self._depth > MAX_NESTING:
-            raise TooDeep(self.source.line(node))
-        if receiver.type not in ("this", "super"):
-            self.refer(THROUGH, receiver, scope)
-        self._depth -= 1
-        self.mention(kind, target, name, scope)
-        return name
+        named: list[tuple[Node, Node]] = []  # `a.b.c` with `c`, then `a.b` with `b`, and so on
+        while not (named and node.type in ("this", "super")):
+            if target.type in ("identifier", "super"):
+                if self.source.of(target).startswith(_MASKED_IMPORT):
+                    self.visit(target, scope)
+                else:
+                    named.append((target, target))
+                break
+            name, receiver = _property_name(target), target.child_by_field_name("object")
+            if name is None or receiver is None:
+                self.visit(node, scope)
+                break
+            named.append((target, name))
+            node, target = receiver, unwrap(receiver)
+        for through, name in reversed(named[1:]):
+            self.outline.mention(THROUGH, through, name, scope)
+        if not named:
+            return target if target.type == "identifier" else None
+        self.outline.mention(kind, *named[0], scope)
+        return named[0][1]
+
+
+def _property_name(node: Node) -> Node | None:
+    """The `b` of `a.b` or of `a["b"]`."""
+    if node.type != "subscript_expression":
+        return node.child_by_field_name("property")
+    index = node.child_by_field_name("index")
+    return index if index is not None and index.type == "string" else None
+
+
+def _link_before(node: Node) -> Node | None:
+    """The `a` of `a | b`, `a + b`, `a.b`, `a[b]`, `a!` or `a(b)`, which is walked first."""
+    if node.type == "call_expression":
+        callee = callee_of(node)
+        return callee if callee == node.child_by_field_name("function") else None
+    is_link = node.type in (*_LEFT_DEEP, "member_expression", "non_null_expression")
+    return node.named_child(0) if is_link and node.named_child_count else None
 
 
 def _program(walker: Walker, node: Node, scope: Scope) -> None:
@@ -111,24 +153,28 @@ def _program(walker: Walker, node: Node, scope: Scope) -> None:
     for comment in children:
         if first_code is None or comment == first_code:
             break
-        written = walker.source.text(comment)
+        written = walker.source.of(comment)
         text = jsdoc.text_of(written)
         if written.startswith("/**") and (
             jsdoc.is_about_file(text)
             or first_code.type == "import_statement"
             or walker.source.content.startswith(b"\n\n", comment.end_byte)
         ):
-            walker.module.docstring = walker.module.docstring or jsdoc.file_text(text)
+            walker.outline.module.docstring = walker.outline.module.docstring or jsdoc.file_text(
+                text
+            )
 
 
 def _comment(walker: Walker, node: Node, scope: Scope) -> None:
     content = walker.source.content
     if content.startswith(b"/**", node.start_byte):
-        text = jsdoc.text_of(walker.source.text(node))
+        text = jsdoc.text_of(walker.source.of(node))
         space = _SPACE.match(content, node.end_byte)
-        detached = content.startswith(b"\n\n", node.end_byte) and len(walker.definitions) == 1
+        detached = (
+            content.startswith(b"\n\n", node.end_byte) and len(walker.outline.definitions) == 1
+        )
         if space and not detached and not jsdoc.is_about_file(text):
-            walker.docs[space.end()] = text
+            walker.outline.docs[space.end()] = text
 
 
 def _ignore(walker: Walker, node: Node, scope: Scope) -> None:
@@ -151,11 +197,11 @@ def _try(walker: Walker, node: Node, scope: Scope) -> None:
 
 
 def _identifier(walker: Walker, node: Node, scope: Scope) -> None:
-    name = walker.source.text(node)
+    name = walker.source.of(node)
     if name.startswith(_MASKED_IMPORT):
-        walker.add_import(name[len(_MASKED_IMPORT) + 1 : -2], node, "type_only")
+        walker.outline.add_import(name[len(_MASKED_IMPORT) + 1 : -2], node, "type_only")
     else:
-        walker.mention("uses", node, node, scope)
+        walker.outline.mention("uses", node, node, scope)
 
 
 def _member(walker: Walker, node: Node, scope: Scope) -> None:
@@ -164,8 +210,7 @@ def _member(walker: Walker, node: Node, scope: Scope) -> None:
 
 
 def _subscript(walker: Walker, node: Node, scope: Scope) -> None:
-    index = node.child_by_field_name("index")
-    if index is not None and index.type == "string":
+    if _property_name(node) is not None:
         walker.refer("uses", node, scope)
     else:
         walker.visit_children(node, scope)
@@ -175,23 +220,23 @@ def _type_name(walker: Walker, node: Node, scope: Scope) -> None:
     first = node
     while module := first.child_by_field_name("module") or first.child_by_field_name("object"):
         first = module
-    if walker.source.text(first).startswith(_MASKED_IMPORT):
+    if walker.source.of(first).startswith(_MASKED_IMPORT):
         walker.visit(first, scope)
-    walker.mention("uses", node, node, scope, "name")
+    walker.outline.mention("uses", node, node, scope, "type name")
 
 
 def _type_annotation(walker: Walker, node: Node, scope: Scope) -> None:
     """Imports in a type are never loaded."""
-    before = len(walker.imports)
+    before = len(walker.outline.imports)
     walker.visit_children(node, scope)
-    for found in walker.imports[before:]:
+    for found in walker.outline.imports[before:]:
         found.tags = ["type_only"]
 
 
 def _type_variable(walker: Walker, node: Node, scope: Scope) -> None:
     """`infer U` and `[K in T]` declare a name in the scope of the type around them."""
     name, *rest = parts(node)
-    walker.declare(walker.source.text(name), scope, TYPE).kind = "parameter"
+    walker.outline.declare(walker.source.of(name), scope, TYPE).kind = "parameter"
     for child in rest:
         walker.visit(child, scope)
 
@@ -206,7 +251,7 @@ def _call(walker: Walker, node: Node, scope: Scope) -> None:
         return walker.visit_children(node, scope)
     arguments = arguments_of(node)
     if callee.type == "import" or (
-        callee.type == "identifier" and walker.source.text(callee) == "require"
+        callee.type == "identifier" and walker.source.of(callee) == "require"
     ):
         return _load(walker, callee, arguments, scope)
     written = node.child_by_field_name("function")
@@ -216,21 +261,18 @@ def _call(walker: Walker, node: Node, scope: Scope) -> None:
             walker.visit(operand, scope)
     name = walker.refer("calls", callee, scope)
     loader = callee_of(unwrap(callee)) if name is None else None
-    if (
-        loader is not None
-        and loader.type == "identifier"
-        and walker.source.text(loader) == "require"
-    ):
-        walker.mention("calls", callee, loader, scope)
+    if loader is not None and loader.type == "identifier" and walker.source.of(loader) == "require":
+        walker.outline.mention("calls", callee, loader, scope)
     walker.visit(node.child_by_field_name("type_arguments"), scope)
     if arguments and node.type == "call_expression":
-        call = Call(callee, walker.source.text(name) if name else "", arguments, scope)
-        walker.calls.append(call)
-        if named := name_callback(call, walker.source):
+        call = Call(callee, walker.source.of(name) if name else "", arguments, scope)
+        walker.outline.calls.append(call)
+        if named := name_callback(call, walker.outline):
             walker.callbacks[named[0].id] = named[1]
     for position, argument in enumerate(arguments):
         if argument.type in FUNCTIONS or argument.type == "object":
-            walker.contexts[argument.id] = Lazy("call", node, scope).then(Op.ARGUMENT, position)
+            expected = Lazy(node, scope, "call").then(partial(Argument, position=position))
+            walker.outline.contexts[argument.id] = expected
     walker.visit(node.child_by_field_name("arguments"), scope)
 
 
@@ -241,10 +283,10 @@ def _load(walker: Walker, callee: Node, arguments: list[Node], scope: Scope) -> 
     shadow = None if is_dynamic else scope.find("require", ~TYPE)
     # `const require = createRequire(…)` and the parameter of a UMD wrapper are the real thing.
     if shadow is not None and shadow.kind == "function":
-        walker.mention("calls", callee, callee, scope)
+        walker.outline.mention("calls", callee, callee, scope)
     elif specifier is not None:
         tags = ["deferred"] if is_dynamic or scope.function else []
-        walker.add_import(specifier, arguments[0], *tags, *["optional"] * walker.optional)
+        walker.outline.add_import(specifier, arguments[0], *tags, *["optional"] * walker.optional)
     for argument in arguments:
         walker.visit(argument, scope)
 
@@ -258,12 +300,12 @@ def _return(walker: Walker, node: Node, scope: Scope) -> None:
 def note_result(walker: Walker, value: Node, scope: Scope) -> None:
     """Note that the function around `scope` returns `value`."""
     if scope.function is not None:
-        scope.function.returned.append(Lazy("expression", value, scope))
+        scope.function.returned.append(Lazy(value, scope))
         plain = unwrap(value)
         if scope.function.annotation is not None:
-            walker.contexts[plain.id] = scope.function.annotation
+            walker.outline.contexts[plain.id] = scope.function.annotation
         if scope.function in scope.owner.functions[-1:] and holds_functions(plain):
-            result = walker.defined[plain.id] = walker.define("return", scope.owner)
+            result = walker.outline.defined[plain.id] = walker.outline.define("return", scope.owner)
             result.is_object = True
 
 
@@ -271,7 +313,7 @@ def _throw(walker: Walker, node: Node, scope: Scope) -> None:
     for value in parts(node):
         error = unwrap(value).child_by_field_name("constructor")
         if error is not None and error.type in ("identifier", "member_expression"):
-            scope.owner.raises["".join(walker.source.text(error).split())] = None
+            scope.owner.raises["".join(walker.source.of(error).split())] = None
     walker.visit_children(node, scope)
 
 
@@ -281,8 +323,8 @@ def _update(walker: Walker, node: Node, scope: Scope) -> None:
     operator, right = node.child_by_field_name("operator"), node.child_by_field_name("right")
     if target is not None:
         assigns = operator is not None and operator.type in ("??=", "||=", "&&=")
-        value = Lazy("expression", right, scope) if assigns and right is not None else None
-        walker.assignments.append((target, value, scope))
+        value = Lazy(right, scope) if assigns and right is not None else None
+        walker.outline.assignments.append((target, value, scope))
     walker.visit_children(node, scope)
 
 
@@ -290,7 +332,7 @@ def _jsx_tag(walker: Walker, node: Node, scope: Scope) -> None:
     name = node.child_by_field_name("name")
     scope.owner.has_jsx = True
     if name is not None and name.type != "jsx_namespace_name":
-        text = walker.source.text(name)
+        text = walker.source.of(name)
         if name.type != "identifier" or not ("a" <= text[:1] <= "z" or "-" in text):
             walker.refer("uses", name, scope)
     walker.visit_children(node, scope, name)

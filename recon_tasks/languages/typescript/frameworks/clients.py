@@ -2,40 +2,42 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 from recon_tasks.languages import UNKNOWN, Request
+from recon_tasks.languages.kit.framework import Findings
+from recon_tasks.languages.kit.routing.addresses import ORIGIN, requested_path
+from recon_tasks.languages.typescript.cues import Cues
 from recon_tasks.languages.typescript.facts import (
-    BASE_URLS,
-    FORWARDS,
-    PARAMETERS,
     VERBS,
-    Invocation,
-)
-from recon_tasks.languages.typescript.frameworks.text import (
-    CONFIGURED,
-    ORIGIN,
-    THIS_MACHINE,
-    address_of,
-    text_of,
 )
 from recon_tasks.languages.typescript.linking.calls import callable_in
 from recon_tasks.languages.typescript.linking.evaluator import Evaluator
+from recon_tasks.languages.typescript.linking.file import File
 from recon_tasks.languages.typescript.linking.members import member
 from recon_tasks.languages.typescript.linking.paths import join, parent
+from recon_tasks.languages.typescript.linking.text import address_of, text_of
 from recon_tasks.languages.typescript.linking.values import (
     ABSENT,
     Context,
     Defined,
     External,
     Global,
-    Part,
+    Property,
     Result,
     Shape,
     Value,
 )
+from recon_tasks.languages.typescript.terms import (
+    Form,
+    Term,
+)
 
 MAX_WRAPPERS = 4
+
+_BASE_URL = "defaults.baseURL"
+CUES = Cues(
+    calls=frozenset((*VERBS, "fetch", "request", "axios")), assignments=frozenset((_BASE_URL,))
+)
 
 _AXIOS = External("axios", "axios", False)
 _FETCHES = (
@@ -50,30 +52,32 @@ _STARTS = tuple(
     for suffix in ("ts", "tsx", "js", "jsx")
 )
 _WITH_BODY = ("post", "put", "patch")
-_QUERY = re.compile(r"(?<!\{)\?|#")
 _TEMPLATE_PARAMETER = re.compile(r"\{\w+\}")
 
 _Sent = tuple[str, str]  # method and address
 
 
-def requests(
-    evaluator: Evaluator, path: str, invocations: list[Invocation], ids: list[str]
-) -> list[Request]:
-    found, at = [], Context(path)
-    for call in invocations:
-        if not call.forwards:
-            for method, address in _sent(evaluator, call.callee, call.arguments, at, MAX_WRAPPERS):
-                if (target := _path_in(address)) is not None:
-                    found.append(Request(ids[call.source], method, target, call.line))
-    return found
+def link(file: File, found: Findings) -> None:
+    for call in file.body.invocations:
+        if call.forwards:
+            continue
+        for method, address in _sent(
+            file.evaluator, call.callee, call.arguments, file.at, MAX_WRAPPERS
+        ):
+            if (path := requested_path(address)) is not None:
+                found.part.requests.append(
+                    Request(file.id_at(call.source), method, path, call.line)
+                )
 
 
 def _sent(
-    evaluator: Evaluator, callee: Any, terms: Any, at: Context, depth: int
+    evaluator: Evaluator, callee: Form, terms: tuple[Term, ...], at: Context, depth: int
 ) -> Iterator[_Sent]:
     name = evaluator.name(callee, at)
     function = evaluator.aliases(name)[-1]
-    if not (isinstance(function, Defined) and evaluator.head(function).kind != "variable"):
+    if not (
+        isinstance(function, Defined) and evaluator.declarations.head(function).kind != "variable"
+    ):
         function = callable_in(evaluator, name)
 
     def arguments() -> list[Value]:
@@ -88,20 +92,19 @@ def _sent(
         address = address_of(_option(evaluator, options, "url"))
         yield _method(evaluator, options), _TEMPLATE_PARAMETER.sub(UNKNOWN, address)
     elif isinstance(function, Defined) and depth:
-        for inner, passed in evaluator.declared(function.at.path, FORWARDS + function.key) or ():
+        for inner in evaluator.declarations.forwards(function):
             inside = _entered(evaluator, function, evaluator.values(terms, at))
-            yield from _sent(evaluator, inner, passed, inside, depth - 1)
+            yield from _sent(evaluator, inner.callee, inner.arguments, inside, depth - 1)
 
 
 def _entered(evaluator: Evaluator, function: Defined, given: Sequence[Value]) -> Context:
     """The inside of a function, with its parameters bound to these arguments."""
-    parameters = evaluator.declared(function.at.path, PARAMETERS + function.key) or ()
     bound = []
-    for position, (key, default) in enumerate(parameters):
+    for position, slot in enumerate(evaluator.declarations.parameters(function)):
         value = given[position] if position < len(given) else ABSENT
-        if value is ABSENT and default is not None:
-            value = evaluator.value(default, function.at)
-        bound.append((key, value))
+        if value is ABSENT and slot.default is not None:
+            value = evaluator.value(slot.default, function.at)
+        bound.append((slot.key, value))
     return function.at.binding(bound)
 
 
@@ -122,9 +125,9 @@ def _fetch(evaluator: Evaluator, arguments: Sequence[Value]) -> _Sent:
 
 def _address(evaluator: Evaluator, value: Value) -> str:
     """The text of a string or of a `URL`."""
-    if isinstance(value, Result) and isinstance(value.callee, Part):
+    if isinstance(value, Result) and isinstance(value.callee, Property):
         value = value.callee  # a call of a method
-    if isinstance(value, Part) and value.name in ("toString", "href"):
+    if isinstance(value, Property) and value.name in ("toString", "href"):
         value = value.owner
     if not (isinstance(value, Result) and value.callee == Global("URL")):
         return address_of(value)
@@ -142,9 +145,9 @@ def _axios_method(function: Value) -> tuple[Value, str] | None:
         and function.specifier == "axios"
         and len(function.names) == 1
     ):
-        function = Part(_AXIOS, function.names[0])
+        function = Property(_AXIOS, function.names[0])
     client, name = (
-        (function.owner, function.name) if isinstance(function, Part) else (function, "request")
+        (function.owner, function.name) if isinstance(function, Property) else (function, "request")
     )
     is_instance = isinstance(client, Result) and client.callee == External(
         "axios", "axios", False, ("create",)
@@ -176,9 +179,9 @@ def _base_url(evaluator: Evaluator, client: Value, at: Context) -> Value:
     homes = [client.at.path] if isinstance(client, Result) else []
     packages = evaluator.modules.packages.around(parent(at.path))[:1] or [""]
     for path in (at.path, *homes, *(join(packages[0], name) for name in _STARTS)):
-        for receiver, value in evaluator.declared(path, BASE_URLS) or ():
-            if evaluator.value(receiver, Context(path)) == client:
-                return evaluator.value(value, Context(path))
+        for assignment in evaluator.declarations.assignments(path, _BASE_URL):
+            if evaluator.value(assignment.receiver, Context(path)) == client:
+                return evaluator.value(assignment.value, Context(path))
     if isinstance(client, Result) and client.arguments:
         return _option(evaluator, evaluator.value(client.arguments[0], client.at), "baseURL")
     return ABSENT
@@ -191,18 +194,3 @@ def _option(evaluator: Evaluator, options: Value, name: str) -> Value:
 def _method(evaluator: Evaluator, options: Value) -> str:
     method = _option(evaluator, options, "method")
     return "GET" if method is ABSENT else text_of(method).upper()
-
-
-def _path_in(address: str) -> str | None:
-    """The path that an address asks of the project's own server. None if it names another host."""
-    address = _QUERY.split(address, maxsplit=1)[0]
-    if origin := ORIGIN.match(address):
-        if CONFIGURED in origin[1] and not THIS_MACHINE.fullmatch(origin[1]):
-            address = CONFIGURED + address[origin.end() :]
-        elif THIS_MACHINE.fullmatch(origin[1]):
-            address = address[origin.end() :] or "/"
-        else:
-            return None
-    if address.startswith(f"{CONFIGURED}/"):
-        return UNKNOWN + address[1:].replace(CONFIGURED, UNKNOWN)
-    return address.replace(CONFIGURED, UNKNOWN) if address.startswith("/") else None

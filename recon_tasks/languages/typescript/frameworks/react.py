@@ -1,18 +1,46 @@
-"""React: the values that pass through hooks and props. Internal.
+"""React: its components, and the values that pass through hooks and props. Internal."""
 
-Wrappers such as `memo` decide what is a node, so extraction handles them.
-"""
-
+from recon_tasks.languages.kit.framework import Findings
+from recon_tasks.languages.typescript.cues import Cues
+from recon_tasks.languages.typescript.linking.calls import returned
+from recon_tasks.languages.typescript.linking.evaluation import Evaluation
+from recon_tasks.languages.typescript.linking.file import File
 from recon_tasks.languages.typescript.linking.values import (
     Builtin,
     Callback,
+    Context,
+    Defined,
     External,
     Instance,
     Row,
     Value,
 )
+from recon_tasks.languages.typescript.terms import Call, Imported, New
 
-_HOLDERS = {"useRef": "Ref", "createRef": "Ref", "createContext": "Context"}
+_PACKAGES = ("react", "preact/compat", "preact/hooks")
+_WRAPPERS = ("memo", "forwardRef", "useCallback")
+
+CUES = Cues(
+    wrappers=frozenset(Imported(package, name) for package in _PACKAGES for name in _WRAPPERS),
+    loaders=frozenset(Imported(package, "lazy") for package in _PACKAGES),
+)
+
+
+def link(file: File, found: Findings) -> None:
+    """Tag the components."""
+    symbols = file.body.symbols
+    for symbol in symbols:
+        if not symbol.has_jsx:
+            continue
+        name, owner = symbol.short_name, symbols[symbol.parent]
+        if symbol.kind == "function" and ("A" <= name[:1] <= "Z" or name == "default"):
+            symbol.tags.append("component")
+        elif (
+            owner.kind == "class"
+            and symbol.key == f"{owner.key}#render"
+            and file.evaluator.declarations.typing(Defined(file.at, owner.key)).extends
+        ):
+            owner.tags.append("component")
 
 
 def instance(type_: External, arguments: tuple[Value, ...]) -> Value:
@@ -25,9 +53,11 @@ def instance(type_: External, arguments: tuple[Value, ...]) -> Value:
     return None
 
 
-def result(hook: External, types: tuple[Value, ...], first: Value, made: Value) -> Value:
+def result(evaluator: Evaluation, callee: External, call: Call | New, at: Context) -> Value:
     """What a hook gives, from its type arguments, its first argument and what that returns."""
-    name = hook.names[-1] if hook.names else ""
+    first = evaluator.value(call.arguments[0], at) if call.arguments else None
+    types, made = evaluator.values(call.types, at), returned(evaluator, first)
+    name = callee.names[-1] if callee.names else ""
     if name == "useMemo":
         return types[0] if types else made
     if name in ("useContext", "use"):
@@ -40,4 +70,6 @@ def result(hook: External, types: tuple[Value, ...], first: Value, made: Value) 
     )
     if name == "useState":
         return Row((held, None))
-    return Builtin(_HOLDERS[name], (held,)) if name in _HOLDERS else None
+    if name in ("useRef", "createRef"):
+        return Builtin("Record", (None, held))  # its only member is `current`
+    return Builtin("Context", (held,)) if name == "createContext" else None

@@ -4,12 +4,12 @@ It follows declared types and single assignments. It does not follow control flo
 may be two things leads somewhere only if both lead to the same place.
 """
 
-from typing import Any
+from collections.abc import Iterable, Mapping
 
-from recon_tasks.languages import Lookups, node_id
-from recon_tasks.languages.typescript.facts import HEAD, TYPING, Head, Op, Term, Typing
-from recon_tasks.languages.typescript.frameworks import react
+from recon_tasks.languages import Lookups
 from recon_tasks.languages.typescript.linking import calls, library, members
+from recon_tasks.languages.typescript.linking.declarations import Declarations
+from recon_tasks.languages.typescript.linking.evaluation import Library
 from recon_tasks.languages.typescript.linking.modules import Modules
 from recon_tasks.languages.typescript.linking.values import (
     Both,
@@ -27,43 +27,39 @@ from recon_tasks.languages.typescript.linking.values import (
     Value,
     either,
 )
+from recon_tasks.languages.typescript.terms import (
+    AllOf,
+    Argument,
+    Await,
+    Call,
+    Declared,
+    Each,
+    Entries,
+    Free,
+    Imported,
+    Item,
+    Items,
+    Lambda,
+    Member,
+    New,
+    OneOf,
+    Parameter,
+    Self,
+    Super,
+    Template,
+    Term,
+    Typed,
+)
 
 MAX_ALIASES = 50
 
-_NO_HEAD = Head("", "", None)
-_NO_TYPING = Typing()
-
-
-def frozen(term: Any) -> Any:
-    """A term as it was before MessagePack made lists of its tuples."""
-    return tuple([frozen(part) for part in term]) if type(term) is list else term
-
 
 class Evaluator:
-    def __init__(self, lookups: Lookups) -> None:
+    def __init__(self, lookups: Lookups, libraries: Mapping[str, Library]) -> None:
         self.lookups = lookups
+        self.declarations = Declarations(lookups)
         self.modules = Modules(lookups)
-
-    def head(self, definition: Defined) -> Head:
-        found = self.lookups.declared(definition.at.path, HEAD + definition.key)
-        return Head(found[0], found[1], frozen(found[2]), found[3]) if found else _NO_HEAD
-
-    def typing(self, definition: Defined) -> Typing:
-        found = self.declared(definition.at.path, TYPING + definition.key)
-        return Typing(*found) if found else _NO_TYPING
-
-    def declared(self, path: str, key: str) -> Any:
-        """A declaration that holds terms."""
-        return self.lookups.cached(("ts declared", path, key), self._declared, path, key)
-
-    def _declared(self, path: str, key: str) -> Any:
-        return frozen(self.lookups.declared(path, key))
-
-    def id_of(self, value: Value) -> str | None:
-        """The id of the project's node that a name stands for."""
-        if isinstance(value, Defined) and (node := self.head(value).node):
-            return node_id(value.at.path, node)
-        return value.path if isinstance(value, Module) else None
+        self.libraries = libraries
 
     def aliases(self, value: Value) -> list[Value]:
         """A name, and in turn each that it is only another name for."""
@@ -71,7 +67,7 @@ class Evaluator:
         while len(chain) < MAX_ALIASES:
             if isinstance(value, Module):
                 value = members.whole(self, value)
-            elif isinstance(value, Defined) and self.head(value).alias:
+            elif isinstance(value, Defined) and self.declarations.head(value).alias:
                 value = self.lookups.cached(("ts alias", value), self._alias, value)
             else:
                 break
@@ -81,7 +77,7 @@ class Evaluator:
         return chain
 
     def _alias(self, definition: Defined) -> Value:
-        return self.name(self.head(definition).alias, definition.at)
+        return self.name(self.declarations.head(definition).alias, definition.at)
 
     def value(self, term: Term, at: Context) -> Value:
         """What a term is. For a variable, that is what it holds."""
@@ -93,7 +89,7 @@ class Evaluator:
         return value
 
     def _content(self, definition: Defined) -> Value:
-        typing, at = self.typing(definition), definition.at
+        typing, at = self.declarations.typing(definition), definition.at
         declared = self.value(typing.annotation, at)
         is_vague = isinstance(declared, External) or (
             isinstance(declared, Builtin) and not any(declared.arguments)
@@ -102,67 +98,69 @@ class Evaluator:
             return declared
         if typing.value is not None:
             return self.value(typing.value, at) or declared
-        return declared if self.head(definition).kind in ("variable", "") else definition
+        return (
+            declared if self.declarations.head(definition).kind in ("variable", "") else definition
+        )
 
-    def name(self, term: Any, at: Context) -> Value:
+    def name(self, term: Term, at: Context) -> Value:
         """Like `value`, but a name gives the definition that it names."""
-        if term is None:
-            return None
-        match term[0]:
-            case Op.DEFINED:
-                return _defined(term[1], at)
-            case Op.IMPORT:
-                module = self.modules.resolve(at.path, term[1])
-                return members.imported(self, module, term[2]) if term[2] else module
-            case Op.GLOBAL:
-                return Module(at.path) if term[1] == "exports" else Global(term[1])
-            case Op.MEMBER if term[2] == "exports" and term[1] == (Op.GLOBAL, "module"):
-                return Module(at.path)
-            case Op.MEMBER:
-                return members.member(self, self.name(term[1], at), term[2])
-            case Op.CALL | Op.NEW:
+        match term:
+            case None:
+                return None
+            case Declared(key):
+                return _defined(key, at)
+            case Imported(specifier, name):
+                module = self.modules.resolve(at.path, specifier)
+                return members.imported(self, module, name) if name else module
+            case Member(owner, name):
+                if name == "exports" and owner == Free("module"):
+                    return Module(at.path)
+                return members.member(self, self.name(owner, at), name)
+            case Free(name):
+                return Module(at.path) if name == "exports" else Global(name)
+            case Typed(type_, arguments):
+                return self.instance(self.name(type_, at), self.values(arguments, at))
+            case Call() | New():
                 return self.lookups.cached(("ts call", term, at), calls.result, self, term, at)
-            case Op.THIS:
-                return dict(at.bound).get(f"{term[1]}#") or Instance(Defined(at, term[1]))
-            case Op.BASE:
-                return self._base(Defined(at, term[1]), term[2])
-            case Op.INSTANCE:
-                return self.instance(self.name(term[1], at), self.values(term[2], at))
-        return self._compound(term, at)
+            case Self(key):
+                return dict(at.bound).get(f"{key}#") or Instance(Defined(at, key))
+            case Super(key, of_instances):
+                return self._base(Defined(at, key), of_instances)
+            case Await(promise):
+                return library.awaited(self.value(promise, at))
+            case Item(whole, position):
+                return library.item(self.value(whole, at), position)
+            case Each(whole):
+                return library.each(self.value(whole, at))
+            case Argument(call, position):
+                return (
+                    calls.expected(self, call, position, at)
+                    if isinstance(call, Call | New)
+                    else None
+                )
+            case Parameter(function, position):
+                return calls.parameter(self, self.value(function, at), position)
+            case Template(pieces):
+                return Text(
+                    tuple(it if isinstance(it, str) else self.value(it, at) for it in pieces)
+                )
+            case OneOf(options):
+                return either(self.value(option, at) for option in options)
+            case AllOf(types):
+                return Both(self.values(types, at))
+            case Items(items):
+                return Row(self.values(items, at))
+            case Entries(entries):
+                return Shape(entries, at)
+            case Lambda(signature):
+                return Function(signature, at)
 
-    def values(self, terms: Any, at: Context) -> tuple[Value, ...]:
+    def values(self, terms: Iterable[Term], at: Context) -> tuple[Value, ...]:
         return tuple([self.value(term, at) for term in terms])
 
-    def _compound(self, term: Any, at: Context) -> Value:
-        match term[0]:
-            case Op.AWAIT:
-                return library.awaited(self.value(term[1], at))
-            case Op.ITEM:
-                return library.item(self.value(term[1], at), term[2])
-            case Op.EACH:
-                return library.each(self.value(term[1], at))
-            case Op.ARGUMENT:
-                return calls.expected(self, term[1], term[2], at)
-            case Op.PARAMETER:
-                return calls.parameter(self, self.value(term[1], at), term[2])
-            case Op.TEXT:
-                return Text(tuple(p if isinstance(p, str) else self.value(p, at) for p in term[1]))
-            case Op.EITHER:
-                return either(self.value(option, at) for option in term[1])
-            case Op.BOTH:
-                return Both(self.values(term[1], at))
-            case Op.TUPLE:
-                return Row(self.values(term[1], at))
-            case Op.SHAPE:
-                return Shape(term[1], at)
-        return Function(term[1], at)
-
     def _base(self, subclass: Defined, of_instances: bool) -> Value:
-        extends = self.typing(subclass).extends
-        base: Any = extends[0] if extends else None
-        if base is None or base[0] != Op.NEW:
-            return None
-        return self.name(base if of_instances else base[1], subclass.at)
+        base = self.declarations.typing(subclass).superclass
+        return self.name(base if of_instances else base.callee, subclass.at) if base else None
 
     def instance(self, type_: Value, arguments: tuple[Value, ...]) -> Value:
         """A value of the type that a name stands for."""
@@ -171,7 +169,8 @@ class Evaluator:
                 return calls.returned(self, arguments[0], is_new=type_.name == "InstanceType")
             return library.builtin(type_.name, arguments)
         if isinstance(type_, External):
-            if known := react.instance(type_, arguments):
+            package = self.libraries.get(type_.package)
+            if package and (known := package.instance(type_, arguments)):
                 return known
             return External(type_.package, type_.specifier, type_.stdlib, type_.names, True)
         if isinstance(type_, Defined | Module):
@@ -183,7 +182,7 @@ class Evaluator:
         if isinstance(type_, Module):
             whole = self.aliases(type_)[-1]
             return None if isinstance(whole, Module) else self.instance(whole, arguments)
-        head, typing = self.head(type_), self.typing(type_)
+        head, typing = self.declarations.head(type_), self.declarations.typing(type_)
         at = type_.at.binding(zip(typing.type_parameters, arguments, strict=False))
         if typing.meaning is not None or head.kind == "parameter":
             return self.value(typing.meaning, at)

@@ -7,7 +7,7 @@ from recon_tasks.languages.typescript.linking.values import (
     Builtin,
     Callback,
     Either,
-    Part,
+    Property,
     Row,
     Value,
     either,
@@ -80,7 +80,7 @@ def item(value: Value, position: int | None = None) -> Value:
             return items[position] if position < len(items) else None
         case Row(items):
             return either(items)
-        case Builtin("Array" | "Set" | "WeakRef" | "Ref"):
+        case Builtin("Array" | "Set" | "WeakRef"):
             return _argument(value, 0)
         case Builtin("Record" | "Map"):
             return _argument(value, 1)
@@ -96,7 +96,7 @@ def each(value: Value) -> Value:
     return item(value)
 
 
-def method_result(method: Part, callback_result: Value) -> Value:
+def method_result(method: Property, callback_result: Value) -> Value:
     owner, name = method.owner, method.name
     if isinstance(owner, Builtin) and owner.name == "Promise":
         if name == "then":
@@ -134,7 +134,7 @@ def function_result(name: str, first: Value) -> Value:
     return None
 
 
-def callback(method: Part) -> Value:
+def callback(method: Property) -> Value:
     """The function that a method takes as its first argument."""
     owner = method.owner
     is_promise = isinstance(owner, Builtin) and owner.name == "Promise"

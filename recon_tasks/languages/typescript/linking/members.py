@@ -1,11 +1,11 @@
 """Finds a member: of a module, a class, an instance or an object. Internal."""
 
-from __future__ import annotations
+from collections.abc import Sequence
 
-from typing import TYPE_CHECKING, Any
-
-from recon_tasks.languages.typescript.facts import EXPORT, IS_ES, SPREAD, STARS, WHOLE, Op
+from recon_tasks.languages.typescript.facts import EXPORT, IS_ES, WHOLE
 from recon_tasks.languages.typescript.linking import library
+from recon_tasks.languages.typescript.linking.barrels import barrel_at
+from recon_tasks.languages.typescript.linking.evaluation import Evaluation
 from recon_tasks.languages.typescript.linking.values import (
     ABSENT,
     Both,
@@ -19,7 +19,7 @@ from recon_tasks.languages.typescript.linking.values import (
     Instance,
     Known,
     Module,
-    Part,
+    Property,
     Result,
     Row,
     Shape,
@@ -27,14 +27,15 @@ from recon_tasks.languages.typescript.linking.values import (
     Value,
     either,
 )
-
-if TYPE_CHECKING:
-    from recon_tasks.languages.typescript.linking.evaluator import Evaluator
+from recon_tasks.languages.typescript.terms import (
+    SPREAD,
+    Term,
+)
 
 _MAX_NAMES = 4  # in the dotted name of an external or a global
 
 
-def member(evaluator: Evaluator, owner: Value, name: str) -> Value:
+def member(evaluator: Evaluation, owner: Value, name: str) -> Value:
     """The member `name` of `owner`: ABSENT if it is known to have none, None if that is unknown."""
     match owner:
         case Defined() | Instance() | Module() | Shape() | Both():
@@ -45,21 +46,21 @@ def member(evaluator: Evaluator, owner: Value, name: str) -> Value:
                 return owner
             if len(names) < _MAX_NAMES:
                 found = External(package, specifier, stdlib, (*names, name))
-                return Part(owner, name) if is_instance else found
+                return Property(owner, name) if is_instance else found
         case Global(dotted) if dotted.count(".") < _MAX_NAMES:
             return Global(name if dotted in library.GLOBAL_OBJECTS else f"{dotted}.{name}")
-        case Builtin("Record") | Builtin("Ref"):
+        case Builtin("Record"):
             return library.item(owner)
-        case Builtin() | Row() | Text() | Result() | Part():
-            return Part(owner, name)
+        case Builtin() | Row() | Text() | Result() | Property():
+            return Property(owner, name)
         case Function():
-            return Part(owner, name) if name in ("call", "apply", "bind") else ABSENT
+            return Property(owner, name) if name in ("call", "apply", "bind") else ABSENT
         case Either(options):
             return either(member(evaluator, option, name) for option in options)
     return ABSENT if owner is ABSENT else None
 
 
-def _member(evaluator: Evaluator, owner: Known, name: str) -> Value:
+def _member(evaluator: Evaluation, owner: Known, name: str) -> Value:
     if isinstance(owner, Module):
         found = _exported(evaluator, owner.path, name)
         if found is ABSENT and (everything := whole(evaluator, owner)):
@@ -79,10 +80,10 @@ def _member(evaluator: Evaluator, owner: Known, name: str) -> Value:
     return _static(evaluator, owner, name)
 
 
-def _static(evaluator: Evaluator, owner: Defined, name: str) -> Value:
-    head, typing = evaluator.head(owner), evaluator.typing(owner)
+def _static(evaluator: Evaluation, owner: Defined, name: str) -> Value:
+    head, typing = evaluator.declarations.head(owner), evaluator.declarations.typing(owner)
     own = Defined(owner.at, f"{owner.key}.{name}")
-    has_own = bool(evaluator.head(own).kind)
+    has_own = bool(evaluator.declarations.head(own).kind)
     if has_own and typing.annotation is None:
         return own
     if head.alias is not None:
@@ -97,14 +98,15 @@ def _static(evaluator: Evaluator, owner: Defined, name: str) -> Value:
         return _entry(evaluator, [(SPREAD, term) for term in typing.spreads], owner.at, name)
     if name == "prototype":
         return Instance(owner)
-    base: Any = typing.extends[0] if typing.extends else None
-    if base is not None and base[0] == Op.NEW:
-        found = member(evaluator, evaluator.name(base[1], owner.at), name)
+    if base := typing.superclass:
+        found = member(evaluator, evaluator.name(base.callee, owner.at), name)
         return found if isinstance(found, Defined) else None
     return None
 
 
-def _entry(evaluator: Evaluator, entries: Any, at: Context, name: str) -> Value:
+def _entry(
+    evaluator: Evaluation, entries: Sequence[tuple[str, Term]], at: Context, name: str
+) -> Value:
     for key, term in reversed(entries):
         if key == name:
             return evaluator.name(term, at)
@@ -115,23 +117,23 @@ def _entry(evaluator: Evaluator, entries: Any, at: Context, name: str) -> Value:
     return ABSENT
 
 
-def inherited(evaluator: Evaluator, type_: Defined, name: str) -> Value:
+def inherited(evaluator: Evaluation, type_: Defined, name: str) -> Value:
     """The member that instances of `type_` have, their own or from a base."""
     own = Defined(type_.at, f"{type_.key}#{name}")
-    if evaluator.head(own).kind:
+    if evaluator.declarations.head(own).kind:
         return own
     key = ("ts inherited", type_, name)
     return evaluator.lookups.cached(key, _from_bases, evaluator, type_, name)
 
 
-def _from_bases(evaluator: Evaluator, type_: Defined, name: str) -> Value:
-    bases = evaluator.values(evaluator.typing(type_).extends, type_.at)
+def _from_bases(evaluator: Evaluation, type_: Defined, name: str) -> Value:
+    bases = evaluator.values(evaluator.declarations.typing(type_).extends, type_.at)
     found = _first([in_base(evaluator, base, name) for base in bases])
     # An alias of a type that can't be followed has no known members, which is not to have none.
-    return None if found is ABSENT and evaluator.head(type_).kind != "class" else found
+    return None if found is ABSENT and evaluator.declarations.head(type_).kind != "class" else found
 
 
-def in_base(evaluator: Evaluator, base: Value, name: str) -> Value:
+def in_base(evaluator: Evaluation, base: Value, name: str) -> Value:
     """A member of one base. What is inherited from outside the project stays unknown."""
     if isinstance(base, Instance):
         return inherited(evaluator, base.type, name)
@@ -146,16 +148,16 @@ def _first(candidates: list[Value]) -> Value:
     return found or (None if None in candidates else ABSENT)
 
 
-def whole(evaluator: Evaluator, module: Module) -> Value:
+def whole(evaluator: Evaluation, module: Module) -> Value:
     """What `module.exports` was set to, if anything."""
-    declared = evaluator.declared(module.path, EXPORT + WHOLE)
+    declared = evaluator.declarations.export(module.path, WHOLE)
     if declared is None:
         return None
     key = ("ts whole", module.path)
-    return evaluator.lookups.cached(key, evaluator.name, declared[0], Context(module.path))
+    return evaluator.lookups.cached(key, evaluator.name, declared.term, Context(module.path))
 
 
-def imported(evaluator: Evaluator, module: Value, name: str) -> Value:
+def imported(evaluator: Evaluation, module: Value, name: str) -> Value:
     """What `import { name }` gives. The default of a CommonJS module is the module."""
     if (
         name == "default"
@@ -166,29 +168,18 @@ def imported(evaluator: Evaluator, module: Value, name: str) -> Value:
     return member(evaluator, module, name)
 
 
-def _exported(evaluator: Evaluator, path: str, name: str) -> Value:
+def _exported(evaluator: Evaluation, path: str, name: str) -> Value:
     """An export, through any number of `export *`. A name that two of them give is neither's."""
-    lookups = evaluator.lookups
-    found: dict[Value, None] = {}
-    outside: dict[Value, None] = {}
-    seen, waiting = {path}, [path]
-    while waiting:
-        path = waiting.pop()
-        if declared := lookups.declared(path, EXPORT + name):
-            found[evaluator.name(evaluator.declared(path, EXPORT + name)[0], Context(path))] = None
-        elif name != "default" and (declared := lookups.declared(path, STARS)):
-            for star in lookups.cached(("ts stars", path), _stars, evaluator, path, declared) or ():
-                if not isinstance(star, Module):
-                    outside[star] = None
-                elif star.path not in seen:
-                    seen.add(star.path)
-                    waiting.append(star.path)
-    if not found and len(outside) == 1:
-        return member(evaluator, next(iter(outside)), name)
-    if not found:
+    if own := evaluator.declarations.export(path, name):
+        return evaluator.name(own.term, Context(path))
+    barrel = barrel_at(path, evaluator.lookups) if name != "default" else None
+    if barrel is None:
         return ABSENT
-    return next(iter(found)) if len(found) == 1 else None
-
-
-def _stars(evaluator: Evaluator, path: str, specifiers: list[str]) -> list[Value]:
-    return [evaluator.modules.resolve(path, specifier) for specifier in specifiers]
+    found = {
+        _exported(evaluator, file, name): None for file in barrel.giving(evaluator.lookups, name)
+    }
+    if found:
+        return next(iter(found)) if len(found) == 1 else None
+    return (
+        member(evaluator, next(iter(barrel.outside)), name) if len(barrel.outside) == 1 else ABSENT
+    )

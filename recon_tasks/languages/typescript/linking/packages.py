@@ -13,7 +13,7 @@ from recon_tasks.languages.typescript.linking.paths import (
     upwards,
 )
 
-MANIFEST = "package.json"
+_FILE = "package.json"
 
 
 def split_specifier(specifier: str) -> tuple[str, str]:
@@ -30,7 +30,7 @@ class Packages:
         self._lookups = lookups
 
     def setting(self, package: str, key: str) -> Any:
-        return self._lookups.declared(join(package, MANIFEST), key)
+        return self._lookups.declared(join(package, _FILE), key)
 
     def around(self, folder: str) -> list[str]:
         """The packages that hold a folder, the nearest first."""
@@ -61,7 +61,7 @@ class Packages:
         globs = self._lookups.declared(join(root, "pnpm-workspace.yaml"), "workspaces")
         globs = globs or self.setting(root, "workspaces")
         members: dict[str, str | None] = {}
-        for package in map(parent, self._lookups.named(MANIFEST) if globs else ()):
+        for package in map(parent, self._lookups.named(_FILE) if globs else ()):
             fitting = [it for it in globs if matches(join(root, it.lstrip("!")), package)]
             is_member = fitting and not any(glob.startswith("!") for glob in fitting)
             if is_member and (name := self.setting(package, "name")):

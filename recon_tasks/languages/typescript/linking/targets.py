@@ -1,9 +1,8 @@
 """Picks the node that a call or a mention is an edge to. Internal."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from recon_tasks.languages import Node, external
-from recon_tasks.languages.typescript.facts import Op
 from recon_tasks.languages.typescript.linking import library
 from recon_tasks.languages.typescript.linking.evaluator import Evaluator
 from recon_tasks.languages.typescript.linking.values import (
@@ -14,11 +13,17 @@ from recon_tasks.languages.typescript.linking.values import (
     External,
     Global,
     Instance,
-    Part,
+    Property,
     Result,
     Row,
     Text,
     Value,
+)
+from recon_tasks.languages.typescript.terms import (
+    Declared,
+    Member,
+    Super,
+    Term,
 )
 
 _ENVIRONMENTS = ("process.env", "import.meta.env", "Bun.env")
@@ -46,13 +51,15 @@ def environment_variable(value: Value) -> str:
     return name if owner in _ENVIRONMENTS and name != "hasOwnProperty" else ""
 
 
-def mentioned(evaluator: Evaluator, term: Any, at: Context) -> Target:
+def mentioned(evaluator: Evaluator, term: Term, at: Context) -> Target:
     """The definition or the environment variable that a name stands for."""
     name = evaluator.name(term, at)
-    if term[0] != Op.DEFINED and (variable := environment_variable(name)):
+    if not isinstance(term, Declared) and (variable := environment_variable(name)):
         return Target(variable=variable)
     chain = evaluator.aliases(_one(name))
-    nodes = [id for it in chain if isinstance(it, Defined) and (id := evaluator.id_of(it))]
+    nodes = [
+        id for it in chain if isinstance(it, Defined) and (id := evaluator.declarations.id_of(it))
+    ]
     if len(nodes) > 1:
         return Target(nodes[-1], alias=nodes[0])
     if not nodes and isinstance(chain[-1], External) and not chain[-1].is_instance:
@@ -60,42 +67,52 @@ def mentioned(evaluator: Evaluator, term: Any, at: Context) -> Target:
     return Target(nodes[0] if nodes else None)
 
 
-def called(evaluator: Evaluator, term: Any, at: Context) -> Target:
+def called(evaluator: Evaluator, term: Term, at: Context) -> Target:
     """The function or class that a name stands for, or else the variable that holds one."""
     if term is None:
         return Target()
     name = evaluator.name(term, at)
-    if term[0] == Op.BASE:  # `super(…)`
+    if isinstance(term, Super):  # `super(…)`
         name = name.type if isinstance(name, Instance) else name
         name = name.callee if isinstance(name, Result) else name
         if isinstance(name, Builtin):
             return Target(is_builtin=True)
-    elif term[0] == Op.MEMBER and term[2] in ("call", "apply") and not isinstance(name, Defined):
-        return called(evaluator, term[1], at)
+    elif (
+        isinstance(term, Member)
+        and term.name in ("call", "apply")
+        and not isinstance(name, Defined)
+    ):
+        return called(evaluator, term.owner, at)
     return target_of(evaluator, name)
 
 
 def target_of(evaluator: Evaluator, name: Value) -> Target:
     chain = evaluator.aliases(_one(name))
-    nodes = [id for it in chain if isinstance(it, Defined) and (id := evaluator.id_of(it))]
+    nodes = [
+        id for it in chain if isinstance(it, Defined) and (id := evaluator.declarations.id_of(it))
+    ]
     first = nodes[0] if nodes else None
     match last := chain[-1]:
         case External(is_instance=False):
             return Target(external_node(last), alias=first)
-        case Part(External() as owner, member) | Part(
+        case Property(External() as owner, member) | Property(
             Result(External() as owner, is_new=True), member
         ):
             method = External(owner.package, owner.specifier, owner.stdlib, (*owner.names, member))
             return Target(external_node(method), alias=first)
         case Global(dotted) if dotted.partition(".")[0] in library.GLOBALS:
             return Target(first, is_builtin=True)
-        case Part(Builtin() | Row() | Text() | Result(Global())):
+        case Property(Builtin() | Row() | Text() | Result(Global())):
             return Target(first, is_builtin=True)
-        case Defined() if evaluator.head(last).kind in _CALLABLE and evaluator.id_of(last):
+        case Defined() if evaluator.declarations.head(
+            last
+        ).kind in _CALLABLE and evaluator.declarations.id_of(last):
             return Target(nodes[-1], alias=first if len(nodes) > 1 else None)
     # A local copy of a field has left it behind, and may have a default.
     is_copy = (
-        isinstance(chain[0], Defined) and "~" in chain[0].key and not evaluator.id_of(chain[0])
+        isinstance(chain[0], Defined)
+        and "~" in chain[0].key
+        and not evaluator.declarations.id_of(chain[0])
     )
     return Target(None if is_copy else first)
 

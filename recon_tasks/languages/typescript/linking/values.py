@@ -6,9 +6,14 @@ A value of None means "can't be known". Values are hashable, since they are part
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 from msgspec import Struct
+
+from recon_tasks.languages.typescript.terms import (
+    Signature,
+    Term,
+)
 
 # How wide and deep a bound value may be. They stop generics that grow without end.
 MAX_SIZE = 60
@@ -79,13 +84,13 @@ class Result(Known, frozen=True):
     """What a call to something outside the project gave."""
 
     callee: Known
-    arguments: Any  # terms
+    arguments: tuple[Term, ...]
     at: Context
-    site: str
+    label: str
     is_new: bool
 
 
-class Part(Known, frozen=True):
+class Property(Known, frozen=True):
     """A member of a builtin or of a result."""
 
     owner: Known
@@ -95,14 +100,14 @@ class Part(Known, frozen=True):
 class Shape(Known, frozen=True):
     """An object literal or type that is no definition."""
 
-    entries: Any  # as in `Op.SHAPE`
+    entries: tuple[tuple[str, Term], ...]
     at: Context
 
 
 class Function(Known, frozen=True):
     """A function or function type that is no definition."""
 
-    signatures: Any
+    signature: Signature
     at: Context
 
 
@@ -154,7 +159,7 @@ def either(options: Iterable[Value]) -> Value:
 
 
 def _is_small(value: Value) -> bool:
-    level: list[Any] = [value]
+    level: list[str | Value] = [value]
     for _ in range(MAX_NESTING):
         level = [part for whole in level for part in _parts(whole)]
         if not level or len(level) > MAX_SIZE:
@@ -162,11 +167,11 @@ def _is_small(value: Value) -> bool:
     return not level
 
 
-def _parts(value: Any) -> Iterable[Any]:
+def _parts(value: str | Value) -> Iterable[str | Value]:
     match value:
         case Instance(Defined(at)) | Defined(at) | Shape(at=at) | Function(at=at) | Result(at=at):
             return [part for _, part in at.bound]
-        case Part(owner):
+        case Property(owner):
             return (owner,)
         case Builtin(_, many) | Callback(many) | Text(many) | Row(many) | Either(many) | Both(many):
             return many

@@ -1,16 +1,9 @@
 """A value as the text of a path or an address. Internal."""
 
-import re
-
 from recon_tasks.languages import UNKNOWN
+from recon_tasks.languages.kit.routing.addresses import CONFIGURED, ORIGIN, THIS_MACHINE
 from recon_tasks.languages.typescript.linking.targets import environment_variable
 from recon_tasks.languages.typescript.linking.values import Either, Global, Known, Text, Value
-
-CONFIGURED = "\0"
-"""Stands for a part that comes from the environment."""
-
-ORIGIN = re.compile(r"(?:https?:)?//(?:[^/]*@)?([^/]*)")
-THIS_MACHINE = re.compile(r"(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\])(?::.*)?")
 
 _MAX_LENGTH = 2000
 

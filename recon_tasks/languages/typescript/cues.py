@@ -1,0 +1,26 @@
+"""What a framework asks extraction to keep or to see through. Internal.
+
+It is plain data, so extraction knows no framework and a framework needs no parser.
+"""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from recon_tasks.languages.typescript.terms import Imported
+
+
+class Cues(NamedTuple):
+    """The first four only decide which calls are worth keeping. What a call is, linking decides."""
+
+    calls: frozenset[str] = frozenset()  # last names of callees
+    arguments: frozenset[str] = frozenset()  # patterns, in any case, within an early argument
+    variables: frozenset[str] = frozenset()  # patterns that start what such an argument holds
+    assignments: frozenset[str] = frozenset()  # ends of targets, such as `defaults.baseURL`
+    handlers: frozenset[str] = frozenset()  # methods that take a path and, last, a callback
+    paths: frozenset[str] = frozenset()  # methods that give the path to handlers chained to them
+    wrappers: frozenset[Imported] = frozenset()  # functions that stand for their first argument
+    loaders: frozenset[Imported] = frozenset()  # `f(() => import("x"))` is the default of "x"
+
+
+def united(cues: Iterable[Cues]) -> Cues:
+    return Cues._make(frozenset().union(*sets) for sets in zip(*cues, strict=True))

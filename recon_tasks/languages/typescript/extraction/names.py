@@ -1,0 +1,60 @@
+"""Turns names into terms, and notes which definitions they stand for. Internal."""
+
+from recon_tasks.languages.typescript.extraction.forms import MAX_DEPTH
+from recon_tasks.languages.typescript.extraction.scopes import INSTANCE, VALUE, Definition, Scope
+from recon_tasks.languages.typescript.terms import (
+    Declared,
+    Form,
+    Free,
+    Imported,
+    Member,
+    Self,
+    Super,
+    Term,
+)
+
+
+class Names:
+    """Only a definition that some term names is declared, which leaves out most locals."""
+
+    def __init__(self) -> None:
+        self.named: dict[str, Definition] = {}  # by key
+        self.undeclared: list[Definition] = []  # grows as terms are made
+
+    def defined(self, definition: Definition) -> Form:
+        if definition.imported is not None and not definition.line:
+            return definition.imported
+        if definition.key not in self.named:
+            self.named[definition.key] = definition
+            self.undeclared.append(definition)
+        return Declared(definition.key)
+
+    def plain(self, name: str, scope: Scope, spaces: int) -> Form:
+        found = scope.find(name, spaces)
+        if found is not None:
+            return self.defined(found)
+        if name.startswith("import("):  # in a type, masked for the grammar, or in JSDoc
+            return Imported(name[8:-2])
+        return Free(name)
+
+    def dotted(self, text: str, scope: Scope, spaces: int) -> Form:
+        end = text.find(")") + 1
+        first, *rest = text[end:].split(".")
+        term = self.plain(text[:end] + first.strip(), scope, spaces | VALUE if rest else spaces)
+        for name in rest[:MAX_DEPTH]:
+            term = Member(term, name.strip())
+        return term
+
+    def this(self, word: str, scope: Scope) -> Term:
+        if scope.this is None:
+            return None
+        definition, side = scope.this
+        itself = self.defined(definition)
+        if word == "super":
+            return Super(definition.key, side == INSTANCE)
+        return Self(definition.key) if side == INSTANCE else itself
+
+    def may_be_imported(self, term: Form) -> bool:
+        if isinstance(term, Declared):
+            return self.named[term.key].is_loaded
+        return isinstance(term, Imported)

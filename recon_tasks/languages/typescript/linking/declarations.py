@@ -1,0 +1,64 @@
+"""Reads what files declare, as the types of `facts.py`. Internal."""
+
+from typing import TypeVar
+
+import msgspec
+
+from recon_tasks.languages import Lookups, node_id
+from recon_tasks.languages.typescript.facts import (
+    ASSIGNED,
+    EXPORT,
+    FORWARDS,
+    HEAD,
+    PARAMETERS,
+    TYPING,
+    Assignment,
+    Export,
+    Forward,
+    Head,
+    Slot,
+    Typing,
+)
+from recon_tasks.languages.typescript.linking.values import Defined, Module, Value
+
+T = TypeVar("T")
+
+_NO_HEAD = Head("", "", None)
+_NO_TYPING = Typing()
+
+
+class Declarations:
+    def __init__(self, lookups: Lookups) -> None:
+        self._lookups = lookups
+
+    def head(self, definition: Defined) -> Head:
+        found = self._lookups.declared(definition.at.path, HEAD + definition.key)
+        return msgspec.convert(found, Head) if found else _NO_HEAD
+
+    def typing(self, definition: Defined) -> Typing:
+        return self._read(definition.at.path, TYPING + definition.key, Typing) or _NO_TYPING
+
+    def export(self, path: str, name: str) -> Export | None:
+        return self._read(path, EXPORT + name, Export)
+
+    def parameters(self, function: Defined) -> list[Slot]:
+        return self._read(function.at.path, PARAMETERS + function.key, list[Slot]) or []
+
+    def forwards(self, function: Defined) -> list[Forward]:
+        return self._read(function.at.path, FORWARDS + function.key, list[Forward]) or []
+
+    def assignments(self, path: str, ending: str) -> list[Assignment]:
+        return self._read(path, ASSIGNED + ending, list[Assignment]) or []
+
+    def id_of(self, value: Value) -> str | None:
+        """The id of the project's node that a name stands for."""
+        if isinstance(value, Defined) and (node := self.head(value).node):
+            return node_id(value.at.path, node)
+        return value.path if isinstance(value, Module) else None
+
+    def _read(self, path: str, key: str, type_: type[T]) -> T | None:
+        return self._lookups.cached(("ts declared", path, key), self._convert, path, key, type_)
+
+    def _convert(self, path: str, key: str, type_: type[T]) -> T | None:
+        found = self._lookups.declared(path, key)
+        return None if found is None else msgspec.convert(found, type_)

@@ -1,0 +1,46 @@
+"""One file as its frameworks see it. Internal."""
+
+from recon_tasks.languages import node_id
+from recon_tasks.languages.typescript.facts import TEST_CASE, Body, Symbol
+from recon_tasks.languages.typescript.linking.evaluator import Evaluator
+from recon_tasks.languages.typescript.linking.paths import is_test_file
+from recon_tasks.languages.typescript.linking.values import Context
+
+# The cues that a file may hold.
+INVOCATION = "invocation"
+JSX = "jsx"
+
+
+class File:
+    """Frameworks run before the file's nodes are made, since they decide some of those."""
+
+    def __init__(self, path: str, body: Body, evaluator: Evaluator) -> None:
+        self.path, self.body, self.evaluator = path, body, evaluator
+        self.at = Context(path)
+        self.is_test = is_test_file(path)
+        self._callbacks = {it.key: it for it in body.symbols if it.provisional}
+
+    def cues(self) -> list[str]:
+        has_jsx = any(symbol.has_jsx for symbol in self.body.symbols)
+        return [INVOCATION] * bool(self.body.invocations) + [JSX] * has_jsx
+
+    def keep(self, key: str) -> str | None:
+        """Make a provisional callback a node, and give its id. None for any other definition."""
+        callback = self._callbacks.get(key)
+        if callback is None:
+            return None
+        callback.provisional = False
+        return node_id(self.path, callback.name)
+
+    def is_test_case(self, symbol: Symbol) -> bool:
+        return self.is_test and symbol.provisional and symbol.short_name.startswith(TEST_CASE)
+
+    def is_node(self, symbol: Symbol) -> bool:
+        return not symbol.provisional or self.is_test_case(symbol)
+
+    def id_at(self, index: int) -> str:
+        """The id of the node that is, or else holds, the symbol with this index."""
+        symbols = self.body.symbols
+        while not self.is_node(symbols[index]):
+            index = symbols[index].parent
+        return node_id(self.path, symbols[index].name) if index else self.path
