@@ -36,18 +36,18 @@ class Python(Language):
         return read_settings(content, dialect)
 
     def link(self, path: str, body: Any, lookups: Lookups) -> Links:
-        from recon_tasks.languages.python.frameworks import FRAMEWORKS
+        from recon_tasks.languages.python.frameworks.registry import EXTENSIONS
         from recon_tasks.languages.python.linking.link import link
 
-        return link(path, body, lookups, FRAMEWORKS)
+        return link(path, body, lookups, EXTENSIONS)
 
     def compose(self, path: str, pending: Any, lookups: Lookups) -> Links:
-        from recon_tasks.languages.python.frameworks.cues import FRAMEWORKS
+        from recon_tasks.languages.python.frameworks.registry import FRAMEWORKS
 
         return FRAMEWORKS.compose(path, pending, lookups)
 
     def locate(self, path: str, name: str, lookups: Lookups) -> str | None:
-        from recon_tasks.languages.python.frameworks import FRAMEWORKS
+        from recon_tasks.languages.python.frameworks.registry import EXTENSIONS
         from recon_tasks.languages.python.linking.link import locate
 
-        return locate(path, name, lookups, FRAMEWORKS)
+        return locate(path, name, lookups, EXTENSIONS)

@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 from recon_tasks.languages.python.facts import Import
 from recon_tasks.languages.python.linking import library
-from recon_tasks.languages.python.linking.extension import Framework
+from recon_tasks.languages.python.linking.extension import Extension
 from recon_tasks.languages.python.linking.generics import instance_of
 from recon_tasks.languages.python.linking.resolver import Resolver
 from recon_tasks.languages.python.linking.values import (
@@ -137,10 +137,9 @@ def _content(resolver: Resolver, variable: Variable, held: Value) -> Value:
     to = call.argument(0, "to") if call else None
     if to is None or type(variable.receiver) is not Instance:
         return None
-    if to.text() == "self":
-        related = variable.receiver
-    else:
-        related = instance_of(to.frame.type_form(to.expression))  # type: ignore[assignment]
+    related: Value = variable.receiver
+    if to.text() != "self":
+        related = instance_of(to.frame.type_form(to.expression))
     if _role(resolver, related) != "model":
         return None
     if "ManyToManyField" in kinds:
@@ -183,4 +182,4 @@ def _result(
     return builtin("generator", model)
 
 
-FRAMEWORK = Framework("django managers", attribute=_attribute, content=_content, result=_result)
+EXTENSION = Extension(attribute=_attribute, content=_content, result=_result)

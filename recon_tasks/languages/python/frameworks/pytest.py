@@ -7,7 +7,7 @@ from typing import NamedTuple
 from recon_tasks.languages.python import facts
 from recon_tasks.languages.python.facts import Definition
 from recon_tasks.languages.python.linking import library
-from recon_tasks.languages.python.linking.extension import Framework, Output, Source
+from recon_tasks.languages.python.linking.extension import Extension, Output, Source
 from recon_tasks.languages.python.linking.resolver import Resolver
 from recon_tasks.languages.python.linking.values import Class, Function, Module, Value
 from recon_tasks.languages.python.linking.written import Written
@@ -220,4 +220,4 @@ def _supplied(resolver: Resolver, fixture: Function) -> Value:
     )
 
 
-FRAMEWORK = Framework("pytest", link=_link, argument=_argument)
+EXTENSION = Extension(link=_link, argument=_argument)

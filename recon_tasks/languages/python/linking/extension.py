@@ -1,6 +1,6 @@
-"""What a framework is, and what it is handed. Internal.
+"""How a library extends the linker, and what it is handed. Internal.
 
-A framework is one file in `frameworks/` that makes a `Framework`. It asks through three things:
+An `Extension` is made by a file in `frameworks/`. It asks through three things:
 
 | to learn | use |
 |---|---|
@@ -8,7 +8,7 @@ A framework is one file in `frameworks/` that makes a `Framework`. It asks throu
 | what an expression is: a name, string, list or call | `Written` and `Invocation` |
 | a class's ancestry, fields and members, in any file | `Resolver` |
 
-It answers through `Output`. All of these record their lookups, so a framework needs no rule for
+It answers through `Output`. All of these record their lookups, so it needs no rule for
 updates as long as it keeps nothing between files except through `Lookups.cached`.
 """
 
@@ -92,16 +92,14 @@ class Source:
         return [(line, self.written(slot)) for kind, line, slot in found if kind == facts.DECORATOR]
 
 
-class Framework(NamedTuple):
+class Extension(NamedTuple):
     """A library's conventions. Give only the parts that it needs."""
-
-    name: str
 
     link: Callable[[Source, Output], None] | None = None
     """Runs for every Python file, after its own nodes and edges are made. Leave early."""
 
     argument: Callable[[Resolver, Function, str], Value] | None = None
-    """The value of an unannotated parameter that the framework supplies."""
+    """The value of an unannotated parameter that the library supplies."""
 
     attribute: Callable[[Resolver, Instance | Class | Super, str, Value], Value] | None = None
     """A member that no class of the project declares. It is given what was found instead."""

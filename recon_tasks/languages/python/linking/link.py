@@ -7,7 +7,7 @@ from msgspec.msgpack import Decoder, decode
 
 from recon_tasks.languages.lookups import Lookups
 from recon_tasks.languages.python.facts import Body, Definition, Project
-from recon_tasks.languages.python.linking.extension import Framework, Output, Source
+from recon_tasks.languages.python.linking.extension import Extension, Output, Source
 from recon_tasks.languages.python.linking.resolver import Resolver
 from recon_tasks.languages.python.linking.sites import Sites
 from recon_tasks.languages.python.linking.values import Class, options
@@ -16,8 +16,8 @@ from recon_tasks.model import EntryPoint, Links
 _body = Decoder(Body).decode
 
 
-def link(path: str, content: bytes, lookups: Lookups, frameworks: Sequence[Framework]) -> Links:
-    output = _output(path, lookups, frameworks)
+def link(path: str, content: bytes, lookups: Lookups, extensions: Sequence[Extension]) -> Links:
+    output = _output(path, lookups, extensions)
     if not path.endswith((".py", ".pyi")):
         _add_project(decode(content, type=Project), output)
         return output.links()
@@ -39,14 +39,14 @@ def link(path: str, content: bytes, lookups: Lookups, frameworks: Sequence[Frame
     if not body.main_blocks and path.rpartition("/")[2] == "__main__.py":
         name = source.module.removesuffix(".__main__")
         output.entry_points.append(EntryPoint("main", name, path, 1, body.definitions[0].end_line))
-    for framework in frameworks:
-        if framework.link:
-            framework.link(source, output)
+    for extension in extensions:
+        if extension.link:
+            extension.link(source, output)
     return output.links()
 
 
-def locate(path: str, name: str, lookups: Lookups, frameworks: Sequence[Framework]) -> str | None:
-    output = _output(path, lookups, frameworks)
+def locate(path: str, name: str, lookups: Lookups, extensions: Sequence[Extension]) -> str | None:
+    output = _output(path, lookups, extensions)
     try:
         found = options(output.resolver.follow(output.resolver.modules.at(path), name))
     except RecursionError:  # queries run without the deep stack of a build
@@ -54,19 +54,19 @@ def locate(path: str, name: str, lookups: Lookups, frameworks: Sequence[Framewor
     return next(filter(None, map(output.target, found)), None)
 
 
-def _output(path: str, lookups: Lookups, frameworks: Sequence[Framework]) -> Output:
-    resolver = lookups.cached("python", _resolver, lookups, frameworks)
+def _output(path: str, lookups: Lookups, extensions: Sequence[Extension]) -> Output:
+    resolver = lookups.cached("python", _resolver, lookups, extensions)
     assert resolver is not None
     return Output(resolver, path)
 
 
-def _resolver(lookups: Lookups, frameworks: Sequence[Framework]) -> Resolver:
+def _resolver(lookups: Lookups, extensions: Sequence[Extension]) -> Resolver:
     resolver = Resolver(lookups)
     hooks = resolver.hooks
-    hooks.argument += [partial(it.argument, resolver) for it in frameworks if it.argument]
-    hooks.attribute += [partial(it.attribute, resolver) for it in frameworks if it.attribute]
-    hooks.content += [partial(it.content, resolver) for it in frameworks if it.content]
-    hooks.result += [partial(it.result, resolver) for it in frameworks if it.result]
+    hooks.argument += [partial(it.argument, resolver) for it in extensions if it.argument]
+    hooks.attribute += [partial(it.attribute, resolver) for it in extensions if it.attribute]
+    hooks.content += [partial(it.content, resolver) for it in extensions if it.content]
+    hooks.result += [partial(it.result, resolver) for it in extensions if it.result]
     return resolver
 
 

@@ -13,7 +13,7 @@ from recon_tasks.languages.python.frameworks.entities.models import (
     field,
     members,
 )
-from recon_tasks.languages.python.frameworks.reading.names import Names
+from recon_tasks.languages.python.frameworks.reading.names import ResolvedNames
 from recon_tasks.languages.python.frameworks.reading.reader import Reader
 from recon_tasks.languages.python.frameworks.reading.settings import as_setting, setting
 from recon_tasks.languages.python.frameworks.reading.strings import spelling, text
@@ -127,7 +127,7 @@ def _field_class(reader: Reader, callee: Value) -> tuple[str, str]:
     )
 
 
-def _read_field_class(names: Names, callee: Class | External) -> tuple[str, str]:
+def _read_field_class(names: ResolvedNames, callee: Class | External) -> tuple[str, str]:
     reader = Reader(names)
     known = reader.known_as(callee)
     multiplicity = next((it for name, it in _RELATIONS.items() if name in known), "")
@@ -180,7 +180,7 @@ def _label(reader: Reader, cls: Class, meta: _Meta) -> str:
     return meta.label or names.lookups.cached(key, _app_label, names, cls.path) or UNKNOWN
 
 
-def _app_label(names: Names, path: str) -> str:
+def _app_label(names: ResolvedNames, path: str) -> str:
     """The label of the app around a file: the nearest folder with `apps.py` or its own models."""
     own = folder = path.rpartition("/")[0]
     marks = ("apps.py", "models.py", "models/__init__.py")

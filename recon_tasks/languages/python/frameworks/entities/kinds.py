@@ -1,9 +1,8 @@
 """Which framework, if any, makes a class a data model. Internal."""
 
-from recon_tasks.languages.python.frameworks.reading.lineage import inherited, is_untyped
-from recon_tasks.languages.python.frameworks.reading.names import Names
-from recon_tasks.languages.python.frameworks.reading.reader import Reader
-from recon_tasks.languages.python.frameworks.reading.values import Made, Term, Value
+from recon_tasks.languages.python.frameworks.reading.names import ResolvedNames
+from recon_tasks.languages.python.frameworks.reading.reader import Reader, is_untyped
+from recon_tasks.languages.python.frameworks.reading.values import Made, Snippet, Value
 from recon_tasks.languages.python.linking.values import Class, External
 
 _BY_BASE = {
@@ -59,7 +58,7 @@ def _leads_to_models(reader: Reader, base: Class | External | None) -> bool:
     return bool(reader.names.lookups.cached(key, _class_leads_to_models, reader.names, base))
 
 
-def _class_leads_to_models(names: Names, cls: Class) -> bool:
+def _class_leads_to_models(names: ResolvedNames, cls: Class) -> bool:
     reader = Reader(names)
     header = names.symbol(cls.path, cls.name).cls
     may_declare = header and (header.decorators or header.keywords)
@@ -73,17 +72,17 @@ def framework_of(reader: Reader, cls: Class) -> str:
     return names.lookups.cached(("model", cls.path, cls.name), _framework_of, names, cls) or ""
 
 
-def _framework_of(names: Names, cls: Class) -> str:
+def _framework_of(names: ResolvedNames, cls: Class) -> str:
     header = names.symbol(cls.path, cls.name).cls
     if header is None or names.known_as(cls) in _ROOTS:
         return ""
     reader = Reader(names)
-    metaclass = Term(cls.path, dict(header.keywords).get("metaclass"))
-    if metaclass.expr and names.known_as(reader.value(metaclass)) == "sqlalchemy.DeclarativeMeta":
+    metaclass = Snippet(cls.path, dict(header.keywords).get("metaclass"))
+    if metaclass.term and names.known_as(reader.value(metaclass)) == "sqlalchemy.DeclarativeMeta":
         return "sqlalchemy"
-    found = [_BASES[name] for name in inherited(reader, cls) if name in _BASES]
+    found = [_BASES[name] for name in reader.inherited(cls) if name in _BASES]
     for decorator in header.decorators:
-        value = reader.value(Term(cls.path, decorator))
+        value = reader.value(Snippet(cls.path, decorator))
         value = value.callee if isinstance(value, Made) else value
         found += [_DECORATORS[name] for name in reader.known_as(value) if name in _DECORATORS]
     if found:
@@ -106,7 +105,7 @@ def _extends_a_published_model(reader: Reader, cls: Class) -> bool:
     if not any(isinstance(it, External) and ".models." in it.name for it in ancestors):
         return False
     return any(
-        (made := reader.made(Term(it.path, names.symbol(it.path, f"{it.name}.{name}").value)))
+        (made := reader.made(Snippet(it.path, names.symbol(it.path, f"{it.name}.{name}").value)))
         and is_django_field(reader, made.callee)
         for it in ancestors
         if isinstance(it, Class)

@@ -12,7 +12,7 @@ from recon_tasks.languages.python.frameworks.entities.models import (
 )
 from recon_tasks.languages.python.frameworks.reading.annotations import Annotation, plain_type
 from recon_tasks.languages.python.frameworks.reading.reader import Reader
-from recon_tasks.languages.python.frameworks.reading.values import Made, Term
+from recon_tasks.languages.python.frameworks.reading.values import Made, Snippet
 from recon_tasks.languages.python.linking.values import Class
 
 _ATTRS_FIELDS = ("attr.ib", "attr.attrib", "attr.field", "attrs.field")
@@ -35,10 +35,12 @@ def declared_fields(reader: Reader, cls: Class) -> dict[str, tuple[Class, facts.
             continue
         symbol = reader.names.symbol(owner.path, f"{owner.name}.{name}")
         if symbol.written:
-            if _NO_FIELDS.isdisjoint(Annotation(reader, Term(owner.path, symbol.annotation)).forms):
+            if _NO_FIELDS.isdisjoint(
+                Annotation(reader, Snippet(owner.path, symbol.annotation)).forms
+            ):
                 found[name] = owner, symbol
         elif framework == "attrs":
-            made = reader.made(Term(owner.path, symbol.value))
+            made = reader.made(Snippet(owner.path, symbol.value))
             if made and reader.is_a(made.callee, *_ATTRS_FIELDS):
                 found[name] = owner, symbol
     return found
@@ -51,13 +53,13 @@ def describe_record(reader: Reader, cls: Class, framework: str) -> Model:
     model = Model(framework)
     for name, (owner, symbol) in declared_fields(reader, cls).items():
         model.fields.append(field(name, plain_type(symbol.written), owner, cls))
-        model.references += held_models(reader, name, Term(owner.path, symbol.annotation))
+        model.references += held_models(reader, name, Snippet(owner.path, symbol.annotation))
     if reader.is_a(cls, "pydantic.RootModel") and not model.fields:
         model.fields.append(field("root", "", cls, cls))
     return model
 
 
-def held_models(reader: Reader, name: str, annotation: Term) -> list[Reference]:
+def held_models(reader: Reader, name: str, annotation: Snippet) -> list[Reference]:
     return [
         Reference(name, it.value.id, ONE_TO_MANY if it.is_many else MANY_TO_ONE)
         for it in Annotation(reader, annotation).mentions
@@ -72,8 +74,8 @@ def describe_enum(reader: Reader, cls: Class, framework: str) -> Model:
         symbol = reader.names.symbol(cls.path, f"{cls.name}.{name}")
         if not symbol.has_value or name.startswith("__") or name[0] == name[-1] == "_":
             continue
-        match reader.value(Term(cls.path, symbol.value)):
-            case Term(expr=facts.Literal(type) | facts.Display(type)):
+        match reader.value(Snippet(cls.path, symbol.value)):
+            case Snippet(term=facts.Literal(type) | facts.Display(type)):
                 pass
             case Made(callee) if reader.is_a(callee, "enum.nonmember", "builtins.property"):
                 continue

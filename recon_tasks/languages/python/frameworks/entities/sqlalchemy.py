@@ -23,7 +23,7 @@ from recon_tasks.languages.python.frameworks.reading.values import (
     Instance,
     Made,
     Member,
-    Term,
+    Snippet,
     Value,
 )
 from recon_tasks.languages.python.linking.values import Class, Function, Variable
@@ -42,8 +42,8 @@ def _name(reader: Reader, value: Value) -> str:
     return min(found, default="")
 
 
-def _call(reader: Reader, term: Term | None, *names: str) -> Made | None:
-    made = reader.made(term)
+def _call(reader: Reader, snippet: Snippet | None, *names: str) -> Made | None:
+    made = reader.made(snippet)
     if made and _name(reader, made.callee) == "deferred":
         made = reader.made(made.argument(0))
     return made if made and _name(reader, made.callee) in names else None
@@ -53,10 +53,12 @@ def describe(reader: Reader, cls: Class, framework: str) -> Model | None:
     model = Model(framework, _table(reader, cls, framework))
     for name, (owner, symbol) in _attributes(reader, cls, framework).items():
         annotation = Annotation(
-            reader, Term(owner.path, symbol.annotation) if symbol.written else None
+            reader, Snippet(owner.path, symbol.annotation) if symbol.written else None
         )
-        terms = [Term(owner.path, symbol.value), *annotation.metadata]
-        calls = [made for term in terms if (made := _call(reader, term, *_COLUMNS, *_RELATIONS))]
+        snippets = [Snippet(owner.path, symbol.value), *annotation.metadata]
+        calls = [
+            made for snippet in snippets if (made := _call(reader, snippet, *_COLUMNS, *_RELATIONS))
+        ]
         is_mapped = not annotation.forms.isdisjoint(("mapped", "dynamicmapped", "writeonlymapped"))
         if not calls and not is_mapped and framework != "sqlmodel":
             continue
@@ -69,7 +71,9 @@ def describe(reader: Reader, cls: Class, framework: str) -> Model | None:
             type = type or _column_type(reader, calls[0] if calls else None)
             model.keys += [key for call in calls for key in _foreign_keys(reader, name, call)]
             if symbol.written:
-                model.references += held_models(reader, name, Term(owner.path, symbol.annotation))
+                model.references += held_models(
+                    reader, name, Snippet(owner.path, symbol.annotation)
+                )
         model.fields.append(field(name, type, owner, cls))
     model.keys += _constraints(reader, cls)
     for key in model.keys:
@@ -95,16 +99,16 @@ def _attributes(
     for owner, name in members(reader, cls):
         symbol = reader.names.symbol(owner.path, f"{owner.name}.{name}")
         if symbol.function:  # `declared_attr`
-            returned = reader.names.returned(owner.path, f"{owner.name}.{name}").expr
+            returned = reader.names.returned(owner.path, f"{owner.name}.{name}").term
             annotation = symbol.function.returns
-            written = spelling(reader, Term(owner.path, annotation)) if annotation else ""
+            written = spelling(reader, Snippet(owner.path, annotation)) if annotation else ""
             symbol = facts.Symbol(value=returned, annotation=annotation, written=written)
         if not name.startswith("__"):
             found[name] = owner, symbol
     return found
 
 
-def _own(reader: Reader, cls: Class, name: str) -> Term | None:
+def _own(reader: Reader, cls: Class, name: str) -> Snippet | None:
     return reader.assigned(Variable(cls.path, f"{cls.name}.{name}"))
 
 
@@ -112,7 +116,7 @@ def _is_table(reader: Reader, cls: Class, framework: str) -> bool:
     if framework == "sqlmodel":
         header = reader.names.symbol(cls.path, cls.name).cls
         table = dict(header.keywords if header else ()).get("table")
-        return bool(reader.constant(Term(cls.path, table)))
+        return bool(reader.constant(Snippet(cls.path, table)))
     return not reader.constant(_own(reader, cls, "__abstract__"))
 
 
@@ -209,9 +213,9 @@ def _constraints(reader: Reader, cls: Class) -> list[ForeignKey]:
     return keys
 
 
-def _table_of(reader: Reader, column: Term) -> str:
+def _table_of(reader: Reader, column: Snippet) -> str:
     """The table in `"schema.table.column"` or `User.id`."""
-    if isinstance(attribute := column.expr, facts.Attribute):
+    if isinstance(attribute := column.term, facts.Attribute):
         owner = reader.value(column.at(attribute.base))
         if isinstance(owner, Class) and (framework := framework_of(reader, owner)) in (
             "sqlalchemy",
@@ -225,7 +229,7 @@ def _table_of(reader: Reader, column: Term) -> str:
 def _relationship(reader: Reader, name: str, call: Made, annotation: Annotation) -> Reference:
     extra = reader.mapping(call.keyword("sa_relationship_kwargs"))
 
-    def option(*names: str) -> Term | None:
+    def option(*names: str) -> Snippet | None:
         return call.keyword(*names) or extra.get(names[0])
 
     named = call.argument(0, "argument")

@@ -11,7 +11,7 @@ _DECORATORS = ("celery.shared_task", "celery.task", "celery.Celery().task")
 
 def link(file: File, found: Findings) -> None:
     for site in file.sites("task", "shared_task"):
-        definition, decorator = site.definition, file.value(file.term(site.slot))
+        definition, decorator = site.definition, file.value(file.snippet(site.slot))
         call = decorator if isinstance(decorator, Made) else None
         is_task = site.is_decorator and file.is_a(call.callee if call else decorator, *_DECORATORS)
         if is_task and not file.is_test:

@@ -41,12 +41,12 @@ def link(file: File, found: Findings) -> bytes | None:
     commands = []
     for site in file.sites("command", "group", "callback"):
         if site.is_decorator and isinstance(decorated := file.defined(site.definition), Function):
-            commands += _declare(file, found, decorated, file.value(file.term(site.slot)))
+            commands += _declare(file, found, decorated, file.value(file.snippet(site.slot)))
     for site, call, target in file.applications(("command",)):
         if isinstance(function := file.value(target), Function):
             commands += _declare(file, found, function, call, site.line)
     for site in file.sites("run"):
-        run = file.made(file.term(site.slot))
+        run = file.made(file.snippet(site.slot))
         function = (
             file.value(run.argument(0)) if run and file.is_a(run.callee, "typer.run") else None
         )
@@ -78,9 +78,9 @@ def _router(key: str, prefix: str = "") -> Router:
 
 def _declaration(file: File, function: Value) -> Value:
     """The decorator that makes a function a Click command or group."""
-    with file as allowed:
-        for term in decorators_of(file, function) if allowed else ():
-            value = file.value(term)
+    with file.limits as within_limits:
+        for snippet in decorators_of(file, function) if within_limits else ():
+            value = file.value(snippet)
             match value.callee if isinstance(value, Made) else value:
                 case Member(owner, "command" | "group") if _group(file, owner):
                     return value
@@ -95,11 +95,11 @@ def _group(file: File, value: Value) -> Router | None:
             return _router(value.id)
         case Member(Made() as owner, "cli") if file.is_a(owner, "flask.Blueprint()"):
             named = owner.keyword("cli_group") or owner.argument(0, "name")
-            return _router(f"{owner.term.path} cli", text(file, named, ""))
+            return _router(f"{owner.snippet.path} cli", text(file, named, ""))
         case Member(owner, "cli") if file.is_a(owner, "flask.Flask()"):
             return _router("flask")
         case Made() if file.is_a(value, *_GROUPS):
-            return _router(node_id(value.term.path, value.call.holder))
+            return _router(node_id(value.snippet.path, value.call.holder))
     return None
 
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from recon_tasks.languages.python import facts
 from recon_tasks.languages.python.frameworks.reading.reader import Reader
-from recon_tasks.languages.python.frameworks.reading.values import Term, Value
+from recon_tasks.languages.python.frameworks.reading.values import Snippet, Value
 from recon_tasks.languages.python.linking.values import Class, External
 
 _COLLECTIONS = frozenset((
@@ -29,13 +29,13 @@ class Mention(NamedTuple):
 class Annotation:
     """An annotation, with aliases followed."""
 
-    def __init__(self, reader: Reader, term: Term | None) -> None:
+    def __init__(self, reader: Reader, snippet: Snippet | None) -> None:
         self._reader = reader
-        self.bare = term  # without an outermost `Annotated`
+        self.bare = snippet  # without an outermost `Annotated`
         self.mentions: list[Mention] = []
-        self.metadata: list[Term] = []  # the further arguments of an outermost `Annotated`
+        self.metadata: list[Snippet] = []  # the further arguments of an outermost `Annotated`
         self.forms: set[str] = set()  # outermost special forms and collections, in lower case
-        self._read(term, is_many=False, is_outer=True)
+        self._read(snippet, is_many=False, is_outer=True)
 
     @property
     def classes(self) -> list[Class]:
@@ -45,17 +45,17 @@ class Annotation:
     def is_collection(self) -> bool:
         return not self.forms.isdisjoint(_COLLECTIONS)
 
-    def _read(self, term: Term | None, is_many: bool, is_outer: bool) -> None:
-        if term is None:
+    def _read(self, snippet: Snippet | None, is_many: bool, is_outer: bool) -> None:
+        if snippet is None:
             return
-        with self._reader as allowed:
-            written = self._reader.expression(term).expr
+        with self._reader.limits as within_limits:
+            written = self._reader.opened(snippet).term
             name = written.text if isinstance(written, facts.Quoted) else written
-            for value in self._reader.options(term) if allowed else ():
+            for value in self._reader.options(snippet) if within_limits else ():
                 match value:
-                    case Term(expr=facts.Index(base, items)):
+                    case Snippet(term=facts.Index(base, items)):
                         self._generic(value.at(base), [*map(value.at, items)], is_many, is_outer)
-                    case Term(expr=facts.Binary("|", left, right)):
+                    case Snippet(term=facts.Binary("|", left, right)):
                         self._read(value.at(left), is_many, is_outer)
                         self._read(value.at(right), is_many, is_outer)
                     case _:
@@ -64,7 +64,7 @@ class Annotation:
                             Mention(value, name if isinstance(name, str) else "", is_many)
                         )
 
-    def _generic(self, base: Term, items: list[Term], is_many: bool, is_outer: bool) -> None:
+    def _generic(self, base: Snippet, items: list[Snippet], is_many: bool, is_outer: bool) -> None:
         value = self._reader.value(base)
         form = _form(value) or self._reader.names.known_as(value).rpartition(".")[2].lower()
         if is_outer:

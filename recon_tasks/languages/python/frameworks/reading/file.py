@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from functools import cached_property
 from operator import attrgetter
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from msgspec.structs import astuple
 
 from recon_tasks.languages.python import facts
-from recon_tasks.languages.python.frameworks.reading.names import Names
+from recon_tasks.languages.python.frameworks.reading.names import ResolvedNames
 from recon_tasks.languages.python.frameworks.reading.reader import Reader
-from recon_tasks.languages.python.frameworks.reading.values import Made, Term, Value
+from recon_tasks.languages.python.frameworks.reading.values import Made, Snippet, Value
 from recon_tasks.languages.python.linking.extension import Output, Source
 from recon_tasks.languages.python.linking.values import Class, External, Function, Variable
 
@@ -22,7 +22,7 @@ _APPLIED = "()"
 """The last name of a callee that is itself the result of a call."""
 
 
-_Turn = tuple[tuple[int, Term], ...]
+_Turn = tuple[tuple[int, Snippet], ...]
 """What one turn of a loop binds, by slot."""
 
 
@@ -46,44 +46,45 @@ class File(Reader):
     """A reader that also knows slots, which only the file being linked has."""
 
     def __init__(self, source: Source, output: Output) -> None:
-        super().__init__(Names(source.resolver))
+        super().__init__(ResolvedNames(source.resolver))
         self.path, self.slots = source.path, source.frame.slots
         self.definitions = {definition.name: definition for definition in source.definitions}
         self.add_script = output.script
         self.is_test = self.names.is_test(self.path)
         self._calls_of: dict[str, list[_Turn]] = {}  # by the name of a function of this file
 
-    def term(self, expr: facts.Term) -> Term:
-        return Term(self.path, expr)
+    def snippet(self, term: facts.Term) -> Snippet:
+        return Snippet(self.path, term)
 
-    def expression(self, term: Term) -> Term:
-        while type(slot := term.expr) is int:
-            for bound, value in term.bound:
+    def opened(self, snippet: Snippet) -> Snippet:
+        while type(slot := snippet.term) is int:
+            for bound, value in snippet.bound:
                 if bound == slot:
-                    term = value
+                    snippet = value
                     break
             else:
-                return term.at(self.slots[slot])
-        return term
+                return snippet.at(self.slots[slot])
+        return snippet
 
-    def assigned(self, variable: Variable) -> Term | None:
+    def assigned(self, variable: Variable) -> Snippet | None:
         definition = self.definitions.get(variable.name) if variable.path == self.path else None
         if definition is None or definition.kind != "variable" or not definition.returned:
             return super().assigned(variable)
-        return self.term(facts.Either(definition.returned))
+        return self.snippet(facts.Either(definition.returned))
 
     @cached_property
     def imported_packages(self) -> set[str]:
         return {it.module.partition(".")[0] for it in self.slots if type(it) is facts.Import}
 
-    def last_word(self, term: Term) -> str:
-        """The name that a term is written with, or that was given to it, without any lookup."""
-        expr: Any = self.expression(term).expr
-        if type(expr) is facts.Typed:
-            expr = self.expression(term.at(expr.value)).expr
-        if type(expr) is facts.Call:
-            return expr.holder.lower()
-        return (expr if type(expr) is str else getattr(expr, "name", "")).lower()
+    def last_word(self, snippet: Snippet) -> str:
+        """The name that a snippet is written with, or that was given to it, without any lookup."""
+        term = self.opened(snippet).term
+        if type(term) is facts.Typed:
+            term = self.opened(snippet.at(term.value)).term
+        if type(term) is facts.Call:
+            return term.holder.lower()
+        name: str = term if type(term) is str else getattr(term, "name", "")
+        return name.lower()
 
     def defined(self, definition: facts.Definition) -> Class | Function:
         return (Class if definition.kind == "class" else Function)(self.path, definition.name)
@@ -91,14 +92,15 @@ class File(Reader):
     @cached_property
     def _sites(self) -> dict[str, list[Site]]:
         """By the name of the attribute that is called. Other callees are under an empty name."""
-        slots: Any = self.slots
+        slots = self.slots
         found: dict[str, list[Site]] = {}
         for definition in self.definitions.values():
             flat = iter(definition.sites)
             for kind, line, slot in zip(flat, flat, flat, strict=True):
                 if kind == facts.CALL or kind == facts.DECORATOR:
                     callee = slots[slot]
-                    callee = slots[callee.function] if type(callee) is facts.Call else callee
+                    if type(callee) is facts.Call and type(callee.function) is int:
+                        callee = slots[callee.function]
                     name = callee.name if type(callee) is facts.Attribute else ""
                     site = Site(definition, kind == facts.DECORATOR, line, slot)
                     found.setdefault(name, []).append(site)
@@ -117,13 +119,13 @@ class File(Reader):
             found.setdefault(names[callee], []).append(site)
         return found
 
-    def _last_name(self, callee: Any) -> str:
-        expression = self.slots[callee]
-        if type(expression) is facts.Attribute:
-            return expression.name
-        value = self.head(self.term(callee))
+    def _last_name(self, callee: facts.Term) -> str:
+        term = self.slots[callee] if type(callee) is int else callee
+        if type(term) is facts.Attribute:
+            return term.name
+        value = self.head(self.snippet(callee))
         if isinstance(value, Variable) and not self.names.known_as(value):
-            value = self.value(self.term(callee))
+            value = self.value(self.snippet(callee))
         if isinstance(value, External | Class | Function | Variable):
             return value.name.rpartition(".")[2]
         return _APPLIED if isinstance(value, Made) else ""
@@ -141,22 +143,22 @@ class File(Reader):
     def calls(self, *names: str) -> Iterator[tuple[Site, Made]]:
         """Each of `method_sites`, once for each turn of the loops around it."""
         for site in self.method_sites(*names):
-            for term in self.rounds(self.term(site.slot)):
-                if isinstance(made := self.head(term), Made):
+            for snippet in self.rounds(self.snippet(site.slot)):
+                if isinstance(made := self.head(snippet), Made):
                     yield site, made
 
     def applications(
         self, decorators: tuple[str, ...], functions: tuple[str, ...] = ()
-    ) -> Iterator[tuple[Site, Made, Term | None]]:
+    ) -> Iterator[tuple[Site, Made, Snippet | None]]:
         """The calls of `functions`, and those of `decorators` whose result is applied.
 
         Where that is done without `@`, as in `app.get("/")(view)`, the third item is the view.
         """
         for site in self.sites(*decorators, *functions, _APPLIED):
-            for term in (
-                self.rounds(self.term(site.slot)) if self._may_apply(site, functions) else ()
+            for snippet in (
+                self.rounds(self.snippet(site.slot)) if self._may_apply(site, functions) else ()
             ):
-                made = self.head(term)
+                made = self.head(snippet)
                 if not isinstance(made, Made):
                     continue
                 if not isinstance(made.callee, Made):
@@ -170,74 +172,75 @@ class File(Reader):
             return False
         return site.is_decorator or self._last_name(call.function) in (*functions, _APPLIED)
 
-    def option(self, call: Made, name: str) -> Term | None:
+    def option(self, call: Made, name: str) -> Snippet | None:
         """A keyword argument. It is unknown if `**options` that can't be read may hold it."""
         given, spread = call.keyword(name), call.keyword("**")
         if given or spread is None:
             return given
         options = self.mapping(spread)
         is_readable = None not in options and (options or self.display(spread))
-        return options.get(name) if is_readable else self.term(None)
+        return options.get(name) if is_readable else self.snippet(None)
 
     def has_keyword(self, site: Site, name: str) -> bool:
         call = self.slots[site.slot]
         return isinstance(call, facts.Call) and any(name == given for given, _ in call.keywords)
 
-    def decorators(self, site: Site) -> list[Term]:
+    def decorators(self, site: Site) -> list[Snippet]:
         """The decorators below the one at `site`, which are those that it wraps."""
         flat = iter(site.definition.sites)
         slots = [
             slot for kind, _, slot in zip(flat, flat, flat, strict=True) if kind == facts.DECORATOR
         ]
-        return [self.term(slot) for slot in slots[slots.index(site.slot) + 1 :]]
+        return [self.snippet(slot) for slot in slots[slots.index(site.slot) + 1 :]]
 
-    def rounds(self, term: Term) -> list[Term]:
-        """The term once for each turn of the loops around it, where those can be listed.
+    def rounds(self, snippet: Snippet) -> list[Snippet]:
+        """The snippet once for each turn of the loops around it, where those can be listed.
 
         A function of this file counts as a loop over the calls that this file makes of it.
         """
-        done: list[Term] = []
-        waiting = [term]
+        done: list[Snippet] = []
+        waiting = [snippet]
         while waiting and len(done) + len(waiting) <= MAX_ROUNDS:
             current = waiting.pop()
             for slot in self._open_slots(current):
                 if turns := self._turns(current, slot):
                     waiting += [
-                        Term(term.path, term.expr, current.bound + it) for it in turns[::-1]
+                        Snippet(snippet.path, snippet.term, current.bound + it)
+                        for it in turns[::-1]
                     ]
                     break
             else:
                 done.append(current)
-        return [term] if waiting else done
+        return [snippet] if waiting else done
 
-    def _open_slots(self, term: Term) -> Iterator[int]:
-        """The loop variables and parameters in a term that are not bound yet."""
-        seen = {slot for slot, _ in term.bound}
-        waiting: list[Any] = [term.expr]
-        call = self.expression(term).expr
+    def _open_slots(self, snippet: Snippet) -> Iterator[int]:
+        """The loop variables and parameters in a snippet that are not bound yet."""
+        seen = {slot for slot, _ in snippet.bound}
+        waiting: list[object] = [snippet.term]
+        call = self.opened(snippet).term
         if isinstance(call, facts.Call) and type(call.function) is int:
             # A receiver that is a parameter is no reason to look at calls: other files make some.
             function = self.slots[call.function]
             if isinstance(function, facts.Attribute) and self._parameter(function.base):
                 waiting = [call.arguments, call.keywords]
         while waiting:
-            part = waiting.pop()
-            if type(part) is tuple:
-                waiting += part
-            elif type(part) is int and part not in seen:
-                seen.add(part)
-                expression = self.slots[part]
-                is_loop = type(expression) is facts.Derived and expression.operation == "iter"
-                if is_loop or self._parameter(part):
-                    yield part
-                if isinstance(expression, _COMPOUND) and not _is_comprehension(expression):
-                    waiting += astuple(expression)
+            piece = waiting.pop()
+            if type(piece) is tuple:
+                waiting += piece
+            elif type(piece) is int and piece not in seen:
+                seen.add(piece)
+                term = self.slots[piece]
+                is_loop = type(term) is facts.Derived and term.operation == "iter"
+                if is_loop or self._parameter(piece):
+                    yield piece
+                if isinstance(term, _COMPOUND) and not _is_comprehension(term):
+                    waiting += astuple(term)
 
-    def _parameter(self, slot: Any) -> facts.Argument | None:
-        expression = self.slots[slot] if type(slot) is int else None
-        if isinstance(expression, facts.Typed) and type(expression.value) is int:
-            expression = self.slots[expression.value]
-        return expression if isinstance(expression, facts.Argument) else None
+    def _parameter(self, slot: facts.Term) -> facts.Argument | None:
+        term = self.slots[slot] if type(slot) is int else None
+        if isinstance(term, facts.Typed) and type(term.value) is int:
+            term = self.slots[term.value]
+        return term if isinstance(term, facts.Argument) else None
 
     @cached_property
     def _parameters(self) -> dict[str, list[tuple[int, str]]]:
@@ -247,10 +250,10 @@ class File(Reader):
                 found.setdefault(parameter.function, []).append((slot, parameter.name))
         return found
 
-    def _turns(self, term: Term, slot: int) -> list[_Turn]:
+    def _turns(self, snippet: Snippet, slot: int) -> list[_Turn]:
         loop = self.slots[slot]
         if isinstance(loop, facts.Derived):
-            return [((slot, item),) for item in self.items(term.at(loop.base))]
+            return [((slot, item),) for item in self.items(snippet.at(loop.base))]
         parameter = self._parameter(slot)
         assert parameter is not None
         name = parameter.function
@@ -261,20 +264,20 @@ class File(Reader):
 
     def _call_turns(self, function: Function) -> list[_Turn]:
         turns = []
-        with self as allowed:
-            sites = self.sites(function.name.rpartition(".")[2]) if allowed else []
+        with self.limits as within_limits:
+            sites = self.sites(function.name.rpartition(".")[2]) if within_limits else []
             for site in sites:
                 if site.definition.name == function.name:
                     continue
-                for call in self.rounds(self.term(site.slot)):
+                for call in self.rounds(self.snippet(site.slot)):
                     made = self.head(call)
                     if isinstance(made, Made) and made.callee == function:
-                        passed, unknown = self.passed(made), self.term(None)
+                        passed, unknown = self.passed(made), self.snippet(None)
                         slots = self._parameters[function.name]
                         turns.append(tuple([(at, passed.get(name, unknown)) for at, name in slots]))
         return turns
 
-    def passed(self, call: Made) -> dict[str, Term]:
+    def passed(self, call: Made) -> dict[str, Snippet]:
         """What each parameter gets in a call of one of the project's functions or classes."""
         function: Value = call.callee
         if isinstance(function, Class):
@@ -286,10 +289,10 @@ class File(Reader):
         found, is_positional = {}, True
         for position, parameter in enumerate(header.parameters[self.names.is_bound(function) :]):
             is_positional = is_positional and not parameter.name.startswith("*")
-            if term := call.argument(position if is_positional else None, parameter.name):
-                found[parameter.name] = term
+            if snippet := call.argument(position if is_positional else None, parameter.name):
+                found[parameter.name] = snippet
             elif parameter.has_default and not is_spread:
-                found[parameter.name] = Term(function.path, parameter.default)
+                found[parameter.name] = Snippet(function.path, parameter.default)
         return found
 
 
@@ -299,5 +302,5 @@ _COMPOUND = (
 )  # fmt: skip
 
 
-def _is_comprehension(expression: facts.Term) -> bool:
-    return isinstance(expression, facts.Derived) and expression.operation == "many"
+def _is_comprehension(term: facts.Term) -> bool:
+    return isinstance(term, facts.Derived) and term.operation == "many"

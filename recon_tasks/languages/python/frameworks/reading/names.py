@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from recon_tasks.languages.kit.builder import Builder
 from recon_tasks.languages.python import facts
 from recon_tasks.languages.python.frameworks import pytest
-from recon_tasks.languages.python.frameworks.reading.values import Choice, Term, Value
+from recon_tasks.languages.python.frameworks.reading.values import Choice, Snippet, Value
 from recon_tasks.languages.python.linking import values
 from recon_tasks.languages.python.linking.extension import external_node
 from recon_tasks.languages.python.linking.resolver import Resolver
@@ -22,7 +22,7 @@ LIBRARIES = frozenset((
 _EXTERNAL = "external:python:"
 
 
-class Names:
+class ResolvedNames:
     def __init__(self, resolver: Resolver) -> None:
         self._resolver, self._names = resolver, resolver.names
         self.lookups = resolver.lookups
@@ -87,8 +87,9 @@ class Names:
         return [Class(path, name) for name in self.fields(Class(path, ""))]
 
     def header(self, function: Value) -> facts.FunctionHeader | None:
-        is_function = isinstance(function, Function)
-        return self.symbol(function.path, function.name).function if is_function else None  # type: ignore[union-attr]
+        if not isinstance(function, Function):
+            return None
+        return self.symbol(function.path, function.name).function
 
     def is_bound(self, function: Function) -> bool:
         """Whether callers leave out the first parameter."""
@@ -96,8 +97,8 @@ class Names:
         is_method = bool(owner) and self._names.kind(function.path, owner) == "class"
         return is_method and self._names.kind(function.path, function.name) != "static"
 
-    def returned(self, path: str, name: str) -> Term:
-        return Term(path, self._names.returned(path, name))
+    def returned(self, path: str, name: str) -> Snippet:
+        return Snippet(path, self._names.returned(path, name))
 
     def is_fixture(self, function: Function, parameter: str) -> bool:
         """Whether pytest fills a parameter."""
@@ -121,8 +122,9 @@ class Names:
         return package if package in LIBRARIES else ""
 
     def qualname(self, value: Value) -> str:
-        is_named = isinstance(value, Class | Function | Variable | External)
-        return (self._resolver.qualname(value) if is_named else None) or ""  # type: ignore[arg-type]
+        if not isinstance(value, Class | Function | Variable | External):
+            return ""
+        return self._resolver.qualname(value) or ""
 
     def id_of(self, value: Value) -> str | None:
         """The id of a value's node, if it has one. Name it in an edge through `with_node`."""

@@ -1,25 +1,24 @@
-"""From expressions to values, through declarations alone. Internal."""
+"""From terms to values, through declarations alone. Internal."""
+
+from collections.abc import Sequence
 
 from recon_tasks.languages.python import facts
-from recon_tasks.languages.python.frameworks.reading import lineage
-from recon_tasks.languages.python.frameworks.reading.names import Names
+from recon_tasks.languages.python.frameworks.reading.limits import Limits
+from recon_tasks.languages.python.frameworks.reading.names import ResolvedNames
 from recon_tasks.languages.python.frameworks.reading.values import (
     Choice,
     Given,
     Instance,
     Made,
     Member,
-    Term,
+    Snippet,
     Value,
     one_of,
 )
 from recon_tasks.languages.python.linking.values import Class, External, Function, Module, Variable
 
-MAX_DEPTH = 60
-MAX_STEPS = 20_000
-"""Bounds on one question. Variables that refer to each other would otherwise never end."""
-
 _NONE = facts.Literal("None")
+_ANY = External("typing.Any")
 _CAST = External("typing.cast")
 _NAMED = (Class, Function, Variable, External, Module)
 _OBJECTS = (facts.Call, facts.Display)
@@ -27,106 +26,99 @@ _SAME_ITEMS = frozenset(("builtins.list", "builtins.tuple", "builtins.sorted", "
 
 
 class Reader:
-    """Reads terms. Each method takes None for an argument that was not passed."""
+    """Reads snippets. Each method takes None for an argument that was not passed."""
 
-    def __init__(self, names: Names) -> None:
+    def __init__(self, names: ResolvedNames) -> None:
         self.names = names
-        self._depth = self._steps = 0
+        self.limits = Limits()
         # A reader serves one file or one cached result, which has the lookups behind these.
         self._named: dict[tuple[str, object], Value] = {}
 
-    def expression(self, term: Term) -> Term:
-        """The term itself. In the file being linked, a slot gives what it holds."""
-        return term
+    def opened(self, snippet: Snippet) -> Snippet:
+        """The snippet itself. In the file being linked, a slot gives what it holds."""
+        return snippet
 
-    def assigned(self, variable: Variable) -> Term | None:
+    def assigned(self, variable: Variable) -> Snippet | None:
         symbol = self.names.symbol(variable.path, variable.name)
         if not symbol.has_value:
             return None
-        return Term(variable.path, symbol.value)
+        return Snippet(variable.path, symbol.value)
 
-    def __enter__(self) -> bool:
-        """Go one level down. Gives whether that is still allowed."""
-        self._steps = self._steps + 1 if self._depth else 0
-        self._depth += 1
-        return self._depth < MAX_DEPTH and self._steps < MAX_STEPS
-
-    def __exit__(self, *error: object) -> None:
-        self._depth -= 1
-
-    def head(self, term: Term | None) -> Value:
-        """What a term stands for, stopping at the first variable."""
-        if term is None:
+    def head(self, snippet: Snippet | None) -> Value:
+        """What a snippet stands for, stopping at the first variable."""
+        if snippet is None:
             return None
-        inner = self.expression(term)
-        expr = inner.expr
-        if expr is None or type(expr) is facts.Literal:
-            return None if expr is None else inner
-        name = _dotted(expr)
+        inner = self.opened(snippet)
+        term = inner.term
+        if term is None or type(term) is facts.Literal:
+            return None if term is None else inner
+        name = _dotted(term)
         if name and (known := self._named.get((inner.path, name))):
             return known
-        with self as allowed:
-            value = self._head(term, inner) if allowed else None
+        with self.limits as within_limits:
+            value = self._head(snippet, inner) if within_limits else None
         if name and type(value) in _NAMED:
             self._named[inner.path, name] = value
         return value
 
-    def _head(self, written: Term, term: Term) -> Value:
-        match expr := term.expr:
+    def _head(self, written: Snippet, snippet: Snippet) -> Value:
+        match term := snippet.term:
             case facts.Call():
-                made = self._call(written, term, expr)
+                made = self._call(written, snippet, term)
                 if made.callee == _CAST:
                     return self.head(made.argument(1)) or Instance(self.value(made.argument(0)))
                 return made
             case facts.Attribute(base, name):
-                return one_of([self.member(owner, name) for owner in self.options(term.at(base))])
+                return one_of(
+                    [self.member(owner, name) for owner in self.options(snippet.at(base))]
+                )
             case str() | facts.Import() | facts.Earlier():
-                return self.names.find(term.path, expr)
+                return self.names.find(snippet.path, term)
             case facts.Defined(name, is_class):
-                return (Class if is_class else Function)(term.path, name)
+                return (Class if is_class else Function)(snippet.path, name)
             case facts.Var(name, None, last):
                 # Only a turn of a loop can tell its variables' values apart.
                 if (
-                    term.bound
+                    snippet.bound
                     and last
-                    and not isinstance(self.expression(Term(term.path, last)).expr, _OBJECTS)
+                    and not isinstance(self.opened(Snippet(snippet.path, last)).term, _OBJECTS)
                 ):
-                    return self.head(term.at(last))
-                return Variable(term.path, name)
+                    return self.head(snippet.at(last))
+                return Variable(snippet.path, name)
             case facts.Var(_, value) | facts.Quoted(_, value) | facts.Narrowed(value):
-                return self.head(term.at(value))
+                return self.head(snippet.at(value))
             case facts.Either(options):
-                return one_of([self.head(term.at(option)) for option in options])
+                return one_of([self.head(snippet.at(option)) for option in options])
             case facts.Receiver(owner, is_class):
-                cls = Class(term.path, owner)
+                cls = Class(snippet.path, owner)
                 return cls if is_class else Instance(cls)
             case facts.Argument(function, name):
-                return Given(Function(term.path, function), name)
+                return Given(Function(snippet.path, function), name)
             case facts.Typed(annotation, value):
-                found = self.head(term.at(value))
+                found = self.head(snippet.at(value))
                 if isinstance(found, Given):
-                    return Given(found.function, found.name, term.at(annotation))
-                return found or Instance(self.value(term.at(annotation)))
+                    return Given(found.function, found.name, snippet.at(annotation))
+                return found or Instance(self.value(snippet.at(annotation)))
             case facts.Derived("iter", base):
-                return one_of([self.head(item) for item in self.items(term.at(base))])
+                return one_of([self.head(item) for item in self.items(snippet.at(base))])
             case facts.Derived("await" | "enter" | "aenter", base):
-                return self.head(term.at(base))
+                return self.head(snippet.at(base))
             case facts.Index(base, (index,)):
-                item = self._item(term.at(base), term.at(index))
-                return term if item is None else self.head(item)
-        return term
+                item = self._item(snippet.at(base), snippet.at(index))
+                return snippet if item is None else self.head(item)
+        return snippet
 
-    def _call(self, written: Term, term: Term, call: facts.Call) -> Made:
-        function = self.expression(term.at(call.function))
+    def _call(self, written: Snippet, snippet: Snippet, call: facts.Call) -> Made:
+        function = self.opened(snippet.at(call.function))
         callee = self.head(function)
         if not (isinstance(callee, Variable) and self.names.known_as(callee)):
             callee = one_of(self._settled(callee))
-        if isinstance(function.expr, facts.Attribute):
-            receiver = function.at(function.expr.base)
-            return Made(callee, call, written, receiver, function.expr.name)
+        if isinstance(function.term, facts.Attribute):
+            receiver = function.at(function.term.base)
+            return Made(callee, call, written, receiver, function.term.name)
         return Made(callee, call, written)
 
-    def _item(self, base: Term, index: Term) -> Term | None:
+    def _item(self, base: Snippet, index: Snippet) -> Snippet | None:
         key = self.constant(index)
         if key is None:
             return None
@@ -135,15 +127,15 @@ class Reader:
             return items[key] if -len(items) <= key < len(items) else None
         return self.mapping(base).get(key)
 
-    def options(self, term: Term | None) -> list[Value]:
-        """Each value that a term may have, other than Python's None."""
-        return self._settled(self.head(term))
+    def options(self, snippet: Snippet | None) -> list[Value]:
+        """Each value that a snippet may have, other than Python's None."""
+        return self._settled(self.head(snippet))
 
     def _settled(self, value: Value) -> list[Value]:
         if type(value) is not Variable and type(value) is not Choice:
-            return [] if type(value) is Term and value.expr == _NONE else [value]
-        with self as allowed:
-            if not allowed:
+            return [] if type(value) is Snippet and value.term == _NONE else [value]
+        with self.limits as within_limits:
+            if not within_limits:
                 return [None]
             if isinstance(value, Choice):
                 return [one for option in value.options for one in self._settled(option)]
@@ -154,48 +146,49 @@ class Reader:
         symbol = self.names.symbol(variable.path, variable.name)
         if symbol.annotation is None:
             return None
-        return Instance(self.value(Term(variable.path, symbol.annotation)))
+        return Instance(self.value(Snippet(variable.path, symbol.annotation)))
 
-    def value(self, term: Term | None) -> Value:
-        """The one value of a term, or None if it has several or is unknown."""
-        options = self.options(term) if term else ()
+    def value(self, snippet: Snippet | None) -> Value:
+        """The one value of a snippet, or None if it has several or is unknown."""
+        options = self.options(snippet) if snippet else ()
         return options[0] if options and options.count(options[0]) == len(options) else None
 
-    def made(self, term: Term | None) -> Made | None:
-        value = self.value(term)
+    def made(self, snippet: Snippet | None) -> Made | None:
+        value = self.value(snippet)
         return value if isinstance(value, Made) else None
 
-    def constant(self, term: Term | None) -> str | int | float | bool | None:
-        value = self.value(term)
-        if isinstance(value, Term) and isinstance(value.expr, facts.Literal):
-            return value.expr.value
+    def constant(self, snippet: Snippet | None) -> str | int | float | bool | None:
+        value = self.value(snippet)
+        if isinstance(value, Snippet) and isinstance(value.term, facts.Literal):
+            return value.term.value
         return None
 
-    def string(self, term: Term | None) -> str | None:
-        constant = self.constant(term)
+    def string(self, snippet: Snippet | None) -> str | None:
+        constant = self.constant(snippet)
         return constant if isinstance(constant, str) else None
 
-    def display(self, term: Term | None) -> facts.Display | None:
-        value = self.value(term)
-        is_display = isinstance(value, Term) and isinstance(value.expr, facts.Display)
-        return value.expr if is_display else None  # type: ignore[union-attr,return-value]
+    def display(self, snippet: Snippet | None) -> facts.Display | None:
+        value = self.value(snippet)
+        if isinstance(value, Snippet) and isinstance(value.term, facts.Display):
+            return value.term
+        return None
 
-    def items(self, term: Term | None) -> list[Term]:
-        """The items of a sequence. One unknown term stands for any that can't be listed."""
-        if term is None:
+    def items(self, snippet: Snippet | None) -> list[Snippet]:
+        """The items of a sequence. One unknown snippet stands for any that can't be listed."""
+        if snippet is None:
             return []
-        with self as allowed:
-            options = self.options(term) if allowed else [None]
-            return [item for value in options for item in self._items(value, term)]
+        with self.limits as within_limits:
+            options = self.options(snippet) if within_limits else [None]
+            return [item for value in options for item in self._items(value, snippet)]
 
-    def _items(self, value: Value, term: Term) -> list[Term]:
+    def _items(self, value: Value, snippet: Snippet) -> list[Snippet]:
         match value:
-            case Term(expr=facts.Display("dict", _, keys)):
+            case Snippet(term=facts.Display("dict", _, keys)):
                 return [value.at(key) for key in keys]
-            case Term(expr=facts.Display(_, items)):
+            case Snippet(term=facts.Display(_, items)):
                 found = []
                 for item in map(value.at, items):
-                    inner = self.expression(item).expr
+                    inner = self.opened(item).term
                     if isinstance(inner, facts.Derived) and inner.operation == "star":
                         found += self.items(item.at(inner.base))
                     elif isinstance(inner, facts.Derived) and inner.operation == "many":
@@ -203,7 +196,7 @@ class Reader:
                     else:
                         found.append(item)
                 return found
-            case Term(expr=facts.Binary("+" | "|", left, right)):
+            case Snippet(term=facts.Binary("+" | "|", left, right)):
                 return self.items(value.at(left)) + self.items(value.at(right))
             case Made(callee=External(qualname)) if qualname in _SAME_ITEMS:
                 return self.items(value.argument(0))
@@ -211,25 +204,25 @@ class Reader:
                 return [item for argument in value.arguments for item in self.items(argument)]
             case Made(method="items" | "values"):
                 source = self.value(value.receiver)
-                if isinstance(source, Term) and isinstance(source.expr, facts.Display):
-                    pairs = zip(source.expr.keys, source.expr.items, strict=False)
+                if isinstance(source, Snippet) and isinstance(source.term, facts.Display):
+                    pairs = zip(source.term.keys, source.term.items, strict=False)
                     if value.method == "values":
                         return [source.at(item) for _, item in pairs]
                     return [source.at(facts.Display("tuple", pair)) for pair in pairs]
-        return [Term(term.path, None)]
+        return [Snippet(snippet.path, None)]
 
-    def rounds(self, term: Term) -> list[Term]:
-        """The term once for each turn of the loops around it, where those can be listed."""
-        return [term]
+    def rounds(self, snippet: Snippet) -> list[Snippet]:
+        """The snippet once for each turn of the loops around it, where those can be listed."""
+        return [snippet]
 
-    def mapping(self, term: Term | None) -> dict[object, Term]:
+    def mapping(self, snippet: Snippet | None) -> dict[object, Snippet]:
         """The items of a dict display, or of a call of `dict`, whose keys are constants."""
-        value = self.value(term)
+        value = self.value(snippet)
         if isinstance(value, Made) and value.callee == External("builtins.dict"):
-            return {name: value.term.at(item) for name, item in value.call.keywords}
-        if not (isinstance(value, Term) and isinstance(value.expr, facts.Display)):
+            return {name: value.snippet.at(item) for name, item in value.call.keywords}
+        if not (isinstance(value, Snippet) and isinstance(value.term, facts.Display)):
             return {}
-        pairs = zip(value.expr.keys, value.expr.items, strict=False)
+        pairs = zip(value.term.keys, value.term.items, strict=False)
         return {self.constant(value.at(key)): value.at(item) for key, item in pairs}
 
     def member(self, owner: Value, name: str) -> Value:
@@ -243,7 +236,7 @@ class Reader:
                 return External(f"{qualname}.{name}")
             case Class():
                 return self.names.in_class(owner, name) or Member(owner, name)
-            case Term(expr=facts.Literal()) if name == "value":  # of an enum's member
+            case Snippet(term=facts.Literal()) if name == "value":  # of an enum's member
                 return owner
         cls = self.class_of(owner)
         found = self.names.in_class(cls, name) if isinstance(cls, Class) else None
@@ -260,7 +253,7 @@ class Reader:
             cls = Function(variable.path, variable.name.rpartition(".")[0])
             match assigned:
                 case facts.Call(kind) | facts.Typed(kind):
-                    return Given(cls, name, Term(variable.path, kind))
+                    return Given(cls, name, Snippet(variable.path, kind))
             return None
         if isinstance(owner, Made) and isinstance(owner.callee, Class):
             if passed := owner.keyword(name):
@@ -273,10 +266,70 @@ class Reader:
         return variable
 
     def class_of(self, value: Value) -> Value:
-        return lineage.class_of(self, value)
+        """The class of which a value is an instance."""
+        cls = self._written_class(value)
+        if isinstance(cls, Snippet) and isinstance(cls.term, facts.Index):
+            cls = self.value(cls.at(cls.term.base))
+        return cls if isinstance(cls, Class | External) else None
+
+    def _written_class(self, value: Value) -> Value:
+        match value:
+            case Instance(cls):
+                return cls
+            case Given(annotation=annotation):
+                return self.value(annotation)
+            case Made(callee=Function(path, name)):
+                symbol = self.names.symbol(path, name)
+                if symbol.function and symbol.function.returns is not None:
+                    return self.value(Snippet(path, symbol.function.returns))
+                with self.limits as within_limits:
+                    returned = (
+                        self.value(self.names.returned(path, name)) if within_limits else None
+                    )
+                    return self.class_of(returned)
+            case Made(callee=Class() | External() as cls):
+                return cls
+        return None
 
     def known_as(self, value: Value) -> frozenset[str]:
-        return lineage.known_as(self, value)
+        """The library names of a value and of all that it derives from.
+
+        A name is a package and a last name, whatever lies between: `django.Model`. A call adds
+        `()` and an attribute its name, as in `fastapi.FastAPI().get`.
+        """
+        names = self.names
+        match value:
+            case Class():
+                return names.lookups.cached(("lineage", value), self._lineage, value) or frozenset()
+            case Made(callee=Function()) if not names.known_as(value.callee):
+                return _called(self.known_as(self.class_of(value)))
+            case Made(callee=maker):
+                return _called(self.known_as(maker))
+            case Given() | Instance():
+                return _called(self.known_as(self.class_of(value)))
+            case Member(owner, name):
+                return frozenset([f"{known}.{name}" for known in self.known_as(owner)])
+            case Choice(options):
+                return frozenset().union(*[self.known_as(option) for option in options])
+            case Snippet(term=facts.Index(base)):  # `Generic[T]`
+                with self.limits as within_limits:
+                    return self.known_as(self.value(value.at(base)) if within_limits else None)
+        name = names.known_as(value)
+        return frozenset((name,) if name else ())
+
+    def _lineage(self, cls: Class) -> frozenset[str]:
+        own, above = self.names.known_as(cls), self.fresh().inherited(cls)
+        return above | {own} if own else above
+
+    def inherited(self, cls: Class) -> frozenset[str]:
+        """What the bases of a class are known as."""
+        bases: Sequence[Value] = self.names.bases(cls)
+        if any(map(is_untyped, bases)):
+            header = self.names.symbol(cls.path, cls.name).cls
+            snippets = [Snippet(cls.path, base) for base in header.bases] if header else []
+            bases = [value for snippet in snippets for value in self.options(snippet)]
+        found = [self.known_as(base) for base in bases]
+        return found[0] if len(found) == 1 else frozenset().union(*found)
 
     def fresh(self) -> "Reader":
         """A reader for a cached result, which may rest on nothing that this one remembers."""
@@ -286,11 +339,20 @@ class Reader:
         return not self.known_as(value).isdisjoint(names)
 
 
-def _dotted(expr: facts.Term) -> object:
-    """A key for an expression that is only a dotted name."""
-    if type(expr) is facts.Attribute:
-        base = _dotted(expr.base)
-        return base and (base, expr.name)
-    if type(expr) is facts.Import:
-        return expr.module, expr.name, expr.level
-    return expr if type(expr) is str else None
+def _called(known: frozenset[str]) -> frozenset[str]:
+    return frozenset([f"{name}()" for name in known])
+
+
+def is_untyped(base: Value) -> bool:
+    """A base that only its term can show: a call's result, or `Any` for a type checker."""
+    return base is None or base == _ANY
+
+
+def _dotted(term: facts.Term) -> object:
+    """A key for a term that is only a dotted name."""
+    if type(term) is facts.Attribute:
+        base = _dotted(term.base)
+        return base and (base, term.name)
+    if type(term) is facts.Import:
+        return term.module, term.name, term.level
+    return term if type(term) is str else None

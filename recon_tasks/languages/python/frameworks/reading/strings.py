@@ -1,4 +1,4 @@
-"""The text of a string expression, with UNKNOWN for each part that can't be known. Internal."""
+"""The text of a string term, with UNKNOWN for each piece that can't be known. Internal."""
 
 import re
 
@@ -6,7 +6,7 @@ from recon_tasks.languages.kit.text import MAX_TEXTS, either, joined, only
 from recon_tasks.languages.python import facts
 from recon_tasks.languages.python.frameworks.reading.reader import Reader
 from recon_tasks.languages.python.frameworks.reading.settings import as_setting
-from recon_tasks.languages.python.frameworks.reading.values import Made, Term, Value
+from recon_tasks.languages.python.frameworks.reading.values import Made, Snippet, Value
 from recon_tasks.model import UNKNOWN
 
 _UNCHANGED = ("builtins.str", "django.gettext", "django.gettext_lazy")
@@ -17,31 +17,33 @@ _PERCENT = re.compile(r"%(?:\((\w+)\))?([sd%])")
 _BRACES = re.compile(r"\{\{|\}\}|\{(\w*)([^{}]*)\}")
 
 
-def texts(reader: Reader, term: Term | None) -> list[str]:
-    """Each text that a term may have. There is none if it is missing or None."""
-    if term is None:
+def texts(reader: Reader, snippet: Snippet | None) -> list[str]:
+    """Each text that a snippet may have. There is none if it is missing or None."""
+    if snippet is None:
         return []
-    with reader as allowed:
-        options = reader.options(as_setting(reader, term) or term) if allowed else [None]
+    with reader.limits as within_limits:
+        options = (
+            reader.options(as_setting(reader, snippet) or snippet) if within_limits else [None]
+        )
         found = [it for value in options for it in _texts(reader, value)]
     # In a loop, a choice is usually made by the turn, and only one branch goes with each.
-    return either(found, 1 if term.bound else MAX_TEXTS)
+    return either(found, 1 if snippet.bound else MAX_TEXTS)
 
 
-def text(reader: Reader, term: Term | None, default: str = UNKNOWN) -> str:
-    """The one text of a term."""
-    return only(texts(reader, term), default)
+def text(reader: Reader, snippet: Snippet | None, default: str = UNKNOWN) -> str:
+    """The one text of a snippet."""
+    return only(texts(reader, snippet), default)
 
 
 def _texts(reader: Reader, value: Value) -> list[str]:
     match value:
-        case Term(expr=facts.Literal("str" | "int", constant)) if constant is not None:
+        case Snippet(term=facts.Literal("str" | "int", constant)) if constant is not None:
             return [str(constant)]
-        case Term(expr=facts.Format(parts)):
-            return joined([texts(reader, value.at(part)) for part in parts])
-        case Term(expr=facts.Binary("+", left, right)):
+        case Snippet(term=facts.Format(pieces)):
+            return joined([texts(reader, value.at(piece)) for piece in pieces])
+        case Snippet(term=facts.Binary("+", left, right)):
             return joined([texts(reader, value.at(side)) for side in (left, right)])
-        case Term(expr=facts.Binary("%", left, right)):
+        case Snippet(term=facts.Binary("%", left, right)):
             return [_percent(reader, text(reader, value.at(left)), value.at(right))]
         case Made() if reader.is_a(value.callee, *_UNCHANGED):
             return texts(reader, value.argument(0))
@@ -61,7 +63,7 @@ def _texts(reader: Reader, value: Value) -> list[str]:
     return [UNKNOWN]
 
 
-def _percent(reader: Reader, template: str, operand: Term) -> str:
+def _percent(reader: Reader, template: str, operand: Snippet) -> str:
     display, named = reader.display(operand), reader.mapping(operand)
     values = iter(reader.items(operand) if display and display.type == "tuple" else [operand])
 
@@ -88,13 +90,13 @@ def _format(reader: Reader, template: str, call: Made) -> str:
     return _BRACES.sub(fill, template)
 
 
-def spelling(reader: Reader, term: Term | None) -> str:
+def spelling(reader: Reader, snippet: Snippet | None) -> str:
     """A name or an annotation as it is written, without the arguments of calls."""
-    with reader as allowed:
-        if term is None or not allowed:
+    with reader.limits as within_limits:
+        if snippet is None or not within_limits:
             return UNKNOWN
-        term = reader.expression(term)
-        match term.expr:
+        snippet = reader.opened(snippet)
+        match snippet.term:
             case facts.Import(module, ""):
                 return module
             case str(name) | facts.Import(_, name) | facts.Argument(_, name) | facts.Quoted(name):
@@ -104,12 +106,12 @@ def spelling(reader: Reader, term: Term | None) -> str:
             case facts.Literal("None"):
                 return "None"
             case facts.Call(function) | facts.Either((function,)):
-                return spelling(reader, term.at(function))
+                return spelling(reader, snippet.at(function))
             case facts.Attribute(base, name):
-                return f"{spelling(reader, term.at(base))}.{name}"
+                return f"{spelling(reader, snippet.at(base))}.{name}"
             case facts.Binary("|", left, right):
-                return " | ".join([spelling(reader, term.at(side)) for side in (left, right)])
+                return " | ".join([spelling(reader, snippet.at(side)) for side in (left, right)])
             case facts.Index(base, items):
-                inner = ", ".join([spelling(reader, term.at(item)) for item in items])
-                return f"{spelling(reader, term.at(base))}[{inner}]"
+                inner = ", ".join([spelling(reader, snippet.at(item)) for item in items])
+                return f"{spelling(reader, snippet.at(base))}[{inner}]"
     return UNKNOWN

@@ -1,4 +1,4 @@
-"""What an expression stands for, as far as it can be read without running it. Internal.
+"""What a term stands for, as far as it can be read without running it. Internal.
 
 Classes, functions, variables, modules and externals are the resolver's own values, without type
 arguments or receivers.
@@ -19,16 +19,16 @@ class _Value(Struct, frozen=True):
     pass
 
 
-class Term(_Value, frozen=True):
-    """An expression and its file. As a value, it is a literal, a display or an operation."""
+class Snippet(_Value, frozen=True):
+    """A term and its file. As a value, it is a literal, a display or an operation."""
 
     path: str
-    expr: facts.Term
-    bound: tuple[tuple[int, Term], ...] = ()  # what loop variables and parameters hold, by slot
+    term: facts.Term
+    bound: tuple[tuple[int, Snippet], ...] = ()  # what loop variables and parameters hold, by slot
 
-    def at(self, expr: facts.Term) -> Term:
-        """A part of this expression."""
-        return Term(self.path, expr, self.bound)
+    def at(self, term: facts.Term) -> Snippet:
+        """A piece of this term."""
+        return Snippet(self.path, term, self.bound)
 
 
 class Instance(_Value, frozen=True):
@@ -42,7 +42,7 @@ class Given(_Value, frozen=True):
 
     function: Function
     name: str
-    annotation: Term | None = None
+    annotation: Snippet | None = None
 
 
 class Member(_Value, frozen=True):
@@ -61,29 +61,29 @@ class Made(_Value, frozen=True):
 
     callee: Value
     call: Call
-    term: Term  # in the file being linked, its expression is the call's slot
-    receiver: Term | None = None  # of a method
+    snippet: Snippet  # in the file being linked, its term is the call's slot
+    receiver: Snippet | None = None  # of a method
     method: str = ""
 
-    def argument(self, position: int | None, *keywords: str) -> Term | None:
+    def argument(self, position: int | None, *keywords: str) -> Snippet | None:
         """What was passed at `position` or under one of the keywords."""
         if position is not None and position < len(self.call.arguments):
-            return self.term.at(self.call.arguments[position])
+            return self.snippet.at(self.call.arguments[position])
         for name, value in self.call.keywords:
             if name in keywords:
-                return self.term.at(value)
+                return self.snippet.at(value)
         return None
 
-    def keyword(self, *names: str) -> Term | None:
+    def keyword(self, *names: str) -> Snippet | None:
         return self.argument(None, *names)
 
     @property
-    def arguments(self) -> list[Term]:
-        return [self.term.at(argument) for argument in self.call.arguments]
+    def arguments(self) -> list[Snippet]:
+        return [self.snippet.at(argument) for argument in self.call.arguments]
 
 
 Value: TypeAlias = (
-    Term | Class | Function | Variable | External | Module | Instance | Given | Member | Choice
+    Snippet | Class | Function | Variable | External | Module | Instance | Given | Member | Choice
     | Made | None
 )  # fmt: skip
 

@@ -8,7 +8,7 @@ from recon_tasks.languages.python.frameworks.reading.values import (
     Given,
     Instance,
     Made,
-    Term,
+    Snippet,
     Value,
 )
 from recon_tasks.languages.python.frameworks.routes.views import VERBS
@@ -38,24 +38,24 @@ def link(file: File, found: Findings) -> None:
         call = file.slots[site.slot]
         if site.is_decorator or not isinstance(call, facts.Call) or not call.arguments:
             continue
-        method = file.expression(file.term(call.function)).expr
+        method = file.opened(file.snippet(call.function)).term
         assert isinstance(method, facts.Attribute)
         if method.base not in is_client:
-            is_client[method.base] = _is_client(file, file.term(method.base))
-        for path in texts(file, file.term(call.arguments[0])) if is_client[method.base] else ():
+            is_client[method.base] = _is_client(file, file.snippet(method.base))
+        for path in texts(file, file.snippet(call.arguments[0])) if is_client[method.base] else ():
             if path.startswith("/"):
                 source = found.part.id(site.definition.name)
                 found.part.requests.append(Request(source, method.name.upper(), path, site.line))
 
 
-def _is_client(file: File, receiver: Term) -> bool:
-    written = file.expression(receiver).expr
+def _is_client(file: File, receiver: Snippet) -> bool:
+    written = file.opened(receiver).term
     if isinstance(written, facts.Attribute) and written.name in _OF_TEST_CASES:
         owner = file.class_of(file.value(receiver.at(written.base)))
         if file.is_a(owner, *_TEST_CASES):
             return True
-    with file as allowed:
-        values = file.options(receiver) if allowed else []
+    with file.limits as within_limits:
+        values = file.options(receiver) if within_limits else []
         return bool(values) and all(_holds_client(file, value) for value in values)
 
 
@@ -67,7 +67,7 @@ def _holds_client(file: File, value: Value) -> bool:
             return True
         case Made(callee=Function() as function):
             return _gives_client(file, function)
-        case Given(annotation=Term(expr=facts.Attribute(_, "test_client"))):
+        case Given(annotation=Snippet(term=facts.Attribute(_, "test_client"))):
             return True  # `self.client = app.test_client()`
         case Given(function, name, None) if file.names.is_fixture(function, name):
             fixture = file.names.fixture(function, name)
@@ -79,7 +79,7 @@ def _gives_client(file: File, function: Function) -> bool:
     """Whether a function returns or yields a client."""
     header = file.names.header(function)
     if header and header.returns is not None:
-        annotation = Term(function.path, header.returns)
+        annotation = Snippet(function.path, header.returns)
         if isinstance(header.returns, facts.Index) and header.returns.items:  # `Iterator[Client]`
             annotation = annotation.at(header.returns.items[0])
         return file.is_a(Instance(file.value(annotation)), *_CLIENTS)

@@ -5,7 +5,7 @@ from recon_tasks.languages.python import facts
 from recon_tasks.languages.python.frameworks.entities.records import declared_fields
 from recon_tasks.languages.python.frameworks.reading.annotations import Annotation, plain_type
 from recon_tasks.languages.python.frameworks.reading.file import File
-from recon_tasks.languages.python.frameworks.reading.values import Made, Term, Value
+from recon_tasks.languages.python.frameworks.reading.values import Made, Snippet, Value
 from recon_tasks.languages.python.frameworks.routes.views import guard, models_in
 from recon_tasks.languages.python.linking.values import Class, Function
 
@@ -34,10 +34,10 @@ _SUPPLIED = [
 _UPLOADS = ("fastapi.UploadFile", "starlette.UploadFile")
 
 
-def dependencies(file: File, term: Term | None) -> Needs:
+def dependencies(file: File, snippet: Snippet | None) -> Needs:
     """The needs of `dependencies=[Depends(...), ...]`."""
     needs, signatures = NOTHING, _Signatures(file)
-    for item in file.items(term):
+    for item in file.items(snippet):
         if (made := file.made(item)) and file.is_a(made.callee, *_DEPENDS):
             needs += signatures.dependency(made.argument(0, "dependency"))
     return needs
@@ -52,19 +52,19 @@ class _Signatures:
         self._file = file
         self._seen: set[str] = set()
 
-    def dependency(self, term: Term | None) -> Needs:
+    def dependency(self, snippet: Snippet | None) -> Needs:
         """A dependency is a guard. What it depends on in turn is not, but its parameters count."""
-        if term is None:
+        if snippet is None:
             return NOTHING
         file = self._file
-        value = file.value(term)
+        value = file.value(snippet)
         if isinstance(value, Made) and isinstance(value.callee, Function):
             value = file.value(file.names.returned(value.callee.path, value.callee.name))
         elif isinstance(value, Made):
             value = file.member(value, "__call__")
-        with file as allowed:
-            inner = self.of(value) if allowed else NOTHING
-        return Needs((guard(file, term),), inner.parameters, inner.models)
+        with file.limits as within_limits:
+            inner = self.of(value) if within_limits else NOTHING
+        return Needs((guard(file, snippet),), inner.parameters, inner.models)
 
     def of(self, value: Value) -> Needs:
         names = self._file.names
@@ -95,16 +95,16 @@ class _Signatures:
 
     def _parameter(self, path: str, parameter: facts.Parameter, location: str = "") -> Needs:
         file = self._file
-        annotation = Annotation(file, Term(path, parameter.annotation))
+        annotation = Annotation(file, Snippet(path, parameter.annotation))
         name, values = parameter.name, [mention.value for mention in annotation.mentions]
         alias = None
-        for term in (*annotation.metadata, Term(path, parameter.default)):
-            if marker := file.made(term):
+        for snippet in (*annotation.metadata, Snippet(path, parameter.default)):
+            if marker := file.made(snippet):
                 if file.is_a(marker.callee, *_DEPENDS):
                     named = marker.argument(0, "dependency")
                     return self.dependency(named or annotation.bare)
                 if isinstance(marker.callee, Function) and self._makes_dependency(marker):
-                    return Needs((guard(file, term),))
+                    return Needs((guard(file, snippet),))
                 for known in file.known_as(marker):
                     location = _LOCATIONS.get(known.removesuffix("()"), location)
                 alias = file.string(marker.keyword("alias")) or alias

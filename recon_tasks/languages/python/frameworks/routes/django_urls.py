@@ -6,7 +6,7 @@ from recon_tasks.languages.kit.routing.mounts import Mount, Router, unidentified
 from recon_tasks.languages.python import facts
 from recon_tasks.languages.python.frameworks.reading.file import File
 from recon_tasks.languages.python.frameworks.reading.strings import text, texts
-from recon_tasks.languages.python.frameworks.reading.values import Made, Member, Term, Value
+from recon_tasks.languages.python.frameworks.reading.values import Made, Member, Snippet, Value
 from recon_tasks.languages.python.frameworks.routes import rest_framework
 from recon_tasks.languages.python.frameworks.routes.django_views import actions_of
 from recon_tasks.languages.python.frameworks.routes.lists import Lists
@@ -52,27 +52,27 @@ class _Patterns(Lists):
                 for action in actions_of(file, view):
                     self.found.route(parent, route, action, line)
 
-    def _is_include(self, view: Term) -> bool:
+    def _is_include(self, view: Snippet) -> bool:
         match self.file.value(view):
             case Made(callee):
                 return self.file.is_a(callee, "django.include")
             case Member(_, name) | Function(_, name) | External(name):
                 return name.rpartition(".")[2] == "urls"  # as in `admin.site.urls`
-            case Term(expr=facts.Display()):
+            case Snippet(term=facts.Display()):
                 return True
         return False
 
-    def _include(self, term: Term | None, parent: Router, line: int) -> None:
+    def _include(self, snippet: Snippet | None, parent: Router, line: int) -> None:
         file = self.file
-        with file as allowed:
-            value = file.value(term) if allowed else None
+        with file.limits as within_limits:
+            value = file.value(snippet) if within_limits else None
             if isinstance(value, Made) and file.is_a(value.callee, "django.include"):
                 return self._include(value.argument(0, "arg"), parent, line)
-            if isinstance(value, Term) and isinstance(value.expr, facts.Display):
+            if isinstance(value, Snippet) and isinstance(value.term, facts.Display):
                 items = file.items(value)
-                if value.expr.type == "tuple" and len(items) > 1 and not file.made(items[1]):
+                if value.term.type == "tuple" and len(items) > 1 and not file.made(items[1]):
                     return self._include(items[0], parent, line)  # patterns and a namespace
-            if (name := text(file, term)) != UNKNOWN:
+            if (name := text(file, snippet)) != UNKNOWN:
                 value = None if UNKNOWN in name else file.names.module(file.path, name)
                 if value is None:
                     return self.found.mount(unidentified(self.family), Mount(parent))
@@ -81,7 +81,7 @@ class _Patterns(Lists):
             elif isinstance(value, Module | External):
                 self._outside(value, parent, line)
             else:
-                self.walk(term, parent, line)
+                self.walk(snippet, parent, line)
 
     def _outside(self, value: Value, parent: Router, line: int) -> None:
         """Patterns that are not in the project stand as one endpoint with an unknown rest."""

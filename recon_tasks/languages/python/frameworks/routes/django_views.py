@@ -3,7 +3,7 @@
 from recon_tasks.languages.kit.routing.endpoints import ANY, Action
 from recon_tasks.languages.kit.routing.mounts import Needs
 from recon_tasks.languages.python.frameworks.reading.file import File
-from recon_tasks.languages.python.frameworks.reading.values import Made, Term, Value
+from recon_tasks.languages.python.frameworks.reading.values import Made, Snippet, Value
 from recon_tasks.languages.python.frameworks.routes import rest_framework
 from recon_tasks.languages.python.frameworks.routes.views import (
     allowed_verbs,
@@ -50,8 +50,8 @@ _MIXINS = (
 _NO_GUARDS = (*_ONLY, "django.require_http_methods", "django.csrf_exempt", "functools.partial")
 
 
-def actions_of(file: File, term: Term | None) -> list[Action]:
-    view, wrappers = unwrap(file, term)
+def actions_of(file: File, snippet: Snippet | None) -> list[Action]:
+    view, wrappers = unwrap(file, snippet)
     if isinstance(view, Made) and view.method == "as_view":
         cls = file.value(view.receiver)
         wrappers += decorators_of(file, own_method(file, cls, "dispatch"))
@@ -67,7 +67,7 @@ def actions_of(file: File, term: Term | None) -> list[Action]:
     return [Action(verb, handler, "django", needs) for verb in _required(file, wrappers) or [ANY]]
 
 
-def _required(file: File, wrappers: list[Term]) -> list[str]:
+def _required(file: File, wrappers: list[Snippet]) -> list[str]:
     for wrapper in wrappers:
         name, made = file.names.known_as(called(file, wrapper)), file.made(wrapper)
         if name in _ONLY:
@@ -78,8 +78,8 @@ def _required(file: File, wrappers: list[Term]) -> list[str]:
     return []
 
 
-def _guards(file: File, wrappers: list[Term]) -> tuple[str, ...]:
-    found: list[Term] = []
+def _guards(file: File, wrappers: list[Snippet]) -> tuple[str, ...]:
+    found: list[Snippet] = []
     for wrapper in wrappers:
         made = file.made(wrapper)
         if (
@@ -93,7 +93,7 @@ def _guards(file: File, wrappers: list[Term]) -> tuple[str, ...]:
     return tuple([guard(file, it) for it in found if not file.is_a(called(file, it), *_NO_GUARDS)])
 
 
-def _class_actions(file: File, cls: Value, call: Made, wrappers: list[Term]) -> list[Action]:
+def _class_actions(file: File, cls: Value, call: Made, wrappers: list[Snippet]) -> list[Action]:
     inherited = {verb for name in file.known_as(cls) for verb in _INHERITED.get(name, ())}
     if file.is_a(cls, "django.LogoutView"):
         inherited = {"post"}

@@ -7,7 +7,7 @@ from recon_tasks.languages.python import facts
 from recon_tasks.languages.python.frameworks.reading.annotations import Annotation
 from recon_tasks.languages.python.frameworks.reading.file import File
 from recon_tasks.languages.python.frameworks.reading.strings import texts
-from recon_tasks.languages.python.frameworks.reading.values import Made, Term, Value
+from recon_tasks.languages.python.frameworks.reading.values import Made, Snippet, Value
 from recon_tasks.languages.python.frameworks.routes.dependencies import dependencies, needs_of
 from recon_tasks.languages.python.frameworks.routes.starlette import WEBSOCKET, routers_of
 from recon_tasks.languages.python.frameworks.routes.views import (
@@ -42,7 +42,7 @@ def link(file: File, found: Findings) -> None:
         routers.note_aliases()
 
 
-def _actions(file: File, call: Made, handler: Value, wrappers: list[Term]) -> list[Action]:
+def _actions(file: File, call: Made, handler: Value, wrappers: list[Snippet]) -> list[Action]:
     if call.method in VERBS:
         verbs = [call.method.upper()]
     elif "websocket" in call.method:
@@ -61,7 +61,7 @@ def _responses(file: File, call: Made, handler: Value) -> tuple[str, ...]:
     found = (
         models_in(file, Annotation(file, declared)) if declared else returned_models(file, handler)
     )
-    if isinstance(others, Term) and isinstance(others.expr, facts.Display):
-        for item in others.expr.items:
+    if isinstance(others, Snippet) and isinstance(others.term, facts.Display):
+        for item in others.term.items:
             found += models_in(file, Annotation(file, file.mapping(others.at(item)).get("model")))
     return tuple(dict.fromkeys(found))

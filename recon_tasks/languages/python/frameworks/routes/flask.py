@@ -7,7 +7,7 @@ from recon_tasks.languages.kit.routing.endpoints import ANY, Action
 from recon_tasks.languages.kit.routing.mounts import Needs, Role, Router
 from recon_tasks.languages.python.frameworks.reading.file import File
 from recon_tasks.languages.python.frameworks.reading.strings import texts
-from recon_tasks.languages.python.frameworks.reading.values import Made, Term, Value
+from recon_tasks.languages.python.frameworks.reading.values import Made, Snippet, Value
 from recon_tasks.languages.python.frameworks.routes import flask_resources
 from recon_tasks.languages.python.frameworks.routes.routers import Family, Routers
 from recon_tasks.languages.python.frameworks.routes.views import (
@@ -52,14 +52,15 @@ def link(file: File, found: Findings) -> None:
         verbs = [call.method.upper()] if is_verb else methods(file, call.keyword("methods"), ())
         actions = _actions(file, view, verbs, wrappers)
         for router in parents:
-            for rule in [it for term in rules for it in texts(file, term)]:
+            for rule in [it for snippet in rules for it in texts(file, snippet)]:
+                parent, path = _placed(file, call, router, rule)
                 for action in actions:
-                    found.route(*_placed(file, call, router, rule), action, *site.span)
+                    found.route(parent, path, action, *site.span)
     flask_resources.note_mounts(file, routers)
     routers.note_aliases()
 
 
-def _view_and_rules(call: Made) -> tuple[Term | None, Sequence[Term | None]]:
+def _view_and_rules(call: Made) -> tuple[Snippet | None, Sequence[Snippet | None]]:
     """A resource may be given several rules at once."""
     if call.method == "add_resource":
         return call.argument(0, "resource"), call.arguments[1:]
@@ -80,7 +81,7 @@ def _placed(file: File, call: Made, router: Router, rule: str) -> tuple[Router, 
     return router, rule
 
 
-def _actions(file: File, view: Value, verbs: list[str], wrappers: list[Term]) -> list[Action]:
+def _actions(file: File, view: Value, verbs: list[str], wrappers: list[Snippet]) -> list[Action]:
     if isinstance(view, Made) and view.method == "as_view":
         view = file.value(view.receiver)
     own = {verb.upper(): method for verb in VERBS if (method := own_method(file, view, verb))}

@@ -3,7 +3,7 @@
 from recon_tasks.languages.kit.routing.mounts import NOTHING, Mount, Needs, Role
 from recon_tasks.languages.python.frameworks.reading.file import File
 from recon_tasks.languages.python.frameworks.reading.strings import text
-from recon_tasks.languages.python.frameworks.reading.values import Made, Term
+from recon_tasks.languages.python.frameworks.reading.values import Made, Snippet
 from recon_tasks.languages.python.frameworks.routes.routers import Routers
 from recon_tasks.languages.python.frameworks.routes.views import guard
 
@@ -34,10 +34,10 @@ def note_mounts(file: File, routers: Routers) -> None:
         if file.is_a(file.value(call.receiver), *_APIS):
             routers.mount(call.argument(0, "app"), call.receiver, [Mount(None)])
     for made in routers.calls_in_variables():
-        parent: Term | None = None
+        parent: Snippet | None = None
         if file.is_a(made, _MADE_BY_AN_API):
             parent = made.receiver
         elif file.is_a(made, *_APIS):
             parent = made.argument(0, "app")
         if parent and file.options(parent):
-            routers.mount(parent, made.term, [Mount(None)])
+            routers.mount(parent, made.snippet, [Mount(None)])

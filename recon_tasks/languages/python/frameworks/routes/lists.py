@@ -23,13 +23,13 @@ from recon_tasks.languages.python.frameworks.reading.values import (
     Given,
     Made,
     Member,
-    Term,
+    Snippet,
     Value,
 )
 from recon_tasks.languages.python.linking.values import Class, External, Function, Variable
 from recon_tasks.model import UNKNOWN, node_id
 
-MAX_PARTS = 100_000
+MAX_PIECES = 100_000
 _SAMPLE = 8  # how many items tell whether a list holds routes
 
 
@@ -46,7 +46,7 @@ class Lists(ABC):
         self._added: set[int] = set()
         self._walked: set[str] = set()
         self._seen: set[tuple[int, str]] = set()
-        self._waiting: list[tuple[Term, Router, int]] = []
+        self._waiting: list[tuple[Snippet, Router, int]] = []
         self._unnamed = 0
 
     @abstractmethod
@@ -77,15 +77,15 @@ class Lists(ABC):
         file = self.file
         for name, definition in file.definitions.items():
             if name == self.root_name or any(
-                map(self._holds_routes, map(file.term, definition.returned))
+                map(self._holds_routes, map(file.snippet, definition.returned))
             ):
                 self._defined(file.path, name)
         # Outer calls first: they end last, so their slots are later.
         for site in sorted(file.sites(*entries), key=lambda site: -site.slot):
             if site.slot not in self._added and not file.is_test:
-                made = file.head(file.term(site.slot))
+                made = file.head(file.snippet(site.slot))
                 if isinstance(made, Made) and self.is_entry(made):
-                    self.walk(made.term, self.router(file.path, UNKNOWN), site.line)
+                    self.walk(made.snippet, self.router(file.path, UNKNOWN), site.line)
 
     def _defined(self, path: str, name: str, *, is_function: bool = False) -> Router:
         """The router of a variable or function. One of this file is walked, once."""
@@ -95,48 +95,50 @@ class Lists(ABC):
         if definition and name not in self._walked:
             self._walked.add(name)
             for slot in definition.returned:
-                self.walk(self.file.term(slot), router, definition.line)
+                self.walk(self.file.snippet(slot), router, definition.line)
         return router
 
-    def _holds_routes(self, term: Term) -> bool:
-        with self.file as allowed:
-            for value in self.file.options(term) if allowed else ():
-                parts: Sequence[facts.Term] = ()
+    def _holds_routes(self, snippet: Snippet) -> bool:
+        with self.file.limits as within_limits:
+            for value in self.file.options(snippet) if within_limits else ():
+                pieces: Sequence[facts.Term] = ()
                 match value:
                     case Member(name="urls"):
                         return True
                     case Made() if self.is_entry(value):
                         return True
-                    case Made(call=call, term=value):
-                        parts = call.arguments[:1]
-                    case Term(expr=facts.Display("list" | "tuple", items)):
-                        parts = items[:_SAMPLE]
-                    case Term(expr=facts.Binary("+", left, right)):
-                        parts = right, left
-                    case Term(expr=facts.Derived(_, base)):
-                        parts = (base,)
-                if isinstance(value, Term) and any(map(self._holds_routes, map(value.at, parts))):
+                    case Made(call=call, snippet=value):
+                        pieces = call.arguments[:1]
+                    case Snippet(term=facts.Display("list" | "tuple", items)):
+                        pieces = items[:_SAMPLE]
+                    case Snippet(term=facts.Binary("+", left, right)):
+                        pieces = right, left
+                    case Snippet(term=facts.Derived(_, base)):
+                        pieces = (base,)
+                if isinstance(value, Snippet) and any(
+                    map(self._holds_routes, map(value.at, pieces))
+                ):
                     return True
         return False
 
-    def walk(self, term: Term | None, parent: Router, line: int) -> None:
+    def walk(self, snippet: Snippet | None, parent: Router, line: int) -> None:
         """Add a list, or one of its entries, to `parent`.
 
-        Parts wait their turn, since a run of `append` nests as deep as it is long.
+        Pieces wait their turn, since a run of `append` nests as deep as it is long.
         """
-        if term is None:
+        if snippet is None:
             return
-        if type(term.expr) is int and not term.bound:
+        if type(snippet.term) is int and not snippet.bound:
             if (
-                term.expr,
+                snippet.term,
                 parent.key,
             ) in self._seen:  # both branches of an `if` hold what came before
                 return
-            self._seen.add((term.expr, parent.key))
-        self._waiting.append((term, parent, line))
+            self._seen.add((snippet.term, parent.key))
+        self._waiting.append((snippet, parent, line))
         if len(self._waiting) == 1:
-            for part, router, at in islice(self._waiting, MAX_PARTS):
-                self._walk(self.file.head(part), router, at)
+            for piece, router, at in islice(self._waiting, MAX_PIECES):
+                self._walk(self.file.head(piece), router, at)
             self._waiting.clear()
 
     def _walk(self, value: Value, parent: Router, line: int) -> None:
@@ -153,15 +155,15 @@ class Lists(ABC):
                 self.found.mount(
                     self.router(function.path, f"{function.name}({name})"), Mount(parent)
                 )
-            case Term(expr=facts.Binary("+", left, right)):
+            case Snippet(term=facts.Binary("+", left, right)):
                 self.walk(value.at(left), parent, line)
                 self.walk(value.at(right), parent, line)
-            case Term(expr=facts.Display(_, items)):
+            case Snippet(term=facts.Display(_, items)):
                 for item in items:
                     self.walk(value.at(item), parent, line)
-            case Term(expr=facts.Derived("star" | "many" | "slice", base)):
+            case Snippet(term=facts.Derived("star" | "many" | "slice", base)):
                 self.walk(value.at(base), parent, line)
-            case Term(expr=facts.Literal()):
+            case Snippet(term=facts.Literal()):
                 pass
             case Made() if self.is_entry(value):
                 self._add(value, parent)
@@ -169,9 +171,9 @@ class Lists(ABC):
                 self.walk(value.argument(0), parent, line)
             case Made(callee=Function(path, name)):
                 self.found.mount(self._defined(path, name, is_function=True), Mount(parent))
-                for parameter, term in file.passed(value).items():
-                    if self._holds_routes(term):
-                        self.walk(term, self.router(path, f"{name}({parameter})"), line)
+                for parameter, snippet in file.passed(value).items():
+                    if self._holds_routes(snippet):
+                        self.walk(snippet, self.router(path, f"{name}({parameter})"), line)
             case Function(path, name):  # a property
                 self.found.mount(self._defined(path, name, is_function=True), Mount(parent))
             case Class():
@@ -180,9 +182,9 @@ class Lists(ABC):
                 self.found.mount(unidentified(self.family), Mount(parent))
 
     def _add(self, entry: Made, parent: Router) -> None:
-        slot = entry.term.expr
+        slot = entry.snippet.term
         if type(slot) is int and slot in self._lines:
             self._added.add(slot)
-            for term in self.file.rounds(entry.term):
-                if isinstance(made := self.file.head(term), Made):
+            for snippet in self.file.rounds(entry.snippet):
+                if isinstance(made := self.file.head(snippet), Made):
                     self.add(made, parent, self._lines[slot])

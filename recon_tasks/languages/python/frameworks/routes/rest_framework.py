@@ -8,7 +8,7 @@ from recon_tasks.languages.kit.routing.mounts import NOTHING, Mount, Needs, Role
 from recon_tasks.languages.python import facts
 from recon_tasks.languages.python.frameworks.reading.file import File
 from recon_tasks.languages.python.frameworks.reading.strings import text, texts
-from recon_tasks.languages.python.frameworks.reading.values import Made, Member, Term, Value
+from recon_tasks.languages.python.frameworks.reading.values import Made, Member, Snippet, Value
 from recon_tasks.languages.python.frameworks.routes.routers import Family, Routers
 from recon_tasks.languages.python.frameworks.routes.views import (
     VERBS,
@@ -91,8 +91,8 @@ def _routes(file: File, router: Value, prefix: str, viewset: Value) -> Iterator[
     def setting(name: str, default: str) -> str:
         return text(file, class_attribute(file, viewset, name), default)
 
-    def path(*parts: str) -> str:
-        joined = "/".join(filter(None, (prefix, *parts)))
+    def path(*pieces: str) -> str:
+        joined = "/".join(filter(None, (prefix, *pieces)))
         return f"{joined}/" if joined and option("trailing_slash") is not False else joined
 
     name = setting("lookup_url_kwarg", "") or setting("lookup_field", "pk")
@@ -121,8 +121,8 @@ def _extra_actions(file: File, viewset: Value) -> list[tuple[Made, dict[str, str
     """Each `@action`, with the name of the method that answers each HTTP method."""
     extra: dict[str, tuple[Made, dict[str, str]]] = {}
     for name in file.names.decorated_methods(viewset) if isinstance(viewset, Class) else ():
-        for term in decorators_of(file, own_method(file, viewset, name)):
-            match file.value(term):
+        for snippet in decorators_of(file, own_method(file, viewset, name)):
+            match file.value(snippet):
                 case Made(callee) as call if file.is_a(callee, f"{_PACKAGE}.action"):
                     verbs = methods(file, call.argument(0, "methods"), ["GET"])
                     extra[name] = call, {verb.lower(): name for verb in verbs}
@@ -159,7 +159,7 @@ def _mapped(
 def _action(
     file: File, cls: Value, verb: str, method: Function | None, call: Made | None
 ) -> Action:
-    def setting(name: str) -> Term | None:
+    def setting(name: str) -> Snippet | None:
         return (call and call.keyword(name)) or class_attribute(file, cls, name)
 
     guards = _permissions(file, setting("authentication_classes"), setting("permission_classes"))
@@ -179,14 +179,14 @@ def _models(file: File, serializer: Value) -> tuple[str, ...]:
     return (serializer.id, model.id) if isinstance(model, Class) else (serializer.id,)
 
 
-def _permissions(file: File, *lists: Term | None) -> tuple[str, ...]:
-    found, waiting = [], [item for term in lists for item in file.items(term)]
+def _permissions(file: File, *lists: Snippet | None) -> tuple[str, ...]:
+    found, waiting = [], [item for snippet in lists for item in file.items(snippet)]
     while waiting:
-        term = file.expression(waiting.pop(0))
-        if isinstance(term.expr, facts.Binary):  # `IsAdmin | IsOwner`
-            waiting[:0] = term.at(term.expr.left), term.at(term.expr.right)
-        elif not file.is_a(called(file, term), f"{_PACKAGE}.AllowAny"):
-            found.append(guard(file, term))
+        snippet = file.opened(waiting.pop(0))
+        if isinstance(snippet.term, facts.Binary):  # `IsAdmin | IsOwner`
+            waiting[:0] = snippet.at(snippet.term.left), snippet.at(snippet.term.right)
+        elif not file.is_a(called(file, snippet), f"{_PACKAGE}.AllowAny"):
+            found.append(guard(file, snippet))
     return tuple(found)
 
 
@@ -221,12 +221,12 @@ def class_actions(file: File, cls: Value, call: Made, guards: tuple[str, ...]) -
     ]
 
 
-def function_actions(file: File, view: Value, decorators: list[Term]) -> list[Action]:
+def function_actions(file: File, view: Value, decorators: list[Snippet]) -> list[Action]:
     """What a function answers if it is an `@api_view`."""
     verbs: list[str] = []
     guards: tuple[str, ...] = ()
-    for term in decorators:
-        made, name = file.made(term), file.names.known_as(called(file, term))
+    for snippet in decorators:
+        made, name = file.made(snippet), file.names.known_as(called(file, snippet))
         if made and name == f"{_PACKAGE}.api_view":
             verbs = methods(file, made.argument(0, "http_method_names"), ["GET"])
         elif made and name in (
@@ -235,5 +235,5 @@ def function_actions(file: File, view: Value, decorators: list[Term]) -> list[Ac
         ):
             guards += _permissions(file, made.argument(0))
         elif not name.startswith((_PACKAGE, "drf_")):
-            guards += (guard(file, term),)
+            guards += (guard(file, snippet),)
     return [Action(verb, handler_id(file, view), _PACKAGE, Needs(guards)) for verb in verbs]

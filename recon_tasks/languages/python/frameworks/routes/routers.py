@@ -23,7 +23,7 @@ from recon_tasks.languages.python.frameworks.reading.values import (
     Instance,
     Made,
     Member,
-    Term,
+    Snippet,
     Value,
 )
 from recon_tasks.languages.python.frameworks.routes.views import own_method
@@ -51,9 +51,9 @@ class Routers:
         self._family, self._roles = family.name, family.roles
         self._has_seen = self._reads_all = False
 
-    def of(self, term: Term | None) -> list[Router]:
-        """Each router that a term may be. Some are unsure until `compose`."""
-        found = map(self.of_value, self._file.options(term))
+    def of(self, snippet: Snippet | None) -> list[Router]:
+        """Each router that a snippet may be. Some are unsure until `compose`."""
+        found = map(self.of_value, self._file.options(snippet))
         return list(dict.fromkeys(router for router in found if router))
 
     def of_value(self, value: Value) -> Router | None:
@@ -86,7 +86,7 @@ class Routers:
         prefixes = prefixes if prefixes and not prefix else [prefix]
         return Router(
             self._key(made), self._family, role, tuple(prefixes), needs,
-            is_test=file.names.is_test(made.term.path), subclass=init.id if init else "",
+            is_test=file.names.is_test(made.snippet.path), subclass=init.id if init else "",
         )  # fmt: skip
 
     def _configure(self, call: Made) -> tuple[str, Needs]:
@@ -117,20 +117,20 @@ class Routers:
 
     def _key(self, made: Made) -> str:
         """The variable that holds a router. Earlier values of the variable are numbered."""
-        holder, slot = made.call.holder, made.term.expr
+        holder, slot = made.call.holder, made.snippet.term
         if type(slot) is int:
             variable = self._file.definitions.get(holder)
             if variable is None or slot not in variable.returned:
                 later = sum(other > slot for other in self._held[holder])
                 holder += f"#{later}" if later or not holder else ""
-        return node_id(made.term.path, holder)
+        return node_id(made.snippet.path, holder)
 
     @cached_property
     def _held(self) -> dict[str, list[int]]:
         held: dict[str, list[int]] = {}
-        for slot, expression in enumerate(self._file.slots):
-            if type(expression) is facts.Call:
-                held.setdefault(expression.holder, []).append(slot)
+        for slot, term in enumerate(self._file.slots):
+            if type(term) is facts.Call:
+                held.setdefault(term.holder, []).append(slot)
         return held
 
     def _shows_routers(self) -> bool:
@@ -141,10 +141,10 @@ class Routers:
         """The calls that may make a router. There are none in a file that shows no sign of one."""
         for holder, slots in self._held.items() if self._shows_routers() else ():
             for slot in slots if holder else ():
-                if made := self._file.made(self._file.term(slot)):
+                if made := self._file.made(self._file.snippet(slot)):
                     yield made
 
-    def mount(self, parent: Term | None, child: Term | None, mounts: list[Mount]) -> None:
+    def mount(self, parent: Snippet | None, child: Snippet | None, mounts: list[Mount]) -> None:
         """Note `mounts` with their parent filled in. One side may be unreadable."""
         parents, children = self.of(parent), self.of(child)
         if not parents and not children:
@@ -158,7 +158,9 @@ class Routers:
                         inner, Mount(outer, mount.prefix, mount.needs, mount.replaces_prefix)
                     )
 
-    def mount_at(self, parent: Term | None, child: Term | None, prefix: Term | None) -> None:
+    def mount_at(
+        self, parent: Snippet | None, child: Snippet | None, prefix: Snippet | None
+    ) -> None:
         """`mount`, under a prefix that replaces the child's own if one is given."""
         mounts = [Mount(None, it, replaces_prefix=True) for it in texts(self._file, prefix)]
         self.mount(parent, child, mounts or [Mount(None)])
@@ -176,43 +178,43 @@ class Routers:
                 owner, _, name = holder.rpartition(".")
                 scope = file.definitions.get(owner)
                 for slot in slots if scope and scope.kind == "class" else ():
-                    self._note_alias(Function(file.path, owner), name, file.term(slot))
+                    self._note_alias(Function(file.path, owner), name, file.snippet(slot))
         elif not any(type(it) is facts.Argument and it.name in LIKELY_NAMES for it in file.slots):
             return
         for definition in file.definitions.values():
             for slot in definition.returned if definition.kind != "variable" else ():
-                self._note_alias(Function(file.path, definition.name), "", file.term(slot))
+                self._note_alias(Function(file.path, definition.name), "", file.snippet(slot))
         followed: dict[facts.Term, bool] = {}
         for slot, call in enumerate(file.slots):
             if type(call) is not facts.Call:
                 continue
             for passed in (*call.arguments, *[value for _, value in call.keywords]):
                 if passed not in followed:
-                    followed[passed] = bool(self._followed(file.term(passed)))
+                    followed[passed] = bool(self._followed(file.snippet(passed)))
                 if followed[passed]:
                     self._note_call(slot)
                     break
 
     def _note_call(self, slot: int) -> None:
         file = self._file
-        made = file.made(file.term(slot))
+        made = file.made(file.snippet(slot))
         callee = made.callee if made else None
         if isinstance(callee, Class):
             callee = file.names.in_class(callee, "__init__")
         if made and isinstance(callee, Function):
-            for name, term in file.passed(made).items():
-                self._note_alias(callee, name, term)
+            for name, snippet in file.passed(made).items():
+                self._note_alias(callee, name, snippet)
 
-    def _followed(self, term: Term) -> list[Router]:
-        if not self._reads_all and not self._file.last_word(term).endswith(LIKELY_NAMES):
+    def _followed(self, snippet: Snippet) -> list[Router]:
+        if not self._reads_all and not self._file.last_word(snippet).endswith(LIKELY_NAMES):
             return []
         return [
             router
-            for router in self.of(term)
+            for router in self.of(snippet)
             if router.role != Role.UNSURE or router.key.rstrip("()").lower().endswith(LIKELY_NAMES)
         ]
 
-    def _note_alias(self, function: Function, parameter: str, term: Term) -> None:
-        for router in self._followed(term):
+    def _note_alias(self, function: Function, parameter: str, snippet: Snippet) -> None:
+        for router in self._followed(snippet):
             alias = self._alias(function, parameter, Role.UNSURE)
             self._found.note(*alias_notes(alias, router, is_test=self._file.is_test))

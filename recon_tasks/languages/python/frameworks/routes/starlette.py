@@ -10,7 +10,7 @@ from recon_tasks.languages.kit.routing.mounts import (
 )
 from recon_tasks.languages.python.frameworks.reading.file import File
 from recon_tasks.languages.python.frameworks.reading.strings import texts
-from recon_tasks.languages.python.frameworks.reading.values import Made, Term, Value
+from recon_tasks.languages.python.frameworks.reading.values import Made, Snippet, Value
 from recon_tasks.languages.python.frameworks.routes.dependencies import dependencies
 from recon_tasks.languages.python.frameworks.routes.lists import Lists
 from recon_tasks.languages.python.frameworks.routes.routers import Family, Routers
@@ -67,7 +67,7 @@ def _prefixes(file: File, call: Made) -> list[str]:
     return [path.rstrip("/") for path in texts(file, call.argument(0, "path")) or [UNKNOWN]]
 
 
-def _actions(file: File, view: Value, verbs: list[str], wrappers: list[Term]) -> list[Action]:
+def _actions(file: File, view: Value, verbs: list[str], wrappers: list[Snippet]) -> list[Action]:
     guards = [guard(file, it) for it in wrappers]
     handlers = dict.fromkeys(verbs or [ANY if isinstance(view, Class) else "GET"], view)
     if own := {it.upper(): method for it in VERBS if (method := own_method(file, view, it))}:
@@ -90,11 +90,11 @@ class _RouteLists(Lists):
     def read(self) -> None:
         file = self.file
         for site in file.sites():
-            made = file.head(file.term(site.slot)) if file.has_keyword(site, "routes") else None
+            made = file.head(file.snippet(site.slot)) if file.has_keyword(site, "routes") else None
             if isinstance(made, Made) and (router := self._routers.of_value(made)):
                 self.walk(made.keyword("routes"), router, site.line)
         for site in file.sites("Router"):
-            made = file.made(file.term(site.slot))
+            made = file.made(file.snippet(site.slot))
             if made and (router := self._routers.of_value(made)):
                 self.walk(made.argument(0), router, site.line)
         self.walk_rest("Route", "WebSocketRoute", "Mount")

@@ -7,7 +7,7 @@ from recon_tasks.languages.python.frameworks.entities.kinds import framework_of
 from recon_tasks.languages.python.frameworks.reading.annotations import Annotation
 from recon_tasks.languages.python.frameworks.reading.file import File, Site
 from recon_tasks.languages.python.frameworks.reading.strings import spelling, text
-from recon_tasks.languages.python.frameworks.reading.values import Made, Term, Value
+from recon_tasks.languages.python.frameworks.reading.values import Made, Snippet, Value
 from recon_tasks.languages.python.linking.values import Class, External, Function, Variable
 from recon_tasks.model import UNKNOWN
 
@@ -15,9 +15,9 @@ VERBS = ("get", "post", "put", "patch", "delete", "head", "options", "trace")
 _ROUTING = (*VERBS, "route", "api_route", "websocket", "websocket_route")
 
 
-def methods(file: File, term: Term | None, default: Iterable[str]) -> list[str]:
+def methods(file: File, snippet: Snippet | None, default: Iterable[str]) -> list[str]:
     """The HTTP methods in a list. ANY stands for those that can't be read."""
-    found = [text(file, item).upper() for item in file.items(term)] or default
+    found = [text(file, item).upper() for item in file.items(snippet)] or default
     return list(dict.fromkeys(ANY if UNKNOWN in method else method for method in found))
 
 
@@ -35,38 +35,38 @@ def own_method(file: File, cls: Value, name: str) -> Function | None:
     return found if isinstance(found, Function) and not file.names.known_as(found) else None
 
 
-def class_attribute(file: File, cls: Value, name: str) -> Term | None:
+def class_attribute(file: File, cls: Value, name: str) -> Snippet | None:
     found = file.names.in_class(cls, name) if isinstance(cls, Class) else None
     return file.assigned(found) if isinstance(found, Variable) else None
 
 
-def decorators_of(file: File, value: Value) -> list[Term]:
+def decorators_of(file: File, value: Value) -> list[Snippet]:
     if not isinstance(value, Function | Class):
         return []
     symbol = file.names.symbol(value.path, value.name)
     header = symbol.function or symbol.cls
-    return [Term(value.path, decorator) for decorator in header.decorators] if header else []
+    return [Snippet(value.path, decorator) for decorator in header.decorators] if header else []
 
 
-def called(file: File, term: Term) -> Value:
+def called(file: File, snippet: Snippet) -> Value:
     """What a decorator or dependency names: `requires` in `requires("admin")`."""
-    value = file.head(term)
+    value = file.head(snippet)
     while isinstance(value, Made):
-        value = file.head(value.term.at(value.call.function))
+        value = file.head(value.snippet.at(value.call.function))
     return value
 
 
-def guard(file: File, term: Term) -> str:
+def guard(file: File, snippet: Snippet) -> str:
     """The id of a decorator, dependency or permission, or else its name as written."""
-    return file.names.id_of(called(file, term)) or spelling(file, term)
+    return file.names.id_of(called(file, snippet)) or spelling(file, snippet)
 
 
-def unwrap(file: File, term: Term | None) -> tuple[Value, list[Term]]:
+def unwrap(file: File, snippet: Snippet | None) -> tuple[Value, list[Snippet]]:
     """The view in `login_required(cache(60)(view))`, and the calls around it."""
-    outermost = value = file.value(term)
-    wrappers: list[Term] = []
+    outermost = value = file.value(snippet)
+    wrappers: list[Snippet] = []
     while isinstance(value, Made) and value.method != "as_view" and len(wrappers) < 20:
-        wrappers.append(value.term)
+        wrappers.append(value.snippet)
         value = file.value(value.argument(0))
     match value:
         case Function() | Made(method="as_view"):
@@ -76,7 +76,7 @@ def unwrap(file: File, term: Term | None) -> tuple[Value, list[Term]]:
     return outermost, []  # a call that is given no view makes one
 
 
-def view_at(file: File, site: Site, given: Term | None) -> tuple[Value, list[Term]]:
+def view_at(file: File, site: Site, given: Snippet | None) -> tuple[Value, list[Snippet]]:
     """The view that a site decorates or is `given`, and what wraps it other than further routes."""
     view: Value
     if site.is_decorator:
@@ -84,8 +84,8 @@ def view_at(file: File, site: Site, given: Term | None) -> tuple[Value, list[Ter
     else:
         view, wrappers = unwrap(file, given)
         wrappers += decorators_of(file, view)
-    calls = [(term, file.made(term)) for term in wrappers]
-    return view, [term for term, made in calls if made is None or made.method not in _ROUTING]
+    calls = [(snippet, file.made(snippet)) for snippet in wrappers]
+    return view, [snippet for snippet, made in calls if made is None or made.method not in _ROUTING]
 
 
 def models_in(file: File, annotation: Annotation) -> tuple[str, ...]:
@@ -98,7 +98,7 @@ def returned_models(file: File, handler: Value) -> tuple[str, ...]:
     header = file.names.header(handler)
     if header is None or not isinstance(handler, Function):
         return ()
-    return models_in(file, Annotation(file, Term(handler.path, header.returns)))
+    return models_in(file, Annotation(file, Snippet(handler.path, header.returns)))
 
 
 def allowed_verbs(file: File, cls: Value, call: Made | None = None) -> list[str]:

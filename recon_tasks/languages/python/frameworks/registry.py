@@ -1,9 +1,9 @@
-"""The frameworks that find endpoints, entities and entry points, and what cues each. Internal."""
+"""Python's frameworks with what cues each, and the linker's extensions. Internal."""
 
 from recon_tasks.languages.kit.framework import Findings, Frameworks
 from recon_tasks.languages.python import facts
-from recon_tasks.languages.python.frameworks.pytest import is_test_code
-from recon_tasks.languages.python.linking.extension import Framework, Output, Source
+from recon_tasks.languages.python.frameworks import django_managers, pytest
+from recon_tasks.languages.python.linking.extension import Extension, Output, Source
 
 _VERBS = "@get @post @put @patch @delete"
 _PASSED_ON = "(app) (application) (router) (bp) (blueprint)"
@@ -71,8 +71,8 @@ def _link(source: Source, output: Output) -> None:
     if not source.path.endswith(".pyi") and (names := FRAMEWORKS.cued(_cues_in(source))):
         from recon_tasks.languages.python.frameworks.reading.file import File
 
-        found = Findings(output, is_test=is_test_code(source.path))
+        found = Findings(output, is_test=pytest.is_test_code(source.path))
         FRAMEWORKS.link(names, File(source, output), found)
 
 
-FRAMEWORK = Framework("cued", link=_link)
+EXTENSIONS = (pytest.EXTENSION, django_managers.EXTENSION, Extension(link=_link))
