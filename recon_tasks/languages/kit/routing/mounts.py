@@ -7,6 +7,7 @@ files that declare something below it. Command groups nest in the same way.
 
 from collections.abc import Iterator
 from enum import IntEnum
+from typing import Literal
 
 from msgspec import Struct
 from msgspec.msgpack import Decoder, encode
@@ -80,6 +81,9 @@ class Place(Struct, frozen=True):
 
 Note = tuple[str, bytes]
 
+_Topic = Literal["mounts", "values", "settings"]
+"""Of a router: where it is mounted, what an alias stands for, and what a subclass sets."""
+
 _decode_mount = Decoder(Mount).decode
 
 
@@ -88,6 +92,7 @@ def mount_note(child: Router, mount: Mount) -> Note:
 
 
 def alias_notes(alias: Router, router: Router, *, is_test: bool) -> list[Note]:
+    """`router` is passed as the parameter, or returned as the result, that `alias` names."""
     forward = f"values of {alias.family} {alias.key}", encode(Mount(router, is_test=is_test))
     return [forward, mount_note(router, Mount(alias, is_alias=True, is_test=is_test))]
 
@@ -111,13 +116,13 @@ class Mounts:
         self._lowest = 0  # the earliest of the open routers that a cycle came back to
         self._steps = 0
 
-    def _notes(self, kind: str, router: Router) -> list[Mount]:
+    def _notes(self, kind: _Topic, router: Router) -> list[Mount]:
         """How a test mounts a router says nothing of where the program does."""
         notes = self._lookups.notes(f"{kind} of {router.family} {router.key}")
         mounts = [_decode_mount(value) for _, value in notes]
         return [mount for mount in mounts if router.is_test or not mount.is_test]
 
-    def _follow(self, kind: str, router: Router) -> Iterator[Mount]:
+    def _follow(self, kind: _Topic, router: Router) -> Iterator[Mount]:
         seen, waiting = {router.key}, [router]
         while waiting:
             for mount in self._notes(kind, waiting.pop()):

@@ -1,9 +1,14 @@
 """Python's frameworks with what cues each, and the linker's extensions. Internal."""
 
+from typing import TYPE_CHECKING
+
 from recon_tasks.languages.kit.framework import Findings, Frameworks
 from recon_tasks.languages.python import facts
 from recon_tasks.languages.python.frameworks import django_managers, pytest
 from recon_tasks.languages.python.linking.extension import Extension, Output, Source
+
+if TYPE_CHECKING:
+    from recon_tasks.languages.python.frameworks.reading.file import File
 
 _VERBS = "@get @post @put @patch @delete"
 _PASSED_ON = "(app) (application) (router) (bp) (blueprint)"
@@ -37,7 +42,7 @@ CUES = {
 parameter, `().name` for an attribute of any parameter, and `class()` for a class that has a base or
 a decorator."""
 
-FRAMEWORKS: Frameworks[object] = Frameworks(__package__, CUES, "routes.endpoints")
+FRAMEWORKS: Frameworks["File"] = Frameworks(__package__, CUES, "routes.endpoints")
 
 _ATTRIBUTES = {cue.partition(".")[2] for cue in FRAMEWORKS.cues if cue.startswith((".", "()."))}
 _DEFINITIONS = {cue[1:] for cue in FRAMEWORKS.cues if cue[0] == "="}
