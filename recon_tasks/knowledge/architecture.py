@@ -9,6 +9,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from recon_tasks.knowledge import dependencies as depending
+from recon_tasks.knowledge.conventions import (
+    conventions_of,
+)
 from recon_tasks.knowledge.dependencies import Cycle, Dependency
 from recon_tasks.knowledge.entries import Entry
 from recon_tasks.knowledge.leaders import leaders
@@ -20,14 +23,15 @@ from recon_tasks.knowledge.packages import (
     folder_of,
     is_bulk,
     is_front,
+    marks_package,
     member_of,
     set_aside,
 )
 from recon_tasks.knowledge.profiles import (
     GUIDES,
-    PLAIN_RECORDS,
     EntitySummary,
     Profile,
+    plain_records,
     profiles_of,
 )
 from recon_tasks.knowledge.quotes import Quotes
@@ -42,7 +46,7 @@ _MANY = 3  # importers; a lower bar would be crossed by every other edit
 
 class Package(NamedTuple):
     id: str  # the path of a folder or of one module; `.` for the root
-    purpose: str  # one sentence of its manifest, docstring or README; or else its classes
+    purpose: str  # one sentence of its settings, docstring or README; or else its classes
     layer: int | None  # from 0 at the bottom; None if no dependency starts or ends here
     modules: int
     subpackages: int
@@ -61,7 +65,7 @@ class Landmark(NamedTuple):
 class Architecture(NamedTuple):
     """The product's code. Tests, docs, examples and tooling are only named, under `aside`."""
 
-    name: str  # from the README or the manifest at the root, if there is one
+    name: str  # from the README or the settings at the root, if there is one
     purpose: str
     languages: tuple[str, ...]  # the main one first
     frameworks: tuple[str, ...]  # those that define an endpoint or an entity
@@ -82,7 +86,7 @@ class Architecture(NamedTuple):
 
 def packaging_of(it: Architecture) -> Packaging:
     """Gives a path's package; for a test, doc or example, the id in `aside` if it has one."""
-    return Packaging([*(package.id for package in it.packages), *(part.id for part in it.aside)])
+    return Packaging([*(package.id for package in it.packages), *(aside.id for aside in it.aside)])
 
 
 def upward_of(it: Architecture) -> list[Dependency]:
@@ -108,22 +112,22 @@ def derive(profiles: Sequence[Profile], quotes: Quotes) -> Architecture:
     layer = depending.layers_of(dependencies, Counter(packaging.of(m.path) for m in product))
     paths = {module.path for module in product}
     guides = [p for p in profiles if p.role == "guide"]
-    manifests = [p for p in profiles if p.role == "manifest" and outside.of(p.path) == ROOT]
-    entries = sorted(entry for p in (*product, *manifests) for entry in p.entries)
+    settings = [p for p in profiles if p.role == "settings" and outside.of(p.path) == ROOT]
+    entries = sorted(entry for p in (*product, *settings) for entry in p.entries)
     entities = [entity for module in product for entity in module.entities]
     frameworks = {it.framework for it in entries} | {it.framework for it in entities}
-    purposes = _Purposes([*manifests, *product, *guides], quotes)
+    purposes = _Purposes([*settings, *product, *guides], quotes)
     written = [module for module in product if not is_bulk(module.path)]
     languages = Counter(map(_language, written or product))
     importers = Counter(path for m in written for path, _ in m.imports if path in paths)
     heirs = Counter(base for module in written for base in module.bases)
-    at_root = [p for p in manifests if folder_of(p.path) == ROOT]
+    at_root = [p for p in settings if folder_of(p.path) == ROOT]
     at_root[:0] = (p for p in guides if p.path.lower() == GUIDES[0])
     return Architecture(
         name=next((p.name for p in at_root if p.name), ""),
         purpose=purposes.of_folders(ROOT, _top(product)),
         languages=tuple(sorted(languages, key=lambda it: (-languages[it], it))),
-        frameworks=tuple(sorted(filter(None, frameworks - PLAIN_RECORDS))),
+        frameworks=tuple(sorted(filter(None, frameworks - plain_records()))),
         libraries=leaders(Counter(it for m in product for it in m.libraries), 12),
         packages=_packages(product, packaging, layer, purposes),
         layers=tuple(
@@ -144,10 +148,7 @@ def derive(profiles: Sequence[Profile], quotes: Quotes) -> Architecture:
 
 
 def _language(module: Profile) -> str:
-    """One plug-in reads both TypeScript and JavaScript, but a newcomer wants to know which."""
-    return (
-        "javascript" if module.path.endswith((".js", ".jsx", ".mjs", ".cjs")) else module.language
-    )
+    return conventions_of(module.path).language_name(module.path) or module.language
 
 
 def _landmarks(counts: Counter[str], quotes: Quotes) -> tuple[Landmark, ...]:
@@ -165,7 +166,7 @@ class _Purposes:
                 self._speakers.setdefault(folder_of(it.path), []).append(it)
 
     def of_folders(self, *folders: str) -> str:
-        """The first that a manifest, a front module or a README gives, folder by folder."""
+        """The first that a settings file, a front module or a README gives, folder by folder."""
         speakers = (it for folder in folders for it in self._speakers.get(folder, ()))
         said = (it.purpose or self._quotes.first(it.lead or [it.path]) for it in speakers)
         return next(filter(None, said), "")
@@ -212,8 +213,8 @@ def _packages(
 def _usual_files(paths: Sequence[str], folders: set[str]) -> tuple[str, ...]:
     if len(folders) <= _MEMBERS:
         return ()
-    names = Counter(name for at, _, name in (it.rpartition("/") for it in paths) if at in folders)
-    del names["__init__.py"]
+    places = (it.rpartition("/") for it in paths if not marks_package(it))
+    names = Counter(name for at, _, name in places if at in folders)
     return leaders(names, _MEMBERS, least=len(folders) // 2 + 1)
 
 

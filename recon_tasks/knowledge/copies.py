@@ -2,15 +2,16 @@
 
 import re
 
-# `vendor` and `build` also name an app's own parts, so they count only with a second sign.
-_COPY = re.compile(
-    r"(?P<vendored>(?:.*?/)?(?:_vendor|_?vendored)|third_?party"
-    r"|(?:(?:.*/)?(?:static|assets|public|lib|js)/)?vendor(?=/.*\.js$))/"
-    r"|(?P<generated>(?:(?!src/)[^/]+/)*?(?:build|dist))/(?:.*\.(?:[cm]?js|d\.[cm]?ts)$|lib/)"
-)
+from recon_tasks.knowledge.conventions import conventions_of
+
+_VENDORED = "vendored", r"((?:.*?/)?(?:_vendor|_?vendored)|third_?party)/"
+_BUILT = "generated", r"((?:(?!src/)[^/]+/)*?(?:build|dist))/lib/"
 
 
 def copied_folder(path: str) -> tuple[str, str] | None:
     """The folder of copies that holds `path`, and whether they are `vendored` or `generated`."""
-    found = _COPY.match(path)
-    return (found[role], role) if found and (role := found.lastgroup) else None
+    if "/" in path:
+        for role, pattern in (_VENDORED, *conventions_of(path).copies, _BUILT):
+            if found := re.match(pattern, path):
+                return found[1], role
+    return None

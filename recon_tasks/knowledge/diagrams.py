@@ -1,4 +1,4 @@
-"""The package map, and a workflow as a sequence diagram, in Mermaid. Internal."""
+"""The package map, in Mermaid. Internal."""
 
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -6,8 +6,6 @@ from recon_tasks.knowledge import ordering
 from recon_tasks.knowledge.architecture import Architecture, upward_of
 from recon_tasks.knowledge.dependencies import HTTP, Dependency, weight_of
 from recon_tasks.knowledge.markup import label
-from recon_tasks.knowledge.workflows import Workflow, WorkflowStep
-from recon_tasks.model import SEPARATOR
 
 
 def package_map(architecture: Architecture, names: Mapping[str, str]) -> Iterator[str]:
@@ -60,37 +58,3 @@ def _boxes(names: Mapping[str, str]) -> dict[str, str]:
             box += "_"
         boxes[id] = box
     return boxes
-
-
-def sequence_diagram(workflow: Workflow) -> Iterator[str]:
-    """Each file and each third-party package is a participant."""
-    places = list(dict.fromkeys(_split(step)[0] for step in workflow.steps))
-    participant = {place: f"p{number}" for number, place in enumerate(places, 1)}
-    yield "sequenceDiagram"
-    yield f"  actor p0 as {label(workflow.name)}"
-    for place in places:
-        yield f"  participant {participant[place]} as {label(place)}"
-    callers = ["p0"]  # at each depth so far
-
-    def finish(depth: int) -> Iterator[str]:
-        while len(callers) > depth + 1:
-            yield f"  deactivate {callers.pop()}"
-
-    for step, after in zip(workflow.steps, (*workflow.steps[1:], None), strict=False):
-        yield from finish(step.depth)
-        place, name = _split(step)
-        has_calls = after is not None and after.depth > step.depth
-        text = f"{name} ({step.note})" if step.note else name
-        yield f"  {callers[-1]}->>{'+' * has_calls}{participant[place]}: {label(text)}"
-        if has_calls:
-            callers.append(participant[place])
-    yield from finish(0)
-
-
-def _split(step: WorkflowStep) -> tuple[str, str]:
-    """Where a step's target lies, and its name there."""
-    if step.kind == "external":
-        package, _, name = step.id.split(":", 2)[2].partition(".")
-        return package, name or package
-    path, _, name = step.id.partition(SEPARATOR)
-    return path, name or "__main__"

@@ -5,11 +5,15 @@ that was opened. Its id is its path, and `.` for the root. The division rests on
 as it is until files come or go.
 """
 
-import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache
 from typing import NamedTuple
 
+from recon_tasks.knowledge.conventions import (
+    all_conventions,
+    conventions_of,
+)
 from recon_tasks.knowledge.copies import copied_folder
 from recon_tasks.knowledge.profiles import Profile
 
@@ -21,24 +25,17 @@ _MOST = 120  # the limit for opening a folder that holds most of the code
 _SMALL = 12  # a folder of fewer modules is understood whole
 
 _ROLES = {
-    "tests": "tests test testing __tests__ __mocks__ spec e2e js_tests fixtures testdata",
+    "tests": "tests test testing spec e2e fixtures testdata",
     "docs": "docs doc docs_src documentation",
     "examples": "examples example samples sample demos demo tutorials",
     "benchmarks": "benchmarks benchmark bench",
     "tooling": "scripts script tools ci",
 }
-_ROLE_OF = {name: role for role, names in _ROLES.items() for name in names.split()}
-_TOOL_FILE = re.compile(
-    r"(setup|noxfile|dodo|fabfile|hatch_build)\.py|(.*\.(config|conf)|\..*|gruntfile|gulpfile)"
-    r"\.[cm]?[jt]s",
-    re.IGNORECASE,
-)
-_FRONT_FILE = re.compile(r"__init__\.pyi?|index\.[cm]?[jt]sx?")
-_BULK = re.compile(r"(^|/)(migrations|alembic|locales?|static|vendor)/")
+_BULK = ("migrations", "locale", "locales", "static", "vendor")
 
 
 class Aside(NamedTuple):
-    """A folder or file that is no part of the product."""
+    """A folder or file that does not belong to the product."""
 
     id: str
     role: str  # tests, docs, examples, benchmarks, tooling, vendored or generated
@@ -62,12 +59,27 @@ def folder_of(path: str) -> str:
 
 def is_front(path: str) -> bool:
     """Whether importing a folder gives this module."""
-    return bool(_FRONT_FILE.fullmatch(path.rpartition("/")[2]))
+    return conventions_of(path).is_front(path.rpartition("/")[2])
 
 
 def is_bulk(path: str) -> bool:
     """Whether a module is of a sort that is generated or copied in by the dozen."""
-    return bool(_BULK.search(path))
+    return not _bulk_folders().isdisjoint(path.split("/")[:-1])
+
+
+@cache
+def _bulk_folders() -> set[str]:
+    return {*_BULK, *(name for it in all_conventions() for name in it.bulk_folders)}
+
+
+@cache
+def _folder_roles() -> dict[str, str]:
+    usual = {name: role for role, names in _ROLES.items() for name in names.split()}
+    return usual | {name: "tests" for it in all_conventions() for name in it.test_folders}
+
+
+def marks_package(path: str) -> bool:
+    return conventions_of(path).marks_package(path)
 
 
 def member_of(folder: str, path: str) -> str:
@@ -87,8 +99,8 @@ def _folders(path: str) -> Iterator[str]:
 def set_aside(profiles: Sequence[Profile]) -> tuple[list[Profile], list[Aside]]:
     """The product's modules, and where the others lie.
 
-    A name like `examples` counts only outside a Python package, and while the product does not
-    import from there. Copies never count. If nothing else is left, such folders are the product.
+    A name like `examples` counts only outside an importable package, and while the product does
+    not import from there. Copies never count. If nothing else is left, they are the product.
     """
     code = [profile for profile in profiles if profile.role == "code"]
     importable = _importable(code)
@@ -110,20 +122,22 @@ def set_aside(profiles: Sequence[Profile]) -> tuple[list[Profile], list[Aside]]:
     return product, sorted(outermost)
 
 
-def _importable(modules: Iterable[Profile]) -> set[str]:
-    return {folder_of(it.path) for it in modules if it.path.endswith("__init__.py")}
+def _importable(modules: Iterable[Profile]) -> dict[str, str]:
+    """The language of each folder that a file marks as a package."""
+    return {folder_of(it.path): it.language for it in modules if marks_package(it.path)}
 
 
-def _named_aside(path: str, importable: set[str]) -> Aside | None:
+def _named_aside(path: str, importable: Mapping[str, str]) -> Aside | None:
     if copies := copied_folder(path):
         return Aside(*copies)
     for folder in _folders(path):
         parent, _, name = folder.rpartition("/")
         if (parent or ROOT) in importable or parent.rpartition("/")[2] == "src":
             return None
-        if role := "tooling" if name.startswith(".") else _ROLE_OF.get(name.lower()):
+        if role := "tooling" if name.startswith(".") else _folder_roles().get(name.lower()):
             return Aside(folder, role)
-    if folder_of(path) not in importable and _TOOL_FILE.fullmatch(path.rpartition("/")[2]):
+    is_tool_file = conventions_of(path).is_tool_file(path.rpartition("/")[2])
+    if is_tool_file and folder_of(path) not in importable:
         return Aside(path, "tooling")
     return None
 
@@ -163,15 +177,17 @@ def divide(product: Sequence[Profile]) -> list[str]:
     return sorted(done)
 
 
-def _counts(module: Profile, importable: set[str]) -> bool:
-    """Whether a module adds to its folder's weight. A Python package's scripts are its assets."""
-    if module.path.endswith("__init__.py") or is_bulk(module.path):
+def _counts(module: Profile, importable: Mapping[str, str]) -> bool:
+    """Whether a module adds to its folder's weight. In another language's package, it is data."""
+    if marks_package(module.path) or is_bulk(module.path):
         return False
-    return module.language == "python" or importable.isdisjoint(_folders(module.path))
+    return all(
+        importable[it] == module.language for it in _folders(module.path) if it in importable
+    )
 
 
 def _share(weight: Counter[str], totals: Counter[str]) -> float:
-    """A folder's part of its main language, so that a small back end is opened beside a large
+    """A folder's share of its main language, so that a small back end is opened beside a large
     front end. A language with under a tenth of the modules is measured against all."""
     if not weight:
         return 0

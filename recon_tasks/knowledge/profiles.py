@@ -4,8 +4,12 @@ A *profile* holds no line, docstring, function or call, so most edits leave it a
 """
 
 from collections.abc import Iterable, Iterator
+from functools import cache
 from typing import NamedTuple
 
+from recon_tasks.knowledge.conventions import (
+    all_conventions,
+)
 from recon_tasks.knowledge.entries import Entry, entries_in
 from recon_tasks.knowledge.quotes import first_sentence, without_markup
 from recon_tasks.model import Node, path_of
@@ -15,9 +19,6 @@ from recon_tasks.store.packing import unpack
 
 IMPORT_KINDS = ("import_time", "deferred", "type_only")
 """When an import takes effect, strongest first: on loading, inside a function, or never."""
-
-PLAIN_RECORDS = frozenset(("dataclass", "enum", "namedtuple", "typeddict"))
-"""The "frameworks" of entities that a language gives without any library."""
 
 GUIDES = ("readme.md", "architecture.md", "contributing.md")
 """The documents that a newcomer is sent to, in that order."""
@@ -31,9 +32,9 @@ class EntitySummary(NamedTuple):
 
 class Profile(NamedTuple):
     path: str
-    role: str  # code, test, guide, or manifest for a file that only declares things
+    role: str  # code, test, guide, or settings for a file that only declares things
     language: str
-    name: str = ""  # a guide's title, or the project that a manifest describes
+    name: str = ""  # a guide's title, or the project that a settings file describes
     imports: tuple[tuple[str, str], ...] = ()  # a module, and one of IMPORT_KINDS
     libraries: tuple[str, ...] = ()  # the third-party packages that it can't be loaded without
     bases: tuple[str, ...] = ()  # classes of other files that classes here inherit from
@@ -41,7 +42,13 @@ class Profile(NamedTuple):
     entries: tuple[Entry, ...] = ()
     entities: tuple[EntitySummary, ...] = ()
     lead: tuple[str, ...] = ()  # the nodes of a guide that may hold its first sentence
-    purpose: str = ""  # a manifest's description
+    purpose: str = ""  # a settings file's description
+
+
+@cache
+def plain_records() -> frozenset[str]:
+    """The "frameworks" of entities that a language gives without any library."""
+    return frozenset(name for it in all_conventions() for name in it.plain_records)
 
 
 def profiles_of(graph: Graph, paths: Iterable[str] | None = None) -> Iterator[Profile]:
@@ -54,18 +61,18 @@ def profiles_of(graph: Graph, paths: Iterable[str] | None = None) -> Iterator[Pr
             yield _of_module(graph, extracts, number, node, language)
         elif node and path.rpartition("/")[2].lower() in GUIDES:
             yield _of_guide(graph, path, language)
-        elif profile := _of_manifest(graph, number, path, language):
+        elif profile := _of_settings(graph, number, path, language):
             yield profile
 
 
-def _of_manifest(graph: Graph, number: int, path: str, language: str) -> Profile | None:
+def _of_settings(graph: Graph, number: int, path: str, language: str) -> Profile | None:
     entries = _without_lines(entries_in(graph, number, path))
     note = Extracts(graph).note(number, "project")
     match note and unpack(note):
         case [str(name), str(description)]:
             purpose = first_sentence(description)
-            return Profile(path, "manifest", language, name, entries=entries, purpose=purpose)
-    return Profile(path, "manifest", language, entries=entries) if entries else None
+            return Profile(path, "settings", language, name, entries=entries, purpose=purpose)
+    return Profile(path, "settings", language, entries=entries) if entries else None
 
 
 def _of_guide(graph: Graph, path: str, language: str) -> Profile:

@@ -3,6 +3,9 @@
 import re
 from collections.abc import Iterable
 
+from recon_tasks.knowledge.conventions import (
+    conventions_of,
+)
 from recon_tasks.model import SEPARATOR, path_of
 from recon_tasks.store.graph import Graph
 from recon_tasks.store.knowledge import Extracts
@@ -37,8 +40,7 @@ class Quotes:
     def _classes(self, path: str) -> str:
         extracts = Extracts(self._graph)
         nodes = sorted(self._graph.file(path).members.get(path, ()), key=lambda it: it.line or 0)
-        public = [it for it in nodes if not it.name.startswith("_")]
-        classes = [it for it in public if it.kind == "class" or "component" in it.tags]
+        classes = list(filter(conventions_of(path).is_prominent, nodes))
         ids = [it.id for it in [it for it in classes if "interface" not in it.tags] or classes]
         # The largest, by a count of methods so rough that a new method seldom changes the choice.
         main = sorted(ids, key=lambda id: -len(extracts.members(id, "method")).bit_length())

@@ -7,6 +7,9 @@ again exactly when an answer changes. Answers hold no lines, so moving code chan
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
+from recon_tasks.knowledge.conventions import (
+    all_conventions,
+)
 from recon_tasks.knowledge.entries import Spans
 from recon_tasks.model import SEPARATOR
 from recon_tasks.store.graph import Graph
@@ -109,7 +112,7 @@ def _body(reaches: Sequence[Reach], raises: Sequence[str]) -> Body:
         if kind == "reads_env":
             env_vars.add(target.partition(":")[2])
         elif origin == "stdlib":
-            if kind == "calls" and package and package != "builtins":
+            if kind == "calls" and package and not _is_prelude(package):
                 stdlib.add(package)
         elif kind in ("calls", "requests"):
             calls.append((target, target_kind))
@@ -123,3 +126,7 @@ def _body(reaches: Sequence[Reach], raises: Sequence[str]) -> Body:
             classes.add(target.rpartition(".")[0])
     sets = classes, env_vars, libraries, stdlib, set(raises)
     return Body(tuple(calls), *(tuple(sorted(found)) for found in sets))
+
+
+def _is_prelude(package: str) -> bool:
+    return any(package in it.preludes for it in all_conventions())

@@ -7,6 +7,7 @@ are sorted, not ranked, so that an ordinary edit changes nothing here.
 import posixpath
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import takewhile
 
 from recon_tasks.knowledge.architecture import (
     Architecture,
@@ -15,12 +16,16 @@ from recon_tasks.knowledge.architecture import (
     packaging_of,
     upward_of,
 )
+from recon_tasks.knowledge.conventions import (
+    all_conventions,
+    conventions_of,
+)
 from recon_tasks.knowledge.diagrams import package_map
 from recon_tasks.knowledge.entries import Entry
 from recon_tasks.knowledge.leaders import leaders
 from recon_tasks.knowledge.markup import code, prose, row
 from recon_tasks.knowledge.packages import ROOT, is_bulk, is_front
-from recon_tasks.knowledge.profiles import PLAIN_RECORDS
+from recon_tasks.knowledge.profiles import plain_records
 from recon_tasks.model import SEPARATOR, UNKNOWN, path_of
 
 _PACKAGES = 32
@@ -31,7 +36,6 @@ _LONGEST_WORD = 32  # more names fit on a line if none is longer
 _CYCLES = 4
 _FAMILY = 50  # from this many subpackages on, that is the main thing to know of a package
 
-_LANGUAGES = {"python": "Python", "typescript": "TypeScript", "javascript": "JavaScript"}
 _ENTRY_KINDS = {
     "script": "Console scripts",
     "command": "Commands",
@@ -78,7 +82,8 @@ def _common_folder(it: Architecture) -> str:
 
 
 def _introduction(it: Architecture) -> str:
-    *others, last = (prose(_LANGUAGES.get(name, name)) for name in it.languages)
+    titles = {name: title for each in all_conventions() for name, title in each.titles.items()}
+    *others, last = (prose(titles.get(name, name)) for name in it.languages)
     text = "Written in " + f"{', '.join(others)} and " * bool(others) + last
     if frameworks := [name for name in it.frameworks if name != it.name.lower()]:
         text += f", using {_names(frameworks)}"
@@ -140,7 +145,7 @@ def _chosen(it: Architecture, packages: Sequence[Package], most: int) -> list[Pa
 
 
 def _own(it: Architecture, package: Package) -> str:
-    """What to add to the name of a folder whose other parts are packages themselves."""
+    """What to add to the name of a folder whose other members are packages themselves."""
     below = "" if package.id == ROOT else f"{package.id}/"
     is_opened = any(other.id.startswith(below) for other in it.packages if other != package)
     return " (own modules)" * is_opened
@@ -150,9 +155,9 @@ def _map(it: Architecture) -> Iterator[str]:
     linked = [package for package in it.packages if package.layer is not None]
     if not linked:
         return
-    if len(linked) > _NAMES:  # then a lone `__init__.py` or `__main__.py` is only in the way
+    if len(linked) > _NAMES:  # then a lone front module or launcher is only in the way
         lone = (p for p in linked if p.modules == 1)
-        doors = {p.id for p in lone if _own(it, p) or p.id.endswith("__main__.py")}
+        doors = {p.id for p in lone if _own(it, p) or conventions_of(p.id).is_launcher(p.id)}
         linked = [package for package in linked if package.id not in doors]
     shown, folder = _chosen(it, linked, _ON_MAP), _common_folder(it)
     text = "Arrows are the main dependencies, less those that a longer path implies."
@@ -165,7 +170,7 @@ def _map(it: Architecture) -> Iterator[str]:
 
 def _packages(it: Architecture) -> Iterator[str]:
     serving = {*map(packaging_of(it).of, _by_file(e.id for e in it.entry_points if e.framework))}
-    # A folder that was opened may keep no more than an empty `__init__.py`.
+    # A folder that was opened may keep no more than an empty front module.
     telling = [
         p
         for p in it.packages
@@ -228,9 +233,8 @@ def _prefixes(paths: Sequence[str]) -> list[str]:
     """
     stems = set()
     for path in paths:
-        parts = path.split("/")
-        fixed = next((n for n, part in enumerate(parts) if set(part) & set("{<:(*")), len(parts))
-        stems.add("/".join(parts[:fixed]).rstrip("/") or "/")
+        fixed = takewhile(frozenset("{<:(*").isdisjoint, path.split("/"))
+        stems.add("/".join(fixed).rstrip("/") or "/")
 
     def is_covered(stem: str) -> bool:
         return any(stem[:end] in stems for end in range(2, len(stem)) if stem[end] == "/")
@@ -243,7 +247,7 @@ def _prefixes(paths: Sequence[str]) -> list[str]:
 def _main_entities(it: Architecture) -> list[str]:
     """Those with a table; failing that, those of a library. Plain records are everywhere."""
     stored = [model.id for model in it.entities if model.table]
-    return stored or [model.id for model in it.entities if model.framework not in PLAIN_RECORDS]
+    return stored or [model.id for model in it.entities if model.framework not in plain_records()]
 
 
 def _entities(it: Architecture) -> Iterator[str]:

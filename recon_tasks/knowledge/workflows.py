@@ -8,8 +8,13 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from recon_tasks.knowledge.conventions import (
+    conventions_of,
+    name_of,
+)
 from recon_tasks.knowledge.entries import Entry, entries_in
 from recon_tasks.knowledge.readings import Body, Readings
+from recon_tasks.knowledge.steps import WorkflowStep, sequence_diagram
 from recon_tasks.model import SEPARATOR, Outline, path_of
 from recon_tasks.store.graph import Graph
 from recon_tasks.store.knowledge import Extracts, WorkflowRows
@@ -18,17 +23,7 @@ from recon_tasks.store.packing import unpack
 MAX_DEPTH = 5
 MAX_STEPS = 60
 
-_CONSTRUCTORS = ("__init__", "constructor")
 _CLASSES = ("class", "entity")
-
-
-class WorkflowStep(NamedTuple):
-    """One call. Its caller is the nearest step before it with a lower depth."""
-
-    depth: int  # 0 for what the entry runs
-    id: str
-    kind: str  # the node's
-    note: str = ""  # guard, hook, repeat (its calls are listed elsewhere) or cut (some are not)
 
 
 class Workflow(NamedTuple):
@@ -51,16 +46,14 @@ class Workflow(NamedTuple):
 
     def mermaid(self) -> str:
         """As a sequence diagram."""
-        from recon_tasks.knowledge.diagrams import sequence_diagram
-
-        return "\n".join(sequence_diagram(self))
+        return "\n".join(sequence_diagram(self.name, self.steps))
 
 
 class Start(NamedTuple):
     """All that a workflow takes from its entry."""
 
     entry: Entry
-    block: Body | None = None  # if the target is a module, what it does under `__main__`
+    block: Body | None = None  # if the target is a module, what it does when run as a program
     rivals: tuple[str, ...] = ()  # if it is a class, its methods that other entries run
 
 
@@ -188,7 +181,7 @@ def _body_of(step: WorkflowStep, readings: Readings) -> Body:
     owner, seen = step.id if step.kind == "class" else None, set()
     while owner and owner not in seen:
         seen.add(owner)
-        for name in _CONSTRUCTORS:
+        for name in conventions_of(owner).initializers(name_of(owner)):
             if readings.kind(constructor := f"{owner}.{name}") == "method":
                 return readings.body(constructor)
         owner = readings.answer(owner, "only_base")

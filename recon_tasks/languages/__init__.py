@@ -4,6 +4,7 @@ A language turns bytes into facts and facts into nodes and edges. It may not tou
 SQL, and it sees other files only through `Lookups`.
 """
 
+from recon_tasks.languages.kit.conventions import Conventions
 from recon_tasks.languages.lookups import Lookups
 from recon_tasks.languages.protocol import Language
 from recon_tasks.model import (
@@ -23,6 +24,7 @@ from recon_tasks.model import (
 
 __all__ = [
     "UNKNOWN",
+    "Conventions",
     "Details",
     "Edge",
     "EntryPoint",

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from typing import Any, ClassVar
 
+from recon_tasks.languages.kit.conventions import Conventions
 from recon_tasks.languages.lookups import Lookups
 from recon_tasks.model import Facts, Links
 
@@ -51,4 +52,8 @@ class Language(ABC):
 
     def locate(self, path: str, name: str, lookups: Lookups) -> str | None:
         """The id that the dotted `name` stands for in the module at `path`, re-exports followed."""
+        return None
+
+    def conventions(self) -> Conventions | None:
+        """What is a constructor, a test or a package here, for queries and the summary."""
         return None

@@ -11,12 +11,12 @@ from functools import cache, partial
 from typing import Any, NamedTuple
 
 from recon_tasks.knowledge.architecture import Architecture, architecture_of, packaging_of
+from recon_tasks.knowledge.conventions import is_constructor
 from recon_tasks.knowledge.packages import ROOT, is_front
 from recon_tasks.knowledge.quotes import Quotes
 from recon_tasks.knowledge.workflows import Workflow, workflows_of
 from recon_tasks.model import SEPARATOR, Edge, Node
 from recon_tasks.query.changes import Changes
-from recon_tasks.query.hops import CONSTRUCTORS
 from recon_tasks.query.reach import (
     FIRST_STEP_ONLY,
     USES,
@@ -32,7 +32,8 @@ Block = dict[str, Any]
 Numbers = Mapping[str, int]
 
 _FLAG_TAGS = ("test", "test_case", "component")
-_FLAGS = {name: 1 << bit for bit, name in enumerate((*_FLAG_TAGS, "stands_for_parent"))}
+_FLAG_NAMES = (*_FLAG_TAGS, "stands_for_parent", "is_constructor")
+_FLAGS = {name: 1 << bit for bit, name in enumerate(_FLAG_NAMES)}
 _FILES = ("module", "document")
 _LATE_DETAILS = ("decorators", "raises")
 _LONGEST_DOCSTRING = 1200
@@ -111,6 +112,8 @@ def _flags(graph: Graph, node: Node) -> int:
     is_member = node.parent and node.kind not in (FOLDER, *_FILES)
     if is_member and (stands_for_parent(node) or is_hook(graph, node)):
         flags |= _FLAGS["stands_for_parent"]
+    if node.kind == "method" and is_constructor(node.id):
+        flags |= _FLAGS["is_constructor"]
     return flags
 
 
@@ -124,7 +127,6 @@ def _rules(graph: Graph, edges: Sequence[Edge], numbers: Numbers) -> Block:
     return {
         "firstStepOnly": FIRST_STEP_ONLY,
         "uses": USES,
-        "constructors": CONSTRUCTORS,
         "heldBy": held,
     }
 

@@ -4,6 +4,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from recon_tasks.config import HOME, RECORD
+from recon_tasks.knowledge.conventions import (
+    conventions_of,
+)
 from recon_tasks.model import Node, path_of
 from recon_tasks.query.reach import Step, reach
 from recon_tasks.query.source import owners, source_lines, split_lines
@@ -39,7 +42,7 @@ def origins(
             unmapped += [] if path == RECORD or path.startswith(f"{HOME}/") else [path]
         elif (edit := edits.get(path)) and path not in one_sided:
             touched = {
-                *_touched(path, before, split_lines(b"\n".join(edit.before)), edit.removed),
+                *_touched(path, before, split_lines(path, b"\n".join(edit.before)), edit.removed),
                 *_touched(path, after, source_lines(root, path), edit.added),
                 *(now.keys() - {node.id for node in before}),
             }
@@ -61,8 +64,8 @@ def _touched(
     for number in numbers:
         owner = owned.get(number)
         text = lines[number - 1].strip() if number <= len(lines) else ""
-        # Inside a body, such a line may be part of a string. Between definitions it is not.
-        is_idle = not text or text.startswith(("#", "//", "/*", "* ", "*/"))
+        # Inside a body, such a line may lie in a string. Between definitions it is not.
+        is_idle = not text or text.startswith(conventions_of(path).comments)
         if not is_idle or (owner and owner.kind != "class"):
             yield owner.id if owner else path
             yield from (it.id for it in routes if it.line == number)

@@ -7,6 +7,10 @@ overrides (`dispatch`), or from a class to its constructor (`constructs`).
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
+from recon_tasks.knowledge.conventions import (
+    conventions_of,
+    is_constructor,
+)
 from recon_tasks.model import EDGE_KINDS, Node
 from recon_tasks.store.graph import Graph
 
@@ -14,8 +18,6 @@ CALLING = ("calls", "decorated_by", "handled_by", "requests")
 """The edges along which control passes."""
 
 DEPENDING = tuple(kind for kind in EDGE_KINDS if kind != "contains")
-
-CONSTRUCTORS = ("__init__", "__new__", "__post_init__", "constructor")
 
 
 class Hop(NamedTuple):
@@ -56,7 +58,7 @@ def overridden(graph: Graph, id: str, seen: set[str]) -> Iterator[str]:
 def dispatchers(graph: Graph, base: str, kinds: Collection[str]) -> Iterator[Hop]:
     """The users of a base method that may get an override of it instead."""
     name = base.rpartition(".")[2]
-    if name in CONSTRUCTORS:
+    if is_constructor(base):
         return
     for edge in graph.edges_to(base):
         # Inside a method of the same name, it is `super().name()`, which goes up and never down.
@@ -76,7 +78,7 @@ def hops_back(graph: Graph, node: Node, kinds: Collection[str]) -> Iterator[Hop]
         return
     for base in overridden(graph, node.id, {node.id}):
         yield from dispatchers(graph, base, ("calls",))
-    if node.name in CONSTRUCTORS and node.parent:
+    if node.parent and is_constructor(node.id):
         for owner in heirs(graph, node.parent, node.name):
             for edge in graph.edges_to(owner, "calls"):
                 yield Hop(edge.source, "constructs", edge.lines, owner)
@@ -94,10 +96,10 @@ def hops_on(graph: Graph, node: Node, kinds: Collection[str]) -> Iterator[Hop]:
 def landings(graph: Graph, node: Node, *, overrides: bool) -> Iterator[Hop]:
     """What else runs, or may run, when `node` is called."""
     if node.kind == "class":
-        for name in CONSTRUCTORS:
+        for name in conventions_of(node.id).constructors(node.name):
             for method in inherited(graph, node.id, name)[:1]:
                 yield Hop(method.id, "constructs", (), node.id)
-    elif overrides and node.kind == "method" and node.name not in CONSTRUCTORS:
+    elif overrides and node.kind == "method" and not is_constructor(node.id):
         for edge in graph.edges_to(node.id, "overrides"):
             yield Hop(edge.source, "dispatch", (), node.id)
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from recon_tasks.query.edits import Origins
 from recon_tasks.query.places import Place, place
 from recon_tasks.query.reach import Step, spread
-from recon_tasks.query.selection import is_python, tests_among
+from recon_tasks.query.selection import runner_arguments, tests_among
 from recon_tasks.store.graph import Graph
 
 
@@ -65,7 +65,7 @@ def impact(
         endpoints,
         entities,
         listed,
-        tuple(sorted(filter(is_python, tests))),
+        runner_arguments(tests, "pytest"),
         {name: len(group) for name, group in groups.items()},
     )
 

@@ -6,6 +6,9 @@ from operator import eq
 from typing import NamedTuple
 
 from recon_tasks.errors import UsageError
+from recon_tasks.knowledge.conventions import (
+    conventions_of,
+)
 from recon_tasks.model import EDGE_KINDS, NODE_KINDS, Node, Unresolved, path_of
 from recon_tasks.query.hops import (
     CALLING,
@@ -21,7 +24,6 @@ from recon_tasks.query.places import Place, place
 from recon_tasks.store.graph import Graph
 
 _FEW = 3
-_RUN_BY_USE = {"property", "component"}  # reading one, or rendering the other, is stored as a use
 _OF_THE_CLASS = {"inherits", "relates_to", "contains"}  # its members' edges say nothing of these
 _STRENGTH = ("imports", "inherits", "overrides", "relates_to", *CALLING, "constructs", "dispatch")
 
@@ -90,7 +92,7 @@ def neighbours(
         and not (edge_kinds or set(node_kinds) - {"module", "external"})
     )
 
-    def parts(node: Node) -> list[Node]:
+    def actors(node: Node) -> list[Node]:
         """A file or library acts through its definitions, and a class through its methods."""
         whole = node.id == target.id and (
             node.kind in ("module", "external") or (node.kind == "class" and way != CALLERS)
@@ -103,10 +105,11 @@ def neighbours(
         if way == CALLEES and node.kind == "class" and node.id != target.id:
             yield from landings(graph, node, overrides=False)
             return
-        for part in parts(node):
-            runs = way == CALLERS and "calls" in followed and _RUN_BY_USE & {*part.tags}
+        for actor in actors(node):
+            may_run = way == CALLERS and "calls" in followed and actor.file
+            runs = may_run and conventions_of(actor.id).runs_when_used(actor)
             its = (*followed, "uses") if runs else followed
-            for hop in (hops_back if way.backwards else hops_on)(graph, part, its):
+            for hop in (hops_back if way.backwards else hops_on)(graph, actor, its):
                 if not by_file:
                     yield hop
                 elif hop.via not in ("dispatch", "constructs") and (
@@ -114,7 +117,7 @@ def neighbours(
                 ):
                     yield hop._replace(id=path_of(hop.id))
 
-    own = parts(target)
+    own = actors(target)
     # Recursion makes a function its own caller; a class or file is never its own neighbour.
     inside = {node.id for node in own} if len(own) > 1 or by_file else set()
     walked = walk(graph, [target], hops, inside, depth)

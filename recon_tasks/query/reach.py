@@ -9,16 +9,12 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cache, partial
 from typing import NamedTuple
 
+from recon_tasks.knowledge.conventions import (
+    conventions_of,
+)
 from recon_tasks.model import SEPARATOR, Edge, Node
 from recon_tasks.query.hops import CALLING, Hop, dispatchers, lineage, members, overridden
 from recon_tasks.store.graph import Graph
-
-# What test runners call around tests, by the start of its name.
-_SET_UP = (
-    "setUp", "tearDown", "asyncSetUp", "asyncTearDown", "setup", "teardown", "pytest",
-)  # fmt: skip
-# Bases that call no method of their subclasses.
-_IDLE_BASES = ("typing.", "typing_extensions.", "abc.", "builtins.", "enum.")
 
 FIRST_STEP_ONLY = ("imports", "overrides", "relates_to")
 """Edges followed only from what changed: going on along them would reach nearly everything."""
@@ -135,13 +131,13 @@ def stands_for_parent(node: Node) -> bool:
     """Whether a node can take effect with no edge to itself, wherever its parent is used."""
     if "test_case" in node.tags or node.kind in ("endpoint", "section"):
         return False
-    if "test" in node.tags and node.name.startswith(_SET_UP):
+    if "test" in node.tags and node.name.startswith(conventions_of(node.id).set_up):
         return True
     if node.parent == node.file:
         return False
-    if node.kind != "method":  # a field, a `Meta` class or a closure
+    if node.kind != "method":  # a field, an inner class or a closure
         return True
-    return node.name == "constructor" or (node.name.startswith("__") and node.name.endswith("__"))
+    return conventions_of(node.id).is_implicit(node)
 
 
 def is_hook(graph: Graph, node: Node, *, any_class: bool = False) -> bool:
@@ -170,4 +166,5 @@ def is_hook(graph: Graph, node: Node, *, any_class: bool = False) -> bool:
 
 def _has_outside_base(graph: Graph, id: str) -> bool:
     outside = (base for base in lineage(graph, id) if base.startswith("external:"))
-    return any(not base.split(":", 2)[2].startswith(_IDLE_BASES) for base in outside)
+    idle = conventions_of(id).idle_bases
+    return any(not base.split(":", 2)[2].startswith(idle) for base in outside)

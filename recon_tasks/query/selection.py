@@ -1,16 +1,19 @@
 """From the nodes that a change reaches to the tests that a runner collects. Internal."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 
-from recon_tasks.model import SEPARATOR, Node, path_of
+from recon_tasks.knowledge.conventions import (
+    conventions_of,
+)
+from recon_tasks.model import Node, path_of
 from recon_tasks.query.hops import heirs, lineage
 from recon_tasks.query.reach import Step
 from recon_tasks.store.graph import Graph
 
 
 def tests_among(graph: Graph, steps: Iterable[Step]) -> dict[str, Step]:
-    """Each test that is reached, or whose class or file is, by the name that its runner uses.
+    """Each test that is reached, or whose class or file is, by its id in the class that runs it.
 
     A method that several classes inherit is a test of each, and may be none of its own class.
     """
@@ -18,21 +21,17 @@ def tests_among(graph: Graph, steps: Iterable[Step]) -> dict[str, Step]:
     found: dict[str, Step] = {}
     for step in steps:
         for id, test in suite.tests_of(step.node) if "test" in step.node.tags else ():
-            name = _runner_name(id)
             if test.id != step.node.id:
-                found.setdefault(name, Step(test, step.distance + 1, step, "contains"))
-            elif name not in found or found[name].distance >= step.distance:
-                found[name] = step
+                found.setdefault(id, Step(test, step.distance + 1, step, "contains"))
+            elif id not in found or found[id].distance >= step.distance:
+                found[id] = step
     return dict(sorted(found.items(), key=lambda item: item[1].distance))
 
 
-def is_python(id: str) -> bool:
-    return path_of(id).endswith(".py")
-
-
-def _runner_name(id: str) -> str:
-    path, _, name = id.partition(SEPARATOR)
-    return SEPARATOR.join((path, *name.split("."))) if is_python(id) else id
+def runner_arguments(tests: Mapping[str, Step], runner: str) -> tuple[str, ...]:
+    """What has `runner` run its share of `tests`, sorted."""
+    own = (id for id, step in tests.items() if conventions_of(id).runner(step.node) == runner)
+    return tuple(sorted({conventions_of(id).runner_argument(id) for id in own}))
 
 
 class _Suite:
@@ -45,8 +44,9 @@ class _Suite:
     def tests_of(self, node: Node) -> Iterator[tuple[str, Node]]:
         """The tests that `node` is or holds, each after its id in the class that runs it."""
         if node.kind == "module":
-            folder, _, name = node.id.rpartition("/")
-            for path in self._graph.paths_below(folder) if name == "conftest.py" else [node.id]:
+            folder = node.id.rpartition("/")[0]
+            is_shared = conventions_of(node.id).sets_up_folder(node.id)
+            for path in self._graph.paths_below(folder) if is_shared else [node.id]:
                 for child in self._children(path):
                     yield from self.tests_of(child)
         elif node.kind == "class":
@@ -80,9 +80,4 @@ class _Suite:
 
 
 def _is_test_method(node: Node) -> bool:
-    return (
-        node.kind == "method"
-        and node.name.startswith("test")
-        and is_python(node.id)
-        and not {"fixture", "property"}.intersection(node.tags)
-    )
+    return conventions_of(node.id).is_heritable_test(node)

@@ -1,17 +1,16 @@
 """The text of sources, and which definition each line belongs to. Internal."""
 
-import io
 import os
 import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from recon_tasks.knowledge.conventions import conventions_of
 from recon_tasks.model import Node
 from recon_tasks.sources.freshness import read_source
 
 _LARGEST = 1 << 30  # the build has applied the project's own limit
 _DECORATOR_LINES = 200
-_DEFINITION = re.compile(r"\s*(?:async\s+)?(?:def|class|function|get|set)\s+(\w+)")
 
 
 class Passage(NamedTuple):
@@ -33,25 +32,24 @@ def source_lines(root: str, path: str) -> list[str]:
     whole = os.path.normpath(os.path.join(root, path))
     if os.path.realpath(whole) != whole:
         return []
-    return split_lines(read_source(whole, _LARGEST).content)
+    return split_lines(path, read_source(whole, _LARGEST).content)
 
 
-def split_lines(content: bytes) -> list[str]:
-    text = _decode(content).replace("\r\n", "\n").replace("\r", "\n")
+def split_lines(path: str, content: bytes) -> list[str]:
+    text = _decode(path, content).replace("\r\n", "\n").replace("\r", "\n")
     return text.removesuffix("\n").split("\n") if text else []
 
 
-def _decode(content: bytes) -> str:
+def _decode(path: str, content: bytes) -> str:
     if content.startswith((b"\xff\xfe", b"\xfe\xff")):
         return content.decode("utf-16", "replace")
     try:
         return content.decode("utf-8-sig")
     except UnicodeDecodeError:
-        from tokenize import detect_encoding
-
+        encoding = conventions_of(path).declared_encoding(content)
         try:
-            return content.decode(detect_encoding(io.BytesIO(content).readline)[0], "replace")
-        except (SyntaxError, LookupError, UnicodeError):
+            return content.decode(encoding or "utf-8-sig", "replace")
+        except (LookupError, UnicodeError):
             return content.decode("utf-8-sig", "replace")
 
 
@@ -83,11 +81,14 @@ def _repeats(
     nodes: Sequence[Node], lines: Sequence[str], owned: dict[int, Node]
 ) -> Iterator[_Span]:
     """Setters, overloads and conditional definitions, which share the node of the first."""
+    if not (pattern := nodes and conventions_of(nodes[0].id).definition):
+        return
+    definition = re.compile(pattern)
     known = {(node.parent, node.name): node for node in nodes if node.kind != "endpoint"}
     for number, text in enumerate(lines, 1):
-        if not (found := _DEFINITION.match(text)):
+        if not (found := definition.match(text)):
             continue
-        around = owned[number].id if number in owned else nodes[0].file if nodes else None
+        around = owned[number].id if number in owned else nodes[0].file
         node = known.get((around, found[1]))
         if node and node.line != number and node.kind != "section":
             span = _Span(_first_line(number, None, lines), _last_line(number, lines), node)

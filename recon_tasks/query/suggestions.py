@@ -5,6 +5,10 @@ from collections.abc import Callable, Iterable, Iterator
 from difflib import SequenceMatcher, get_close_matches
 
 from recon_tasks.config import load_settings
+from recon_tasks.knowledge.conventions import (
+    all_conventions,
+    name_of,
+)
 from recon_tasks.model import SEPARATOR, Node
 from recon_tasks.query.errors import TargetNotFound
 from recon_tasks.query.source import source_lines
@@ -43,23 +47,15 @@ def _causes(graph: Graph, root: str, target: str, path: str, sources: list[str])
     inside = list(project_paths(root, path))
     if not inside:
         yield f"it is not a file or route of the project at {root}"
-    for candidate in (*inside, *_module_paths(root, path)):
+    import_roots = load_settings(root).import_roots
+    modules = [file for it in all_conventions() for file in it.module_paths(path, import_roots)]
+    for candidate in (*inside, *modules):
         if cause := _why_unread(graph, root, candidate):
             yield cause
-    word = _last_name(target)
+    word = name_of(target)
     for file, line, message in problems[:_FAULTY_FILES_READ]:
         if any(word in text for text in source_lines(root, file)):
             yield f"{file}:{line} mentions it but has a problem: {message}"
-
-
-def _module_paths(root: str, name: str) -> Iterator[str]:
-    """The files that a dotted name could lie in."""
-    parts = name.split(".")
-    if all(part.isidentifier() for part in parts):
-        for start in ("", "src", *load_settings(root).import_roots):
-            for end in range(len(parts), 0, -1):
-                stem = "/".join((start, *parts[:end])).lstrip("/")
-                yield from (f"{stem}.py", f"{stem}/__init__.py")
 
 
 def _why_unread(graph: Graph, root: str, path: str) -> str | None:
@@ -77,12 +73,8 @@ def _why_unread(graph: Graph, root: str, path: str) -> str | None:
     return f"{path} is excluded, by a .gitignore, the settings or the folder that it is in"
 
 
-def _last_name(target: str) -> str:
-    return target.rpartition(SEPARATOR)[2].rpartition(".")[2]
-
-
 def _near(graph: Graph, target: str, path: str, sources: list[str]) -> list[Node]:
-    word = _last_name(target)
+    word = name_of(target)
     if sources:
         nodes = [node for source in sources for node in graph.nodes_in(source)]
         nodes = [node for node in nodes if _is_near(word, node.name)]
@@ -105,8 +97,8 @@ def _near(graph: Graph, target: str, path: str, sources: list[str]) -> list[Node
         for node in graph.nodes_named(name)
     ]
     nodes += [node for node in _of_the_owner(graph, target) if node not in nodes]
-    parts = target.count(".") + 1
-    return _closest(target, nodes, lambda node: ".".join(node.qualname.split(".")[-parts:]))
+    depth = target.count(".") + 1
+    return _closest(target, nodes, lambda node: ".".join(node.qualname.split(".")[-depth:]))
 
 
 def _of_the_owner(graph: Graph, target: str) -> list[Node]:
@@ -114,7 +106,7 @@ def _of_the_owner(graph: Graph, target: str) -> list[Node]:
     owner, _, word = target.rpartition(".")
     return [
         node
-        for holder in graph.nodes_named(_last_name(owner))
+        for holder in graph.nodes_named(name_of(owner))
         for node in (graph.nodes_in(holder.file) if holder.file else ())
         if node.parent == holder.id and _is_near(word, node.name)
     ]

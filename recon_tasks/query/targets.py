@@ -9,6 +9,10 @@ from collections.abc import Collection, Iterator
 
 from recon_tasks.config import load_settings
 from recon_tasks.errors import UsageError
+from recon_tasks.knowledge.conventions import (
+    all_conventions,
+    conventions_of,
+)
 from recon_tasks.knowledge.copies import copied_folder
 from recon_tasks.languages import Lookups
 from recon_tasks.model import SEPARATOR, UNKNOWN, Node, node_id
@@ -120,7 +124,7 @@ def source_paths(graph: Graph, root: str, path: str) -> list[str]:
 
 def _by_id(graph: Graph, root: str, target: str) -> list[Node]:
     path, _, name = target.partition(SEPARATOR)
-    dotted = name.partition("[")[0].replace(SEPARATOR, ".")  # as pytest prints a test
+    dotted = conventions_of(path).defined_name(name).replace(SEPARATOR, ".")
     return _node(graph, target) or [
         node
         for source in source_paths(graph, root, path)
@@ -137,7 +141,7 @@ def _by_path(graph: Graph, root: str, target: str) -> list[Node]:
         return [node for file in files for node in _at_line(graph, root, file, line)]
     if not files and ("/" in path or "\\" in path or path == "."):  # a package's folder
         for folder in project_paths(root, path):
-            for name in ("__init__.py", "index.ts", "index.tsx", "index.js"):
+            for name in (name for it in all_conventions() for name in it.fronts):
                 files = files or _node(graph, f"{folder}/{name}".lstrip("/"))
     return files
 
@@ -171,8 +175,8 @@ def _serves(route: str, url: str) -> bool:
     """`/users/{id}/` serves `/users/42?full=1`."""
     wanted, given = (it.strip("/").split("/") for it in (route, url.partition("?")[0]))
     return len(wanted) == len(given) and all(
-        part == text or (part.startswith(("{", "<", ":")) and part != UNKNOWN)
-        for part, text in zip(wanted, given, strict=True)
+        segment == text or (segment.startswith(("{", "<", ":")) and segment != UNKNOWN)
+        for segment, text in zip(wanted, given, strict=True)
     )
 
 
@@ -238,4 +242,4 @@ def _inherited(graph: Graph, root: str, owner: str, name: str) -> list[Node]:
 
 
 def _is_stub(node: Node) -> bool:
-    return (node.file or "").endswith((".pyi", ".d.ts", ".d.mts", ".d.cts"))
+    return node.file is not None and conventions_of(node.file).is_stub(node.file)

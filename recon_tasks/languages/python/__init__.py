@@ -8,6 +8,7 @@ framework, and none of them imports or runs the analysed code.
 from collections.abc import Mapping
 from typing import Any, ClassVar
 
+from recon_tasks.languages.kit.conventions import Conventions
 from recon_tasks.languages.lookups import Lookups
 from recon_tasks.languages.protocol import Language
 from recon_tasks.model import Facts, Links
@@ -25,6 +26,11 @@ class Python(Language):
         "setup.cfg": "setupcfg",
     }
     distributions = ("tree-sitter", "tree-sitter-python")
+
+    def conventions(self) -> Conventions:
+        from recon_tasks.languages.python.conventions import PythonConventions
+
+        return PythonConventions()
 
     def extract(self, content: bytes, dialect: str) -> Facts:
         if dialect == "python":

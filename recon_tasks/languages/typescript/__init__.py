@@ -9,6 +9,7 @@ from collections.abc import Mapping
 from typing import Any, ClassVar
 
 from recon_tasks.languages import Facts, Language, Links, Lookups
+from recon_tasks.languages.kit.conventions import Conventions
 
 
 class TypeScript(Language):
@@ -27,6 +28,11 @@ class TypeScript(Language):
         "pnpm-workspace.yaml": "pnpm",
     }
     distributions = ("tree-sitter", "tree-sitter-javascript", "tree-sitter-typescript")
+
+    def conventions(self) -> Conventions:
+        from recon_tasks.languages.typescript.conventions import TypeScriptConventions
+
+        return TypeScriptConventions()
 
     def extract(self, content: bytes, dialect: str) -> Facts:
         if dialect == "minified":

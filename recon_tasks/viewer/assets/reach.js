@@ -40,7 +40,7 @@ function* leads({ node, distance }, dispatched) {
     const kind = edgeKindOf(edge);
     if (!distance || !data.rules.firstStepOnly.includes(kind)) yield [sourceOf(edge), kind];
   }
-  const isDispatched = kindOf(node) === "method" && !data.rules.constructors.includes(nameOf(node));
+  const isDispatched = kindOf(node) === "method" && !hasFlag(node, "is_constructor");
   for (const base of isDispatched ? overridden(node, dispatched) : []) {
     for (const edge of edgesTo(base)) {
       const source = sourceOf(edge);

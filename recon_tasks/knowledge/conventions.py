@@ -1,0 +1,52 @@
+"""Whose conventions hold for a file. Internal.
+
+Queries and knowledge ask these, and so know no language themselves.
+"""
+
+from collections.abc import Sequence
+from functools import cache
+
+from recon_tasks.languages import Conventions
+from recon_tasks.model import SEPARATOR, path_of
+from recon_tasks.toolchain import toolchain
+
+
+def conventions_of(id: str) -> Conventions:
+    """Those of the file in an id, or of a path."""
+    return _of_name(path_of(id).rpartition("/")[2])
+
+
+@cache
+def _of_name(name: str) -> Conventions:
+    """A plug-in that takes files from another language, and states none, leaves them theirs."""
+    claim, suffix = toolchain().claim(name), f"*.{name.rpartition('.')[2]}"
+    rivals = [it.name for it in toolchain().languages.values() if suffix in it.files]
+    stated = filter(None, map(_stated, (claim.language, *rivals) if claim else ()))
+    return next(stated, None) or _unstated()
+
+
+@cache
+def _stated(language: str) -> Conventions | None:
+    return toolchain().languages[language].conventions()
+
+
+@cache
+def _unstated() -> Conventions:
+    from recon_tasks.languages.unstated import Unstated
+
+    return Unstated()
+
+
+@cache
+def all_conventions() -> Sequence[Conventions]:
+    return tuple(filter(None, map(_stated, toolchain().languages)))
+
+
+def name_of(id: str) -> str:
+    """The last name in a definition's id."""
+    return id.rpartition(SEPARATOR)[2].rpartition(".")[2]
+
+
+def is_constructor(method: str) -> bool:
+    owner, _, name = method.rpartition(".")
+    return name in conventions_of(method).constructors(name_of(owner))

@@ -1,0 +1,82 @@
+"""The habits of Python, pytest and unittest that the core asks about. Internal."""
+
+import io
+from collections.abc import Iterator, Mapping, Sequence
+from typing import ClassVar
+
+from recon_tasks.languages.kit.conventions import Conventions
+from recon_tasks.model import SEPARATOR, Node, path_of
+
+_TOOL_FILES = ("setup.py", "noxfile.py", "dodo.py", "fabfile.py", "hatch_build.py")
+
+
+class PythonConventions(Conventions):
+    idle_bases = ("typing.", "typing_extensions.", "abc.", "builtins.", "enum.")
+    set_up = ("setUp", "tearDown", "asyncSetUp", "asyncTearDown", "setup", "teardown", "pytest")
+    fronts = ("__init__.py",)
+    definition = r"\s*(?:async\s+)?(?:def|class)\s+(\w+)"
+    titles: ClassVar[Mapping[str, str]] = {"python": "Python"}
+    bulk_folders = ("alembic",)
+    plain_records = ("dataclass", "enum", "namedtuple", "typeddict")
+    preludes = ("builtins",)
+
+    def constructors(self, class_name: str) -> Sequence[str]:
+        return "__init__", "__new__", "__post_init__"
+
+    def initializers(self, class_name: str) -> Sequence[str]:
+        return ("__init__",)
+
+    def is_implicit(self, method: Node) -> bool:
+        return method.name.startswith("__") and method.name.endswith("__")
+
+    def sets_up_folder(self, path: str) -> bool:
+        return path.rpartition("/")[2] == "conftest.py"
+
+    def is_heritable_test(self, node: Node) -> bool:
+        return (
+            node.kind == "method"
+            and node.name.startswith("test")
+            and self.runner(node) is not None
+            and not {"fixture", "property"}.intersection(node.tags)
+        )
+
+    def runner(self, test: Node) -> str | None:
+        return None if self.is_stub(path_of(test.id)) else "pytest"
+
+    def runner_argument(self, id: str) -> str:
+        path, _, name = id.partition(SEPARATOR)
+        return SEPARATOR.join((path, *name.split(".")))
+
+    def defined_name(self, printed: str) -> str:
+        return printed.partition("[")[0]
+
+    def is_front(self, name: str) -> bool:
+        return name in ("__init__.py", "__init__.pyi")
+
+    def marks_package(self, path: str) -> bool:
+        return path.endswith("__init__.py")
+
+    def is_launcher(self, path: str) -> bool:
+        return path.endswith("__main__.py")
+
+    def is_stub(self, path: str) -> bool:
+        return path.endswith(".pyi")
+
+    def is_tool_file(self, name: str) -> bool:
+        return name.lower() in _TOOL_FILES
+
+    def declared_encoding(self, content: bytes) -> str | None:
+        from tokenize import detect_encoding
+
+        try:
+            return detect_encoding(io.BytesIO(content).readline)[0]
+        except SyntaxError:
+            return None
+
+    def module_paths(self, name: str, import_roots: Sequence[str]) -> Iterator[str]:
+        names = name.split(".")
+        if all(it.isidentifier() for it in names):
+            for start in ("", "src", *import_roots):
+                for end in range(len(names), 0, -1):
+                    stem = "/".join((start, *names[:end])).lstrip("/")
+                    yield from (f"{stem}.py", f"{stem}/__init__.py")
