@@ -18,7 +18,7 @@ from recon_tasks.languages.python.frameworks.reading.reader import Reader
 from recon_tasks.languages.python.frameworks.reading.settings import as_setting, setting
 from recon_tasks.languages.python.frameworks.reading.strings import spelling, text
 from recon_tasks.languages.python.frameworks.reading.values import Made, Value
-from recon_tasks.languages.python.linking.values import Class, External, Function, Variable
+from recon_tasks.languages.python.linking.values import Class, External, Function
 from recon_tasks.model import UNKNOWN, Field
 
 _RELATIONS = {
@@ -85,7 +85,7 @@ def describe(reader: Reader, cls: Class, framework: str) -> Model:
                     references[name] = Reference(name, _PUBLISHED_TARGETS[name], MANY_TO_MANY)
             continue
         for name in names.fields(owner) if owner in models else ():  # not those of a plain class
-            made = reader.made(reader.assigned(Variable(owner.path, f"{owner.name}.{name}")))
+            made = reader.made(reader.own(owner, name))
             kind, multiplicity = _field_class(reader, made.callee) if made else ("", "")
             references.pop(name, None)
             if made is None or not kind:
@@ -156,13 +156,11 @@ def _meta(reader: Reader, cls: Class) -> _Meta:
     if not isinstance(meta, Class):
         return _NO_META
     is_own = meta == Class(cls.path, f"{cls.name}.Meta")
-    is_abstract = bool(
-        reader.constant(reader.assigned(Variable(meta.path, f"{meta.name}.abstract")))
-    )
+    is_abstract = bool(reader.constant(reader.own(meta, "abstract")))
     if not is_own and not is_abstract:
         return _NO_META
     options = {
-        name: reader.assigned(Variable(owner.path, f"{owner.name}.{name}"))
+        name: reader.own(owner, name)
         for owner, name in members(reader, meta)
         if name in ("proxy", "app_label", "db_table")
     }
@@ -194,7 +192,7 @@ def _app_label(names: ResolvedNames, path: str) -> str:
     reader = Reader(names)
     for file in ("apps.py", "__init__.py"):
         for config in names.classes_in(f"{folder}/{file}".lstrip("/")):
-            label = reader.string(reader.assigned(Variable(config.path, f"{config.name}.label")))
+            label = reader.string(reader.own(config, "label"))
             if label and reader.is_a(config, "django.AppConfig"):
                 return label
     return folder.rpartition("/")[2] or names.module_name(path).partition(".")[0]

@@ -108,16 +108,12 @@ def _attributes(
     return found
 
 
-def _own(reader: Reader, cls: Class, name: str) -> Snippet | None:
-    return reader.assigned(Variable(cls.path, f"{cls.name}.{name}"))
-
-
 def _is_table(reader: Reader, cls: Class, framework: str) -> bool:
     if framework == "sqlmodel":
         header = reader.names.symbol(cls.path, cls.name).cls
         table = dict(header.keywords if header else ()).get("table")
         return bool(reader.constant(Snippet(cls.path, table)))
-    return not reader.constant(_own(reader, cls, "__abstract__"))
+    return not reader.constant(reader.own(cls, "__abstract__"))
 
 
 def _owns_table(reader: Reader, cls: Class, framework: str) -> bool:
@@ -134,7 +130,7 @@ def _table(reader: Reader, cls: Class, framework: str) -> str | None:
     if not _is_table(reader, cls, framework):
         return None
     name, stated = cls.name.rpartition(".")[2], reader.names.in_class(cls, "__tablename__")
-    if made := _call(reader, _own(reader, cls, "__table__"), "Table"):
+    if made := _call(reader, reader.own(cls, "__table__"), "Table"):
         table = text(reader, made.argument(0))
     elif isinstance(stated, Variable):
         table = text(reader, reader.assigned(stated))
@@ -159,7 +155,7 @@ def _first_table(reader: Reader, cls: Class) -> Class:
         ):
             cls = it
             columns = [
-                _call(reader, _own(reader, it, name), *_COLUMNS) for name in reader.names.fields(it)
+                _call(reader, reader.own(it, name), *_COLUMNS) for name in reader.names.fields(it)
             ]
             if any(column and column.keyword("primary_key") for column in columns):
                 break
@@ -201,7 +197,7 @@ def _foreign_keys(reader: Reader, name: str, column: Made) -> list[ForeignKey]:
 def _constraints(reader: Reader, cls: Class) -> list[ForeignKey]:
     """The foreign keys in `__table_args__`, each under its first column."""
     keys = []
-    for item in reader.items(_own(reader, cls, "__table_args__")):
+    for item in reader.items(reader.own(cls, "__table_args__")):
         if made := _call(reader, item, "ForeignKeyConstraint"):
             columns = reader.items(made.argument(0, "columns"))
             targets = reader.items(made.argument(1, "refcolumns"))

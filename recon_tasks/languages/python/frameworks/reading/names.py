@@ -24,7 +24,7 @@ _EXTERNAL = "external:python:"
 
 class ResolvedNames:
     def __init__(self, resolver: Resolver) -> None:
-        self._resolver, self._names = resolver, resolver.names
+        self.resolver, self._names = resolver, resolver.names
         self.lookups = resolver.lookups
         self.symbol = resolver.names.symbol
         self.fields = resolver.fields
@@ -34,7 +34,7 @@ class ResolvedNames:
 
     def find(self, path: str, name: str | facts.Import | facts.Earlier) -> Value:
         """What a global name or an import stands for."""
-        return _plain(self._resolver.frame(path).refer(name))
+        return _plain(self.resolver.frame(path).refer(name))
 
     def defines(self, path: str, name: str) -> bool:
         return self._names.is_node(path, name)
@@ -44,12 +44,12 @@ class ResolvedNames:
 
     def ancestors(self, cls: Class) -> list[Class | External]:
         """The class and those of its ancestors that are known, in C3 order."""
-        return [base for base in self._resolver.classes.mro(cls) if base is not None]
+        return [base for base in self.resolver.classes.mro(cls) if base is not None]
 
     def bases(self, cls: Class) -> list[Class | External | None]:
         """None for one that an object hands out, such as `db.Model`, or that is unknown."""
         found: list[Class | External | None] = []
-        for base in self._resolver.classes.bases(cls):
+        for base in self.resolver.classes.bases(cls):
             is_plain = base is not None and not (type(base) is External and base.receiver)
             found.append(values.bare(base) if base and is_plain else None)
         header = self.symbol(cls.path, cls.name).cls
@@ -65,7 +65,7 @@ class ResolvedNames:
 
     def in_class(self, cls: Class, name: str) -> Value:
         """The first that the project defines along the MRO, whatever outside bases come before."""
-        for base in self._resolver.classes.mro(cls):
+        for base in self.resolver.classes.mro(cls):
             if type(base) is Class:
                 member = f"{base.name}.{name}"
                 kind = self._names.kind(base.path, member)
@@ -100,13 +100,6 @@ class ResolvedNames:
     def returned(self, path: str, name: str) -> Snippet:
         return Snippet(path, self._names.returned(path, name))
 
-    def is_fixture(self, function: Function, parameter: str) -> bool:
-        """Whether pytest fills a parameter."""
-        return pytest.is_filled(self._resolver, function, parameter)
-
-    def fixture(self, function: Function, parameter: str) -> Function | None:
-        return pytest.fixture_for(self._resolver, function, parameter)
-
     def known_as(self, value: Value) -> str:
         """The package and last name of something from a library, as in `django.Model`."""
         if type(value) is External:
@@ -124,7 +117,7 @@ class ResolvedNames:
     def qualname(self, value: Value) -> str:
         if not isinstance(value, Class | Function | Variable | External):
             return ""
-        return self._resolver.qualname(value) or ""
+        return self.resolver.qualname(value) or ""
 
     def id_of(self, value: Value) -> str | None:
         """The id of a value's node, if it has one. Name it in an edge through `with_node`."""

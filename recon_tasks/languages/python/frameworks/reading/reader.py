@@ -44,6 +44,10 @@ class Reader:
             return None
         return Snippet(variable.path, symbol.value)
 
+    def own(self, cls: Class, name: str) -> Snippet | None:
+        """What a class's own body assigns to a name."""
+        return self.assigned(Variable(cls.path, f"{cls.name}.{name}"))
+
     def head(self, snippet: Snippet | None) -> Value:
         """What a snippet stands for, stopping at the first variable."""
         if snippet is None:
@@ -283,10 +287,8 @@ class Reader:
                 if symbol.function and symbol.function.returns is not None:
                     return self.value(Snippet(path, symbol.function.returns))
                 with self.limits as within_limits:
-                    returned = (
-                        self.value(self.names.returned(path, name)) if within_limits else None
-                    )
-                    return self.class_of(returned)
+                    if within_limits:
+                        return self.class_of(self.value(self.names.returned(path, name)))
             case Made(callee=Class() | External() as cls):
                 return cls
         return None

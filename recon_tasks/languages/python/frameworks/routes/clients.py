@@ -2,6 +2,7 @@
 
 from recon_tasks.languages.kit.framework import Findings
 from recon_tasks.languages.python import facts
+from recon_tasks.languages.python.frameworks.pytest import fixture_for, is_filled
 from recon_tasks.languages.python.frameworks.reading.file import File
 from recon_tasks.languages.python.frameworks.reading.strings import texts
 from recon_tasks.languages.python.frameworks.reading.values import (
@@ -69,8 +70,8 @@ def _holds_client(file: File, value: Value) -> bool:
             return _gives_client(file, function)
         case Given(annotation=Snippet(term=facts.Attribute(_, "test_client"))):
             return True  # `self.client = app.test_client()`
-        case Given(function, name, None) if file.names.is_fixture(function, name):
-            fixture = file.names.fixture(function, name)
+        case Given(function, name, None) if is_filled(file.names.resolver, function, name):
+            fixture = fixture_for(file.names.resolver, function, name)
             return _gives_client(file, fixture) if fixture else name in _OF_PLUGINS
     return False
 

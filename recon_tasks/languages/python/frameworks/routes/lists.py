@@ -10,12 +10,7 @@ from itertools import islice
 from typing import ClassVar
 
 from recon_tasks.languages.kit.framework import Findings
-from recon_tasks.languages.kit.routing.mounts import (
-    Mount,
-    Role,
-    Router,
-    unidentified,
-)
+from recon_tasks.languages.kit.routing.mounts import Mount, Role, Router, unidentified
 from recon_tasks.languages.python import facts
 from recon_tasks.languages.python.frameworks.reading.file import File
 from recon_tasks.languages.python.frameworks.reading.values import (

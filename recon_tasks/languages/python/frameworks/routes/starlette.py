@@ -2,12 +2,7 @@
 
 from recon_tasks.languages.kit.framework import Findings
 from recon_tasks.languages.kit.routing.endpoints import ANY, Action
-from recon_tasks.languages.kit.routing.mounts import (
-    Mount,
-    Needs,
-    Role,
-    Router,
-)
+from recon_tasks.languages.kit.routing.mounts import Mount, Needs, Role, Router
 from recon_tasks.languages.python.frameworks.reading.file import File
 from recon_tasks.languages.python.frameworks.reading.strings import texts
 from recon_tasks.languages.python.frameworks.reading.values import Made, Snippet, Value
