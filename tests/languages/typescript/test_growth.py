@@ -76,6 +76,15 @@ def generic_overloads(size):
     return overloads(size, "<T>")
 
 
+def overloads_for_many_files(size):
+    ways = (
+        f"class A{at} {{}}\nexport function f(a: {at}, then: (a: A{at}) => void): A{at};\n"
+        for at in range(size)
+    )
+    caller = 'import { f } from "./a";\nf(1, (a) => a.go()).open();'
+    return {"a.ts": "".join(ways)} | {f"b{at}.ts": caller for at in range(size)}
+
+
 @pytest.mark.parametrize(
     ("make", "expected"),
     [
@@ -83,6 +92,7 @@ def generic_overloads(size):
         (barrel_of_folders, {("lib/m7/index.ts::f7", "lib/m8/index.ts::f8")}),
         (overloads, {("a.ts", "a.ts::Box.open"), ("a.ts", "a.ts::Box.shut")}),
         (generic_overloads, {("a.ts", "a.ts::Box.open"), ("a.ts", "a.ts::Box.shut")}),
+        (overloads_for_many_files, {("b7.ts", "a.ts::f")}),
     ],
 )
 def test_four_times_the_input_costs_four_times_as_much(make, expected):

@@ -5,55 +5,46 @@ from functools import partial
 from tree_sitter import Node
 
 from recon_tasks.languages.kit.syntax import has_token, parts
-from recon_tasks.languages.typescript.extraction.definitions import (
-    define_function,
-    define_value,
-    function_in,
-)
+from recon_tasks.languages.typescript.extraction import definitions, scopes
 from recon_tasks.languages.typescript.extraction.functions import type_parameters, walk_function
-from recon_tasks.languages.typescript.extraction.scopes import (
-    INSTANCE,
-    MAX_STEPS,
-    STATIC,
-    TYPE,
-    VALUE,
-    Definition,
-    Lazy,
-    Scope,
-    This,
-)
+from recon_tasks.languages.typescript.extraction.outline import Declaration
+from recon_tasks.languages.typescript.extraction.scopes import Definition, Lazy, Scope, This
 from recon_tasks.languages.typescript.extraction.signatures import header
-from recon_tasks.languages.typescript.extraction.syntax import callee_of, holds_functions, unwrap
-from recon_tasks.languages.typescript.extraction.walker import Handler, Walker
-from recon_tasks.languages.typescript.facts import CALLED, IMPLEMENTS
-from recon_tasks.languages.typescript.terms import (
-    Member,
+from recon_tasks.languages.typescript.extraction.syntax import (
+    callee_of,
+    field,
+    holds_functions,
+    key_of,
+    unwrap,
 )
+from recon_tasks.languages.typescript.extraction.walker import Handlers, Walker
+from recon_tasks.languages.typescript.facts import CALLED, IMPLEMENTS
+from recon_tasks.languages.typescript.terms import Member
 
 _METHODS = ("method_definition", "method_signature", "abstract_method_signature")
 _FIELDS = ("public_field_definition", "field_definition", "property_signature")
 _TAGS = {"static": "static", "abstract": "abstract", "get": "property", "set": "property"}
 
+HANDLERS = Handlers()
 
+
+@HANDLERS.of("class", "class_declaration", "abstract_class_declaration")
 def _class(walker: Walker, node: Node, outer: Scope) -> None:
-    name, body = node.child_by_field_name("name"), node.child_by_field_name("body")
+    name, body = field(node, "name"), field(node, "body")
     text = walker.source.of(name) if name else "<class>"
     if node.type == "class":
         definition = walker.outline.defined.get(node.id) or walker.outline.define(text, outer.owner)
         definition.in_block |= node.id not in walker.outline.defined
     else:
         definition = walker.outline.declare(text, outer)
-    definition.spaces |= VALUE | TYPE
+    definition.spaces |= scopes.VALUE | scopes.TYPE
     walker.outline.defined[node.id] = definition
     scope = Scope(definition, outer)
     scope.names[text] = definition
     definition.type_parameters = type_parameters(walker, node, scope)
     definition.tags = tuple(tag for tag in definition.tags if tag != "interface")
     definition.tag(*["abstract"] * has_token(node, "abstract"))
-    signature = _heading(walker, node)
-    walker.outline.make_node(
-        definition, "class", name or node, node, walker.doc_start(node), signature
-    )
+    walker.outline.make_node(definition, "class", walker.declaration(node), _heading(walker, node))
     for child in node.named_children:
         if child.type == "decorator":
             decorate(walker, definition, child, outer)
@@ -76,21 +67,19 @@ def _heritage(walker: Walker, node: Node, definition: Definition, scope: Scope) 
         if clause.type == "implements_clause":
             definition.implements += _type_bases(walker, clause, IMPLEMENTS, scope)
             continue
-        base = clause.child_by_field_name("value") if clause.type == "extends_clause" else clause
+        base = field(clause, "value") if clause.type == "extends_clause" else clause
         if base is not None:
             definition.extends = (Lazy(clause, scope, "base"), *definition.extends)
             if walker.refer("inherits", base, scope) is None:
                 walker.outline.mention("inherits", base, callee_of(base) or base, scope)
-            walker.visit(
-                clause.child_by_field_name("type_arguments") if clause != base else None, scope
-            )
+            walker.visit(field(clause, "type_arguments") if clause != base else None, scope)
 
 
 def _type_bases(walker: Walker, clause: Node, kind: str, scope: Scope) -> tuple[Lazy, ...]:
     for base in parts(clause):
-        name = (base.child_by_field_name("name") if base.type == "generic_type" else None) or base
+        name = (field(base, "name") if base.type == "generic_type" else None) or base
         walker.outline.mention(kind, name, name, scope, "type name")
-        walker.visit(base.child_by_field_name("type_arguments"), scope)
+        walker.visit(field(base, "type_arguments"), scope)
     return tuple(Lazy(base, scope, "type") for base in parts(clause))
 
 
@@ -100,25 +89,25 @@ def decorate(walker: Walker, definition: Definition, decorator: Node, outer: Sco
         callee = callee_of(expression) or expression
         if walker.refer("decorated_by", callee, scope) is not None:
             definition.decorators += (walker.source.of(callee),)
-        walker.visit(expression.child_by_field_name("arguments"), scope)
+        walker.visit(field(expression, "arguments"), scope)
 
 
 def _members(walker: Walker, body: Node | None, owner: Definition, scope: Scope) -> None:
     decorators: list[Node] = []  # TypeScript's grammar puts a method's before it, not inside
     for node in body.named_children if body else ():
-        name = node.child_by_field_name("name") or node.child_by_field_name("property")
+        name = field(node, "name") or field(node, "property")
         if node.type == "decorator":
             decorators.append(node)
         elif name is not None and node.type in (*_METHODS, *_FIELDS):
             _member(walker, node, name, decorators, owner, scope)
             decorators = []
         elif node.type == "call_signature":
-            calls = walker.outline.member(owner, INSTANCE, CALLED)
+            calls = walker.outline.member(owner, scopes.INSTANCE, CALLED)
             calls.kind = "method"
             calls.functions.append(walk_function(walker, node, scope))
         elif node.type == "class_static_block":
             inner = Scope(owner, scope)
-            inner.this = This(owner, STATIC)
+            inner.this = This(owner, scopes.STATIC)
             walker.visit(node, inner)
         else:
             walker.visit(node, scope)
@@ -127,26 +116,26 @@ def _members(walker: Walker, body: Node | None, owner: Definition, scope: Scope)
 def _member(
     walker: Walker, node: Node, name: Node, decorators: list[Node], owner: Definition, scope: Scope
 ) -> None:
-    doc_at = (decorators[0] if decorators else node).start_byte
+    at = Declaration(name, node, (decorators[0] if decorators else node).start_byte)
     tokens = [word for child in node.children if not child.is_named for word in child.type.split()]
-    this = This(owner, STATIC if "static" in tokens or owner.is_object else INSTANCE)
+    this = This(owner, scopes.STATIC if "static" in tokens or owner.is_object else scopes.INSTANCE)
     definition = walker.outline.member(owner, this.side, _member_name(walker, name, scope))
     definition.tag(*(_TAGS[token] for token in tokens if token in _TAGS))
     for decorator in (*decorators, *node.children_by_field_name("decorator")):
         decorate(walker, definition, decorator, scope)
     if node.type in _METHODS:
-        define_function(walker, definition, node, name, node, doc_at, scope, this)
+        definitions.define_function(walker, definition, node, at, scope, this)
         if "set" in tokens:
             definition.functions.pop()  # a property's type is what its getter returns
         return
-    written = parts(node.child_by_field_name("type"))
+    written = parts(field(node, "type"))
     if node.type == "property_signature" and written and written[0].type == "function_type":
         signature = header(walker, written[0])
-        walker.outline.make_node(definition, "method", name, node, doc_at, signature)
+        walker.outline.make_node(definition, "method", at, signature)
         walk_function(walker, written[0], scope, definition)
     else:
-        value = node.child_by_field_name("value")
-        define_value(walker, definition, name, node, value, doc_at, scope, this)
+        value = field(node, "value")
+        definitions.define_value(walker, definition, value, at, scope, this)
 
 
 def _member_name(walker: Walker, name: Node, scope: Scope) -> str:
@@ -155,32 +144,34 @@ def _member_name(walker: Walker, name: Node, scope: Scope) -> str:
     return " ".join(walker.source.name(name).split())[:200] or '""'
 
 
+@HANDLERS.of("interface_declaration")
 def _interface(walker: Walker, node: Node, outer: Scope) -> None:
-    name = node.child_by_field_name("name") or node
-    definition = walker.outline.declare(walker.source.of(name), outer, TYPE)
+    name = field(node, "name") or node
+    definition = walker.outline.declare(walker.source.of(name), outer, scopes.TYPE)
     scope = Scope(definition, outer)
     parameters = type_parameters(walker, node, scope)
     definition.type_parameters = definition.type_parameters or parameters
     if definition.kind == "variable":
         definition.tag("interface")
-    signature = _heading(walker, node)
-    walker.outline.make_node(definition, "class", name, node, walker.doc_start(node), signature)
+    walker.outline.make_node(definition, "class", walker.declaration(node), _heading(walker, node))
     for clause in parts(node):
         if clause.type == "extends_type_clause":
             definition.extends += _type_bases(walker, clause, "inherits", scope)
-    scope.this = This(definition, INSTANCE)
-    _members(walker, node.child_by_field_name("body"), definition, scope)
+    scope.this = This(definition, scopes.INSTANCE)
+    _members(walker, field(node, "body"), definition, scope)
 
 
+@HANDLERS.of("type_alias_declaration")
 def _type_alias(walker: Walker, node: Node, outer: Scope) -> None:
     """The members of `type A = B & { c: C }` are nodes, like those of an interface."""
-    name, value = node.child_by_field_name("name") or node, node.child_by_field_name("value")
-    definition = walker.outline.declare(walker.source.of(name), outer, TYPE)
+    name, value = field(node, "name") or node, field(node, "value")
+    definition = walker.outline.declare(walker.source.of(name), outer, scopes.TYPE)
     scope = Scope(definition, outer)
     definition.type_parameters = type_parameters(walker, node, scope)
     definition.tag("type_alias")
-    signature = _heading(walker, node)
-    walker.outline.make_node(definition, "variable", name, node, walker.doc_start(node), signature)
+    walker.outline.make_node(
+        definition, "variable", walker.declaration(node), _heading(walker, node)
+    )
     operands, waiting = [], [value] if value else []
     while waiting:
         part = waiting.pop()
@@ -206,33 +197,37 @@ def _is_indexed(literal: Node) -> bool:
     return all(member.type == "index_signature" for member in parts(literal))
 
 
+@HANDLERS.of("enum_declaration")
 def _enum(walker: Walker, node: Node, outer: Scope) -> None:
-    name = node.child_by_field_name("name") or node
-    definition = walker.outline.declare(walker.source.of(name), outer, VALUE | TYPE)
+    name = field(node, "name") or node
+    definition = walker.outline.declare(walker.source.of(name), outer, scopes.VALUE | scopes.TYPE)
     definition.tag("enum")
-    walker.outline.make_node(definition, "class", name, node, walker.doc_start(node), "")
+    walker.outline.make_node(definition, "class", walker.declaration(node), "")
     scope = Scope(definition, outer)
     scope.is_top = True
-    body = node.child_by_field_name("body")
+    body = field(node, "body")
     for entry in body.named_children if body else ():
         if entry.is_extra or entry.is_error:
             walker.visit(entry, scope)
             continue
-        label = entry.child_by_field_name("name") or entry
+        label = field(entry, "name") or entry
         member = walker.outline.declare(_member_name(walker, label, scope), scope)
-        value = entry.child_by_field_name("value")
-        define_value(walker, member, label, entry, value, entry.start_byte, scope)
+        value = field(entry, "value")
+        definitions.define_value(
+            walker, member, value, Declaration(label, entry, entry.start_byte), scope
+        )
 
 
+@HANDLERS.of("internal_module", "module")
 def _namespace(walker: Walker, node: Node, scope: Scope) -> None:
-    name, body = node.child_by_field_name("name"), node.child_by_field_name("body")
+    name, body = field(node, "name"), field(node, "body")
     if name is None or name.type == "string":  # `declare module "x"` describes another file
         return walker.visit(body, scope)
     for part in walker.source.of(name).split("."):
-        definition = walker.outline.declare(part.strip(), scope, VALUE | TYPE)
+        definition = walker.outline.declare(part.strip(), scope, scopes.VALUE | scopes.TYPE)
         if not definition.line:
             definition.tag("namespace")
-            walker.outline.make_node(definition, "class", name, node, walker.doc_start(node), "")
+            walker.outline.make_node(definition, "class", walker.declaration(node), "")
         scope = Scope(definition, scope)
         scope.is_top, scope.hoists_to = True, scope
         scope.names.update((m.name, m) for m in definition.members.values() if m.spaces)
@@ -240,6 +235,7 @@ def _namespace(walker: Walker, node: Node, scope: Scope) -> None:
         walker.visit_children(body, scope)
 
 
+@HANDLERS.of("object")
 def _object(walker: Walker, node: Node, scope: Scope) -> None:
     """The functions in an object that is a node are its methods."""
     owner = walker.outline.defined.get(node.id)
@@ -249,21 +245,23 @@ def _object(walker: Walker, node: Node, scope: Scope) -> None:
         return walker.visit_children(node, scope)
     replaceable = 0
     for entry in node.named_children:
-        key = entry.child_by_field_name("key") or entry.child_by_field_name("name")
-        value = entry.child_by_field_name("value")
+        key = key_of(entry)
+        value = field(entry, "value")
         if key is not None and entry.type == "method_definition":
             _member(walker, entry, key, [], owner, scope)
         elif key is not None and value is not None:
-            member = walker.outline.member(owner, STATIC, _member_name(walker, key, scope))
-            if function_in(walker, value, scope) or holds_functions(unwrap(value)):
-                this = This(owner, STATIC)
-                define_value(walker, member, key, entry, value, entry.start_byte, scope, this)
+            member = walker.outline.member(owner, scopes.STATIC, _member_name(walker, key, scope))
+            if definitions.function_in(walker, value, scope) or holds_functions(unwrap(value)):
+                at = Declaration(key, entry, entry.start_byte)
+                definitions.define_value(
+                    walker, member, value, at, scope, This(owner, scopes.STATIC)
+                )
             else:
                 member.values.append(Lazy(value, scope))
                 walker.visit(value, scope)
         else:
             if entry.type == "shorthand_property_identifier":
-                member = walker.outline.member(owner, STATIC, walker.source.of(entry))
+                member = walker.outline.member(owner, scopes.STATIC, walker.source.of(entry))
                 member.values.append(Lazy(entry, scope))
             elif entry.type == "spread_element":
                 replaceable = len(owner.members)
@@ -278,20 +276,9 @@ def _object(walker: Walker, node: Node, scope: Scope) -> None:
 def _pass_on(walker: Walker, literal: Node, context: Lazy) -> None:
     """Expect of each function in an object what the object's expected type says of it."""
     for entry in literal.named_children:
-        key = entry.child_by_field_name("key") or entry.child_by_field_name("name")
-        if key is not None and len(context.steps) < MAX_STEPS:
-            value = entry.child_by_field_name("value") or entry
+        key = key_of(entry)
+        if key is not None and len(context.steps) < scopes.MAX_STEPS:
+            value = field(entry, "value") or entry
             walker.outline.contexts[value.id] = context.then(
                 partial(Member, name=walker.source.name(key))
             )
-
-
-HANDLERS: dict[str, Handler] = {
-    **dict.fromkeys(("class", "class_declaration", "abstract_class_declaration"), _class),
-    "interface_declaration": _interface,
-    "type_alias_declaration": _type_alias,
-    "enum_declaration": _enum,
-    "internal_module": _namespace,
-    "module": _namespace,
-    "object": _object,
-}

@@ -3,24 +3,29 @@
 from tree_sitter import Node
 
 from recon_tasks.languages.kit.syntax import has_token, parts
-from recon_tasks.languages.typescript.extraction import wrappers
 from recon_tasks.languages.typescript.extraction.functions import walk_function
+from recon_tasks.languages.typescript.extraction.outline import Declaration
 from recon_tasks.languages.typescript.extraction.patterns import bind, is_load, targets
 from recon_tasks.languages.typescript.extraction.scopes import Definition, Lazy, Scope, This
 from recon_tasks.languages.typescript.extraction.signatures import declared_type, header
-from recon_tasks.languages.typescript.extraction.syntax import FUNCTIONS, holds_functions, unwrap
-from recon_tasks.languages.typescript.extraction.walker import Handler, Walker
-from recon_tasks.languages.typescript.facts import WHOLE
-from recon_tasks.languages.typescript.terms import (
-    Each,
+from recon_tasks.languages.typescript.extraction.syntax import (
+    FUNCTIONS,
+    field,
+    holds_functions,
+    unwrap,
 )
+from recon_tasks.languages.typescript.extraction.walker import Handlers, Walker
+from recon_tasks.languages.typescript.facts import WHOLE
+from recon_tasks.languages.typescript.terms import Each
+
+HANDLERS = Handlers()
 
 
 def function_in(walker: Walker, value: Node | None, scope: Scope) -> Node | None:
     """The function that `value` is, casts and wrappers aside."""
     while value is not None and (value := unwrap(value)).type not in FUNCTIONS:
         is_cast = value.type == "as_expression"
-        value = parts(value)[0] if is_cast else wrappers.wrapped(walker.outline, value, scope)
+        value = parts(value)[0] if is_cast else walker.outline.wrapped(value, scope)
     return value
 
 
@@ -28,54 +33,47 @@ def define_function(
     walker: Walker,
     definition: Definition,
     function: Node,
-    first: Node,
-    whole: Node,
-    doc_at: int,
+    at: Declaration,
     scope: Scope,
     this: This | None = None,
 ) -> None:
-    """Make `definition` the node of `function`, which stands in the declaration `whole`."""
+    """Make `definition` the node of `function`."""
     kind = "method" if this else "function"
-    walker.outline.make_node(definition, kind, first, whole, doc_at, header(walker, function))
+    walker.outline.make_node(definition, kind, at, header(walker, function))
     if definition.functions and not definition.functions[0].has_body:
-        definition.end_line = walker.source.end_line(whole)  # overloads run on to the body
-    walk_function(walker, function, scope, definition, this, doc_at)
+        definition.end_line = walker.source.end_line(at.whole)  # overloads run on to the body
+    walk_function(walker, function, scope, definition, this, at.doc_at)
 
 
 def define_value(
     walker: Walker,
     definition: Definition,
-    first: Node,
-    whole: Node,
     value: Node | None,
-    doc_at: int,
+    at: Declaration,
     scope: Scope,
     this: This | None = None,
 ) -> None:
     """Make `definition` the node for `name = value`, of the kind that the value calls for."""
-    written = whole.child_by_field_name("type")
+    written = field(at.whole, "type")
     inner = Scope(definition, scope)
     if this is not None and definition.parent is this.definition and not this.definition.is_object:
         inner.this = this
-    definition.annotation = (
-        Lazy(written, inner, "type") if written else walker.outline.doc_type(doc_at, "@type", inner)
-    ) or definition.annotation
+    annotation = walker.outline.annotation(written, at.doc_at, "@type", inner)
+    definition.annotation = annotation or definition.annotation
     walker.visit(written, inner)
     function = function_in(walker, value, scope)
     if value is not None and definition.annotation is not None:
         walker.outline.contexts[(function or unwrap(value)).id] = definition.annotation
     if value is not None and function is not None:
-        define_function(walker, definition, function, first, whole, doc_at, inner, this)
+        define_function(walker, definition, function, at, inner, this)
         walker.visit(value, inner)  # the wrappers: the function itself is not walked twice
         return
     plain = unwrap(value) if value is not None else None
     if plain is not None and plain.type == "class":
         walker.outline.defined[plain.id] = definition
-        walker.doc_starts[plain.id] = doc_at
+        walker.doc_starts[plain.id] = at.doc_at
         return walker.visit(value, scope)
-    walker.outline.make_node(
-        definition, "variable", first, whole, doc_at, declared_type(walker, written)
-    )
+    walker.outline.make_node(definition, "variable", at, declared_type(walker, written))
     if plain is not None and plain.type == "object" and not definition.values:
         definition.is_object = True
         walker.outline.defined[plain.id] = definition
@@ -84,12 +82,14 @@ def define_value(
         walker.visit(value, inner)
 
 
+@HANDLERS.of("function_declaration", "generator_function_declaration", "function_signature")
 def _function_declaration(walker: Walker, node: Node, scope: Scope) -> None:
-    name = node.child_by_field_name("name")
+    name = field(node, "name")
     definition = walker.outline.declare(walker.source.of(name) if name else "default", scope)
-    define_function(walker, definition, node, name or node, node, walker.doc_start(node), scope)
+    define_function(walker, definition, node, walker.declaration(node), scope)
 
 
+@HANDLERS.of(*FUNCTIONS)
 def _function_expression(walker: Walker, node: Node, scope: Scope) -> None:
     if node.id in walker.outline.functions:
         return
@@ -99,18 +99,21 @@ def _function_expression(walker: Walker, node: Node, scope: Scope) -> None:
     else:
         definition = walker.outline.define(name, scope.owner)
         definition.provisional = True
-        define_function(walker, definition, node, node, node, -1, scope)
+        define_function(walker, definition, node, Declaration(node, node, -1), scope)
 
 
+@HANDLERS.of("function_type", "constructor_type", "call_signature")
+@HANDLERS.of("construct_signature", "method_signature", "method_definition")
 def _signature(walker: Walker, node: Node, scope: Scope) -> None:
     walk_function(walker, node, scope)
 
 
+@HANDLERS.of("lexical_declaration", "variable_declaration", "using_declaration")
 def _variables(walker: Walker, node: Node, scope: Scope) -> None:
     home = scope.hoists_to if node.type == "variable_declaration" else scope
     doc_at = walker.doc_start(node)
     for declarator in node.named_children:
-        pattern = declarator.child_by_field_name("name")
+        pattern = field(declarator, "name")
         if pattern is None or declarator.type != "variable_declarator":
             walker.visit(declarator, scope)
         else:
@@ -121,7 +124,7 @@ def _variables(walker: Walker, node: Node, scope: Scope) -> None:
 def _variable(
     walker: Walker, node: Node, pattern: Node, doc_at: int, scope: Scope, home: Scope
 ) -> None:
-    value, written = node.child_by_field_name("value"), node.child_by_field_name("type")
+    value, written = field(node, "value"), field(node, "type")
     if pattern.type == "identifier" and home is walker.outline.top:
         value = _without_export(walker, pattern, value)
     is_loaded = value is not None and is_load(walker, value)
@@ -132,10 +135,8 @@ def _variable(
         or (value is not None and value.type == "class")
     ):
         definition = walker.outline.declare(walker.source.of(pattern), home)
-        return define_value(walker, definition, pattern, node, value, doc_at, scope)
-    annotation = (
-        Lazy(written, scope, "type") if written else walker.outline.doc_type(doc_at, "@type", scope)
-    )
+        return define_value(walker, definition, value, Declaration(pattern, node, doc_at), scope)
+    annotation = walker.outline.annotation(written, doc_at, "@type", scope)
     walker.visit(written, scope)
     if value is not None and annotation is not None:
         walker.outline.contexts[unwrap(value).id] = annotation
@@ -154,7 +155,7 @@ def _variable(
         if value is not None:
             definition.values.append(held)
         if is_node:
-            walker.outline.make_node(definition, "variable", name, node, doc_at, "")
+            walker.outline.make_node(definition, "variable", Declaration(name, node, doc_at), "")
 
 
 def _without_export(walker: Walker, name: Node, value: Node | None) -> Node | None:
@@ -169,61 +170,36 @@ def _without_export(walker: Walker, name: Node, value: Node | None) -> Node | No
     return value
 
 
+@HANDLERS.of("for_in_statement")
 def _for_in(walker: Walker, node: Node, outer: Scope) -> None:
     scope = Scope(outer.owner, outer)
-    left, right = node.child_by_field_name("left"), node.child_by_field_name("right")
+    left, right = field(node, "left"), field(node, "right")
     if left is not None:
         item = Lazy(right, outer).then(Each) if right and has_token(node, "of") else None
-        keyword = node.child_by_field_name("kind")
+        keyword = field(node, "kind")
         if keyword is None:
             walker.outline.assignments += [
-                (t, held, scope) for t, held in targets(walker, left, item, scope)
+                (*it, scope) for it in targets(walker, left, item, scope)
             ]
         else:
             home = scope.hoists_to if keyword.type == "var" else scope
             for definition, _, held in bind(walker, left, item, scope, home):
                 definition.values.append(held)
     walker.visit(right, outer)
-    walker.visit(node.child_by_field_name("body"), scope)
+    walker.visit(field(node, "body"), scope)
 
 
+@HANDLERS.of("catch_clause")
 def _catch(walker: Walker, node: Node, outer: Scope) -> None:
     scope = Scope(outer.owner, outer)
-    pattern = node.child_by_field_name("parameter")
+    pattern = field(node, "parameter")
     if pattern is not None:
         for definition, _, _ in bind(walker, pattern, None, scope, scope):
             definition.values.append(None)
     walker.visit_children(node, scope, pattern)
 
 
+@HANDLERS.of("required_parameter", "optional_parameter", "type_predicate")
 def _labelled_element(walker: Walker, node: Node, scope: Scope) -> None:
     """The label in `[name: T]`, or the subject of `name is T`, is not a mention."""
-    walker.visit(node.child_by_field_name("type"), scope)
-
-
-HANDLERS: dict[str, Handler] = {
-    **dict.fromkeys(FUNCTIONS, _function_expression),
-    **dict.fromkeys(
-        ("function_declaration", "generator_function_declaration", "function_signature"),
-        _function_declaration,
-    ),
-    **dict.fromkeys(
-        (
-            "function_type",
-            "constructor_type",
-            "call_signature",
-            "construct_signature",
-            "method_signature",
-            "method_definition",
-        ),
-        _signature,
-    ),
-    **dict.fromkeys(
-        ("lexical_declaration", "variable_declaration", "using_declaration"), _variables
-    ),
-    **dict.fromkeys(
-        ("required_parameter", "optional_parameter", "type_predicate"), _labelled_element
-    ),
-    "for_in_statement": _for_in,
-    "catch_clause": _catch,
-}
+    walker.visit(field(node, "type"), scope)

@@ -5,11 +5,10 @@ from functools import partial
 from tree_sitter import Node
 
 from recon_tasks.languages.kit.syntax import has_token, parts
+from recon_tasks.languages.typescript.extraction import scopes
+from recon_tasks.languages.typescript.extraction.outline import Declaration
 from recon_tasks.languages.typescript.extraction.patterns import bind
 from recon_tasks.languages.typescript.extraction.scopes import (
-    INSTANCE,
-    STATIC,
-    TYPE,
     Definition,
     Function,
     Lazy,
@@ -17,11 +16,9 @@ from recon_tasks.languages.typescript.extraction.scopes import (
     This,
 )
 from recon_tasks.languages.typescript.extraction.signatures import declared_type
-from recon_tasks.languages.typescript.extraction.syntax import FUNCTIONS
+from recon_tasks.languages.typescript.extraction.syntax import FUNCTIONS, field
 from recon_tasks.languages.typescript.extraction.walker import Walker, note_result
-from recon_tasks.languages.typescript.terms import (
-    Parameter,
-)
+from recon_tasks.languages.typescript.terms import Parameter
 
 _PROPERTY_MODIFIERS = ("accessibility_modifier", "readonly", "override_modifier")
 
@@ -35,14 +32,14 @@ def walk_function(
     doc_at: int = -1,
 ) -> Function:
     """Walk anything that has parameters. With a definition, that is the source of its edges."""
-    body = node.child_by_field_name("body")
+    body = field(node, "body")
     function = walker.outline.functions[node.id] = Function(
         has_body=body is not None,
         is_async=has_token(node, "async"),
         is_generator=has_token(node, "*"),
     )
     if node.type != "arrow_function" and node.type in FUNCTIONS:
-        own_name = node.child_by_field_name("name")
+        own_name = field(node, "name")
         if own_name is not None:
             outer = Scope(outer.owner, outer)
             itself = walker.outline.declare(walker.source.of(own_name), outer)
@@ -57,23 +54,19 @@ def walk_function(
             and walker.source.is_javascript
             and definition.name[:1].isupper()
         ):
-            scope.this = This(definition, INSTANCE)  # a constructor from before `class`
+            scope.this = This(definition, scopes.INSTANCE)  # a constructor from before `class`
     if definition is not None:
         definition.functions.append(function)
         definition.tag(*["async"] * function.is_async)
         walker.outline.defined[node.id] = definition
     function.type_parameters = list(type_parameters(walker, node, scope))
 
-    single = node.child_by_field_name("parameter")
-    for parameter in [single] if single else parts(node.child_by_field_name("parameters")):
+    single = field(node, "parameter")
+    for parameter in [single] if single else parts(field(node, "parameters")):
         _parameter(walker, parameter, node, scope, function, doc_at)
-    returns = node.child_by_field_name("return_type") or node.child_by_field_name("type")
+    returns = field(node, "return_type") or field(node, "type")
     walker.visit(returns, scope)
-    function.annotation = (
-        Lazy(returns, scope, "type")
-        if returns
-        else walker.outline.doc_type(doc_at, "@returns", scope)
-    )
+    function.annotation = walker.outline.annotation(returns, doc_at, "@returns", scope)
     if body is not None:
         optional, walker.optional = walker.optional, False
         if body.type == "statement_block":
@@ -87,13 +80,10 @@ def walk_function(
 
 def type_parameters(walker: Walker, node: Node, scope: Scope) -> tuple[Definition, ...]:
     found = []
-    for parameter in parts(node.child_by_field_name("type_parameters")):
-        name, bound = (
-            parameter.child_by_field_name("name"),
-            parameter.child_by_field_name("constraint"),
-        )
+    for parameter in parts(field(node, "type_parameters")):
+        name, bound = (field(parameter, "name"), field(parameter, "constraint"))
         if name is not None:
-            definition = walker.outline.declare(walker.source.of(name), scope, TYPE)
+            definition = walker.outline.declare(walker.source.of(name), scope, scopes.TYPE)
             definition.kind = "parameter"
             definition.meaning = Lazy(bound, scope, "type") if bound else None
             walker.visit_children(parameter, scope, name)
@@ -105,21 +95,19 @@ def _parameter(
     walker: Walker, node: Node, parent: Node, scope: Scope, function: Function, doc_at: int
 ) -> None:
     is_typed = node.type in ("required_parameter", "optional_parameter")
-    pattern = node.child_by_field_name("pattern") if is_typed else node
+    pattern = field(node, "pattern") if is_typed else node
     if pattern is None:
         return
-    written = node.child_by_field_name("type")
+    written = field(node, "type")
     if is_typed:
         walker.visit_children(node, scope, pattern)
-    plain = pattern.child_by_field_name("left") or pattern
+    plain = field(pattern, "left") or pattern
     name = walker.source.of(plain) if plain.type == "identifier" else ""
-    annotation = (
-        Lazy(written, scope, "type") if written else walker.outline.doc_type(doc_at, name, scope)
-    )
+    annotation = walker.outline.annotation(written, doc_at, name, scope)
     if pattern.type == "this":
         itself = walker.outline.declare("this", scope)
         itself.annotation = annotation
-        scope.this = This(itself, STATIC)
+        scope.this = This(itself, scopes.STATIC)
         return
     position = len(function.parameters)
     function.parameters.append(annotation)
@@ -127,13 +115,13 @@ def _parameter(
     if is_rest:
         function.variadic, pattern = True, parts(pattern)[0]
     elif node.type not in ("optional_parameter", "assignment_pattern") and not (
-        node.child_by_field_name("value")
+        field(node, "value")
     ):
         function.required = position + 1
     value = annotation
     if value is None and not is_rest and parent.id in walker.outline.contexts:
         value = walker.outline.contexts[parent.id].then(partial(Parameter, position=position))
-    default = node.child_by_field_name("value") or pattern.child_by_field_name("right")
+    default = field(node, "value") or field(pattern, "right")
     fallback = Lazy(default, scope) if default else None
     if value is None and default is not None and default.type == "new_expression":
         value = fallback
@@ -145,8 +133,11 @@ def _parameter(
             function.names[-1], definition.default = definition, fallback
             definition.is_parameter = function in scope.owner.functions[-1:]
     if name and scope.this and any(child.type in _PROPERTY_MODIFIERS for child in node.children):
-        field = walker.outline.member(scope.this.definition, INSTANCE, name)
-        field.annotation = annotation
+        member = walker.outline.member(scope.this.definition, scopes.INSTANCE, name)
+        member.annotation = annotation
         walker.outline.make_node(
-            field, "variable", pattern, node, node.start_byte, declared_type(walker, written)
+            member,
+            "variable",
+            Declaration(pattern, node, node.start_byte),
+            declared_type(walker, written),
         )

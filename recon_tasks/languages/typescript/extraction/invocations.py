@@ -6,27 +6,12 @@ The tests here only decide what is worth keeping. What a call is, linking decide
 import re
 from collections.abc import Iterator
 
-from tree_sitter import Node
-
+from recon_tasks.languages.typescript import facts
 from recon_tasks.languages.typescript.extraction.expressions import Terms
 from recon_tasks.languages.typescript.extraction.outline import Call, Outline
 from recon_tasks.languages.typescript.extraction.scopes import VALUE, Definition
-from recon_tasks.languages.typescript.extraction.syntax import FUNCTIONS, Source
-from recon_tasks.languages.typescript.facts import (
-    ASSIGNED,
-    FORWARDS,
-    VERBS,
-    Assignment,
-    Forward,
-    Invocation,
-)
-from recon_tasks.languages.typescript.terms import (
-    Declared,
-    Entries,
-    Member,
-    Template,
-    Term,
-)
+from recon_tasks.languages.typescript.extraction.syntax import FUNCTIONS, Source, field
+from recon_tasks.languages.typescript.terms import Declared, Entries, Member, Template, Term
 
 _ADDRESS = r"ur[il]|path|endpoint|route|resource|href"
 _NAMES_ADDRESS = re.compile(rf"(?:api|relative|request|sub)?(?:{_ADDRESS})(?:name)?", re.IGNORECASE)
@@ -35,10 +20,12 @@ _MAX_FORWARDS = 8
 _MAX_LOCALS = 4
 
 
-def collect(outline: Outline, terms: Terms, declarations: dict[str, object]) -> list[Invocation]:
+def collect(
+    outline: Outline, terms: Terms, declarations: dict[str, object]
+) -> list[facts.Invocation]:
     """The file's invocations. One whose address is a parameter is declared for callers as well."""
     source, cues, found = outline.source, outline.cues, []
-    forwards: dict[str, list[Forward]] = {}
+    forwards: dict[str, list[facts.Forward]] = {}
     in_argument = re.compile("|".join(("/", _ADDRESS, *sorted(cues.arguments))), re.IGNORECASE)
     in_variable = re.compile("|".join((r"""["'`][^ ]*/""", *sorted(cues.variables))))
     for call in outline.calls:
@@ -50,15 +37,15 @@ def collect(outline: Outline, terms: Terms, declarations: dict[str, object]) -> 
         owner = call.scope.owner
         arguments = terms.arguments(call.arguments, call.scope)
         if supplier := _supplier(arguments, owner, terms):
-            forwards.setdefault(owner.key, []).append(Forward(callee, arguments))
-        line = source.line(call.callee.child_by_field_name("property") or call.callee)
+            forwards.setdefault(owner.key, []).append(facts.Forward(callee, arguments))
+        line = source.line(field(call.callee, "property") or call.callee)
         is_forward = _NAMES_ADDRESS.fullmatch(supplier) is not None
-        found.append(Invocation(owner.index, callee, arguments, line, is_forward))
+        found.append(facts.Invocation(owner.index, callee, arguments, line, is_forward))
     for key, calls in forwards.items():
-        declarations[FORWARDS + key] = calls[:_MAX_FORWARDS]
+        declarations[facts.FORWARDS + key] = calls[:_MAX_FORWARDS]
     for ending in sorted(cues.assignments):
         if assignments := list(_assignments(ending, outline, terms)):
-            declarations[ASSIGNED + ending] = assignments
+            declarations[facts.ASSIGNED + ending] = assignments
     return found
 
 
@@ -68,20 +55,13 @@ def _is_wanted(
     for argument in call.arguments[:2]:
         if argument.type in FUNCTIONS or argument.type == "regex":
             continue
-        if in_argument.search(_glance(argument, source)):
+        if in_argument.search(source.start(argument, _GLANCE)):
             return True
-        local = (
-            call.scope.find(source.of(argument), VALUE) if argument.type == "identifier" else None
-        )
-        for value in local.values[:1] if local else ():
-            if value and value.expression and in_variable.match(_glance(value.expression, source)):
-                return True
+        local = argument.type == "identifier" and call.scope.find(source.of(argument), VALUE)
+        held = local.values[0].expression if local and local.values and local.values[0] else None
+        if held and in_variable.match(source.start(held, _GLANCE)):
+            return True
     return False
-
-
-def _glance(node: Node, source: Source) -> str:
-    start = node.start_byte
-    return source.letters[start : min(node.end_byte, start + _GLANCE)]
 
 
 def _supplier(arguments: tuple[Term, ...], function: Definition, terms: Terms) -> str:
@@ -89,7 +69,7 @@ def _supplier(arguments: tuple[Term, ...], function: Definition, terms: Terms) -
     pieces = _pieces(arguments[0], function, terms, _MAX_LOCALS)
     first = pieces[0] if len(pieces) == 1 else None
     word = first.name if isinstance(first, Definition) else first or ""
-    if len(arguments) > 1 and word.lower() in ("method", *VERBS):
+    if len(arguments) > 1 and word.lower() in ("method", *facts.VERBS):
         pieces = _pieces(arguments[1], function, terms, _MAX_LOCALS)
     before, supplier = "", ""
     for piece in pieces:
@@ -121,11 +101,11 @@ def _pieces(
     return [None]
 
 
-def _assignments(ending: str, outline: Outline, terms: Terms) -> Iterator[Assignment]:
+def _assignments(ending: str, outline: Outline, terms: Terms) -> Iterator[facts.Assignment]:
     for target, value, scope in outline.assignments:
         if outline.source.letters.endswith(f".{ending}", 0, target.end_byte):
             receiver = terms.expression(target, scope)
             for _ in ending.split("."):
                 receiver = receiver.owner if isinstance(receiver, Member) else None
             if receiver is not None:
-                yield Assignment(receiver, terms.of(value))
+                yield facts.Assignment(receiver, terms.of(value))

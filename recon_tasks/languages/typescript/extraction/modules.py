@@ -3,38 +3,27 @@
 from tree_sitter import Node
 
 from recon_tasks.languages.kit.syntax import has_token, parts
-from recon_tasks.languages.typescript.extraction import wrappers
+from recon_tasks.languages.typescript.extraction import definitions, scopes
 from recon_tasks.languages.typescript.extraction.classes import decorate
-from recon_tasks.languages.typescript.extraction.definitions import (
-    define_function,
-    define_value,
-    function_in,
-)
+from recon_tasks.languages.typescript.extraction.outline import Declaration
 from recon_tasks.languages.typescript.extraction.patterns import is_load, targets
-from recon_tasks.languages.typescript.extraction.scopes import (
-    INSTANCE,
-    STATIC,
-    TYPE,
-    VALUE,
-    Lazy,
-    Scope,
-    This,
-)
-from recon_tasks.languages.typescript.extraction.syntax import arguments_of, unwrap
-from recon_tasks.languages.typescript.extraction.walker import Handler, Walker
+from recon_tasks.languages.typescript.extraction.scopes import Lazy, Scope, This
+from recon_tasks.languages.typescript.extraction.syntax import arguments_of, field, key_of, unwrap
+from recon_tasks.languages.typescript.extraction.walker import Handlers, Walker
 from recon_tasks.languages.typescript.facts import WHOLE
-from recon_tasks.languages.typescript.terms import (
-    Imported,
-)
+from recon_tasks.languages.typescript.terms import Imported
 
 _NAMES = ("identifier", "member_expression", "shorthand_property_identifier")
 _EXPORTS = (["exports"], ["module", "exports"])
 
+HANDLERS = Handlers()
 
+
+@HANDLERS.of("import_statement")
 def _import(walker: Walker, node: Node, scope: Scope) -> None:
     clause = next((c for c in parts(node) if c.type.endswith("_clause")), None)
     walker.outline.is_es |= clause is None or clause.type == "import_clause"
-    origin = node.child_by_field_name("source") or (clause and clause.child_by_field_name("source"))
+    origin = field(node, "source") or (clause and field(clause, "source"))
     specifier = walker.source.string(origin)
     if origin is None or specifier is None:
         return
@@ -48,7 +37,9 @@ def _import(walker: Walker, node: Node, scope: Scope) -> None:
         elif part.type == "named_imports":
             bound += [(local, name, is_type) for name, local, is_type in _specifiers(walker, part)]
     for local, name, _ in bound:
-        definition = walker.outline.declare(walker.source.of(local), scope, VALUE | TYPE)
+        definition = walker.outline.declare(
+            walker.source.of(local), scope, scopes.VALUE | scopes.TYPE
+        )
         definition.imported = Imported(specifier, name)
     only_types = has_token(node, "type") or (bool(bound) and all(is_type for *_, is_type in bound))
     names = [name for _, name, _ in bound]
@@ -60,26 +51,24 @@ def _import(walker: Walker, node: Node, scope: Scope) -> None:
 def _specifiers(walker: Walker, clause: Node) -> list[tuple[str, Node, bool]]:
     """For each `type a as b`: `a`, the syntax of `b`, and whether it says `type`."""
     return [
-        (
-            walker.source.name(name),
-            entry.child_by_field_name("alias") or name,
-            has_token(entry, "type"),
-        )
+        (walker.source.name(name), field(entry, "alias") or name, has_token(entry, "type"))
         for entry in parts(clause)
-        if (name := entry.child_by_field_name("name")) is not None
+        if (name := field(entry, "name")) is not None
     ]
 
 
+@HANDLERS.of("import_alias")
 def _import_alias(walker: Walker, node: Node, scope: Scope) -> None:
     name, *targets = parts(node)
-    definition = walker.outline.declare(walker.source.of(name), scope, VALUE | TYPE)
+    definition = walker.outline.declare(walker.source.of(name), scope, scopes.VALUE | scopes.TYPE)
     definition.values += [Lazy(target, scope, "type name") for target in targets]
 
 
+@HANDLERS.of("export_statement")
 def _export(walker: Walker, node: Node, scope: Scope) -> None:
-    declaration = node.child_by_field_name("declaration")
+    declaration = field(node, "declaration")
     walker.outline.is_es |= scope is walker.outline.top and not has_token(node, "=")
-    specifier = walker.source.string(node.child_by_field_name("source"))
+    specifier = walker.source.string(field(node, "source"))
     clause = next((c for c in parts(node) if c.type == "export_clause"), None)
     if declaration is not None:
         _export_declaration(walker, node, declaration, scope)
@@ -89,12 +78,14 @@ def _export(walker: Walker, node: Node, scope: Scope) -> None:
         _reexport(walker, node, specifier, clause)
     elif clause is not None:
         for entry in parts(clause):
-            if (name := entry.child_by_field_name("name")) is not None:
-                alias = entry.child_by_field_name("alias") or name
+            if (name := field(entry, "name")) is not None:
+                alias = field(entry, "alias") or name
                 walker.outline.export(walker.source.name(alias), Lazy(name, scope, "any name"))
     elif not has_token(node, "namespace") and (values := parts(node)):
         name_given = "default" if has_token(node, "default") else WHOLE
-        _export_value(walker, name_given, node, node, values[-1], node.start_byte, scope)
+        _export_value(
+            walker, name_given, values[-1], Declaration(node, node, node.start_byte), scope
+        )
 
 
 def _export_declaration(walker: Walker, node: Node, declaration: Node, scope: Scope) -> None:
@@ -109,11 +100,8 @@ def _export_declaration(walker: Walker, node: Node, declaration: Node, scope: Sc
     if scope is not walker.outline.top:
         return
     names = [d.name for d in walker.outline.definitions[before:] if scope.names.get(d.name) is d]
-    for part in (
-        declaration,
-        *parts(declaration)[: 0 if declaration.child_by_field_name("name") else None],
-    ):
-        if (name := part.child_by_field_name("name")) is not None:  # merged with an earlier one
+    for part in (declaration, *parts(declaration)[: 0 if field(declaration, "name") else None]):
+        if (name := field(part, "name")) is not None:  # merged with an earlier one
             names.append(walker.source.of(name))
     for text in dict.fromkeys(names):
         if text in scope.names:
@@ -141,17 +129,15 @@ def _reexport(walker: Walker, node: Node, specifier: str, clause: Node | None) -
     walker.outline.add_import(specifier, node, *["type_only"] * only_types, names=names)
 
 
-def _export_value(
-    walker: Walker, name: str, first: Node, whole: Node, value: Node, doc_at: int, scope: Scope
-) -> None:
+def _export_value(walker: Walker, name: str, value: Node, at: Declaration, scope: Scope) -> None:
     """Export an expression. Unless it only names something else, it becomes a node."""
     while value.type == "assignment_expression" and walker.source.of(parts(value)[0]) == "exports":
         value = parts(value)[-1]
-    plain = unwrap(wrappers.wrapped(walker.outline, unwrap(value), scope) or value)
+    plain = unwrap(walker.outline.wrapped(unwrap(value), scope) or value)
     if (
         plain.type in (*_NAMES, "assignment_expression", "undefined")
         or is_load(walker, plain)
-        or walker.source.of(plain)[:5] == "void "
+        or walker.source.start(plain, 5) == "void "
     ):
         walker.outline.export(
             name, Lazy(plain, scope, "any name" if plain.type == "identifier" else "expression")
@@ -162,26 +148,30 @@ def _export_value(
     elif name == WHOLE and plain.type == "object":
         _export_entries(walker, plain, scope)
     else:
-        own = plain.child_by_field_name("name") if name in (WHOLE, "default") else None
+        own = field(plain, "name") if name in (WHOLE, "default") else None
         text = walker.source.of(own) if own else "default" if name == WHOLE else name
         definition = walker.outline.define(text, walker.outline.module)
         definition.in_block = True  # a declaration of the same name keeps the plain id
         walker.outline.export(name, Lazy(definition, scope))
         if value.type == "method_definition":
-            define_function(walker, definition, value, first, whole, doc_at, scope)
+            definitions.define_function(walker, definition, value, at, scope)
         else:
-            define_value(walker, definition, first, whole, value, doc_at, scope)
+            definitions.define_value(walker, definition, value, at, scope)
 
 
 def _export_entries(walker: Walker, literal: Node, scope: Scope) -> None:
     for entry in literal.named_children:
-        key = entry.child_by_field_name("key") or entry.child_by_field_name("name")
+        key = key_of(entry)
         if entry.type == "shorthand_property_identifier":
             key = entry
         if key is not None and key.type != "computed_property_name":
-            value = entry.child_by_field_name("value") or entry
+            value = field(entry, "value") or entry
             _export_value(
-                walker, walker.source.name(key), key, entry, value, entry.start_byte, scope
+                walker,
+                walker.source.name(key),
+                value,
+                Declaration(key, entry, entry.start_byte),
+                scope,
             )
             continue
         if entry.type == "spread_element" and is_load(walker, parts(entry)[0]):
@@ -195,6 +185,7 @@ def _export_all(walker: Walker, load: Node) -> None:
             walker.outline.stars.append(specifier)
 
 
+@HANDLERS.of("ambient_declaration")
 def _statement(walker: Walker, node: Node, scope: Scope) -> None:
     """`declare` and a bare `namespace` keep the comment that stands before them."""
     for child in node.named_children:
@@ -203,8 +194,9 @@ def _statement(walker: Walker, node: Node, scope: Scope) -> None:
         walker.visit(child, scope)
 
 
+@HANDLERS.of("assignment_expression")
 def _assignment(walker: Walker, node: Node, scope: Scope) -> None:
-    left, right = node.child_by_field_name("left"), node.child_by_field_name("right")
+    left, right = field(node, "left"), field(node, "right")
     if left is None or right is None:
         return walker.visit_children(node, scope)
     if left.type == "member_expression" and _defines(walker, node, left, right, scope):
@@ -221,40 +213,33 @@ def _defines(walker: Walker, node: Node, left: Node, right: Node, scope: Scope) 
     *receiver, name = path = _dotted(walker, left)
     if not receiver:
         return False
-    first = scope.find(receiver[0], VALUE)
-    label = left.child_by_field_name("property") or left
+    first = scope.find(receiver[0], scopes.VALUE)
+    at = Declaration(field(left, "property") or left, node, node.start_byte)
     if first is None and (path == _EXPORTS[1] or receiver in _EXPORTS):
         exported = WHOLE if path == _EXPORTS[1] else name
-        _export_value(walker, exported, label, node, right, node.start_byte, scope)
+        _export_value(walker, exported, right, at, scope)
         return True
-    function = function_in(walker, right, scope)
+    function = definitions.function_in(walker, right, scope)
     if function is None:
         if first and first.line and len(receiver) == 1 and right.type == "assignment_expression":
-            walker.outline.member(
-                first, STATIC, name
-            )  # `a.b = a.c = function`: the assignment fills it
+            walker.outline.member(first, scopes.STATIC, name)  # for `a.b = a.c = function` to fill
         return False
     if receiver == ["this"] and scope.this and _is_constructor(scope):
         this = scope.this
-    elif (
-        first is not None
-        and first.line
-        and scope.function is None
-        and receiver[1:] in ([], ["prototype"])
-    ):
-        this = This(first, INSTANCE if receiver[1:] else STATIC)
+    elif first and first.line and not scope.function and receiver[1:] in ([], ["prototype"]):
+        this = This(first, scopes.INSTANCE if receiver[1:] else scopes.STATIC)
     else:
         return False
     if this.side + name in this.definition.members:
         return False
     member = walker.outline.member(this.definition, this.side, name)
-    define_function(walker, member, function, label, node, node.start_byte, scope, this)
+    definitions.define_function(walker, member, function, at, scope, this)
     walker.visit(right, scope)
     return True
 
 
 def _is_constructor(scope: Scope) -> bool:
-    return scope.owner.name == "constructor" or scope.this == This(scope.owner, INSTANCE)
+    return scope.owner.name == "constructor" or scope.this == This(scope.owner, scopes.INSTANCE)
 
 
 def _dotted(walker: Walker, node: Node) -> list[str]:
@@ -264,12 +249,3 @@ def _dotted(walker: Walker, node: Node) -> list[str]:
         node, *_, name = parts(node)
         names.insert(0, walker.source.of(name))
     return [walker.source.of(node), *names] if node.type in ("identifier", "this") else [""]
-
-
-HANDLERS: dict[str, Handler] = {
-    "import_statement": _import,
-    "import_alias": _import_alias,
-    "export_statement": _export,
-    "ambient_declaration": _statement,
-    "assignment_expression": _assignment,
-}

@@ -1,17 +1,9 @@
 """Turns names into terms, and notes which definitions they stand for. Internal."""
 
+from recon_tasks.languages.typescript import terms
 from recon_tasks.languages.typescript.extraction.forms import MAX_DEPTH
 from recon_tasks.languages.typescript.extraction.scopes import INSTANCE, VALUE, Definition, Scope
-from recon_tasks.languages.typescript.terms import (
-    Declared,
-    Form,
-    Free,
-    Imported,
-    Member,
-    Self,
-    Super,
-    Term,
-)
+from recon_tasks.languages.typescript.terms import Form, Term
 
 
 class Names:
@@ -27,22 +19,22 @@ class Names:
         if definition.key not in self.named:
             self.named[definition.key] = definition
             self.undeclared.append(definition)
-        return Declared(definition.key)
+        return terms.Declared(definition.key)
 
     def plain(self, name: str, scope: Scope, spaces: int) -> Form:
         found = scope.find(name, spaces)
         if found is not None:
             return self.defined(found)
         if name.startswith("import("):  # in a type, masked for the grammar, or in JSDoc
-            return Imported(name[8:-2])
-        return Free(name)
+            return terms.Imported(name[8:-2])
+        return terms.Free(name)
 
     def dotted(self, text: str, scope: Scope, spaces: int) -> Form:
         end = text.find(")") + 1
         first, *rest = text[end:].split(".")
         term = self.plain(text[:end] + first.strip(), scope, spaces | VALUE if rest else spaces)
         for name in rest[:MAX_DEPTH]:
-            term = Member(term, name.strip())
+            term = terms.Member(term, name.strip())
         return term
 
     def this(self, word: str, scope: Scope) -> Term:
@@ -51,10 +43,10 @@ class Names:
         definition, side = scope.this
         itself = self.defined(definition)
         if word == "super":
-            return Super(definition.key, side == INSTANCE)
-        return Self(definition.key) if side == INSTANCE else itself
+            return terms.Super(definition.key, side == INSTANCE)
+        return terms.Self(definition.key) if side == INSTANCE else itself
 
     def may_be_imported(self, term: Form) -> bool:
-        if isinstance(term, Declared):
+        if isinstance(term, terms.Declared):
             return self.named[term.key].is_loaded
-        return isinstance(term, Imported)
+        return isinstance(term, terms.Imported)

@@ -5,20 +5,13 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
+from recon_tasks.languages.kit.syntax import parts
 from recon_tasks.languages.typescript.cues import Cues
-from recon_tasks.languages.typescript.extraction import jsdoc
-from recon_tasks.languages.typescript.extraction.scopes import (
-    LOCAL,
-    STATIC,
-    VALUE,
-    Definition,
-    Function,
-    Lazy,
-    Role,
-    Scope,
-)
-from recon_tasks.languages.typescript.extraction.syntax import Source
+from recon_tasks.languages.typescript.extraction import jsdoc, scopes, syntax
+from recon_tasks.languages.typescript.extraction.scopes import Definition, Function, Lazy, Scope
+from recon_tasks.languages.typescript.extraction.syntax import Source, field
 from recon_tasks.languages.typescript.facts import Import
+from recon_tasks.languages.typescript.terms import Imported
 
 MAX_SIGNATURE = 300
 
@@ -41,13 +34,22 @@ class Call(NamedTuple):
     scope: Scope
 
 
+class Declaration(NamedTuple):
+    """Where a node is declared."""
+
+    name: Node  # gives the first line
+    whole: Node  # gives the last
+    doc_at: int  # where its comment would end
+
+
 class Outline:
     """The definitions, mentions, imports and exports of a file."""
 
     def __init__(self, source: Source, cues: Cues) -> None:
         self.source = source
         self.cues = cues
-        self.module = Definition("", None, LOCAL)
+        self._wrapping = {it.specifier for it in cues.wrappers | cues.loaders}
+        self.module = Definition("", None, scopes.LOCAL)
         self.module.kind, self.module.line = "module", 1
         self.module.end_line = source.end_line(source.root)
         self.top = Scope(self.module)
@@ -57,6 +59,7 @@ class Outline:
         self.imports: list[Import] = []
         self.exports: dict[str, list[Lazy]] = {}
         self.is_es = False
+        self._may_wrap = False  # it imports a module that has one of the cues' wrappers or loaders
         self.stars: list[str] = []
         self.assignments: list[tuple[Node, Lazy | None, Scope]] = []
         self.docs: dict[int, str] = {}  # by the offset of what follows the comment
@@ -65,12 +68,12 @@ class Outline:
         self.defined: dict[int, Definition] = {}  # functions, classes and objects that are nodes
         self.contexts: dict[int, Lazy] = {}  # the type that a function is expected to have
 
-    def declare(self, name: str, scope: Scope, spaces: int = VALUE) -> Definition:
+    def declare(self, name: str, scope: Scope, spaces: int = scopes.VALUE) -> Definition:
         """The definition of `name` in `scope`, made if it is new."""
         definition = scope.names.get(name)
         if definition is None:
             if scope.is_top and scope.owner is not self.module:  # in a namespace
-                definition = self.member(scope.owner, STATIC, name)
+                definition = self.member(scope.owner, scopes.STATIC, name)
             else:
                 definition = self.define(name, scope.owner)
                 definition.in_block = not scope.is_top and (
@@ -82,7 +85,7 @@ class Outline:
         definition.spaces |= spaces
         return definition
 
-    def define(self, name: str, parent: Definition, side: str = LOCAL) -> Definition:
+    def define(self, name: str, parent: Definition, side: str = scopes.LOCAL) -> Definition:
         """A new definition that no scope holds."""
         definition = Definition(name, parent, side)
         self.definitions.append(definition)
@@ -94,39 +97,65 @@ class Outline:
             found = parent.members[side + name] = self.define(name, parent, side)
         return found
 
-    def make_node(
-        self,
-        definition: Definition,
-        kind: str,
-        first: Node,
-        whole: Node,
-        doc_at: int,
-        signature: str,
-    ) -> None:
+    def make_node(self, definition: Definition, kind: str, at: Declaration, signature: str) -> None:
         """Make a definition a node. Of merged declarations, the first with a value describes it."""
         if not definition.line or (definition.kind == "variable" and kind != "variable"):
             definition.kind = kind
-            definition.line = self.source.line(first)
-            definition.end_line = self.source.end_line(whole)
+            definition.line = self.source.line(at.name)
+            definition.end_line = self.source.end_line(at.whole)
             definition.signature = _one_line(signature)
-        definition.docstring = definition.docstring or self.docs.get(doc_at, "")
+        definition.docstring = definition.docstring or self.docs.get(at.doc_at, "")
 
-    def doc_type(self, doc_at: int, tag: str, scope: Scope) -> Lazy | None:
-        """The type that the JSDoc comment before `doc_at` gives under `tag`."""
+    def annotation(self, written: Node | None, doc_at: int, tag: str, scope: Scope) -> Lazy | None:
+        """The written type, or else what the JSDoc comment before `doc_at` gives under `tag`."""
+        if written is not None:
+            return Lazy(written, scope, "type")
         doc = self.docs.get(doc_at)
-        written = jsdoc.types_in(doc).get(tag) if doc and "{" in doc else None
-        return Lazy(written, scope) if written else None
+        named = jsdoc.types_in(doc).get(tag) if doc and "{" in doc else None
+        return Lazy(named, scope) if named else None
 
     def mention(
-        self, kind: str, target: Node, name: Node, scope: Scope, role: Role = "expression"
+        self, kind: str, target: Node, name: Node, scope: Scope, role: scopes.Role = "expression"
     ) -> None:
         self.mentions.append(Mention(scope.owner, kind, Lazy(target, scope, role), name))
 
     def add_import(self, specifier: str, at: Node, *tags: str, names: Sequence[str] = ()) -> None:
         self.imports.append(Import(specifier, self.source.line(at), list(tags), list(names)))
+        self._may_wrap |= specifier in self._wrapping
 
     def export(self, name: str, value: Lazy) -> None:
         self.exports.setdefault(name, []).append(value)
+
+    def wrapped(self, node: Node, scope: Scope) -> Node | None:
+        """The `x` of a call such as `memo(x)`."""
+        is_wrapper = self._called(node, scope) in self.cues.wrappers
+        return next(iter(syntax.arguments_of(node)), None) if is_wrapper else None
+
+    def lazily_loaded(self, node: Node, scope: Scope) -> str | None:
+        """The specifier in a call such as `lazy(() => import("x"))`."""
+        if self._called(node, scope) in self.cues.loaders:
+            for loader in syntax.arguments_of(node)[:1]:
+                body = syntax.unwrap(field(loader, "body") or loader)
+                callee = syntax.callee_of(body)
+                if callee is not None and callee.type == "import":
+                    return self.source.string(next(iter(syntax.arguments_of(body)), None))
+        return None
+
+    def _called(self, node: Node, scope: Scope) -> Imported | None:
+        """The imported function that `node` calls, as `f` or as `module.f`."""
+        callee = (
+            syntax.callee_of(node) if self._may_wrap and node.type == "call_expression" else None
+        )
+        if callee is None:
+            return None
+        first, *member = parts(callee) if callee.type == "member_expression" else [callee]
+        found = (
+            scope.find(self.source.of(first), scopes.VALUE) if first.type == "identifier" else None
+        )
+        imported = found.imported if found else None
+        if imported and member:
+            return Imported(imported.specifier, self.source.of(member[-1]))
+        return imported
 
 
 def _one_line(text: str) -> str:

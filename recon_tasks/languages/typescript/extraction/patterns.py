@@ -7,13 +7,10 @@ from tree_sitter import Node
 from recon_tasks.languages.kit.syntax import parts
 from recon_tasks.languages.typescript.extraction.outline import Mention
 from recon_tasks.languages.typescript.extraction.scopes import MAX_STEPS, Definition, Lazy, Scope
-from recon_tasks.languages.typescript.extraction.syntax import callee_of, unwrap
+from recon_tasks.languages.typescript.extraction.syntax import callee_of, field, unwrap
 from recon_tasks.languages.typescript.extraction.walker import Walker
 from recon_tasks.languages.typescript.facts import THROUGH
-from recon_tasks.languages.typescript.terms import (
-    Item,
-    Member,
-)
+from recon_tasks.languages.typescript.terms import Item, Member
 
 _NAMES = ("identifier", "shorthand_property_identifier_pattern")
 
@@ -50,7 +47,7 @@ def targets(
         elif kind == "object_pattern":
             waiting.extend(reversed([_property(walker, p, value, scope) for p in parts(node)]))
         elif kind in ("assignment_pattern", "object_assignment_pattern"):
-            walker.visit(node.child_by_field_name("right"), scope)
+            walker.visit(field(node, "right"), scope)
             waiting.append((parts(node)[0], value))
         elif kind == "rest_pattern":
             waiting.extend((child, None) for child in parts(node))
@@ -62,8 +59,8 @@ def targets(
 def _property(
     walker: Walker, node: Node, whole: Lazy | None, scope: Scope
 ) -> tuple[Node, Lazy | None]:
-    key = node.child_by_field_name("key") or node.child_by_field_name("left") or node
-    target = node.child_by_field_name("value") or node
+    key = field(node, "key") or field(node, "left") or node
+    target = field(node, "value") or node
     if key.type == "computed_property_name":
         walker.visit(key, scope)
     elif whole is not None and node.type != "rest_pattern":
@@ -82,4 +79,4 @@ def is_load(walker: Walker, value: Node) -> bool:
             break
         value = parts(value)[0]
     callee = callee_of(value) if value.type == "call_expression" else None
-    return callee is not None and walker.source.of(callee)[:8] in ("require", "import")
+    return callee is not None and walker.source.is_loader(callee)

@@ -13,10 +13,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from tree_sitter import Node
 
-from recon_tasks.languages.typescript.terms import (
-    Form,
-    Imported,
-)
+from recon_tasks.languages.typescript.terms import Form, Imported
 
 VALUE, TYPE = 1, 2
 """The two spaces of names. A class or an import is in both."""

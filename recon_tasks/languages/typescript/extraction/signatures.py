@@ -3,19 +3,20 @@
 from tree_sitter import Node
 
 from recon_tasks.languages.kit.syntax import parts
+from recon_tasks.languages.typescript.extraction.syntax import field
 from recon_tasks.languages.typescript.extraction.walker import Walker
 
 
 def header(walker: Walker, node: Node) -> str:
     """A function from its type parameters to its return type, without default values."""
     source = walker.source
-    single = node.child_by_field_name("parameter")
+    single = field(node, "parameter")
     written = [
         _without_values(walker, parameter)
-        for parameter in ([single] if single else parts(node.child_by_field_name("parameters")))
+        for parameter in ([single] if single else parts(field(node, "parameters")))
     ]
-    generics = node.child_by_field_name("type_parameters")
-    returns = node.child_by_field_name("return_type")
+    generics = field(node, "type_parameters")
+    returns = field(node, "return_type")
     result = source.of(returns).lstrip(": ") if returns else ""
     before = source.of(generics) if generics else ""
     return f"{before}({', '.join(written)}){': ' * bool(result)}{result}"
@@ -30,7 +31,7 @@ def _without_values(walker: Walker, node: Node) -> str:
             pieces += [content[position : part.start_byte], filler]
             position = part.end_byte
         elif part.named_child_count:
-            default = part.child_by_field_name("right" if "assignment" in part.type else "value")
+            default = field(part, "right" if "assignment" in part.type else "value")
             hidden = default if part.type != "pair_pattern" else None
             waiting.extend((c, b"..." * (c == hidden)) for c in reversed(part.named_children))
     pieces.append(content[position : node.end_byte])

@@ -4,42 +4,20 @@ import msgspec
 
 from recon_tasks.languages import Facts
 from recon_tasks.languages.kit.syntax import TooDeep, parts
+from recon_tasks.languages.typescript import facts
 from recon_tasks.languages.typescript.cues import Cues
 from recon_tasks.languages.typescript.extraction import (
     classes,
     definitions,
     invocations,
     modules,
+    scopes,
     walker,
 )
 from recon_tasks.languages.typescript.extraction.expressions import Terms
 from recon_tasks.languages.typescript.extraction.outline import Outline
-from recon_tasks.languages.typescript.extraction.scopes import (
-    INSTANCE,
-    STATIC,
-    TYPE,
-    VALUE,
-    Definition,
-    assign_names,
-)
+from recon_tasks.languages.typescript.extraction.scopes import Definition
 from recon_tasks.languages.typescript.extraction.syntax import Source, normalise, why_generated
-from recon_tasks.languages.typescript.facts import (
-    EXPORT,
-    HEAD,
-    IS_ES,
-    MODULE,
-    PARAMETERS,
-    STARS,
-    THROUGH,
-    TYPING,
-    Body,
-    Export,
-    Head,
-    Site,
-    Slot,
-    Symbol,
-    Typing,
-)
 from recon_tasks.languages.typescript.terms import (
     SPREAD,
     Declared,
@@ -51,7 +29,7 @@ from recon_tasks.languages.typescript.terms import (
 )
 
 _HANDLERS = walker.HANDLERS | definitions.HANDLERS | classes.HANDLERS | modules.HANDLERS
-_WEAK = ("uses", THROUGH)
+_WEAK = ("uses", facts.THROUGH)
 
 
 def read_source(content: bytes, dialect: str, cues: Cues) -> Facts:
@@ -70,7 +48,7 @@ def read_source(content: bytes, dialect: str, cues: Cues) -> Facts:
 
 def _facts(outline: Outline) -> Facts:
     _settle_assignments(outline)
-    assign_names(outline.definitions)
+    scopes.assign_names(outline.definitions)
     nodes = [definition for definition in outline.definitions if definition.line]
     for index, definition in enumerate(nodes):
         definition.index = index
@@ -78,21 +56,21 @@ def _facts(outline: Outline) -> Facts:
     for definition in nodes[1:]:
         terms.names.defined(definition)
 
-    declarations: dict[str, object] = {MODULE: True}
+    declarations: dict[str, object] = {facts.MODULE: True}
     for name, values in outline.exports.items():
         # A type and a value may be exported under one name, and then they are one definition.
-        declarations[EXPORT + name] = Export(terms.agreed(values))
+        declarations[facts.EXPORT + name] = facts.Export(terms.agreed(values))
     if outline.is_es:
-        declarations[IS_ES] = True
+        declarations[facts.IS_ES] = True
     if outline.stars:
-        declarations[STARS] = list(dict.fromkeys(outline.stars))
+        declarations[facts.STARS] = list(dict.fromkeys(outline.stars))
     table, sites = _sites(outline, terms)
     calls = invocations.collect(outline, terms, declarations)
     while terms.names.undeclared:  # declaring one may name more
         _declare(terms.names.undeclared.pop(), terms, declarations)
 
     symbols = [_symbol(definition) for definition in nodes]
-    body = Body(symbols, outline.imports, table, sites, calls)
+    body = facts.Body(symbols, outline.imports, table, sites, calls)
     return Facts(declarations, msgspec.msgpack.encode(body))
 
 
@@ -102,7 +80,7 @@ def _settle_assignments(outline: Outline) -> None:
     for target, value, scope in outline.assignments:
         definition = None
         if target.type in ("identifier", "shorthand_property_identifier_pattern"):
-            definition = scope.find(source.of(target), VALUE)
+            definition = scope.find(source.of(target), scopes.VALUE)
         elif target.type == "member_expression":
             receiver, *_, label = parts(target)
             name = source.of(label)
@@ -112,29 +90,29 @@ def _settle_assignments(outline: Outline) -> None:
                 # A subclass may be assigning to a field that its base declares.
                 if (
                     definition is None
-                    and side == INSTANCE
+                    and side == scopes.INSTANCE
                     and (not owner.extends or source.is_javascript)
                 ):
                     definition = outline.member(owner, side, name)
             elif receiver.type == "identifier" and (
-                found := scope.find(source.of(receiver), VALUE)
+                found := scope.find(source.of(receiver), scopes.VALUE)
             ):
                 if found.is_object:
-                    definition = outline.member(found, STATIC, name)
+                    definition = outline.member(found, scopes.STATIC, name)
                 else:
-                    definition = found.members.get(STATIC + name)
+                    definition = found.members.get(scopes.STATIC + name)
                     found.overwritten[name] = None
         if definition is not None:
             definition.values.append(value)
 
 
-def _sites(outline: Outline, terms: Terms) -> tuple[list[Term], list[Site]]:
+def _sites(outline: Outline, terms: Terms) -> tuple[list[Term], list[facts.Site]]:
     source = outline.source
     table: dict[Term, int] = {}
     sites = []
     for owner, kind, target, label in outline.mentions:
         if kind in _WEAK and target.what is label and label.type == "identifier":
-            local = target.scope.find(source.of(label), VALUE)
+            local = target.scope.find(source.of(label), scopes.VALUE)
             if local is None or not (local.line or local.imported or local.is_loaded):
                 continue
         term = terms.of(target)
@@ -142,7 +120,7 @@ def _sites(outline: Outline, terms: Terms) -> tuple[list[Term], list[Site]]:
             continue
         name = "" if kind in _WEAK else source.name(label).rpartition(".")[2][:100]
         index = table.setdefault(term, len(table))
-        sites.append(Site(owner.index, kind, index, name, source.line(label)))
+        sites.append(facts.Site(owner.index, kind, index, name, source.line(label)))
     return list(table), sites
 
 
@@ -163,14 +141,16 @@ def _declare(definition: Definition, terms: Terms, declarations: dict[str, objec
             value = Entries(((SPREAD, value), *((name, None) for name in definition.overwritten)))
     for function in definition.functions[-1:]:
         if function.has_body and function.names:
-            declarations[PARAMETERS + definition.key] = [
-                Slot(name.key, terms.of(name.default)) if name else Slot("", None)
+            declarations[facts.PARAMETERS + definition.key] = [
+                facts.Slot(name.key, terms.of(name.default)) if name else facts.Slot("", None)
                 for name in function.names
             ]
     is_alias = (
-        isinstance(value, Name) and definition.annotation is None and definition.side != INSTANCE
+        isinstance(value, Name)
+        and definition.annotation is None
+        and definition.side != scopes.INSTANCE
     )
-    typing = Typing(
+    typing = facts.Typing(
         annotation,
         value,
         signatures,
@@ -186,17 +166,17 @@ def _declare(definition: Definition, terms: Terms, declarations: dict[str, objec
         kind = "object"
     elif kind == "method" and not any(function.has_body for function in definition.functions):
         kind = "signature"
-    head = Head(kind, node, value if is_alias else None, definition.spaces == TYPE)
-    declarations[HEAD + definition.key] = head
-    if typing != Typing():
-        declarations[TYPING + definition.key] = typing
+    head = facts.Head(kind, node, value if is_alias else None, definition.spaces == scopes.TYPE)
+    declarations[facts.HEAD + definition.key] = head
+    if typing != facts.Typing():
+        declarations[facts.TYPING + definition.key] = typing
 
 
-def _symbol(definition: Definition) -> Symbol:
+def _symbol(definition: Definition) -> facts.Symbol:
     parent = definition.parent
     while parent is not None and not parent.line:
         parent = parent.parent
-    return Symbol(
+    return facts.Symbol(
         definition.node,
         definition.name,
         definition.kind,

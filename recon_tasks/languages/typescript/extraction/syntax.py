@@ -10,8 +10,11 @@ from recon_tasks.languages.kit.syntax import Grammar, SourceText, errors, has_to
 
 _PROBLEM = "syntax error, or syntax that the parser does not know; the rest of the file was read"
 
+field = Node.child_by_field_name
+
 FUNCTIONS = frozenset(("arrow_function", "function_expression", "generator_function"))
 
+_OPERATIONS = ("await_expression", "unary_expression", "binary_expression")
 _COMMENTS = rb"(?:\s*+(?://[^\n]*|/\*(?s:.*?)\*/))*+"
 
 # Valid code that the grammars refuse. The first group of a match is overwritten byte for byte, and
@@ -59,6 +62,14 @@ class Source(SourceText):
         self.root = _parse(content, dialect)
         if dialect == "js" and self.root.has_error:  # it may hold Flow's type annotations
             self.root = min(self.root, _parse(content, "tsx"), key=_damage)
+
+    def start(self, node: Node, length: int) -> str:
+        """The first bytes of a node's text, which may be long, as letters."""
+        return self.letters[node.start_byte : min(node.end_byte, node.start_byte + length)]
+
+    def is_loader(self, callee: Node) -> bool:
+        """Whether a callee is `import` or `require`."""
+        return self.start(callee, 8) in ("import", "require")
 
     def end_line(self, node: Node) -> int:
         """The line of the last token that is not a comment."""
@@ -130,28 +141,29 @@ def unwrap(node: Node) -> Node:
         return node
 
 
+def key_of(entry: Node) -> Node | None:
+    """The name of an object's entry, unless it is a shorthand or a spread."""
+    return field(entry, "key") or field(entry, "name")
+
+
 def holds_functions(value: Node) -> bool:
     """Whether `value` is an object literal with a function in it."""
     return value.type == "object" and any(
-        (entry.child_by_field_name("value") or entry).type in ("method_definition", *FUNCTIONS)
+        (field(entry, "value") or entry).type in ("method_definition", *FUNCTIONS)
         for entry in value.named_children
     )
 
 
 def callee_of(call: Node) -> Node | None:
     """What a call calls. The grammar reads `await f<T>()` as `(await f)<T>()`; `!f<T>()` too."""
-    callee = call.child_by_field_name("function")
-    while callee is not None and callee.type in (
-        "await_expression",
-        "unary_expression",
-        "binary_expression",
-    ):
+    callee = field(call, "function")
+    while callee is not None and callee.type in _OPERATIONS:
         callee = parts(callee)[-1]
     return callee
 
 
 def arguments_of(call: Node) -> list[Node]:
-    arguments = call.child_by_field_name("arguments")
+    arguments = field(call, "arguments")
     return parts(arguments) if arguments is not None and arguments.type == "arguments" else []
 
 

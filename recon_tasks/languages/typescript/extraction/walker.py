@@ -12,37 +12,45 @@ from tree_sitter import Node
 from recon_tasks.languages.kit.syntax import TooDeep, parts
 from recon_tasks.languages.typescript.extraction import jsdoc
 from recon_tasks.languages.typescript.extraction.callbacks import name_callback
-from recon_tasks.languages.typescript.extraction.outline import Call, Outline
+from recon_tasks.languages.typescript.extraction.outline import Call, Declaration, Outline
 from recon_tasks.languages.typescript.extraction.scopes import TYPE, Lazy, Scope
 from recon_tasks.languages.typescript.extraction.syntax import (
     FUNCTIONS,
     arguments_of,
     callee_of,
+    field,
     holds_functions,
     unwrap,
 )
 from recon_tasks.languages.typescript.facts import THROUGH
-from recon_tasks.languages.typescript.terms import (
-    Argument,
-)
+from recon_tasks.languages.typescript.terms import Argument
 
 MAX_NESTING = 2000
 """How deep a syntax tree may be. A flat chain, such as `a | b | c` or `else if`, adds little."""
 
 _STRETCH = 100  # how many links of a chain are walked at a time
-_LEFT_DEEP = (
-    "union_type",
-    "intersection_type",
-    "binary_expression",
-    "call_expression",
-    "subscript_expression",
-)
+_BINARY = ("union_type", "intersection_type", "binary_expression")
+_LEFT_DEEP = (*_BINARY, "call_expression", "subscript_expression")
 _RIGHT_DEEP = frozenset(("if_statement", "else_clause", "ternary_expression"))
 
 Handler = Callable[["Walker", Node, Scope], None]
 
 _SPACE = re.compile(rb"(?:\s+|//[^\n]*){0,40}")
 _MASKED_IMPORT = "import("
+
+
+class Handlers(dict[str, Handler]):
+    """What walks each kind of syntax. Of any other kind, only the children are walked."""
+
+    def of(self, *kinds: str) -> Callable[[Handler], Handler]:
+        def add(handler: Handler) -> Handler:
+            self.update(dict.fromkeys(kinds, handler))
+            return handler
+
+        return add
+
+
+HANDLERS = Handlers()
 
 
 class Walker:
@@ -75,7 +83,7 @@ class Walker:
         handler = self._handlers.get(kind)
         if handler is not None:
             handler(self, node, scope)
-        else:
+        elif node.named_child_count:
             for child in node.named_children:
                 self.visit(child, scope)
         self._depth -= 1
@@ -99,6 +107,9 @@ class Walker:
     def doc_start(self, node: Node) -> int:
         return self.doc_starts.get(node.id, node.start_byte)
 
+    def declaration(self, node: Node) -> Declaration:
+        return Declaration(field(node, "name") or node, node, self.doc_start(node))
+
     def refer(self, kind: str, node: Node, scope: Scope) -> Node | None:
         """Note `node` as the target of an edge of `kind`, and give its last name if it has one."""
         target = unwrap(node)
@@ -115,7 +126,7 @@ class Walker:
                 else:
                     named.append((target, target))
                 break
-            name, receiver = _property_name(target), target.child_by_field_name("object")
+            name, receiver = _property_name(target), field(target, "object")
             if name is None or receiver is None:
                 self.visit(node, scope)
                 break
@@ -132,8 +143,8 @@ class Walker:
 def _property_name(node: Node) -> Node | None:
     """The `b` of `a.b` or of `a["b"]`."""
     if node.type != "subscript_expression":
-        return node.child_by_field_name("property")
-    index = node.child_by_field_name("index")
+        return field(node, "property")
+    index = field(node, "index")
     return index if index is not None and index.type == "string" else None
 
 
@@ -141,11 +152,12 @@ def _link_before(node: Node) -> Node | None:
     """The `a` of `a | b`, `a + b`, `a.b`, `a[b]`, `a!` or `a(b)`, which is walked first."""
     if node.type == "call_expression":
         callee = callee_of(node)
-        return callee if callee == node.child_by_field_name("function") else None
-    is_link = node.type in (*_LEFT_DEEP, "member_expression", "non_null_expression")
+        return callee if callee == field(node, "function") else None
+    is_link = node.type in _LEFT_DEEP or node.type in ("member_expression", "non_null_expression")
     return node.named_child(0) if is_link and node.named_child_count else None
 
 
+@HANDLERS.of("program")
 def _program(walker: Walker, node: Node, scope: Scope) -> None:
     walker.visit_children(node, scope)
     children = [child for child in node.named_children if child.type != "hash_bang_line"]
@@ -165,6 +177,7 @@ def _program(walker: Walker, node: Node, scope: Scope) -> None:
             )
 
 
+@HANDLERS.of("comment")
 def _comment(walker: Walker, node: Node, scope: Scope) -> None:
     content = walker.source.content
     if content.startswith(b"/**", node.start_byte):
@@ -177,25 +190,27 @@ def _comment(walker: Walker, node: Node, scope: Scope) -> None:
             walker.outline.docs[space.end()] = text
 
 
+@HANDLERS.of("string", "regex", "jsx_closing_element", "jsx_namespace_name")
 def _ignore(walker: Walker, node: Node, scope: Scope) -> None:
     pass
 
 
+@HANDLERS.of("statement_block", "for_statement", "switch_body", "conditional_type")
 def _block(walker: Walker, node: Node, scope: Scope) -> None:
-    inner = Scope(scope.owner, scope)
-    for child in node.named_children:
-        walker.visit(child, inner)
+    walker.visit_children(node, Scope(scope.owner, scope))
 
 
+@HANDLERS.of("try_statement")
 def _try(walker: Walker, node: Node, scope: Scope) -> None:
-    body = node.child_by_field_name("body")
+    body = field(node, "body")
     before = walker.optional
-    walker.optional = before or node.child_by_field_name("handler") is not None
+    walker.optional = before or field(node, "handler") is not None
     walker.visit(body, scope)
     walker.optional = before
     walker.visit_children(node, scope, body)
 
 
+@HANDLERS.of("identifier", "shorthand_property_identifier")
 def _identifier(walker: Walker, node: Node, scope: Scope) -> None:
     name = walker.source.of(node)
     if name.startswith(_MASKED_IMPORT):
@@ -204,11 +219,13 @@ def _identifier(walker: Walker, node: Node, scope: Scope) -> None:
         walker.outline.mention("uses", node, node, scope)
 
 
+@HANDLERS.of("member_expression")
 def _member(walker: Walker, node: Node, scope: Scope) -> None:
-    if node.child_by_field_name("property") is not None:
+    if field(node, "property") is not None:
         walker.refer("uses", node, scope)
 
 
+@HANDLERS.of("subscript_expression")
 def _subscript(walker: Walker, node: Node, scope: Scope) -> None:
     if _property_name(node) is not None:
         walker.refer("uses", node, scope)
@@ -216,15 +233,17 @@ def _subscript(walker: Walker, node: Node, scope: Scope) -> None:
         walker.visit_children(node, scope)
 
 
+@HANDLERS.of("type_identifier", "nested_type_identifier")
 def _type_name(walker: Walker, node: Node, scope: Scope) -> None:
     first = node
-    while module := first.child_by_field_name("module") or first.child_by_field_name("object"):
+    while module := field(first, "module") or field(first, "object"):
         first = module
     if walker.source.of(first).startswith(_MASKED_IMPORT):
         walker.visit(first, scope)
     walker.outline.mention("uses", node, node, scope, "type name")
 
 
+@HANDLERS.of("type_annotation", "type_arguments", "type_query")
 def _type_annotation(walker: Walker, node: Node, scope: Scope) -> None:
     """Imports in a type are never loaded."""
     before = len(walker.outline.imports)
@@ -233,6 +252,7 @@ def _type_annotation(walker: Walker, node: Node, scope: Scope) -> None:
         found.tags = ["type_only"]
 
 
+@HANDLERS.of("infer_type", "mapped_type_clause")
 def _type_variable(walker: Walker, node: Node, scope: Scope) -> None:
     """`infer U` and `[K in T]` declare a name in the scope of the type around them."""
     name, *rest = parts(node)
@@ -241,29 +261,29 @@ def _type_variable(walker: Walker, node: Node, scope: Scope) -> None:
         walker.visit(child, scope)
 
 
+@HANDLERS.of("index_signature")
 def _index_signature(walker: Walker, node: Node, scope: Scope) -> None:
-    walker.visit_children(node, Scope(scope.owner, scope), node.child_by_field_name("name"))
+    walker.visit_children(node, Scope(scope.owner, scope), field(node, "name"))
 
 
+@HANDLERS.of("call_expression", "new_expression")
 def _call(walker: Walker, node: Node, scope: Scope) -> None:
-    callee = callee_of(node) or node.child_by_field_name("constructor")
+    callee = callee_of(node) or field(node, "constructor")
     if callee is None:
         return walker.visit_children(node, scope)
     arguments = arguments_of(node)
-    if callee.type == "import" or (
-        callee.type == "identifier" and walker.source.of(callee) == "require"
-    ):
+    if walker.source.is_loader(callee):
         return _load(walker, callee, arguments, scope)
-    written = node.child_by_field_name("function")
+    written = field(node, "function")
     while written is not None and written != callee:  # see `callee_of`
         *operands, written = parts(written)
         for operand in operands:
             walker.visit(operand, scope)
     name = walker.refer("calls", callee, scope)
     loader = callee_of(unwrap(callee)) if name is None else None
-    if loader is not None and loader.type == "identifier" and walker.source.of(loader) == "require":
+    if loader is not None and walker.source.start(loader, 8) == "require":
         walker.outline.mention("calls", callee, loader, scope)
-    walker.visit(node.child_by_field_name("type_arguments"), scope)
+    walker.visit(field(node, "type_arguments"), scope)
     if arguments and node.type == "call_expression":
         call = Call(callee, walker.source.of(name) if name else "", arguments, scope)
         walker.outline.calls.append(call)
@@ -273,7 +293,7 @@ def _call(walker: Walker, node: Node, scope: Scope) -> None:
         if argument.type in FUNCTIONS or argument.type == "object":
             expected = Lazy(node, scope, "call").then(partial(Argument, position=position))
             walker.outline.contexts[argument.id] = expected
-    walker.visit(node.child_by_field_name("arguments"), scope)
+    walker.visit(field(node, "arguments"), scope)
 
 
 def _load(walker: Walker, callee: Node, arguments: list[Node], scope: Scope) -> None:
@@ -291,6 +311,7 @@ def _load(walker: Walker, callee: Node, arguments: list[Node], scope: Scope) -> 
         walker.visit(argument, scope)
 
 
+@HANDLERS.of("return_statement")
 def _return(walker: Walker, node: Node, scope: Scope) -> None:
     for value in parts(node):
         note_result(walker, value, scope)
@@ -309,18 +330,20 @@ def note_result(walker: Walker, value: Node, scope: Scope) -> None:
             result.is_object = True
 
 
+@HANDLERS.of("throw_statement")
 def _throw(walker: Walker, node: Node, scope: Scope) -> None:
     for value in parts(node):
-        error = unwrap(value).child_by_field_name("constructor")
+        error = field(unwrap(value), "constructor")
         if error is not None and error.type in ("identifier", "member_expression"):
             scope.owner.raises["".join(walker.source.of(error).split())] = None
     walker.visit_children(node, scope)
 
 
+@HANDLERS.of("augmented_assignment_expression", "update_expression")
 def _update(walker: Walker, node: Node, scope: Scope) -> None:
     """`x += y` makes `x` unknown, and `x ??= y` is an assignment."""
-    target = node.child_by_field_name("left") or node.child_by_field_name("argument")
-    operator, right = node.child_by_field_name("operator"), node.child_by_field_name("right")
+    target = field(node, "left") or field(node, "argument")
+    operator, right = field(node, "operator"), field(node, "right")
     if target is not None:
         assigns = operator is not None and operator.type in ("??=", "||=", "&&=")
         value = Lazy(right, scope) if assigns and right is not None else None
@@ -328,43 +351,12 @@ def _update(walker: Walker, node: Node, scope: Scope) -> None:
     walker.visit_children(node, scope)
 
 
+@HANDLERS.of("jsx_opening_element", "jsx_self_closing_element")
 def _jsx_tag(walker: Walker, node: Node, scope: Scope) -> None:
-    name = node.child_by_field_name("name")
+    name = field(node, "name")
     scope.owner.has_jsx = True
     if name is not None and name.type != "jsx_namespace_name":
         text = walker.source.of(name)
         if name.type != "identifier" or not ("a" <= text[:1] <= "z" or "-" in text):
             walker.refer("uses", name, scope)
     walker.visit_children(node, scope, name)
-
-
-HANDLERS: dict[str, Handler] = {
-    "program": _program,
-    "comment": _comment,
-    "statement_block": _block,
-    "for_statement": _block,
-    "switch_body": _block,
-    "conditional_type": _block,
-    "try_statement": _try,
-    "identifier": _identifier,
-    "shorthand_property_identifier": _identifier,
-    "member_expression": _member,
-    "subscript_expression": _subscript,
-    "type_identifier": _type_name,
-    "nested_type_identifier": _type_name,
-    "type_annotation": _type_annotation,
-    "type_arguments": _type_annotation,
-    "type_query": _type_annotation,
-    "infer_type": _type_variable,
-    "mapped_type_clause": _type_variable,
-    "index_signature": _index_signature,
-    "call_expression": _call,
-    "new_expression": _call,
-    "return_statement": _return,
-    "throw_statement": _throw,
-    "augmented_assignment_expression": _update,
-    "update_expression": _update,
-    "jsx_opening_element": _jsx_tag,
-    "jsx_self_closing_element": _jsx_tag,
-    **dict.fromkeys(("string", "regex", "jsx_closing_element", "jsx_namespace_name"), _ignore),
-}

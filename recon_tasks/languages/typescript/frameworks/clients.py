@@ -7,9 +7,7 @@ from recon_tasks.languages import UNKNOWN, Request
 from recon_tasks.languages.kit.framework import Findings
 from recon_tasks.languages.kit.routing.addresses import ORIGIN, requested_path
 from recon_tasks.languages.typescript.cues import Cues
-from recon_tasks.languages.typescript.facts import (
-    VERBS,
-)
+from recon_tasks.languages.typescript.facts import VERBS
 from recon_tasks.languages.typescript.linking.calls import callable_in
 from recon_tasks.languages.typescript.linking.evaluator import Evaluator
 from recon_tasks.languages.typescript.linking.file import File
@@ -27,10 +25,7 @@ from recon_tasks.languages.typescript.linking.values import (
     Shape,
     Value,
 )
-from recon_tasks.languages.typescript.terms import (
-    Form,
-    Term,
-)
+from recon_tasks.languages.typescript.terms import Form, Term
 
 MAX_WRAPPERS = 4
 
@@ -75,9 +70,7 @@ def _sent(
 ) -> Iterator[_Sent]:
     name = evaluator.name(callee, at)
     function = evaluator.aliases(name)[-1]
-    if not (
-        isinstance(function, Defined) and evaluator.declarations.head(function).kind != "variable"
-    ):
+    if not (isinstance(function, Defined) and evaluator.declared.head(function).kind != "variable"):
         function = callable_in(evaluator, name)
 
     def arguments() -> list[Value]:
@@ -92,7 +85,7 @@ def _sent(
         address = address_of(_option(evaluator, options, "url"))
         yield _method(evaluator, options), _TEMPLATE_PARAMETER.sub(UNKNOWN, address)
     elif isinstance(function, Defined) and depth:
-        for inner in evaluator.declarations.forwards(function):
+        for inner in evaluator.declared.forwards(function):
             inside = _entered(evaluator, function, evaluator.values(terms, at))
             yield from _sent(evaluator, inner.callee, inner.arguments, inside, depth - 1)
 
@@ -100,7 +93,7 @@ def _sent(
 def _entered(evaluator: Evaluator, function: Defined, given: Sequence[Value]) -> Context:
     """The inside of a function, with its parameters bound to these arguments."""
     bound = []
-    for position, slot in enumerate(evaluator.declarations.parameters(function)):
+    for position, slot in enumerate(evaluator.declared.parameters(function)):
         value = given[position] if position < len(given) else ABSENT
         if value is ABSENT and slot.default is not None:
             value = evaluator.value(slot.default, function.at)
@@ -179,7 +172,7 @@ def _base_url(evaluator: Evaluator, client: Value, at: Context) -> Value:
     homes = [client.at.path] if isinstance(client, Result) else []
     packages = evaluator.modules.packages.around(parent(at.path))[:1] or [""]
     for path in (at.path, *homes, *(join(packages[0], name) for name in _STARTS)):
-        for assignment in evaluator.declarations.assignments(path, _BASE_URL):
+        for assignment in evaluator.declared.assignments(path, _BASE_URL):
             if evaluator.value(assignment.receiver, Context(path)) == client:
                 return evaluator.value(assignment.value, Context(path))
     if isinstance(client, Result) and client.arguments:

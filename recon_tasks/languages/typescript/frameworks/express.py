@@ -30,15 +30,7 @@ from recon_tasks.languages.typescript.linking.values import (
     Text,
     Value,
 )
-from recon_tasks.languages.typescript.terms import (
-    Call,
-    Declared,
-    Form,
-    Items,
-    Lambda,
-    Member,
-    Term,
-)
+from recon_tasks.languages.typescript.terms import Call, Declared, Form, Items, Lambda, Member, Term
 from recon_tasks.model import Parameter
 
 CUES = Cues(
@@ -171,7 +163,7 @@ class _Routing:
             if isinstance(argument, Declared | Member) and (router := self._receiver(argument)):
                 function = callable_in(self._evaluator, self._evaluator.name(call.callee, self._at))
                 if isinstance(function, Defined):
-                    slots = self._evaluator.declarations.parameters(function)
+                    slots = self._evaluator.declared.parameters(function)
                     for slot in slots[position : position + 1]:
                         alias = _named(Role.PARAMETER, function.at.path, slot.key)
                         self._mount(alias, router, [""], [])
@@ -191,9 +183,7 @@ class _Routing:
         if isinstance(value, External) and value.package == "express" and value.names in _TYPES:
             return _named(_TYPES[value.names], self._at.path, term.key)
         function = term.key.rpartition("~")[0]
-        slots = (
-            self._evaluator.declarations.parameters(Defined(self._at, function)) if function else ()
-        )
+        slots = self._evaluator.declared.parameters(Defined(self._at, function)) if function else ()
         is_parameter = value is None and any(slot.key == term.key for slot in slots)
         return _named(Role.PARAMETER, self._at.path, term.key) if is_parameter else None
 
@@ -208,7 +198,7 @@ class _Routing:
             wrapped = self._handler(term.arguments[0]) if len(term.arguments) == 1 else None
             inner = self._evaluator.value(term.arguments[0], self._at) if wrapped else None
             is_function = (
-                isinstance(inner, Defined) and self._evaluator.declarations.typing(inner).signatures
+                isinstance(inner, Defined) and self._evaluator.declared.typing(inner).signatures
             )
             return wrapped if is_function else self._handler(term.callee)
         if isinstance(term, Declared) and (callback := self._file.keep(term.key)):

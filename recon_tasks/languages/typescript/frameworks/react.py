@@ -38,7 +38,7 @@ def link(file: File, found: Findings) -> None:
         elif (
             owner.kind == "class"
             and symbol.key == f"{owner.key}#render"
-            and file.evaluator.declarations.typing(Defined(file.at, owner.key)).extends
+            and file.evaluator.declared.typing(Defined(file.at, owner.key)).extends
         ):
             owner.tags.append("component")
 

@@ -5,20 +5,8 @@ from typing import TypeVar
 import msgspec
 
 from recon_tasks.languages import Lookups, node_id
-from recon_tasks.languages.typescript.facts import (
-    ASSIGNED,
-    EXPORT,
-    FORWARDS,
-    HEAD,
-    PARAMETERS,
-    TYPING,
-    Assignment,
-    Export,
-    Forward,
-    Head,
-    Slot,
-    Typing,
-)
+from recon_tasks.languages.typescript import facts
+from recon_tasks.languages.typescript.facts import Export, Forward, Head, Slot, Typing
 from recon_tasks.languages.typescript.linking.values import Defined, Module, Value
 
 T = TypeVar("T")
@@ -32,23 +20,23 @@ class Declarations:
         self._lookups = lookups
 
     def head(self, definition: Defined) -> Head:
-        found = self._lookups.declared(definition.at.path, HEAD + definition.key)
+        found = self._lookups.declared(definition.at.path, facts.HEAD + definition.key)
         return msgspec.convert(found, Head) if found else _NO_HEAD
 
     def typing(self, definition: Defined) -> Typing:
-        return self._read(definition.at.path, TYPING + definition.key, Typing) or _NO_TYPING
+        return self._read(definition.at.path, facts.TYPING + definition.key, Typing) or _NO_TYPING
 
     def export(self, path: str, name: str) -> Export | None:
-        return self._read(path, EXPORT + name, Export)
+        return self._read(path, facts.EXPORT + name, Export)
 
     def parameters(self, function: Defined) -> list[Slot]:
-        return self._read(function.at.path, PARAMETERS + function.key, list[Slot]) or []
+        return self._read(function.at.path, facts.PARAMETERS + function.key, list[Slot]) or []
 
     def forwards(self, function: Defined) -> list[Forward]:
-        return self._read(function.at.path, FORWARDS + function.key, list[Forward]) or []
+        return self._read(function.at.path, facts.FORWARDS + function.key, list[Forward]) or []
 
-    def assignments(self, path: str, ending: str) -> list[Assignment]:
-        return self._read(path, ASSIGNED + ending, list[Assignment]) or []
+    def assignments(self, path: str, ending: str) -> list[facts.Assignment]:
+        return self._read(path, facts.ASSIGNED + ending, list[facts.Assignment]) or []
 
     def id_of(self, value: Value) -> str | None:
         """The id of the project's node that a name stands for."""

@@ -7,16 +7,12 @@ from recon_tasks.languages import Lookups
 from recon_tasks.languages.typescript.linking.declarations import Declarations
 from recon_tasks.languages.typescript.linking.modules import Modules
 from recon_tasks.languages.typescript.linking.values import Context, External, Value
-from recon_tasks.languages.typescript.terms import (
-    Call,
-    New,
-    Term,
-)
+from recon_tasks.languages.typescript.terms import Call, New, Term
 
 
 class Evaluation(Protocol):
     lookups: Lookups
-    declarations: Declarations
+    declared: Declarations
     modules: Modules
     libraries: Mapping[str, "Library"]  # by package
 

@@ -7,49 +7,13 @@ may be two things leads somewhere only if both lead to the same place.
 from collections.abc import Iterable, Mapping
 
 from recon_tasks.languages import Lookups
-from recon_tasks.languages.typescript.linking import calls, library, members
+from recon_tasks.languages.typescript import terms
+from recon_tasks.languages.typescript.linking import calls, library, members, values
 from recon_tasks.languages.typescript.linking.declarations import Declarations
 from recon_tasks.languages.typescript.linking.evaluation import Library
 from recon_tasks.languages.typescript.linking.modules import Modules
-from recon_tasks.languages.typescript.linking.values import (
-    Both,
-    Builtin,
-    Context,
-    Defined,
-    External,
-    Function,
-    Global,
-    Instance,
-    Module,
-    Row,
-    Shape,
-    Text,
-    Value,
-    either,
-)
-from recon_tasks.languages.typescript.terms import (
-    AllOf,
-    Argument,
-    Await,
-    Call,
-    Declared,
-    Each,
-    Entries,
-    Free,
-    Imported,
-    Item,
-    Items,
-    Lambda,
-    Member,
-    New,
-    OneOf,
-    Parameter,
-    Self,
-    Super,
-    Template,
-    Term,
-    Typed,
-)
+from recon_tasks.languages.typescript.linking.values import Context, Defined, Module, Value
+from recon_tasks.languages.typescript.terms import Term
 
 MAX_ALIASES = 50
 
@@ -57,7 +21,7 @@ MAX_ALIASES = 50
 class Evaluator:
     def __init__(self, lookups: Lookups, libraries: Mapping[str, Library]) -> None:
         self.lookups = lookups
-        self.declarations = Declarations(lookups)
+        self.declared = Declarations(lookups)
         self.modules = Modules(lookups)
         self.libraries = libraries
 
@@ -67,7 +31,7 @@ class Evaluator:
         while len(chain) < MAX_ALIASES:
             if isinstance(value, Module):
                 value = members.whole(self, value)
-            elif isinstance(value, Defined) and self.declarations.head(value).alias:
+            elif isinstance(value, Defined) and self.declared.head(value).alias:
                 value = self.lookups.cached(("ts alias", value), self._alias, value)
             else:
                 break
@@ -77,7 +41,7 @@ class Evaluator:
         return chain
 
     def _alias(self, definition: Defined) -> Value:
-        return self.name(self.declarations.head(definition).alias, definition.at)
+        return self.name(self.declared.head(definition).alias, definition.at)
 
     def value(self, term: Term, at: Context) -> Value:
         """What a term is. For a variable, that is what it holds."""
@@ -89,90 +53,85 @@ class Evaluator:
         return value
 
     def _content(self, definition: Defined) -> Value:
-        typing, at = self.declarations.typing(definition), definition.at
+        typing, at = self.declared.typing(definition), definition.at
         declared = self.value(typing.annotation, at)
-        is_vague = isinstance(declared, External) or (
-            isinstance(declared, Builtin) and not any(declared.arguments)
+        is_vague = isinstance(declared, values.External) or (
+            isinstance(declared, values.Builtin) and not any(declared.arguments)
         )
         if declared is not None and not is_vague:
             return declared
         if typing.value is not None:
             return self.value(typing.value, at) or declared
-        return (
-            declared if self.declarations.head(definition).kind in ("variable", "") else definition
-        )
+        return declared if self.declared.head(definition).kind in ("variable", "") else definition
 
     def name(self, term: Term, at: Context) -> Value:
         """Like `value`, but a name gives the definition that it names."""
         match term:
             case None:
                 return None
-            case Declared(key):
+            case terms.Declared(key):
                 return _defined(key, at)
-            case Imported(specifier, name):
+            case terms.Imported(specifier, name):
                 module = self.modules.resolve(at.path, specifier)
                 return members.imported(self, module, name) if name else module
-            case Member(owner, name):
-                if name == "exports" and owner == Free("module"):
+            case terms.Member(owner, name):
+                if name == "exports" and owner == terms.Free("module"):
                     return Module(at.path)
                 return members.member(self, self.name(owner, at), name)
-            case Free(name):
-                return Module(at.path) if name == "exports" else Global(name)
-            case Typed(type_, arguments):
+            case terms.Free(name):
+                return Module(at.path) if name == "exports" else values.Global(name)
+            case terms.Typed(type_, arguments):
                 return self.instance(self.name(type_, at), self.values(arguments, at))
-            case Call() | New():
+            case terms.Call() | terms.New():
                 return self.lookups.cached(("ts call", term, at), calls.result, self, term, at)
-            case Self(key):
-                return dict(at.bound).get(f"{key}#") or Instance(Defined(at, key))
-            case Super(key, of_instances):
+            case terms.Self(key):
+                return dict(at.bound).get(f"{key}#") or values.Instance(Defined(at, key))
+            case terms.Super(key, of_instances):
                 return self._base(Defined(at, key), of_instances)
-            case Await(promise):
+            case terms.Await(promise):
                 return library.awaited(self.value(promise, at))
-            case Item(whole, position):
+            case terms.Item(whole, position):
                 return library.item(self.value(whole, at), position)
-            case Each(whole):
+            case terms.Each(whole):
                 return library.each(self.value(whole, at))
-            case Argument(call, position):
-                return (
-                    calls.expected(self, call, position, at)
-                    if isinstance(call, Call | New)
-                    else None
-                )
-            case Parameter(function, position):
+            case terms.Argument(call, position):
+                assert isinstance(call, terms.Call | terms.New)
+                return calls.expected(self, call, position, at)
+            case terms.Parameter(function, position):
                 return calls.parameter(self, self.value(function, at), position)
-            case Template(pieces):
-                return Text(
+            case terms.Template(pieces):
+                return values.Text(
                     tuple(it if isinstance(it, str) else self.value(it, at) for it in pieces)
                 )
-            case OneOf(options):
-                return either(self.value(option, at) for option in options)
-            case AllOf(types):
-                return Both(self.values(types, at))
-            case Items(items):
-                return Row(self.values(items, at))
-            case Entries(entries):
-                return Shape(entries, at)
-            case Lambda(signature):
-                return Function(signature, at)
+            case terms.OneOf(options):
+                return values.either(self.value(option, at) for option in options)
+            case terms.AllOf(types):
+                return values.Both(self.values(types, at))
+            case terms.Items(items):
+                return values.Row(self.values(items, at))
+            case terms.Entries(entries):
+                return values.Shape(entries, at)
+            case terms.Lambda(signature):
+                return values.Function(signature, at)
 
-    def values(self, terms: Iterable[Term], at: Context) -> tuple[Value, ...]:
-        return tuple([self.value(term, at) for term in terms])
+    def values(self, many: Iterable[Term], at: Context) -> tuple[Value, ...]:
+        return tuple([self.value(term, at) for term in many])
 
     def _base(self, subclass: Defined, of_instances: bool) -> Value:
-        base = self.declarations.typing(subclass).superclass
+        base = self.declared.typing(subclass).superclass
         return self.name(base if of_instances else base.callee, subclass.at) if base else None
 
     def instance(self, type_: Value, arguments: tuple[Value, ...]) -> Value:
         """A value of the type that a name stands for."""
-        if isinstance(type_, Global):
+        if isinstance(type_, values.Global):
             if type_.name in ("ReturnType", "InstanceType") and arguments:
                 return calls.returned(self, arguments[0], is_new=type_.name == "InstanceType")
             return library.builtin(type_.name, arguments)
-        if isinstance(type_, External):
+        if isinstance(type_, values.External):
             package = self.libraries.get(type_.package)
             if package and (known := package.instance(type_, arguments)):
                 return known
-            return External(type_.package, type_.specifier, type_.stdlib, type_.names, True)
+            return values.External(type_.package, type_.specifier, type_.stdlib, type_.names, True)
         if isinstance(type_, Defined | Module):
             key = ("ts instance", type_, arguments)
             return self.lookups.cached(key, self._instance, type_, arguments)
@@ -182,7 +141,7 @@ class Evaluator:
         if isinstance(type_, Module):
             whole = self.aliases(type_)[-1]
             return None if isinstance(whole, Module) else self.instance(whole, arguments)
-        head, typing = self.declarations.head(type_), self.declarations.typing(type_)
+        head, typing = self.declared.head(type_), self.declared.typing(type_)
         at = type_.at.binding(zip(typing.type_parameters, arguments, strict=False))
         if typing.meaning is not None or head.kind == "parameter":
             return self.value(typing.meaning, at)
@@ -190,10 +149,10 @@ class Evaluator:
             target = self._alias(type_)
             return (
                 self.instance(target, arguments)
-                if isinstance(target, Defined | Module | External)
+                if isinstance(target, Defined | Module | values.External)
                 else None
             )
-        return Instance(Defined(at, type_.key))
+        return values.Instance(Defined(at, type_.key))
 
 
 def _defined(key: str, at: Context) -> Value:

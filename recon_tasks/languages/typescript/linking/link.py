@@ -5,12 +5,7 @@ import msgspec
 from recon_tasks.languages import Links, Node
 from recon_tasks.languages.kit.builder import Builder
 from recon_tasks.languages.kit.framework import Findings, Frameworks
-from recon_tasks.languages.typescript.facts import (
-    IMPLEMENTS,
-    MODULE,
-    THROUGH,
-    Body,
-)
+from recon_tasks.languages.typescript.facts import IMPLEMENTS, MODULE, THROUGH, Body
 from recon_tasks.languages.typescript.linking import members
 from recon_tasks.languages.typescript.linking.evaluator import Evaluator
 from recon_tasks.languages.typescript.linking.file import File
@@ -50,7 +45,7 @@ def locate(path: str, name: str, evaluator: Evaluator) -> str | None:
         found = (
             static if is_static else members.member(evaluator, evaluator.instance(found, ()), part)
         )
-    return next(filter(None, map(evaluator.declarations.id_of, evaluator.aliases(found))), None)
+    return next(filter(None, map(evaluator.declared.id_of, evaluator.aliases(found))), None)
 
 
 class _Linker:
@@ -108,8 +103,7 @@ class _Linker:
         """Whether the compiler erases an import, although it does not say `type`."""
         found = (members.imported(self._evaluator, module, name) for name in names)
         heads = (
-            isinstance(it, Defined) and self._evaluator.declarations.head(it).is_type
-            for it in found
+            isinstance(it, Defined) and self._evaluator.declared.head(it).is_type for it in found
         )
         return bool(names) and all(heads)
 
@@ -151,9 +145,9 @@ class _Linker:
                 or name == "constructor"
             ):
                 continue
-            typing = evaluator.declarations.typing(Defined(self._at, owner.key))
+            typing = evaluator.declared.typing(Defined(self._at, owner.key))
             for base in evaluator.values((*typing.extends, *typing.implements), self._at):
-                target = evaluator.declarations.id_of(members.in_base(evaluator, base, name))
+                target = evaluator.declared.id_of(members.in_base(evaluator, base, name))
                 if target not in (None, id) and target:
                     self._edge(id, target, "overrides", symbol.line)
 

@@ -3,34 +3,11 @@
 from collections.abc import Sequence
 
 from recon_tasks.languages.typescript.facts import EXPORT, IS_ES, WHOLE
-from recon_tasks.languages.typescript.linking import library
+from recon_tasks.languages.typescript.linking import library, values
 from recon_tasks.languages.typescript.linking.barrels import barrel_at
 from recon_tasks.languages.typescript.linking.evaluation import Evaluation
-from recon_tasks.languages.typescript.linking.values import (
-    ABSENT,
-    Both,
-    Builtin,
-    Context,
-    Defined,
-    Either,
-    External,
-    Function,
-    Global,
-    Instance,
-    Known,
-    Module,
-    Property,
-    Result,
-    Row,
-    Shape,
-    Text,
-    Value,
-    either,
-)
-from recon_tasks.languages.typescript.terms import (
-    SPREAD,
-    Term,
-)
+from recon_tasks.languages.typescript.linking.values import ABSENT, Context, Defined, Value
+from recon_tasks.languages.typescript.terms import SPREAD, Term
 
 _MAX_NAMES = 4  # in the dotted name of an external or a global
 
@@ -38,52 +15,52 @@ _MAX_NAMES = 4  # in the dotted name of an external or a global
 def member(evaluator: Evaluation, owner: Value, name: str) -> Value:
     """The member `name` of `owner`: ABSENT if it is known to have none, None if that is unknown."""
     match owner:
-        case Defined() | Instance() | Module() | Shape() | Both():
+        case Defined() | values.Instance() | values.Module() | values.Shape() | values.Both():
             key = ("ts member", owner, name)
             return evaluator.lookups.cached(key, _member, evaluator, owner, name)
-        case External(package, specifier, stdlib, names, is_instance):
+        case values.External(package, specifier, stdlib, names, is_instance):
             if name == "default" and not names:
                 return owner
             if len(names) < _MAX_NAMES:
-                found = External(package, specifier, stdlib, (*names, name))
-                return Property(owner, name) if is_instance else found
-        case Global(dotted) if dotted.count(".") < _MAX_NAMES:
-            return Global(name if dotted in library.GLOBAL_OBJECTS else f"{dotted}.{name}")
-        case Builtin("Record"):
+                found = values.External(package, specifier, stdlib, (*names, name))
+                return values.Property(owner, name) if is_instance else found
+        case values.Global(dotted) if dotted.count(".") < _MAX_NAMES:
+            return values.Global(name if dotted in library.GLOBAL_OBJECTS else f"{dotted}.{name}")
+        case values.Builtin("Record"):
             return library.item(owner)
-        case Builtin() | Row() | Text() | Result() | Property():
-            return Property(owner, name)
-        case Function():
-            return Property(owner, name) if name in ("call", "apply", "bind") else ABSENT
-        case Either(options):
-            return either(member(evaluator, option, name) for option in options)
+        case values.Builtin() | values.Row() | values.Text() | values.Result() | values.Property():
+            return values.Property(owner, name)
+        case values.Function():
+            return values.Property(owner, name) if name in ("call", "apply", "bind") else ABSENT
+        case values.Either(options):
+            return values.either(member(evaluator, option, name) for option in options)
     return ABSENT if owner is ABSENT else None
 
 
-def _member(evaluator: Evaluation, owner: Known, name: str) -> Value:
-    if isinstance(owner, Module):
+def _member(evaluator: Evaluation, owner: values.Known, name: str) -> Value:
+    if isinstance(owner, values.Module):
         found = _exported(evaluator, owner.path, name)
         if found is ABSENT and (everything := whole(evaluator, owner)):
             return member(evaluator, everything, name)
         return None if found is ABSENT else found
-    if isinstance(owner, Instance):
+    if isinstance(owner, values.Instance):
         found = inherited(evaluator, owner.type, name)
         if isinstance(found, Defined):  # in there, `this` is the receiver
             this = found.key.removesuffix(name)
             return Defined(found.at.binding([(this, owner)]), found.key)
         return found
-    if isinstance(owner, Shape):
+    if isinstance(owner, values.Shape):
         return _entry(evaluator, owner.entries, owner.at, name)
-    if isinstance(owner, Both):
+    if isinstance(owner, values.Both):
         return _first([member(evaluator, part, name) for part in owner.parts])
     assert isinstance(owner, Defined)
     return _static(evaluator, owner, name)
 
 
 def _static(evaluator: Evaluation, owner: Defined, name: str) -> Value:
-    head, typing = evaluator.declarations.head(owner), evaluator.declarations.typing(owner)
+    head, typing = evaluator.declared.head(owner), evaluator.declared.typing(owner)
     own = Defined(owner.at, f"{owner.key}.{name}")
-    has_own = bool(evaluator.declarations.head(own).kind)
+    has_own = bool(evaluator.declared.head(own).kind)
     if has_own and typing.annotation is None:
         return own
     if head.alias is not None:
@@ -97,7 +74,7 @@ def _static(evaluator: Evaluation, owner: Defined, name: str) -> Value:
     if head.kind == "object":
         return _entry(evaluator, [(SPREAD, term) for term in typing.spreads], owner.at, name)
     if name == "prototype":
-        return Instance(owner)
+        return values.Instance(owner)
     if base := typing.superclass:
         found = member(evaluator, evaluator.name(base.callee, owner.at), name)
         return found if isinstance(found, Defined) else None
@@ -120,26 +97,25 @@ def _entry(
 def inherited(evaluator: Evaluation, type_: Defined, name: str) -> Value:
     """The member that instances of `type_` have, their own or from a base."""
     own = Defined(type_.at, f"{type_.key}#{name}")
-    if evaluator.declarations.head(own).kind:
+    if evaluator.declared.head(own).kind:
         return own
     key = ("ts inherited", type_, name)
     return evaluator.lookups.cached(key, _from_bases, evaluator, type_, name)
 
 
 def _from_bases(evaluator: Evaluation, type_: Defined, name: str) -> Value:
-    bases = evaluator.values(evaluator.declarations.typing(type_).extends, type_.at)
+    bases = evaluator.values(evaluator.declared.typing(type_).extends, type_.at)
     found = _first([in_base(evaluator, base, name) for base in bases])
     # An alias of a type that can't be followed has no known members, which is not to have none.
-    return None if found is ABSENT and evaluator.declarations.head(type_).kind != "class" else found
+    return None if found is ABSENT and evaluator.declared.head(type_).kind != "class" else found
 
 
 def in_base(evaluator: Evaluation, base: Value, name: str) -> Value:
     """A member of one base. What is inherited from outside the project stays unknown."""
-    if isinstance(base, Instance):
+    if isinstance(base, values.Instance):
         return inherited(evaluator, base.type, name)
-    return (
-        member(evaluator, base, name) if isinstance(base, Both | Shape | Either | Builtin) else None
-    )
+    is_known = isinstance(base, values.Both | values.Shape | values.Either | values.Builtin)
+    return member(evaluator, base, name) if is_known else None
 
 
 def _first(candidates: list[Value]) -> Value:
@@ -148,9 +124,9 @@ def _first(candidates: list[Value]) -> Value:
     return found or (None if None in candidates else ABSENT)
 
 
-def whole(evaluator: Evaluation, module: Module) -> Value:
+def whole(evaluator: Evaluation, module: values.Module) -> Value:
     """What `module.exports` was set to, if anything."""
-    declared = evaluator.declarations.export(module.path, WHOLE)
+    declared = evaluator.declared.export(module.path, WHOLE)
     if declared is None:
         return None
     key = ("ts whole", module.path)
@@ -161,7 +137,7 @@ def imported(evaluator: Evaluation, module: Value, name: str) -> Value:
     """What `import { name }` gives. The default of a CommonJS module is the module."""
     if (
         name == "default"
-        and isinstance(module, Module)
+        and isinstance(module, values.Module)
         and not evaluator.lookups.declared(module.path, EXPORT + name)
     ):
         return None if evaluator.lookups.declared(module.path, IS_ES) else module
@@ -170,16 +146,14 @@ def imported(evaluator: Evaluation, module: Value, name: str) -> Value:
 
 def _exported(evaluator: Evaluation, path: str, name: str) -> Value:
     """An export, through any number of `export *`. A name that two of them give is neither's."""
-    if own := evaluator.declarations.export(path, name):
+    if own := evaluator.declared.export(path, name):
         return evaluator.name(own.term, Context(path))
     barrel = barrel_at(path, evaluator.lookups) if name != "default" else None
     if barrel is None:
         return ABSENT
-    found = {
-        _exported(evaluator, file, name): None for file in barrel.giving(evaluator.lookups, name)
-    }
-    if found:
-        return next(iter(found)) if len(found) == 1 else None
-    return (
-        member(evaluator, next(iter(barrel.outside)), name) if len(barrel.outside) == 1 else ABSENT
-    )
+    if files := barrel.giving(evaluator.lookups, name):
+        found = {_exported(evaluator, file, name) for file in files}
+        return found.pop() if len(found) == 1 else None
+    if len(barrel.outside) == 1:
+        return member(evaluator, next(iter(barrel.outside)), name)
+    return ABSENT

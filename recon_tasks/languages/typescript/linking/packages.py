@@ -5,13 +5,8 @@ from typing import Any
 
 from recon_tasks.languages import Lookups
 from recon_tasks.languages.typescript.facts import DEPENDENCY, SETTINGS
-from recon_tasks.languages.typescript.linking.paths import (
-    best_match,
-    join,
-    matches,
-    parent,
-    upwards,
-)
+from recon_tasks.languages.typescript.linking import paths
+from recon_tasks.languages.typescript.linking.paths import join, parent
 
 _FILE = "package.json"
 
@@ -37,7 +32,7 @@ class Packages:
         return self._lookups.cached(("ts packages", folder), self._around, folder) or []
 
     def _around(self, folder: str) -> list[str]:
-        return [above for above in upwards(folder) if self.setting(above, SETTINGS)]
+        return [above for above in paths.upwards(folder) if self.setting(above, SETTINGS)]
 
     def is_dependency(self, folder: str, name: str) -> bool:
         return any(self.setting(it, DEPENDENCY + name) is not None for it in self.around(folder))
@@ -50,7 +45,7 @@ class Packages:
                 return target if self.setting(target, SETTINGS) else None
             if self.setting(package, "name") == name and self.setting(package, "exports"):
                 return package
-        for above in upwards(folder):
+        for above in paths.upwards(folder):
             members = self._lookups.cached(("ts workspace", above), self._members, above) or {}
             if name in members:
                 return members[name]
@@ -62,7 +57,7 @@ class Packages:
         globs = globs or self.setting(root, "workspaces")
         members: dict[str, str | None] = {}
         for package in map(parent, self._lookups.named(_FILE) if globs else ()):
-            fitting = [it for it in globs if matches(join(root, it.lstrip("!")), package)]
+            fitting = [it for it in globs if paths.matches(join(root, it.lstrip("!")), package)]
             is_member = fitting and not any(glob.startswith("!") for glob in fitting)
             if is_member and (name := self.setting(package, "name")):
                 members[name] = None if name in members else package
@@ -75,7 +70,7 @@ class Packages:
             return None
         if not (isinstance(table, dict) and any(key.startswith((".", "#")) for key in table)):
             table = {".": table}
-        match = best_match(table, inner)
+        match = paths.best_match(table, inner)
         if match is None:
             return []
         targets = _targets(table[match[0]], conditions)

@@ -5,14 +5,9 @@ from typing import Any
 
 from recon_tasks.languages import Lookups
 from recon_tasks.languages.typescript.facts import SETTINGS
+from recon_tasks.languages.typescript.linking import paths
 from recon_tasks.languages.typescript.linking.packages import Packages, split_specifier
-from recon_tasks.languages.typescript.linking.paths import (
-    best_match,
-    join,
-    matches,
-    parent,
-    upwards,
-)
+from recon_tasks.languages.typescript.linking.paths import join, parent
 
 _NAMES = ("tsconfig.json", "jsconfig.json")
 _OWN_FOLDER = "${configDir}"
@@ -36,7 +31,7 @@ class Projects:
 
     def _near(self, folder: str) -> list[str]:
         found: dict[str, None] = {}
-        for above in upwards(folder):
+        for above in paths.upwards(folder):
             waiting = [join(above, name) for name in reversed(_NAMES)]
             while waiting:
                 project = waiting.pop()
@@ -61,7 +56,7 @@ class Projects:
         """The pattern of `paths` that fits a specifier, and the paths that it gives."""
         found = self.setting(project, "paths")
         targets = dict(found[1]) if found else {}
-        match = best_match(targets, specifier)
+        match = paths.best_match(targets, specifier)
         if found is None or match is None:
             return "", []
         base = (self.places(project, "baseUrl") or [found[0]])[0]
@@ -107,4 +102,4 @@ def _place(project: str, folder: str, written: str) -> str:
 
 
 def _fits(globs: list[str], path: str) -> bool:
-    return any(matches(join(glob, "**"), path) for glob in globs)
+    return any(paths.matches(join(glob, "**"), path) for glob in globs)

@@ -19,12 +19,7 @@ from recon_tasks.languages.typescript.linking.values import (
     Text,
     Value,
 )
-from recon_tasks.languages.typescript.terms import (
-    Declared,
-    Member,
-    Super,
-    Term,
-)
+from recon_tasks.languages.typescript.terms import Declared, Member, Super, Term
 
 _ENVIRONMENTS = ("process.env", "import.meta.env", "Bun.env")
 _CALLABLE = ("function", "method", "class")
@@ -57,9 +52,7 @@ def mentioned(evaluator: Evaluator, term: Term, at: Context) -> Target:
     if not isinstance(term, Declared) and (variable := environment_variable(name)):
         return Target(variable=variable)
     chain = evaluator.aliases(_one(name))
-    nodes = [
-        id for it in chain if isinstance(it, Defined) and (id := evaluator.declarations.id_of(it))
-    ]
+    nodes = [id for it in chain if isinstance(it, Defined) and (id := evaluator.declared.id_of(it))]
     if len(nodes) > 1:
         return Target(nodes[-1], alias=nodes[0])
     if not nodes and isinstance(chain[-1], External) and not chain[-1].is_instance:
@@ -88,9 +81,7 @@ def called(evaluator: Evaluator, term: Term, at: Context) -> Target:
 
 def target_of(evaluator: Evaluator, name: Value) -> Target:
     chain = evaluator.aliases(_one(name))
-    nodes = [
-        id for it in chain if isinstance(it, Defined) and (id := evaluator.declarations.id_of(it))
-    ]
+    nodes = [id for it in chain if isinstance(it, Defined) and (id := evaluator.declared.id_of(it))]
     first = nodes[0] if nodes else None
     match last := chain[-1]:
         case External(is_instance=False):
@@ -104,15 +95,15 @@ def target_of(evaluator: Evaluator, name: Value) -> Target:
             return Target(first, is_builtin=True)
         case Property(Builtin() | Row() | Text() | Result(Global())):
             return Target(first, is_builtin=True)
-        case Defined() if evaluator.declarations.head(
+        case Defined() if evaluator.declared.head(
             last
-        ).kind in _CALLABLE and evaluator.declarations.id_of(last):
+        ).kind in _CALLABLE and evaluator.declared.id_of(last):
             return Target(nodes[-1], alias=first if len(nodes) > 1 else None)
     # A local copy of a field has left it behind, and may have a default.
     is_copy = (
         isinstance(chain[0], Defined)
         and "~" in chain[0].key
-        and not evaluator.declarations.id_of(chain[0])
+        and not evaluator.declared.id_of(chain[0])
     )
     return Target(None if is_copy else first)
 

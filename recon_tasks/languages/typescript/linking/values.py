@@ -10,10 +10,7 @@ from typing import TypeAlias
 
 from msgspec import Struct
 
-from recon_tasks.languages.typescript.terms import (
-    Signature,
-    Term,
-)
+from recon_tasks.languages.typescript.terms import Signature, Term
 
 # How wide and deep a bound value may be. They stop generics that grow without end.
 MAX_SIZE = 60
@@ -151,6 +148,8 @@ def either(options: Iterable[Value]) -> Value:
         if option is None:
             return None
         flat.update(dict.fromkeys(option.options if isinstance(option, Either) else (option,)))
+        if len(flat) > MAX_SIZE + 1:  # the rest need not be evaluated
+            return None
     if len(flat) > 1:
         flat.pop(ABSENT, None)
     if len(flat) == 1:
