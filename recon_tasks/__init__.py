@@ -20,17 +20,17 @@ if TYPE_CHECKING:
     from recon_tasks.knowledge.workflows import Workflow
     from recon_tasks.model import Edge, Node, Problem
     from recon_tasks.project import Project
-    from recon_tasks.query.chains import Chain
-    from recon_tasks.query.context import Context
     from recon_tasks.query.diff.results import Diff
     from recon_tasks.query.errors import AmbiguousTarget, TargetError, TargetNotFound
     from recon_tasks.query.export import Export
-    from recon_tasks.query.impact import Impact
-    from recon_tasks.query.listings import Listing
-    from recon_tasks.query.neighbours import Neighbours
-    from recon_tasks.query.search import SearchResults
-    from recon_tasks.query.show import NodeReport
-    from recon_tasks.query.workflows import Workflows
+    from recon_tasks.query.find.context import Context
+    from recon_tasks.query.find.listings import Listing
+    from recon_tasks.query.find.search import SearchResults
+    from recon_tasks.query.find.show import NodeReport
+    from recon_tasks.query.find.workflows import Workflows
+    from recon_tasks.query.trace.chains import Chain
+    from recon_tasks.query.trace.impact import Impact
+    from recon_tasks.query.trace.neighbours import Neighbours
 
 __version__ = "0.1.0"
 __all__ = [
@@ -70,33 +70,33 @@ _HOMES = {
     "AmbiguousTarget": "query.errors",
     "Architecture": "knowledge.architecture",
     "BuildReport": "engine.report",
-    "Chain": "query.chains",
+    "Chain": "query.trace.chains",
     "CheckReport": "engine.check",
     "CleanReport": "engine.clean",
-    "Context": "query.context",
+    "Context": "query.find.context",
     "Diff": "query.diff.results",
     "Edge": "model",
     "Explanation": "engine.explain",
     "Export": "query.export",
-    "Impact": "query.impact",
+    "Impact": "query.trace.impact",
     "InitReport": "engine.setup",
-    "Listing": "query.listings",
+    "Listing": "query.find.listings",
     "Manifest": "engine.status",
-    "Neighbours": "query.neighbours",
+    "Neighbours": "query.trace.neighbours",
     "Node": "model",
-    "NodeReport": "query.show",
+    "NodeReport": "query.find.show",
     "NotBuilt": "errors",
     "Page": "commands.views",
     "Problem": "model",
     "Project": "project",
     "ReconError": "errors",
-    "SearchResults": "query.search",
+    "SearchResults": "query.find.search",
     "Status": "engine.status",
     "TargetError": "query.errors",
     "TargetNotFound": "query.errors",
     "UsageError": "errors",
     "Workflow": "knowledge.workflows",
-    "Workflows": "query.workflows",
+    "Workflows": "query.find.workflows",
 }
 
 if not TYPE_CHECKING:

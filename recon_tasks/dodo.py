@@ -15,7 +15,7 @@ from recon_tasks.doit_cli import creators
 from recon_tasks.doit_cli import run as command
 from recon_tasks.doit_cli.creators import task_stages
 from recon_tasks.project import Project
-from recon_tasks.tasks import console
+from recon_tasks.text import console
 
 __all__ = ["DOIT_CONFIG", "task_recon", "task_stages"]
 

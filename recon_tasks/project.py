@@ -35,16 +35,16 @@ if TYPE_CHECKING:
     from recon_tasks.engine.setup import InitReport
     from recon_tasks.engine.status import Manifest, Status
     from recon_tasks.knowledge.architecture import Architecture
-    from recon_tasks.query.chains import Chain
-    from recon_tasks.query.context import Context
     from recon_tasks.query.diff.results import Diff
     from recon_tasks.query.export import Export
-    from recon_tasks.query.impact import Impact
-    from recon_tasks.query.listings import Listing
-    from recon_tasks.query.neighbours import Neighbours
-    from recon_tasks.query.search import SearchResults
-    from recon_tasks.query.show import NodeReport
-    from recon_tasks.query.workflows import Workflows
+    from recon_tasks.query.find.context import Context
+    from recon_tasks.query.find.listings import Listing
+    from recon_tasks.query.find.search import SearchResults
+    from recon_tasks.query.find.show import NodeReport
+    from recon_tasks.query.find.workflows import Workflows
+    from recon_tasks.query.trace.chains import Chain
+    from recon_tasks.query.trace.impact import Impact
+    from recon_tasks.query.trace.neighbours import Neighbours
 
 
 class Project:
@@ -225,7 +225,7 @@ class Project:
         self,
         *targets: str,
         since: str | None = None,
-        depth: int = 0,
+        depth: int = ImpactRequest.depth,
         possible: bool = False,
         limit: int = 0,
     ) -> Impact:

@@ -1,7 +1,7 @@
 """The `recon` command: arguments in, text out. Internal.
 
-It holds no logic: each command calls one method of `Project`. Only the module of the command
-that runs is imported.
+It holds no logic: a question is a request of `commands/`, and any other command one method of
+`Project` or its engine. Only the module of the command that runs is imported.
 """
 
 import argparse
@@ -68,7 +68,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.flush()
         return code
     except ReconError as error:
-        from recon_tasks.tasks.console import printable
+        from recon_tasks.text import printable
 
         print("recon:", "\n".join(map(printable, str(error).split("\n"))), file=sys.stderr)
         return error.exit_code

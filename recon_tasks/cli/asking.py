@@ -1,11 +1,12 @@
-"""The flags and the printing that questions have in common. Internal."""
+"""What questions have in common: flags, their request, and printing. Internal."""
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable
-from typing import Any
 
-from recon_tasks.cli.shared import add_json, add_no_refresh, print_answer
-from recon_tasks.tasks.console import printable
+from recon_tasks.cli.shared import add_json, add_no_refresh, engine_of, print_answer
+from recon_tasks.commands import Answer, Request
+from recon_tasks.text import printable
+from recon_tasks.text.nodes import Audience
 
 TARGET = "an id, a path, path:line, a route, a dotted name or a bare name"
 
@@ -19,14 +20,19 @@ def add_common(parser: ArgumentParser, *, limit: int | None = None) -> None:
     add_no_refresh(parser)
 
 
-def limit_of(args: Namespace) -> int:
-    return int(args.limit if args.limit is not None else 0 if args.json else args.text_limit)
-
-
 def add_list(parser: ArgumentParser, flag: str, text: str) -> None:
     """A flag that may be repeated, or given several values with commas."""
     parser.add_argument(flag, action="extend", type=lambda it: it.split(","), default=[], help=text)
 
 
-def print_lines(args: Namespace, answer: Any, lines: Iterable[str]) -> None:
+def ask(args: Namespace, request: type[Request[Answer]]) -> tuple[Answer, Audience]:
+    """Make the request of the flags that have its arguments' names, and answer it."""
+    if "text_limit" in args and args.limit is None:
+        args.limit = 0 if args.json else args.text_limit
+    engine, taken = engine_of(args), request.arguments()
+    arguments = {name: value for name, value in vars(args).items() if name in taken}
+    return request(**arguments).answer(engine), Audience.in_folder(engine.root)
+
+
+def print_lines(args: Namespace, answer: object, lines: Iterable[str]) -> None:
     print_answer(args, answer, map(printable, lines))

@@ -2,8 +2,8 @@
 
 from argparse import ArgumentParser, Namespace
 
-from recon_tasks.cli.shared import Run, add_json, print_answer, project_of
-from recon_tasks.tasks import console
+from recon_tasks.cli.shared import Run, add_json, engine_of, print_answer, project_of
+from recon_tasks.text import console
 
 
 def build(parser: ArgumentParser) -> Run:
@@ -27,7 +27,7 @@ def build(parser: ArgumentParser) -> Run:
         if args.path and args.root:
             parser.error("give PATH or --root, not both")
         args.root = args.path or args.root
-        report = project_of(args).build(full=args.full, jobs=args.jobs)
+        report = engine_of(args).build(full=args.full, jobs=args.jobs)
         print_answer(args, report, console.build_lines(report))
         return 1 if args.strict and report.problems else 0
 

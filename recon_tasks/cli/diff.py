@@ -2,8 +2,10 @@
 
 from argparse import ArgumentParser, Namespace
 
-from recon_tasks.cli.shared import Run, add_json, add_no_refresh, print_answer, project_of
-from recon_tasks.cli.text.diff import diff_lines, markdown_lines
+from recon_tasks.cli.asking import ask
+from recon_tasks.cli.shared import Run, add_json, add_no_refresh, print_answer
+from recon_tasks.commands.describing import DiffRequest
+from recon_tasks.text.diff import diff_lines, markdown_lines
 
 
 def diff(parser: ArgumentParser) -> Run:
@@ -18,7 +20,9 @@ def diff(parser: ArgumentParser) -> Run:
       recon diff v1.0 v1.1                    one revision against another
       recon diff main... --format markdown    this branch's changes, for a pull request
     """
-    parser.add_argument("old", nargs="?", default="HEAD", metavar="REV", help="default: HEAD")
+    parser.add_argument(
+        "old", nargs="?", default=DiffRequest.old, metavar="REV", help="default: %(default)s"
+    )
     parser.add_argument("new", nargs="?", metavar="REV", help="default: the work tree")
     parser.add_argument(
         "--format",
@@ -40,7 +44,7 @@ def diff(parser: ArgumentParser) -> Run:
         if args.limit < 0:
             parser.error("--limit must be 0 or more")
         args.json = args.json or args.format == "json"
-        answer = project_of(args).diff(args.old, args.new)
+        answer, _ = ask(args, DiffRequest)
         lines = markdown_lines if args.format == "markdown" else diff_lines
         print_answer(args, answer, lines(answer, args.limit or None))
         return 0

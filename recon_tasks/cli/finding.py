@@ -2,11 +2,11 @@
 
 from argparse import ArgumentParser, Namespace
 
-from recon_tasks.cli.asking import TARGET, add_common, add_list, print_lines
-from recon_tasks.cli.shared import Run, project_of
-from recon_tasks.cli.text import Reader
-from recon_tasks.cli.text.finding import context_lines, search_lines, show_lines
+from recon_tasks.cli.asking import TARGET, add_common, add_list, ask, print_lines
+from recon_tasks.cli.shared import Run
+from recon_tasks.commands.finding import ContextRequest, SearchRequest, ShowRequest
 from recon_tasks.model import NODE_KINDS
+from recon_tasks.text.finding import context_lines, search_lines, show_lines
 
 
 def _add_path(parser: ArgumentParser) -> None:
@@ -29,16 +29,14 @@ def search(parser: ArgumentParser) -> Run:
     add_list(parser, "--kind", f"only these: {', '.join(NODE_KINDS)}")
     _add_path(parser)
     add_list(parser, "--tag", "only nodes with this tag, such as test, fixture or async")
-    text = "list at most N, or all for 0 (default: 10)"
-    parser.add_argument("--limit", type=int, default=10, metavar="N", help=text)
+    text = "list at most N, or all for 0 (default: %(default)s)"
+    parser.add_argument("--limit", type=int, default=SearchRequest.limit, metavar="N", help=text)
     add_common(parser)
 
     def run(args: Namespace) -> int:
-        project = project_of(args)
-        answer = project.search(
-            " ".join(args.query), kind=args.kind, path=args.path, tag=args.tag, limit=args.limit
-        )
-        print_lines(args, answer, search_lines(answer, Reader.in_folder(project.root)))
+        args.query = " ".join(args.query)
+        answer, audience = ask(args, SearchRequest)
+        print_lines(args, answer, search_lines(answer, audience))
         return 0 if answer.results else 1
 
     return run
@@ -60,9 +58,8 @@ def show(parser: ArgumentParser) -> Run:
     add_common(parser)
 
     def run(args: Namespace) -> int:
-        project = project_of(args)
-        answer = project.show(args.target)
-        lines = show_lines(answer, Reader.in_folder(project.root), full=args.full)
+        answer, audience = ask(args, ShowRequest)
+        lines = show_lines(answer, audience, full=args.full)
         print_lines(args, answer, lines)
         return 0
 
@@ -80,13 +77,16 @@ def context(parser: ArgumentParser) -> Run:
       recon context "why does User.save skip validation" --budget 1500
     """
     parser.add_argument("task", nargs="+", metavar="WORD")
-    text = "the most to print (default: 4000)"
-    parser.add_argument("--budget", type=int, default=4000, metavar="TOKENS", help=text)
+    text = "the most to print (default: %(default)s)"
+    parser.add_argument(
+        "--budget", type=int, default=ContextRequest.budget, metavar="TOKENS", help=text
+    )
     _add_path(parser)
     add_common(parser)
 
     def run(args: Namespace) -> int:
-        answer = project_of(args).context(" ".join(args.task), budget=args.budget, path=args.path)
+        args.task = " ".join(args.task)
+        answer, _ = ask(args, ContextRequest)
         print_lines(args, answer, context_lines(answer))
         return 0 if answer.results else 1
 

@@ -3,12 +3,13 @@
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 
-from recon_tasks.cli.asking import add_common, print_lines
-from recon_tasks.cli.shared import Run, project_of
-from recon_tasks.cli.text.knowledge import entry_lines, overview_lines, workflow_lines
+from recon_tasks.cli.asking import add_common, ask, print_lines
+from recon_tasks.cli.shared import Run
+from recon_tasks.commands.describing import OverviewRequest, WorkflowsRequest
 from recon_tasks.errors import UsageError
 from recon_tasks.knowledge.workflows import MAX_DEPTH, MAX_STEPS, Workflow
-from recon_tasks.tasks.console import printable
+from recon_tasks.text import printable
+from recon_tasks.text.knowledge import entry_lines, overview_lines, workflow_lines
 
 _SHOWN = 8
 
@@ -39,7 +40,7 @@ def workflows(parser: ArgumentParser) -> Run:
     def run(args: Namespace) -> int:
         if args.mermaid and args.json:
             raise UsageError("give either --mermaid or --json")
-        answer = project_of(args).workflows(args.target, depth=args.depth, limit=args.limit)
+        answer, _ = ask(args, WorkflowsRequest)
         found = answer.results
         if args.mermaid:
             print(_the_one(found).mermaid())
@@ -72,7 +73,7 @@ def overview(parser: ArgumentParser) -> Run:
     add_common(parser)
 
     def run(args: Namespace) -> int:
-        answer = project_of(args).overview()
+        answer, _ = ask(args, OverviewRequest)
         print_lines(args, answer, overview_lines(answer))
         return 0
 

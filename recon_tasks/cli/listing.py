@@ -2,10 +2,10 @@
 
 from argparse import ArgumentParser, Namespace
 
-from recon_tasks.cli.asking import add_common, limit_of, print_lines
-from recon_tasks.cli.shared import Run, project_of
-from recon_tasks.cli.text import Reader
-from recon_tasks.cli.text.listing import endpoint_lines, entity_lines
+from recon_tasks.cli.asking import add_common, ask, print_lines
+from recon_tasks.cli.shared import Run
+from recon_tasks.commands.finding import EndpointsRequest, EntitiesRequest
+from recon_tasks.text.listing import endpoint_lines, entity_lines
 
 
 def endpoints(parser: ArgumentParser) -> Run:
@@ -23,9 +23,8 @@ def endpoints(parser: ArgumentParser) -> Run:
     add_common(parser, limit=200)
 
     def run(args: Namespace) -> int:
-        project = project_of(args)
-        answer = project.endpoints(args.text, method=args.method, limit=limit_of(args))
-        print_lines(args, answer, endpoint_lines(answer, Reader.in_folder(project.root)))
+        answer, audience = ask(args, EndpointsRequest)
+        print_lines(args, answer, endpoint_lines(answer, audience))
         return 0
 
     return run
@@ -45,9 +44,8 @@ def entities(parser: ArgumentParser) -> Run:
     add_common(parser, limit=100)
 
     def run(args: Namespace) -> int:
-        project = project_of(args)
-        answer = project.entities(args.text, limit=limit_of(args))
-        print_lines(args, answer, entity_lines(answer, Reader.in_folder(project.root)))
+        answer, audience = ask(args, EntitiesRequest)
+        print_lines(args, answer, entity_lines(answer, audience))
         return 0
 
     return run

@@ -9,7 +9,7 @@ from contextlib import suppress
 
 from recon_tasks.cli.shared import Run, print_answer, project_of
 from recon_tasks.errors import ReconError, UsageError
-from recon_tasks.tasks import console
+from recon_tasks.text import console, printable
 
 
 def watch(parser: ArgumentParser) -> Run:
@@ -26,7 +26,7 @@ def watch(parser: ArgumentParser) -> Run:
     parser.add_argument("--json", action="store_true", help="print each build's report as JSON")
 
     def complain(error: ReconError) -> None:
-        print(console.printable(f"recon: {error}; still watching"), file=sys.stderr, flush=True)
+        print(printable(f"recon: {error}; still watching"), file=sys.stderr, flush=True)
 
     def run(args: Namespace) -> int:
         if args.path and args.root:
@@ -34,7 +34,7 @@ def watch(parser: ArgumentParser) -> Run:
         args.root = args.path or args.root
         project = project_of(args)
         gc.enable()
-        print(console.printable(f"recon: watching {project.root}; Ctrl-C stops"), file=sys.stderr)
+        print(printable(f"recon: watching {project.root}; Ctrl-C stops"), file=sys.stderr)
         with suppress(KeyboardInterrupt):
             for report in project.watch(on_error=complain):
                 first, *rest = console.build_lines(report)

@@ -3,10 +3,14 @@
 import json
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import TYPE_CHECKING
 
-from recon_tasks.project import Project
-from recon_tasks.tasks.console import terminal_progress
+from recon_tasks.config import Layout, find_root
+from recon_tasks.engine.engine import Engine
+from recon_tasks.text.console import terminal_progress
+
+if TYPE_CHECKING:
+    from recon_tasks.project import Project
 
 Run = Callable[[Namespace], int]
 
@@ -23,18 +27,25 @@ def add_no_refresh(parser: ArgumentParser) -> None:
     )
 
 
-def project_of(args: Namespace) -> Project:
-    refresh = not getattr(args, "no_refresh", False)
-    return Project(args.root, refresh=refresh, progress=terminal_progress())
+def engine_of(args: Namespace) -> Engine:
+    """For one build or question, which would not pay for importing all of `Project`."""
+    refreshes = not getattr(args, "no_refresh", False)
+    return Engine(Layout.of(find_root(args.root)), terminal_progress(), refreshes=refreshes)
 
 
-def print_json(answer: Any) -> None:
+def project_of(args: Namespace) -> "Project":
+    from recon_tasks.project import Project
+
+    return Project(args.root, progress=terminal_progress())
+
+
+def print_json(answer: object) -> None:
     from recon_tasks.query.export import plain
 
     print(json.dumps(plain(answer)))
 
 
-def print_answer(args: Namespace, answer: Any, lines: Iterable[str]) -> None:
+def print_answer(args: Namespace, answer: object, lines: Iterable[str]) -> None:
     if args.json:
         print_json(answer)
     else:

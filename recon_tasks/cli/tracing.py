@@ -3,35 +3,32 @@
 import sys
 from argparse import ArgumentParser, Namespace
 
-from recon_tasks.cli.asking import TARGET, add_common, add_list, limit_of, print_lines
-from recon_tasks.cli.shared import Run, project_of
-from recon_tasks.cli.text import Reader, some
-from recon_tasks.cli.text.tracing import chain_lines, impact_lines, neighbour_lines
+from recon_tasks.cli.asking import TARGET, add_common, add_list, ask, print_lines
+from recon_tasks.cli.shared import Run
+from recon_tasks.commands.tracing import Direction, ImpactRequest, NeighboursRequest, PathRequest
 from recon_tasks.model import EDGE_KINDS, SEPARATOR
-from recon_tasks.tasks.console import printable
+from recon_tasks.text import printable
+from recon_tasks.text.nodes import some
+from recon_tasks.text.tracing import chain_lines, impact_lines, neighbour_lines
 
 _EDGES = f"follow only these edges: {', '.join(EDGE_KINDS)}"
 
 
-def _neighbours(parser: ArgumentParser, question: str) -> Run:
+def _neighbours(parser: ArgumentParser, direction: Direction) -> Run:
+    parser.set_defaults(direction=direction)
     parser.add_argument("target", metavar="TARGET", help=TARGET)
-    text = "how many steps to go, or 0 for all (default: 1)"
-    parser.add_argument("--depth", type=int, default=1, metavar="N", help=text)
+    text = "how many steps to go, or 0 for all (default: %(default)s)"
+    parser.add_argument(
+        "--depth", type=int, default=NeighboursRequest.depth, metavar="N", help=text
+    )
     add_list(parser, "--kind", f"{_EDGES}; or list only nodes of a kind, such as endpoint")
     text = "also list the calls whose target can't be shown"
     parser.add_argument("--possible", action="store_true", help=text)
-    add_common(parser, limit=50)
+    add_common(parser, limit=NeighboursRequest.LISTED)
 
     def run(args: Namespace) -> int:
-        project = project_of(args)
-        answer = getattr(project, question)(
-            args.target,
-            depth=args.depth,
-            kind=args.kind,
-            possible=args.possible,
-            limit=limit_of(args),
-        )
-        print_lines(args, answer, neighbour_lines(answer, Reader.in_folder(project.root), question))
+        answer, audience = ask(args, NeighboursRequest)
+        print_lines(args, answer, neighbour_lines(answer, audience, direction))
         return 0
 
     return run
@@ -101,11 +98,8 @@ def path(parser: ArgumentParser) -> Run:
     add_common(parser)
 
     def run(args: Namespace) -> int:
-        project = project_of(args)
-        answer = project.path(args.source, args.target, kind=args.kind, possible=args.possible)
-        print_lines(
-            args, answer, chain_lines(answer, Reader.in_folder(project.root), args.possible)
-        )
+        answer, audience = ask(args, PathRequest)
+        print_lines(args, answer, chain_lines(answer, audience, args.possible))
         return 0 if answer.found else 1
 
     return run
@@ -129,26 +123,18 @@ def impact(parser: ArgumentParser) -> Run:
     text = "print only the tests, all of them, as arguments for pytest"
     parser.add_argument("--tests", action="store_true", help=text)
     text = "how many steps to go (default: 0, for all)"
-    parser.add_argument("--depth", type=int, default=0, metavar="N", help=text)
+    parser.add_argument("--depth", type=int, default=ImpactRequest.depth, metavar="N", help=text)
     text = "let an unresolved call reach every method of its name: misses less, selects more"
     parser.add_argument("--possible", action="store_true", help=text)
-    add_common(parser, limit=15)
+    add_common(parser, limit=ImpactRequest.LISTED)
 
     def run(args: Namespace) -> int:
-        project = project_of(args)
-        answer = project.impact(
-            *args.targets,
-            since=args.since,
-            depth=args.depth,
-            possible=args.possible,
-            limit=limit_of(args),
-        )
-        reader = Reader.in_folder(project.root)
+        answer, audience = ask(args, ImpactRequest)
         if not args.tests:
-            print_lines(args, answer, impact_lines(answer, reader))
+            print_lines(args, answer, impact_lines(answer, audience))
             return 0
         tests = (test.partition(SEPARATOR) for test in answer.pytest)
-        print_lines(args, answer, (reader.path(file) + "".join(rest) for file, *rest in tests))
+        print_lines(args, answer, (audience.path(file) + "".join(rest) for file, *rest in tests))
         if answer.unmapped:
             warning = f"recon: no tests are chosen for the changes to {some(answer.unmapped)}"
             print(printable(warning), file=sys.stderr)

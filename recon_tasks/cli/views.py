@@ -4,12 +4,18 @@ import io
 import sys
 from argparse import ArgumentParser, Namespace
 
-from recon_tasks.cli.asking import TARGET, add_common, add_list
-from recon_tasks.cli.shared import Run, print_answer, print_json, project_of
-from recon_tasks.commands.views import DRAWING_FORMATS, LEVELS
+from recon_tasks.cli.asking import TARGET, add_common, add_list, ask
+from recon_tasks.cli.shared import Run, print_answer, print_json
+from recon_tasks.commands.views import (
+    DRAWING_FORMATS,
+    LEVELS,
+    DrawRequest,
+    ExportRequest,
+    ViewRequest,
+)
 from recon_tasks.errors import UsageError
 from recon_tasks.model import EDGE_KINDS
-from recon_tasks.tasks.console import printable
+from recon_tasks.text import printable
 
 
 def export(parser: ArgumentParser) -> Run:
@@ -34,17 +40,18 @@ def export(parser: ArgumentParser) -> Run:
     add_common(parser)
 
     def run(args: Namespace) -> int:
-        part = {"target": args.target, "depth": args.depth, "kind": args.kind}
         if args.format == "json":
             if args.level:
                 raise UsageError("--level is for drawings; add --format dot or --format mermaid")
-            print_json(project_of(args).export(**part))
+            export, _ = ask(args, ExportRequest)
+            print_json(export)
         elif args.json:
             raise UsageError(f"--json and --format {args.format} disagree; leave one out")
         else:
             if isinstance(sys.stdout, io.TextIOWrapper):  # what renderers read, in any locale
                 sys.stdout.reconfigure(encoding="utf-8", newline="\n")
-            print(project_of(args).draw(**part, format=args.format, level=args.level), end="")
+            drawing, _ = ask(args, DrawRequest)
+            print(drawing, end="")
         return 0
 
     return run
@@ -65,7 +72,7 @@ def view(parser: ArgumentParser) -> Run:
     add_common(parser)
 
     def run(args: Namespace) -> int:
-        page = project_of(args).view(args.output, since=args.since)
+        page, _ = ask(args, ViewRequest)
         print_answer(args, page, [printable(page.path)])
         if args.open:
             import webbrowser

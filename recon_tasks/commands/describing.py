@@ -10,7 +10,7 @@ from recon_tasks.engine.engine import Engine
 if TYPE_CHECKING:
     from recon_tasks.knowledge.architecture import Architecture
     from recon_tasks.query.diff.results import Diff
-    from recon_tasks.query.workflows import Workflows
+    from recon_tasks.query.find.workflows import Workflows
 
 
 class WorkflowsRequest(Request["Workflows"]):
@@ -19,7 +19,7 @@ class WorkflowsRequest(Request["Workflows"]):
     limit: int | None = None
 
     def answer(self, engine: Engine) -> Workflows:
-        from recon_tasks.query.workflows import find_workflows
+        from recon_tasks.query.find.workflows import find_workflows
 
         with engine.graph("workflows", "workflows") as graph:
             return find_workflows(

@@ -8,10 +8,10 @@ from recon_tasks.commands import Names, Request, names
 from recon_tasks.engine.engine import Engine
 
 if TYPE_CHECKING:
-    from recon_tasks.query.context import Context
-    from recon_tasks.query.listings import Listing
-    from recon_tasks.query.search import SearchResults
-    from recon_tasks.query.show import NodeReport
+    from recon_tasks.query.find.context import Context
+    from recon_tasks.query.find.listings import Listing
+    from recon_tasks.query.find.search import SearchResults
+    from recon_tasks.query.find.show import NodeReport
 
 
 class SearchRequest(Request["SearchResults"]):
@@ -22,7 +22,7 @@ class SearchRequest(Request["SearchResults"]):
     limit: int = 10
 
     def answer(self, engine: Engine) -> SearchResults:
-        from recon_tasks.query.search import filter_of, search
+        from recon_tasks.query.find.search import filter_of, search
 
         only = filter_of(engine.root, names(self.kind), names(self.path), names(self.tag))
         with engine.graph() as graph:
@@ -33,8 +33,8 @@ class ShowRequest(Request["NodeReport"]):
     target: str
 
     def answer(self, engine: Engine) -> NodeReport:
-        from recon_tasks.query.show import show
-        from recon_tasks.query.targets import resolve
+        from recon_tasks.query.find.show import show
+        from recon_tasks.query.find.targets import resolve
 
         with engine.graph() as graph:
             return show(graph, engine.root, resolve(graph, engine.root, self.target))
@@ -46,8 +46,8 @@ class ContextRequest(Request["Context"]):
     path: Names = ()
 
     def answer(self, engine: Engine) -> Context:
-        from recon_tasks.query.context import context
-        from recon_tasks.query.search import filter_of
+        from recon_tasks.query.find.context import context
+        from recon_tasks.query.find.search import filter_of
 
         only = filter_of(engine.root, (), names(self.path), ())
         with engine.graph() as graph:
@@ -60,7 +60,7 @@ class EndpointsRequest(Request["Listing"]):
     limit: int = 0
 
     def answer(self, engine: Engine) -> Listing:
-        from recon_tasks.query.listings import endpoints
+        from recon_tasks.query.find.listings import endpoints
 
         with engine.graph() as graph:
             return endpoints(graph, self.text, self.method, self.limit or None)
@@ -71,7 +71,7 @@ class EntitiesRequest(Request["Listing"]):
     limit: int = 0
 
     def answer(self, engine: Engine) -> Listing:
-        from recon_tasks.query.listings import entities
+        from recon_tasks.query.find.listings import entities
 
         with engine.graph() as graph:
             return entities(graph, self.text, self.limit or None)

@@ -11,10 +11,10 @@ from recon_tasks.errors import UsageError
 from recon_tasks.store.graph import Graph
 
 if TYPE_CHECKING:
-    from recon_tasks.query.chains import Chain
-    from recon_tasks.query.edits import Origins
-    from recon_tasks.query.impact import Impact
-    from recon_tasks.query.neighbours import Neighbours
+    from recon_tasks.query.trace.chains import Chain
+    from recon_tasks.query.trace.edits import Origins
+    from recon_tasks.query.trace.impact import Impact
+    from recon_tasks.query.trace.neighbours import Neighbours
 
 Direction = Literal["callers", "callees", "dependents", "deps"]
 
@@ -29,10 +29,12 @@ class NeighboursRequest(Request["Neighbours"]):
     possible: bool = False
     limit: int = 0
 
+    LISTED = 50  # the limit where the answer is text
+
     def answer(self, engine: Engine) -> Neighbours:
-        from recon_tasks.query.hops import CALLING
-        from recon_tasks.query.neighbours import WALKS, neighbours
-        from recon_tasks.query.targets import resolve
+        from recon_tasks.query.find.targets import resolve
+        from recon_tasks.query.trace.hops import CALLING
+        from recon_tasks.query.trace.neighbours import WALKS, neighbours
 
         walk = WALKS[self.direction]
         prefer = _CALLABLE if walk.kinds == CALLING else ()
@@ -55,8 +57,8 @@ class PathRequest(Request["Chain"]):
     possible: bool = False
 
     def answer(self, engine: Engine) -> Chain:
-        from recon_tasks.query.chains import chain
-        from recon_tasks.query.targets import resolve
+        from recon_tasks.query.find.targets import resolve
+        from recon_tasks.query.trace.chains import chain
 
         with engine.graph() as graph:
             start, end = (resolve(graph, engine.root, it) for it in (self.source, self.target))
@@ -70,13 +72,15 @@ class ImpactRequest(Request["Impact"]):
     possible: bool = False
     limit: int = 0
 
+    LISTED = 15
+
     def check(self) -> None:
         if not self.targets and self.since is None:
             raise UsageError("name what changes: give a target, or --since HEAD for your edits")
         super().check()
 
     def answer(self, engine: Engine) -> Impact:
-        from recon_tasks.query.edits import Origins, origins
+        from recon_tasks.query.trace.edits import Origins, origins
 
         root = engine.root
         if self.since is None:
@@ -90,9 +94,9 @@ class ImpactRequest(Request["Impact"]):
             return self._impact(new, root, origins(old, new, root, edits, possible=self.possible))
 
     def _impact(self, graph: Graph, root: str, edited: Origins) -> Impact:
-        from recon_tasks.query.impact import impact
-        from recon_tasks.query.reach import steps_at
-        from recon_tasks.query.targets import resolve_all
+        from recon_tasks.query.find.targets import resolve_all
+        from recon_tasks.query.trace.impact import impact
+        from recon_tasks.query.trace.reach import steps_at
 
         nodes = [node for it in self.targets for node in resolve_all(graph, root, it)]
         edited = edited._replace(steps=[*steps_at(graph, nodes), *edited.steps])

@@ -12,8 +12,8 @@ from recon_tasks.model import EDGE_KINDS
 from recon_tasks.store.graph import Graph
 
 if TYPE_CHECKING:
-    from recon_tasks.query.columns import Columns
     from recon_tasks.query.export import Export
+    from recon_tasks.viewer.columns import Columns
 
 DRAWING_FORMATS = ("dot", "mermaid")
 LEVELS = ("symbol", "module", "package")
@@ -43,8 +43,8 @@ class _SubgraphRequest(Request[Answer]):
     def _export(self, graph: Graph, root: str) -> tuple[Export, set[str]]:
         """The export, and the ids that the target names."""
         from recon_tasks.query.export import export, export_around
-        from recon_tasks.query.reach import with_members
-        from recon_tasks.query.targets import resolve_all
+        from recon_tasks.query.find.targets import resolve_all
+        from recon_tasks.query.trace.reach import with_members
 
         kinds = names(self.kind) or EDGE_KINDS
         if self.target is None:
@@ -109,10 +109,10 @@ class ViewRequest(Request[Page]):
         return Page(os.path.abspath(self.output), len(content))
 
     def _columns(self, engine: Engine) -> Columns:
-        from recon_tasks.query.changes import changes
-        from recon_tasks.query.columns import columns
-        from recon_tasks.query.edits import origins
+        from recon_tasks.query.diff.changes import changes
+        from recon_tasks.query.trace.edits import origins
         from recon_tasks.sources import hunks, revision
+        from recon_tasks.viewer.columns import columns
 
         root = engine.root
         name = os.path.basename(root) or root

@@ -12,8 +12,9 @@ from doit.task import Task
 from recon_tasks.doit_cli.run import REFUSAL, Command, exit_on_error
 from recon_tasks.engine.clean import clean
 from recon_tasks.errors import UsageError
-from recon_tasks.tasks import console, graph
+from recon_tasks.tasks import graph
 from recon_tasks.tasks.backend import Checker
+from recon_tasks.text import console
 
 
 class Reporter(ExecutedOnlyReporter):  # type: ignore[misc]

@@ -23,9 +23,10 @@ from recon_tasks.engine.report import BuildReport, conclude, is_whole
 from recon_tasks.errors import ReconError, UsageError
 from recon_tasks.store.connection import DatabaseError
 from recon_tasks.tasks.backend import Checker, RecordBackend
-from recon_tasks.tasks.console import printable, terminal_progress
 from recon_tasks.tasks.graph import STAGES
 from recon_tasks.tasks.session import EXTRACT, Session
+from recon_tasks.text import printable
+from recon_tasks.text.console import terminal_progress
 from recon_tasks.workspace.verdict import decide
 from recon_tasks.workspace.workspace import explained_failures, open_workspace
 

@@ -16,7 +16,7 @@ from recon_tasks.config import RECORD, Layout, load_settings
 from recon_tasks.engine.engine import Engine
 from recon_tasks.engine.report import BuildReport
 from recon_tasks.errors import ReconError
-from recon_tasks.query.targets import storable
+from recon_tasks.query.paths import storable
 from recon_tasks.sources.finder import SKIPPED_FOLDERS, walk
 from recon_tasks.store.database import open_linked
 from recon_tasks.store.graph import Graph

@@ -13,7 +13,7 @@ from recon_tasks import __version__
 from recon_tasks.errors import ReconError
 from recon_tasks.mcp.tools import MOST_TOKENS, Tools
 from recon_tasks.project import Project
-from recon_tasks.tasks.console import printable
+from recon_tasks.text import printable
 
 MOST_CHARACTERS = MOST_TOKENS * 4
 

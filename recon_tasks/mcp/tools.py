@@ -1,14 +1,19 @@
 """The tools. Internal. A model chooses by their docstrings and the descriptions of arguments."""
 
 from collections.abc import Iterable
-from typing import Annotated, Literal
+from typing import Annotated
 
 from pydantic import Field
 
-from recon_tasks.cli.text import Reader, finding, listing, tracing
-from recon_tasks.cli.text.knowledge import overview_lines
+from recon_tasks.commands.finding import ContextRequest, SearchRequest
+from recon_tasks.commands.tracing import Direction, ImpactRequest, NeighboursRequest
 from recon_tasks.model import EDGE_KINDS, NODE_KINDS
 from recon_tasks.project import Project
+from recon_tasks.text import finding, listing, tracing
+from recon_tasks.text.knowledge import overview_lines
+from recon_tasks.text.nodes import Audience
+
+MOST_TOKENS = 8000
 
 Target = Annotated[
     str,
@@ -18,6 +23,8 @@ Target = Annotated[
     ),
 ]
 Limit = Annotated[int, Field(ge=1, description="The most results to list.")]
+Budget = Annotated[int, Field(ge=50, le=MOST_TOKENS, description="In tokens.")]
+Depth = Annotated[int, Field(ge=0, description="Steps to go; 0 for all.")]
 Within = Annotated[
     str, Field(description="Only in this file, folder or glob, from the project's root.")
 ]
@@ -37,9 +44,7 @@ Kinds = Annotated[
     ),
 ]
 
-MOST_TOKENS = 8000
-
-_READER = Reader(in_shell=False)
+_AGENT = Audience(in_shell=False)
 
 
 class Tools:
@@ -61,7 +66,7 @@ class Tools:
         kind: NodeKinds = (),
         path: Within = "",
         tag: Annotated[str, Field(description="Such as `test_case`, `fixture` or `async`.")] = "",
-        limit: Limit = 10,
+        limit: Limit = SearchRequest.limit,
     ) -> Iterable[str]:
         """Find definitions, routes and Markdown sections by name or by what they do.
 
@@ -69,7 +74,7 @@ class Tools:
         product code before tests. It does not look inside function bodies: grep for exact text.
         """
         answer = self._project.search(query, kind=kind, path=path or (), tag=tag or (), limit=limit)
-        return finding.search_lines(answer, _READER)
+        return finding.search_lines(answer, _AGENT)
 
     def show(
         self,
@@ -80,12 +85,12 @@ class Tools:
 
         For a file or a long class it gives an outline, which costs far less than reading the file.
         """
-        return finding.show_lines(self._project.show(target), _READER, full=full)
+        return finding.show_lines(self._project.show(target), _AGENT, full=full)
 
     def context(
         self,
         task: Annotated[str, Field(description="The task in words, with any names you know.")],
-        budget: Annotated[int, Field(ge=50, le=MOST_TOKENS, description="In tokens.")] = 4000,
+        budget: Budget = ContextRequest.budget,
         path: Within = "",
     ) -> Iterable[str]:
         """Get the source of the definitions most relevant to a task, with their neighbours.
@@ -98,15 +103,15 @@ class Tools:
         self,
         target: Target,
         direction: Annotated[
-            Literal["callers", "callees", "dependents", "deps"],
+            Direction,
             Field(description="`dependents` and `deps` follow every kind of edge, not only calls."),
-        ] = "callers",
-        depth: Annotated[int, Field(ge=0, description="Steps to go; 0 for all.")] = 1,
+        ] = NeighboursRequest.direction,
+        depth: Depth = NeighboursRequest.depth,
         kind: Kinds = (),
         possible: Annotated[
             bool, Field(description="Also list calls whose target can't be proven.")
         ] = False,
-        limit: Limit = 50,
+        limit: Limit = NeighboursRequest.LISTED,
     ) -> Iterable[str]:
         """List who calls or uses a definition or file, or what it calls or uses.
 
@@ -115,7 +120,7 @@ class Tools:
         """
         ask = getattr(self._project, direction)
         answer = ask(target, depth=depth, kind=kind, possible=possible, limit=limit)
-        return tracing.neighbour_lines(answer, _READER, direction)
+        return tracing.neighbour_lines(answer, _AGENT, direction)
 
     def path(
         self,
@@ -127,7 +132,7 @@ class Tools:
         imports from `source` to `target`, with the line of each step.
         """
         answer = self._project.path(source, target, possible=possible)
-        return tracing.chain_lines(answer, _READER, possible)
+        return tracing.chain_lines(answer, _AGENT, possible)
 
     def impact(
         self,
@@ -138,11 +143,11 @@ class Tools:
             str, Field(description="A git revision; `HEAD` takes all uncommitted edits.")
         ] = "",
         tests: Annotated[bool, Field(description="Give only arguments for pytest.")] = False,
-        depth: Annotated[int, Field(ge=0, description="Steps to go; 0 for all.")] = 0,
+        depth: Depth = ImpactRequest.depth,
         possible: Annotated[
             bool, Field(description="Follow unproven calls by name: misses less, selects more.")
         ] = False,
-        limit: Limit = 15,
+        limit: Limit = ImpactRequest.LISTED,
     ) -> Iterable[str]:
         """List the code, endpoints, data models and tests that a change reaches, nearest first.
 
@@ -154,7 +159,7 @@ class Tools:
         )
         if tests:
             return answer.pytest or ["no test is reached"]
-        return tracing.impact_lines(answer, _READER)
+        return tracing.impact_lines(answer, _AGENT)
 
     def endpoints(
         self,
@@ -164,8 +169,8 @@ class Tools:
     ) -> Iterable[str]:
         """List the HTTP routes that the project serves, with their whole paths and handlers."""
         answer = self._project.endpoints(text, method=method or None, limit=limit)
-        return listing.endpoint_lines(answer, _READER)
+        return listing.endpoint_lines(answer, _AGENT)
 
     def entities(self, text: Containing = "", limit: Limit = 50) -> Iterable[str]:
         """List the data models (ORM classes and schemas), with tables, fields and relations."""
-        return listing.entity_lines(self._project.entities(text, limit=limit), _READER)
+        return listing.entity_lines(self._project.entities(text, limit=limit), _AGENT)

@@ -1,7 +1,7 @@
 """The two ways in which a target fails. Internal: import them from `recon_tasks`."""
 
 from collections.abc import Sequence
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from recon_tasks.errors import ReconError
 from recon_tasks.model import Node
@@ -28,7 +28,7 @@ class TargetError(ReconError):
             lines.append(f"  and {len(self.candidates) - _SHOWN:,} more; --json lists them all")
         return "\n".join(lines)
 
-    def answer(self) -> dict[str, Any]:
+    def answer(self) -> dict[str, object]:
         """What `--json` prints in place of an answer."""
         keys = Node._fields[: Node._fields.index("parent")]
         return {
@@ -49,3 +49,8 @@ class AmbiguousTarget(TargetError):
     """Several nodes have this name: the candidates, product code first."""
 
     error = "ambiguous"
+
+
+def product_first(node: Node) -> tuple[bool, str]:
+    """The order of candidates."""
+    return "test" in node.tags, node.id

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from recon_tasks.tasks.console import printable
+from recon_tasks.text import printable
 from recon_tasks.viewer.drawing import FILLS, Drawing, Size, shorten
 
 MOST = Size(boxes=400, arrows=800)

@@ -13,7 +13,7 @@ from hashlib import sha256
 from importlib.resources import files
 from string import Template
 
-from recon_tasks.query.columns import Block, Columns
+from recon_tasks.viewer.columns import Block, Columns
 
 _STYLES = ("theme.css", "frame.css", "parts.css", "diagrams.css")
 _IMPORT = re.compile(r'^import \{[^}]*\} from "\./(\w+\.js)";\n', re.MULTILINE)

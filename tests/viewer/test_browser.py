@@ -10,7 +10,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from recon_tasks.config import Layout
-from recon_tasks.query.reach import reach, with_members
+from recon_tasks.query.trace.reach import reach, with_members
 from recon_tasks.store.database import open_linked
 from recon_tasks.store.graph import Graph
 from tests.sandbox import Sandbox

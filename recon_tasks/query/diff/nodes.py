@@ -1,7 +1,7 @@
 """Compare the nodes and edges of the files that differ between two graphs. Internal."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from typing import Any, Literal
+from typing import Literal
 
 from recon_tasks.model import SEPARATOR, Edge, Node, path_of
 from recon_tasks.query.diff.results import BrokenReference, Difference, NodeChange
@@ -39,13 +39,17 @@ class Comparison:
 
     def endpoints(self) -> tuple[NodeChange, ...]:
         def aspects(node: Node, side: Side) -> _Aspects:
-            details: dict[str, Any] = dict(node.details or {})
+            details = node.details or {}
             found = {("handler", ""): details.get("handler") or ""}
             for it in details.get("parameters", ()):
                 text = f"{_typed(it['name'], it['type'])} in {it['location']}"
                 found["parameter", f"{it['name']} {it['location']}"] = text
-            for aspect in ("request_model", "response_model", "guard"):
-                found |= {(aspect, self.now(id)): id for id in details.get(f"{aspect}s", ())}
+            for aspect, ids in (
+                ("request_model", details.get("request_models", ())),
+                ("response_model", details.get("response_models", ())),
+                ("guard", details.get("guards", ())),
+            ):
+                found |= {(aspect, self.now(id)): id for id in ids}
             return found
 
         return self._changes(lambda node: node.kind == "endpoint", aspects, whole=True)

@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from recon_tasks.query.edits import Origins
 from recon_tasks.query.places import Place, place
-from recon_tasks.query.reach import Step, spread
-from recon_tasks.query.selection import runner_arguments, tests_among
+from recon_tasks.query.trace.edits import Origins
+from recon_tasks.query.trace.reach import Step, spread
+from recon_tasks.query.trace.selection import runner_arguments, tests_among
 from recon_tasks.store.graph import Graph
 
 

@@ -5,7 +5,7 @@ in that order, and the first that matches anything decides.
 """
 
 import os
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 
 from recon_tasks.config import load_settings
 from recon_tasks.errors import UsageError
@@ -16,8 +16,9 @@ from recon_tasks.knowledge.conventions import (
 from recon_tasks.knowledge.copies import copied_folder
 from recon_tasks.languages import Lookups
 from recon_tasks.model import SEPARATOR, UNKNOWN, Node, node_id
-from recon_tasks.query.errors import AmbiguousTarget
-from recon_tasks.query.hops import inherited
+from recon_tasks.query.errors import AmbiguousTarget, product_first
+from recon_tasks.query.paths import project_paths, source_paths, split_line, storable
+from recon_tasks.query.trace.hops import inherited
 from recon_tasks.store.files import Files, StoredAnswers
 from recon_tasks.store.graph import Graph
 from recon_tasks.toolchain import toolchain
@@ -29,7 +30,7 @@ def resolve(graph: Graph, root: str, target: str, *, prefer: Collection[str] = (
     """The one node that `target` names. Among several, those of a kind in `prefer` win."""
     found = _matches(graph, root, storable(target)) or _libraries(graph, target)
     if not found:
-        from recon_tasks.query.suggestions import not_found
+        from recon_tasks.query.find.suggestions import not_found
 
         raise not_found(graph, root, storable(target))
     found = [node for node in found if node.kind in prefer] or found
@@ -59,39 +60,6 @@ def resolve_all(graph: Graph, root: str, target: str) -> list[Node]:
     return [resolve(graph, root, target)]
 
 
-def storable(text: str) -> str:
-    """`text` without the lone surrogates that bytes of no encoding become, which SQLite refuses."""
-    return text.encode("utf-8", "replace").decode().replace("\0", "?")
-
-
-def product_first(node: Node) -> tuple[bool, str]:
-    return "test" in node.tags, node.id
-
-
-def project_paths(root: str, path: str) -> Iterator[str]:
-    """What `path` may be called in the project: seen from the working folder, then the root."""
-    try:
-        starts = [os.getcwd(), root]
-    except OSError:
-        starts = [root]
-    for start in dict.fromkeys(starts):
-        whole = os.path.normpath(os.path.join(start, path.replace("\\", "/")))
-        for spelling in dict.fromkeys((whole, os.path.realpath(whole))):
-            inside = os.path.join(spelling, "")
-            if inside.startswith(top := os.path.join(root, "")):
-                yield storable(inside[len(top) : -1].replace(os.sep, "/"))
-
-
-def split_line(target: str) -> tuple[str, int | None]:
-    """The path and line in `path:line`, `path:line:column` or `path:line-line`."""
-    path, line = target.removesuffix(":"), None
-    for _ in range(2):
-        head, _, tail = path.rpartition(":")
-        if head and (number := tail.partition("-")[0]).isdecimal() and len(number) < 10:
-            path, line = head, int(number)
-    return (target, None) if line is None else (path, line)
-
-
 def _matches(graph: Graph, root: str, target: str) -> list[Node]:
     if not target.strip():
         raise UsageError("the target is empty; give a name, an id, a path or path:line")
@@ -108,18 +76,6 @@ def _matches(graph: Graph, root: str, target: str) -> list[Node]:
 
 def _node(graph: Graph, id: str | None) -> list[Node]:
     return [node] if id and (node := graph.node(id)) else []
-
-
-def source_paths(graph: Graph, root: str, path: str) -> list[str]:
-    """The sources that `path` names, or else those whose paths end in it."""
-    files = Files(graph.store)
-    for inside in project_paths(root, path):
-        if (file := files.get(inside)) and file.language:
-            return [inside]
-    if any(os.path.lexists(f"{root}/{inside}") for inside in project_paths(root, path)):
-        return []
-    ending = "/" + path.replace("\\", "/")
-    return [it for it in graph.paths_named(ending.rpartition("/")[2]) if it.endswith(ending)]
 
 
 def _by_id(graph: Graph, root: str, target: str) -> list[Node]:

@@ -5,44 +5,44 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from recon_tasks.cli.text import Reader, clipped, name_in
 from recon_tasks.model import UNKNOWN, Node
+from recon_tasks.text.nodes import Audience, clipped, name_in
 
 if TYPE_CHECKING:
-    from recon_tasks.query.listings import Listing
+    from recon_tasks.query.find.listings import Listing
 
 _ROUTE_WIDTH = 48
 
 
-def endpoint_lines(answer: Listing, reader: Reader) -> Iterator[str]:
+def endpoint_lines(answer: Listing, audience: Audience) -> Iterator[str]:
     details = [node.details or {} for node in answer.results]
     width = min(_ROUTE_WIDTH, max((len(it.get("path", "")) for it in details), default=0))
     for node, it in zip(answer.results, details, strict=True):
         route = f"{it.get('method', ''):<6} {it.get('path', ''):<{width}}"
         handler = name_in(it.get("handler") or "")
-        line = f"{route}  {reader.at(node.file, node.line)}  {handler}".rstrip()
+        line = f"{route}  {audience.at(node.file, node.line)}  {handler}".rstrip()
         yield f"{line}  [unmounted]" if "unmounted" in node.tags else line
-    yield from _ending(answer, reader, "no endpoint was found")
+    yield from _ending(answer, audience, "no endpoint was found")
     if any(UNKNOWN in it.get("path", "") for it in details):
         yield f"{UNKNOWN} is a part of a path that is known only at run time"
     if any("unmounted" in node.tags for node in answer.results):
         yield "[unmounted]: no code that recon can read mounts it, so its path may lack a prefix"
 
 
-def entity_lines(answer: Listing, reader: Reader) -> Iterator[str]:
+def entity_lines(answer: Listing, audience: Audience) -> Iterator[str]:
     for node in answer.results:
         if entity := (node.details or {}).get("entity"):
             table = f", table {entity['table']}" if entity["table"] else ""
-            yield f"{reader.row(node)}  {entity['framework']}{table}"
+            yield f"{audience.row(node)}  {entity['framework']}{table}"
             targets = {it["field"]: f" -> {name_in(it['target'])}" for it in entity["relations"]}
             names = dict.fromkeys([*(it["name"] for it in entity["fields"]), *targets])
             if names:
                 yield f"    {clipped(', '.join(it + targets.get(it, '') for it in names), 240)}"
-    yield from _ending(answer, reader, "no entity was found")
+    yield from _ending(answer, audience, "no entity was found")
 
 
-def _ending(answer: Listing, reader: Reader, if_empty: str) -> Iterator[str]:
-    yield from reader.rest(answer.total, len(answer.results)) if answer.total else [if_empty]
+def _ending(answer: Listing, audience: Audience, if_empty: str) -> Iterator[str]:
+    yield from audience.rest(answer.total, len(answer.results)) if answer.total else [if_empty]
 
 
 def detail_lines(node: Node) -> Iterator[str]:

@@ -15,9 +15,9 @@ from recon_tasks.knowledge.conventions import is_constructor
 from recon_tasks.knowledge.packages import ROOT, is_front
 from recon_tasks.knowledge.quotes import Quotes
 from recon_tasks.knowledge.workflows import Workflow, workflows_of
-from recon_tasks.model import SEPARATOR, Edge, Node
-from recon_tasks.query.changes import Changes
-from recon_tasks.query.reach import (
+from recon_tasks.model import SEPARATOR, Details, Edge, Node
+from recon_tasks.query.diff.changes import Changes
+from recon_tasks.query.trace.reach import (
     FIRST_STEP_ONLY,
     USES,
     held_by,
@@ -25,10 +25,10 @@ from recon_tasks.query.reach import (
     is_hook,
     stands_for_parent,
 )
-from recon_tasks.query.tree import FOLDER, walk
 from recon_tasks.store.graph import Graph
+from recon_tasks.viewer.tree import FOLDER, walk
 
-Block = dict[str, Any]
+Block = dict[str, Any]  # as JSON holds it
 Numbers = Mapping[str, int]
 
 _FLAG_TAGS = ("test", "test_case", "component")
@@ -209,8 +209,9 @@ def _workflow(workflow: Workflow, numbers: Numbers) -> Block:
 
 def _gone(node: Node) -> Node:
     """A removed node lies outside the tree, as an external does, with its file for a package."""
-    route = {key: (node.details or {}).get(key) for key in ("method", "path")}
-    details: Any = {"package": node.file} | (route if node.kind == "endpoint" else {})
+    details = Details(package=node.file or "")
+    if node.kind == "endpoint" and (route := node.details):
+        details |= Details(method=route.get("method", ""), path=route.get("path", ""))
     return node._replace(parent=None, details=details)
 
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from recon_tasks.model import Node
-from recon_tasks.query.edits import Origins
-from recon_tasks.query.reach import Step, spread
+from recon_tasks.query.trace.edits import Origins
+from recon_tasks.query.trace.reach import Step, spread
 from recon_tasks.store.graph import Graph
 
 

@@ -1,7 +1,6 @@
-"""Answers as lines of text, for the terminal and for MCP alike. Internal.
+"""How text names a node, and for whom. Internal.
 
 A line about a node starts with `file:line`, which an editor can open and recon takes as a target.
-There is no colour, so a pipe gets what a terminal does.
 """
 
 import os
@@ -26,14 +25,14 @@ class Located(Protocol):
     def line(self) -> int | None: ...
 
 
-class Reader(NamedTuple):
+class Audience(NamedTuple):
     """Who an answer is written for."""
 
     root: str | None = None  # None if paths stay as they are, relative to the root
     in_shell: bool = True  # else options are a tool's arguments
 
     @classmethod
-    def in_folder(cls, root: str) -> "Reader":
+    def in_folder(cls, root: str) -> "Audience":
         """A user of the shell, whose paths start at the working folder."""
         try:
             return cls(None if os.path.samefile(root, os.curdir) else root)

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import re
 import sys
 import time
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from recon_tasks.model import Problem
+from recon_tasks.text import counted, printable
 from recon_tasks.workspace.verdict import REASONS
 from recon_tasks.workspace.workspace import LOCK, Progress
 
@@ -18,17 +18,6 @@ if TYPE_CHECKING:
 
 _SHOWN = 5
 _PROBLEMS_SHOWN = 10
-_CONTROLS = "[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
-
-
-def printable(text: str) -> str:
-    """One line with no control letters, so that a name can't steer the terminal."""
-    return text if text.isprintable() else re.sub(_CONTROLS, _escaped, text)
-
-
-def _escaped(found: re.Match[str]) -> str:
-    code = ord(found[0])
-    return f"\\x{code:02x}" if code < 256 else f"\\u{code:04x}"
 
 
 def terminal_progress() -> Progress:
@@ -45,10 +34,6 @@ def terminal_progress() -> Progress:
             next_time, shown = time.monotonic() + 0.1, bool(stage)
 
     return show
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def build_lines(report: BuildReport) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""Turn a query into the terms to look for. Internal."""
+"""Turn a query into the stems to look for. Internal."""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -28,9 +28,9 @@ config configuration settings | function func | temporary temp tmp | context ctx
 class Spelling(NamedTuple):
     """One way in which a word may appear in the index."""
 
-    term: str
+    stem: str
     weight: float = 1.0
-    longer: bool = False  # any longer term that starts with it
+    longer: bool = False  # any longer stem that starts with it
 
 
 Word = tuple[Spelling, ...]
@@ -61,14 +61,14 @@ def words_of(index: Index, query: str) -> list[Word]:
     return list(words.values())
 
 
-def _partial(word: str, term: str, *, alone: bool) -> Iterator[Spelling]:
+def _partial(word: str, stem: str, *, alone: bool) -> Iterator[Spelling]:
     """`slug` finds `slugify`, and `authentication` finds `auth`."""
     if is_unspaced(word):
         if len(word) == 1:
-            yield Spelling(term, longer=True)
-    elif len(term) >= _SHORTEST_START - alone:
-        yield Spelling(term, 0.5, longer=True)
-        yield from (Spelling(term[:end], 0.3) for end in range(_SHORTEST_START, len(term[:20])))
+            yield Spelling(stem, longer=True)
+    elif len(stem) >= _SHORTEST_START - alone:
+        yield Spelling(stem, 0.5, longer=True)
+        yield from (Spelling(stem[:end], 0.3) for end in range(_SHORTEST_START, len(stem[:20])))
 
 
 def _plain_words(query: str) -> list[str]:

@@ -13,7 +13,7 @@ from recon_tasks.knowledge.conventions import (
     conventions_of,
 )
 from recon_tasks.model import SEPARATOR, Edge, Node
-from recon_tasks.query.hops import CALLING, Hop, dispatchers, lineage, members, overridden
+from recon_tasks.query.trace.hops import CALLING, Hop, dispatchers, lineage, members, overridden
 from recon_tasks.store.graph import Graph
 
 FIRST_STEP_ONLY = ("imports", "overrides", "relates_to")

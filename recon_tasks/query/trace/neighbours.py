@@ -10,7 +10,8 @@ from recon_tasks.knowledge.conventions import (
     conventions_of,
 )
 from recon_tasks.model import EDGE_KINDS, NODE_KINDS, Node, Unresolved, path_of
-from recon_tasks.query.hops import (
+from recon_tasks.query.places import Place, place
+from recon_tasks.query.trace.hops import (
     CALLING,
     DEPENDING,
     Hop,
@@ -20,7 +21,6 @@ from recon_tasks.query.hops import (
     members,
     namesakes,
 )
-from recon_tasks.query.places import Place, place
 from recon_tasks.store.graph import Graph
 
 _FEW = 3

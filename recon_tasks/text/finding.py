@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from recon_tasks.cli.text import Reader, clipped, label, signed
-from recon_tasks.cli.text.listing import detail_lines
-from recon_tasks.cli.text.tracing import neighbour_row
-from recon_tasks.tasks.console import counted
+from recon_tasks.text import counted
+from recon_tasks.text.listing import detail_lines
+from recon_tasks.text.nodes import Audience, clipped, label, signed
+from recon_tasks.text.tracing import neighbour_row
 
 if TYPE_CHECKING:
-    from recon_tasks.query.context import Context
-    from recon_tasks.query.neighbours import Neighbour
-    from recon_tasks.query.search import SearchResults
-    from recon_tasks.query.show import NodeReport
+    from recon_tasks.query.find.context import Context
+    from recon_tasks.query.find.search import SearchResults
+    from recon_tasks.query.find.show import NodeReport
+    from recon_tasks.query.trace.neighbours import Neighbour
 
 _SOURCE_LINES, _DOC_LINES, _MEMBERS, _NEIGHBOURS, _LINE_WIDTH = 80, 20, 100, 8, 400
 
@@ -33,17 +33,17 @@ _TITLES = {
 }
 
 
-def search_lines(answer: SearchResults, reader: Reader) -> Iterator[str]:
+def search_lines(answer: SearchResults, audience: Audience) -> Iterator[str]:
     for hit in answer.results:
         kind = "" if hit.id == hit.file else f"  {hit.kind}"
         name = signed(label(hit), clipped(hit.signature, 80))
-        yield f"{reader.at(hit.file, hit.line)}  {name}{kind}{', test' * ('test' in hit.tags)}"
+        yield f"{audience.at(hit.file, hit.line)}  {name}{kind}{', test' * ('test' in hit.tags)}"
         if hit.snippet:
             yield f"    {hit.snippet}"
     if not answer.results:
         yield f"nothing matches `{clipped(answer.query)}`"
     elif left := answer.total - len(answer.results):
-        more = reader.option("limit", min(answer.total, len(answer.results) * 3))
+        more = audience.option("limit", min(answer.total, len(answer.results) * 3))
         yield f"... {left:,} weaker {'match' if left == 1 else 'matches'}; {more} shows more"
 
 
@@ -51,9 +51,9 @@ def context_lines(answer: Context) -> list[str]:
     return (answer.text or "nothing that matches the task fits the budget").split("\n")
 
 
-def show_lines(answer: NodeReport, reader: Reader, *, full: bool) -> Iterator[str]:
+def show_lines(answer: NodeReport, audience: Audience, *, full: bool) -> Iterator[str]:
     node = answer.node
-    hint = f"{reader.option('full')} shows all"
+    hint = f"{audience.option('full')} shows all"
 
     def cut(lines: Sequence[str], most: int, indent: str = "  ") -> Iterator[str]:
         whole = full or len(lines) <= most + 1
@@ -62,10 +62,10 @@ def show_lines(answer: NodeReport, reader: Reader, *, full: bool) -> Iterator[st
             yield f"{indent}... {len(lines) - most:,} more; {hint}"
 
     kind = ", ".join((node.kind, *node.tags))
-    yield f"{reader.at(node.file, node.line)}  {signed(node.qualname, node.signature)}  {kind}"
+    yield f"{audience.at(node.file, node.line)}  {signed(node.qualname, node.signature)}  {kind}"
     yield f"id: {node.id}"
     for file, line, message in answer.problems:
-        yield f"problem: {reader.at(file, line)}: {message}"
+        yield f"problem: {audience.at(file, line)}: {message}"
     yield from detail_lines(node)
     source = [
         f"{number:>5}  {(text if full else clipped(text, _LINE_WIDTH)).expandtabs(4)}".rstrip()
@@ -85,31 +85,31 @@ def show_lines(answer: NodeReport, reader: Reader, *, full: bool) -> Iterator[st
         if answer.members:
             yield from (
                 "",
-                f"outline ({reader.option('full')} shows the source):" if source else "outline:",
+                f"outline ({audience.option('full')} shows the source):" if source else "outline:",
             )
-            yield from cut(_outline(answer, reader, full), _MEMBERS)
+            yield from cut(_outline(answer, audience, full), _MEMBERS)
     for backwards, side in enumerate((answer.outgoing, answer.incoming)):
         groups: dict[str, list[Neighbour]] = {via: [] for via in _TITLES}
         for it in side:
             groups[it.via if it.via in groups else "calls"].append(it)
         for via, group in filter(lambda item: item[1], groups.items()):
             yield from ("", f"{_TITLES[via][backwards]}:")
-            rows = [f"  {neighbour_row(it, reader, bool(backwards), via)}" for it in group]
+            rows = [f"  {neighbour_row(it, audience, bool(backwards), via)}" for it in group]
             yield from cut(rows, _NEIGHBOURS)
     if answer.unresolved_count:
         calls = counted(answer.unresolved_count, "unresolved caller")
         yield ""
-        yield f"{calls} of some `{node.name}`; callers {reader.option('possible')} lists them"
+        yield f"{calls} of some `{node.name}`; callers {audience.option('possible')} lists them"
 
 
-def _outline(answer: NodeReport, reader: Reader, full: bool) -> list[str]:
+def _outline(answer: NodeReport, audience: Audience, full: bool) -> list[str]:
     members = answer.members
     if len(members) > _MEMBERS and not full and any(it.depth > 1 for it in members):
         members = tuple(it for it in members if it.depth == 1)
     rows = []
     for it in members:
         name = signed(f"class {it.name}" if it.kind == "class" else it.name, it.signature)
-        rows.append(f"  {reader.at(it.file, it.line)}  {'  ' * (it.depth - 1)}{name}")
+        rows.append(f"  {audience.at(it.file, it.line)}  {'  ' * (it.depth - 1)}{name}")
     if hidden := len(answer.members) - len(members):
-        rows.append(f"  ... {hidden:,} more inside these; {reader.option('full')} shows all")
+        rows.append(f"  ... {hidden:,} more inside these; {audience.option('full')} shows all")
     return rows

@@ -7,8 +7,8 @@ from recon_tasks.knowledge.conventions import (
     conventions_of,
 )
 from recon_tasks.model import Node, path_of
-from recon_tasks.query.hops import heirs, lineage
-from recon_tasks.query.reach import Step
+from recon_tasks.query.trace.hops import heirs, lineage
+from recon_tasks.query.trace.reach import Step
 from recon_tasks.store.graph import Graph
 
 

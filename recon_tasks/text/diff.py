@@ -6,7 +6,7 @@ from typing import NamedTuple
 from recon_tasks.knowledge.markup import code
 from recon_tasks.model import SEPARATOR
 from recon_tasks.query.diff.results import Diff, Difference, NewCycle, NodeChange
-from recon_tasks.tasks.console import printable
+from recon_tasks.text import printable
 
 _SIGNS = {"added": "+", "removed": "-", "moved": ">", "modified": "~"}
 _DETAILS_SHOWN = 8

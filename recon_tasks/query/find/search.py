@@ -13,8 +13,8 @@ from typing import NamedTuple
 from recon_tasks.errors import UsageError
 from recon_tasks.knowledge.copies import copied_folder
 from recon_tasks.model import NODE_KINDS, Node
-from recon_tasks.query.targets import project_paths, storable
-from recon_tasks.query.words import Word, words_of
+from recon_tasks.query.find.words import Word, words_of
+from recon_tasks.query.paths import project_paths, storable
 from recon_tasks.store.graph import Graph
 from recon_tasks.store.search import Filter, Index, parts_of_docs, spaced, split_humps
 
@@ -42,7 +42,7 @@ class Hit(NamedTuple):
     end_line: int | None
     signature: str
     tags: tuple[str, ...]
-    snippet: str  # the part of its docs that fits the query best
+    snippet: str  # the piece of its docs that fits the query best
     score: float
 
 
@@ -123,8 +123,8 @@ def filter_of(root: str, kinds: Sequence[str], paths: Sequence[str], tags: Seque
 def _match(index: Index, word: Word, size: int) -> _Match:
     counts: dict[int, dict[str, float]] = {}
     holders = 0
-    for term, weight, longer in word:
-        for entry, column in index.occurrences(term, longer=longer):
+    for stem, weight, longer in word:
+        for entry, column in index.occurrences(stem, longer=longer):
             columns = counts.setdefault(entry, {})
             columns[column] = columns.get(column, 0) + weight
         holders = holders or len(counts)
@@ -139,7 +139,7 @@ def _saturated(columns: Mapping[str, float], lengths: Mapping[str, float]) -> fl
         # A word twice in a name or a signature says no more than once.
         count = count if column in ("summary", "body") else min(count, 1)
         frequency += _WEIGHTS[column] * count / lengths.get(column, 1)
-    # Saturation would hide that only a synonym or a part of the word is there.
+    # Saturation would hide that only a synonym or a piece of the word is there.
     return min(1, max(columns.values())) * frequency * (_K1 + 1) / (frequency + _K1)
 
 
@@ -197,7 +197,7 @@ def _exactness(node: Node, query: str) -> int:
 
 
 def _snippets(index: Index, nodes: Sequence[Node], words: Sequence[Word]) -> list[str]:
-    sought = {word[0].term for word in words}
+    sought = {word[0].stem for word in words}
     passages = [_passages(node.docstring) for node in nodes]
     stems = iter(index.stems(spaced(text) for each in passages for text in each))
     snippets = []

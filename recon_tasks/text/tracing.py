@@ -6,15 +6,15 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from recon_tasks.cli.text import Reader, label, name_in, some
 from recon_tasks.model import path_of
-from recon_tasks.tasks.console import counted
+from recon_tasks.text import counted
+from recon_tasks.text.nodes import Audience, label, name_in, some
 
 if TYPE_CHECKING:
-    from recon_tasks.query.chains import Chain
-    from recon_tasks.query.impact import Impact, Reached
-    from recon_tasks.query.neighbours import Neighbour, Neighbours
     from recon_tasks.query.places import Place
+    from recon_tasks.query.trace.chains import Chain
+    from recon_tasks.query.trace.impact import Impact, Reached
+    from recon_tasks.query.trace.neighbours import Neighbour, Neighbours
 
 _NOUNS = {
     "callers": ("caller", "callers"),
@@ -26,7 +26,9 @@ _VERBS = {"dispatch": "may dispatch to", "possible": "may call, by name alone,"}
 _CHANGED_SHOWN, _CHAIN_SHOWN, _DEEPEST_INDENT = 10, 4, 20
 
 
-def neighbour_row(it: Neighbour, reader: Reader, backwards: bool, implied: str = "calls") -> str:
+def neighbour_row(
+    it: Neighbour, audience: Audience, backwards: bool, implied: str = "calls"
+) -> str:
     """A user is shown where it uses; what is used, where it is defined."""
     notes = []
     if it.through and backwards:
@@ -38,14 +40,14 @@ def neighbour_row(it: Neighbour, reader: Reader, backwards: bool, implied: str =
         notes.append(f"also at {some(it.lines[1:])}")
     elif it.lines and not backwards:
         notes.append(f"at {some(it.lines)}")
-    row = reader.row(it, it.lines if backwards else ())
+    row = audience.row(it, it.lines if backwards else ())
     return f"{row}  [{'; '.join(notes)}]" if notes else row
 
 
-def neighbour_lines(answer: Neighbours, reader: Reader, question: str) -> Iterator[str]:
+def neighbour_lines(answer: Neighbours, audience: Audience, question: str) -> Iterator[str]:
     target, backwards = answer.target, question in ("callers", "dependents")
     implied = "calls" if question.startswith("call") else ""
-    yield f"{reader.row(target)}: {answer.total:,} {_NOUNS[question][answer.total != 1]}"
+    yield f"{audience.row(target)}: {answer.total:,} {_NOUNS[question][answer.total != 1]}"
     depths = {it.id: it.depth for it in answer.results}
     below: dict[str | None, list[Neighbour]] = {}
     for it in answer.results:
@@ -55,9 +57,9 @@ def neighbour_lines(answer: Neighbours, reader: Reader, question: str) -> Iterat
     waiting = [(it, 1) for it in reversed(below.get(None, []))]
     while waiting:
         it, level = waiting.pop()
-        yield "  " * min(level, _DEEPEST_INDENT) + neighbour_row(it, reader, backwards, implied)
+        yield "  " * min(level, _DEEPEST_INDENT) + neighbour_row(it, audience, backwards, implied)
         waiting += [(child, level + 1) for child in reversed(below.get(it.id, []))]
-    yield from reader.rest(answer.total, len(answer.results), "  ")
+    yield from audience.rest(answer.total, len(answer.results), "  ")
     if question == "callers" and not answer.total:
         yield "dependents also lists what mentions it without a call, as in passing a callback"
     if not answer.unresolved_count:
@@ -66,42 +68,42 @@ def neighbour_lines(answer: Neighbours, reader: Reader, question: str) -> Iterat
         more = f"{counted(answer.unresolved_count, 'unresolved caller')} of some `{target.name}`"
     else:
         more = counted(answer.unresolved_count, "unresolved call")
-    yield f"{more}:" if answer.possible else f"{more}; {reader.option('possible')} lists them"
+    yield f"{more}:" if answer.possible else f"{more}; {audience.option('possible')} lists them"
     for call in answer.possible:
         name = name_in(call.source) if backwards else call.name
-        site = reader.at(path_of(call.source), call.lines[0] if call.lines else 1)
-        yield f"  {site}  {name}"
-        yield from (f"    perhaps {reader.row(it)}" for it in call.candidates)
+        where = audience.at(path_of(call.source), call.lines[0] if call.lines else 1)
+        yield f"  {where}  {name}"
+        yield from (f"    perhaps {audience.row(it)}" for it in call.candidates)
     if answer.possible:
-        yield from reader.rest(answer.unresolved_count, len(answer.possible), "  ")
+        yield from audience.rest(answer.unresolved_count, len(answer.possible), "  ")
 
 
-def chain_lines(answer: Chain, reader: Reader, possible: bool) -> Iterator[str]:
+def chain_lines(answer: Chain, audience: Audience, possible: bool) -> Iterator[str]:
     if not answer.found:
         yield f"no chain of edges leads from {answer.source.id} to {answer.target.id}"
-        guess = f", or {reader.option('possible')} to bridge unresolved calls by name"
+        guess = f", or {audience.option('possible')} to bridge unresolved calls by name"
         yield f"try the other direction{'' if possible else guess}"
         return
-    yield reader.row(answer.source)
+    yield audience.row(answer.source)
     file = answer.source.file
     for step in answer.steps:
         verb = _VERBS.get(step.via, step.via.replace("_", " "))
-        site = f"  [at {reader.at(file, step.lines[0])}]" if step.lines else ""
-        yield f"  {verb} {reader.row(step)}{site}"
+        where = f"  [at {audience.at(file, step.lines[0])}]" if step.lines else ""
+        yield f"  {verb} {audience.row(step)}{where}"
         file = step.file
 
 
-def impact_lines(answer: Impact, reader: Reader) -> Iterator[str]:
+def impact_lines(answer: Impact, audience: Audience) -> Iterator[str]:
     for title, nodes in (("changed", answer.changed), ("deleted", answer.deleted)):
         by_file: dict[str | None, list[Place]] = {}
         for node in nodes:
             by_file.setdefault(node.file, []).append(node)
         rows = [
-            f"{reader.at(file, its[0].line)}  {some([label(it) for it in its])}"
+            f"{audience.at(file, its[0].line)}  {some([label(it) for it in its])}"
             for file, its in by_file.items()
         ]
-        yield from _section(title, rows, reader)
-    yield from _section("changed, but not code that recon reads", answer.unmapped, reader)
+        yield from _section(title, rows, audience)
+    yield from _section("changed, but not code that recon reads", answer.unmapped, audience)
     if not (answer.changed or answer.deleted):
         yield "no code changed"
         return
@@ -110,16 +112,16 @@ def impact_lines(answer: Impact, reader: Reader) -> Iterator[str]:
         if total or title == "tests":
             yield f"{title} ({total:,}):" if total else "no test is reached"
         for it in reached:
-            yield f"  {reader.row(it, it.lines)}{_chain(it)}"
-        yield from reader.rest(total, len(reached), "  ")
+            yield f"  {audience.row(it, it.lines)}{_chain(it)}"
+        yield from audience.rest(total, len(reached), "  ")
 
 
-def _section(title: str, rows: Sequence[str], reader: Reader) -> Iterator[str]:
+def _section(title: str, rows: Sequence[str], audience: Audience) -> Iterator[str]:
     if rows:
         yield f"{title}:"
     yield from (f"  {row}" for row in rows[:_CHANGED_SHOWN])
     if len(rows) > _CHANGED_SHOWN:
-        yield f"  ... {len(rows) - _CHANGED_SHOWN:,} more{'; --json lists all' * reader.in_shell}"
+        yield f"  ... {len(rows) - _CHANGED_SHOWN:,} more{'; --json lists all' * audience.in_shell}"
 
 
 def _chain(it: Reached) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from recon_tasks.knowledge.architecture import Architecture, Landmark, upward_of
 from recon_tasks.knowledge.workflows import Workflow
-from recon_tasks.tasks.console import counted
+from recon_tasks.text import counted
 
 _SHOWN, _ENTRIES = 8, 200
 _WIDEST_COLUMN = 48

@@ -11,11 +11,11 @@ from typing import NamedTuple
 
 from recon_tasks.errors import UsageError
 from recon_tasks.model import SEPARATOR, Node
-from recon_tasks.query.hops import CALLING, hops_back, hops_on
-from recon_tasks.query.neighbours import Neighbour, walk
-from recon_tasks.query.search import search
-from recon_tasks.query.show import outline
+from recon_tasks.query.find.search import search
+from recon_tasks.query.find.show import outline
 from recon_tasks.query.source import passages, source_lines
+from recon_tasks.query.trace.hops import CALLING, hops_back, hops_on
+from recon_tasks.query.trace.neighbours import Neighbour, walk
 from recon_tasks.store.graph import Graph
 from recon_tasks.store.search import Filter
 

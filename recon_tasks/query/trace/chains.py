@@ -6,9 +6,17 @@ from typing import NamedTuple
 
 from recon_tasks.errors import UsageError
 from recon_tasks.model import EDGE_KINDS, Node
-from recon_tasks.query.hops import CALLING, DEPENDING, Hop, hops_on, landings, members, namesakes
-from recon_tasks.query.neighbours import Neighbour, split_kinds, walk
 from recon_tasks.query.places import Place, place
+from recon_tasks.query.trace.hops import (
+    CALLING,
+    DEPENDING,
+    Hop,
+    hops_on,
+    landings,
+    members,
+    namesakes,
+)
+from recon_tasks.query.trace.neighbours import Neighbour, split_kinds, walk
 from recon_tasks.store.graph import Graph
 
 

@@ -8,9 +8,9 @@ from recon_tasks.knowledge.conventions import (
     conventions_of,
 )
 from recon_tasks.model import Node, path_of
-from recon_tasks.query.reach import Step, reach
+from recon_tasks.query.paths import storable
 from recon_tasks.query.source import owners, source_lines, split_lines
-from recon_tasks.query.targets import storable
+from recon_tasks.query.trace.reach import Step, reach
 from recon_tasks.sources.hunks import Edit
 from recon_tasks.store.graph import Graph
 

@@ -1,0 +1,1 @@
+"""From words to nodes: targets, search, listings, and the source of what is found. Internal."""

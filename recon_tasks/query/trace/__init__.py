@@ -1,0 +1,1 @@
+"""Along the edges: neighbours, chains, and what a change reaches. Internal."""
