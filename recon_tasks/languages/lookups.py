@@ -68,12 +68,12 @@ class _TooDeep(BaseException):
 class _Result:
     """A computed value, with the lookups and other results behind it."""
 
-    __slots__ = ("cycle", "height", "low", "marks", "parts", "value")
+    __slots__ = ("cycle", "height", "inner", "low", "marks", "value")
 
     def __init__(self, low: int) -> None:
         self.value: Any = None
         self.marks: list[int] = []
-        self.parts: list[_Result] = []
+        self.inner: list[_Result] = []
         self.height = 0  # of the deepest chain of results below it
         self.low = low  # the earliest open result that it reached, as in Tarjan's algorithm
         self.cycle: frozenset[Hashable] | None = None  # keys on or above a cycle below it
@@ -176,12 +176,12 @@ class Lookups:
                     self._open.clear()
                     return None
             else:
-                caller.parts.append(result)
+                caller.inner.append(result)
                 caller.cycle = caller.cycle or frozenset((key,))
             if key in self._open:
                 caller.low = min(caller.low, result.low)
         else:
-            caller.parts.append(result)
+            caller.inner.append(result)
         if self._depth:
             if result.cycle:
                 caller.cycle = result.cycle | caller.cycle if caller.cycle else result.cycle
@@ -228,7 +228,7 @@ class Lookups:
             raise _TooDeep
         caller, position = self._current, len(self._open)
         self._current = self._open[key] = result = _Result(position)
-        caller.parts.append(result)
+        caller.inner.append(result)
         self._depth += 1
         try:
             result.value = compute(*args)
@@ -260,7 +260,7 @@ class Lookups:
                 break
             marks.update(*[result.marks for result in level])
             seen |= level
-            level = set().union(*[result.parts for result in level]) - seen
+            level = set().union(*[result.inner for result in level]) - seen
         self._open.clear()
         self._current = self._top = _Result(0)
         return marks

@@ -4,7 +4,15 @@ import random
 
 import pytest
 
-from recon_tasks.languages.lookups import MAX_DEPTH, Lookups, mark, take_marks
+from recon_tasks.languages.lookups import (
+    MAX_DEPTH,
+    MAX_MARKS,
+    Group,
+    Lookups,
+    mark,
+    marks_above,
+    take_marks,
+)
 from recon_tasks.workspace.interpreter import tuned_interpreter
 
 
@@ -75,3 +83,22 @@ def test_giving_up_depends_on_the_links_that_could_shorten_the_chain():
     take_marks(lookups)
     assert graph.reach(lookups, "1") is None
     assert take_marks(lookups) >= {mark("declared", str(at), "next") for at in range(1, MAX_DEPTH)}
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_few_marks_tell_of_a_change_in_any_of_many_files(seed):
+    choose = random.Random(seed)
+    paths = {
+        "/".join([*choose.choices("abcdef", k=choose.randrange(5)), f"{at}.ts"])
+        for at in range(choose.randrange(1, 6 * MAX_MARKS))
+    }
+    lookups = Lookups(Graph({path: [] for path in paths}))
+    lookups.summarised("all", lambda inner: [inner.declared(path, "next") for path in paths])
+    summary = take_marks(lookups)
+    assert Group(paths).declaring(lookups, "next") == sorted(paths)
+    for marks in (summary, take_marks(lookups)):
+        assert len(marks) <= 2 * MAX_MARKS
+        for path in paths:
+            assert marks & {mark("file", path), *marks_above(path)}
+            assert marks & {mark("declared", path, "next"), *marks_above(path, "next")}
+            assert not marks & {mark("declared", path, "other"), *marks_above(path, "other")}

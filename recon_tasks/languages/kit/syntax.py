@@ -68,7 +68,7 @@ class TooDeep(Exception):
         self.line = line
 
 
-def parts(node: Node | None) -> list[Node]:
+def children_of(node: Node | None) -> list[Node]:
     """A node's named children, without the comments that may stand anywhere among them."""
     return [] if node is None else [child for child in node.named_children if not child.is_extra]
 

@@ -53,11 +53,11 @@ class TypeScript(Language):
             from recon_tasks.languages.typescript.programs import link_package
 
             return link_package(path, body, lookups)
-        from recon_tasks.languages.typescript.frameworks import FRAMEWORKS, LIBRARIES
+        from recon_tasks.languages.typescript.frameworks import EXTENSIONS, FRAMEWORKS
         from recon_tasks.languages.typescript.linking.evaluator import Evaluator
         from recon_tasks.languages.typescript.linking.link import link
 
-        return link(path, body, Evaluator(lookups, LIBRARIES), FRAMEWORKS)
+        return link(path, body, Evaluator(lookups, EXTENSIONS), FRAMEWORKS)
 
     def compose(self, path: str, pending: Any, lookups: Lookups) -> Links:
         from recon_tasks.languages.typescript.frameworks import FRAMEWORKS
@@ -65,8 +65,8 @@ class TypeScript(Language):
         return FRAMEWORKS.compose(path, pending, lookups)
 
     def locate(self, path: str, name: str, lookups: Lookups) -> str | None:
-        from recon_tasks.languages.typescript.frameworks import LIBRARIES
+        from recon_tasks.languages.typescript.frameworks import EXTENSIONS
         from recon_tasks.languages.typescript.linking.evaluator import Evaluator
         from recon_tasks.languages.typescript.linking.link import locate
 
-        return locate(path, name, Evaluator(lookups, LIBRARIES))
+        return locate(path, name, Evaluator(lookups, EXTENSIONS))

@@ -9,7 +9,7 @@ from typing import Final
 
 from msgspec import Struct
 
-from recon_tasks.languages.typescript.terms import Form, New, Record, Signature, Term
+from recon_tasks.languages.typescript.terms import Form, Frozen, New, Signature, Term
 
 CALLED: Final = "()"  # the name of the member that holds an interface's call signatures
 TEST_CASE: Final = "<test "  # how the name of a test case starts
@@ -20,7 +20,7 @@ MODULE: Final = "module"  # True in every file that has a module node
 HEAD: Final = "head "  # a Head
 TYPING: Final = "typing "  # a Typing
 EXPORT: Final = "export "  # an Export
-PARAMETERS: Final = "parameters "  # a function's: a Slot for each
+PARAMETERS: Final = "parameters "  # a function's: a Formal for each
 FORWARDS: Final = "forwards "  # a Forward for each of a function's calls of that kind
 ASSIGNED: Final = "assigned "  # after it one of `Cues.assignments`: an Assignment for each
 IS_ES: Final = "es"  # True in a file with an `import` or `export` statement
@@ -31,7 +31,7 @@ SETTINGS: Final = "settings"  # True
 DEPENDENCY: Final = "dependency "  # the folder that a `file:` version names, or ""
 
 
-class Head(Record, frozen=True):
+class Head(Frozen, frozen=True):
     """What a mention of a definition needs. Editing its type or value leaves this as it is."""
 
     kind: str  # a node's kind, or object, signature (a bodiless method) or parameter (of a type)
@@ -40,7 +40,7 @@ class Head(Record, frozen=True):
     is_type: bool = False  # and no value, so that it is gone at run time
 
 
-class Typing(Record, frozen=True):
+class Typing(Frozen, frozen=True):
     """What following a definition further needs: to its members, its result or its bases."""
 
     annotation: Term = None
@@ -58,25 +58,25 @@ class Typing(Record, frozen=True):
         return self.extends[0] if self.extends and isinstance(self.extends[0], New) else None
 
 
-class Export(Record, frozen=True):
+class Export(Frozen, frozen=True):
     term: Term
 
 
-class Slot(Record, frozen=True):
+class Formal(Frozen, frozen=True):
     """A function's parameter."""
 
     key: str  # "" for a pattern
     default: Term
 
 
-class Forward(Record, frozen=True):
+class Forward(Frozen, frozen=True):
     """A call whose address is a parameter of the function around it."""
 
     callee: Form
     arguments: tuple[Term, ...]
 
 
-class Assignment(Record, frozen=True):
+class Assignment(Frozen, frozen=True):
     """The `a` and `d` of `a.b.c = d`, where a framework asked for `b.c`."""
 
     receiver: Form

@@ -14,33 +14,33 @@ from msgspec import Struct
 SPREAD: Final = "..."
 
 
-class Record(Struct, array_like=True, frozen=True, cache_hash=True, gc=False):
+class Frozen(Struct, array_like=True, frozen=True, cache_hash=True, gc=False):
     """Plain data that is stored as an array, and may be part of a cache key."""
 
 
-class Declared(Record, frozen=True, tag=0):
+class Declared(Frozen, frozen=True, tag=0):
     """A name for one of the file's definitions."""
 
     key: str
 
 
-class Imported(Record, frozen=True, tag=1):
+class Imported(Frozen, frozen=True, tag=1):
     specifier: str
     name: str = ""  # the exported name, or "" for the module itself
 
 
-class Free(Record, frozen=True, tag=2):
+class Free(Frozen, frozen=True, tag=2):
     """A name that no scope declares."""
 
     name: str
 
 
-class Member(Record, frozen=True, tag=3):
+class Member(Frozen, frozen=True, tag=3):
     owner: Form
     name: str
 
 
-class _Application(Record, frozen=True):
+class _Application(Frozen, frozen=True):
     callee: Form
     types: tuple[Term, ...] = ()
     arguments: tuple[Term, ...] = ()
@@ -55,84 +55,84 @@ class New(_Application, frozen=True, tag=5):
     pass
 
 
-class Await(Record, frozen=True, tag=6):
+class Await(Frozen, frozen=True, tag=6):
     promise: Form
 
 
-class Item(Record, frozen=True, tag=7):
+class Item(Frozen, frozen=True, tag=7):
     whole: Form
     position: int | None = None  # None for any
 
 
-class Each(Record, frozen=True, tag=8):
+class Each(Frozen, frozen=True, tag=8):
     """What `for … of` gives."""
 
     whole: Form
 
 
-class Template(Record, frozen=True, tag=9):
+class Template(Frozen, frozen=True, tag=9):
     """Strings and terms, to be joined."""
 
     pieces: tuple[str | Term, ...]
 
 
-class Argument(Record, frozen=True, tag=10):
+class Argument(Frozen, frozen=True, tag=10):
     """What a call's callee expects at a position."""
 
     call: Form
     position: int
 
 
-class Parameter(Record, frozen=True, tag=11):
+class Parameter(Frozen, frozen=True, tag=11):
     function: Form
     position: int
 
 
-class Super(Record, frozen=True, tag=12):
+class Super(Frozen, frozen=True, tag=12):
     key: str  # of the subclass
     of_instances: bool
 
 
-class Self(Record, frozen=True, tag=13):
+class Self(Frozen, frozen=True, tag=13):
     """`this` in a member of a class's instances."""
 
     key: str
 
 
-class Typed(Record, frozen=True, tag=14):
+class Typed(Frozen, frozen=True, tag=14):
     """A value of the type that a name stands for."""
 
     name: Form
     arguments: tuple[Term, ...] = ()
 
 
-class OneOf(Record, frozen=True, tag=15):
+class OneOf(Frozen, frozen=True, tag=15):
     options: tuple[Form, ...]
 
 
-class AllOf(Record, frozen=True, tag=16):
+class AllOf(Frozen, frozen=True, tag=16):
     types: tuple[Term, ...]
 
 
-class Entries(Record, frozen=True, tag=17):
+class Entries(Frozen, frozen=True, tag=17):
     """An object literal or type that is no definition."""
 
     entries: tuple[tuple[str, Term], ...]  # each under a name, or under SPREAD
 
 
-class Items(Record, frozen=True, tag=18):
+class Items(Frozen, frozen=True, tag=18):
     """A tuple, or an array literal."""
 
     items: tuple[Term, ...]
 
 
-class Lambda(Record, frozen=True, tag=19):
+class Lambda(Frozen, frozen=True, tag=19):
     """A function or function type that is no definition."""
 
     signature: Signature
 
 
-class Signature(Record, frozen=True):
+class Signature(Frozen, frozen=True):
     """One way to call a function."""
 
     type_parameters: tuple[str, ...]  # keys

@@ -7,8 +7,8 @@ import re
 
 from tree_sitter import Node
 
-from recon_tasks.languages.kit.syntax import parts
-from recon_tasks.languages.typescript.extraction.outline import Call, Outline
+from recon_tasks.languages.kit.syntax import children_of
+from recon_tasks.languages.typescript.extraction.outline import LazyCall, Outline
 from recon_tasks.languages.typescript.extraction.syntax import (
     FUNCTIONS,
     Source,
@@ -23,7 +23,7 @@ _RUNNERS = re.compile(r"(?:it|test)(?:\.(?:only|skip|concurrent|serial))?")
 _RUNNER_NAMES = ("it", "test", "only", "skip", "concurrent", "serial")
 
 
-def name_callback(call: Call, outline: Outline) -> tuple[Node, str] | None:
+def name_callback(call: LazyCall, outline: Outline) -> tuple[Node, str] | None:
     """The function among a call's arguments that may deserve a node, and its name."""
     if call.name in _RUNNER_NAMES:
         return _test_case(call, outline.source)
@@ -32,7 +32,7 @@ def name_callback(call: Call, outline: Outline) -> tuple[Node, str] | None:
     return None
 
 
-def _test_case(call: Call, source: Source) -> tuple[Node, str] | None:
+def _test_case(call: LazyCall, source: Source) -> tuple[Node, str] | None:
     """The function of `it("adds", () => …)`, named `<test adds>`."""
     title = source.string(call.arguments[0])
     body = next((argument for argument in call.arguments if argument.type in FUNCTIONS), None)
@@ -41,22 +41,22 @@ def _test_case(call: Call, source: Source) -> tuple[Node, str] | None:
     return body, f"{TEST_CASE}{_title(title)}>"
 
 
-def _handler(call: Call, source: Source, paths: frozenset[str]) -> tuple[Node, str] | None:
+def _handler(call: LazyCall, source: Source, paths: frozenset[str]) -> tuple[Node, str] | None:
     """The function of `router.get("/a", () => …)`, wrapped or not, named `<GET /a>`."""
     function = call.arguments[-1]
     if function.type == "call_expression" and len(wrapped := arguments_of(function)) == 1:
         function = wrapped[0]
     if function.type not in FUNCTIONS:
         return None
-    path, receiver = call.arguments[0], parts(call.callee)[0]
+    path, receiver = call.arguments[0], children_of(call.callee)[0]
     for _ in range(_MAX_CHAINED):  # `router.route("/a").get(…).post(…)`
         callee = callee_of(receiver) if receiver.type == "call_expression" else None
         if callee is None or callee.type != "member_expression":
             break
-        if source.of(parts(callee)[-1]) in paths:
+        if source.of(children_of(callee)[-1]) in paths:
             path = next(iter(arguments_of(receiver)), path)
             break
-        receiver = parts(callee)[0]
+        receiver = children_of(callee)[0]
     text = source.string(path)
     if text is None and path.type in ("identifier", "member_expression", "template_string"):
         text = source.of(path).strip("`")

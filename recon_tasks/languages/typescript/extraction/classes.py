@@ -4,10 +4,10 @@ from functools import partial
 
 from tree_sitter import Node
 
-from recon_tasks.languages.kit.syntax import has_token, parts
+from recon_tasks.languages.kit.syntax import children_of, has_token
 from recon_tasks.languages.typescript.extraction import definitions, scopes
 from recon_tasks.languages.typescript.extraction.functions import type_parameters, walk_function
-from recon_tasks.languages.typescript.extraction.outline import Declaration
+from recon_tasks.languages.typescript.extraction.outline import Extent
 from recon_tasks.languages.typescript.extraction.scopes import Definition, Lazy, Scope, This
 from recon_tasks.languages.typescript.extraction.signatures import header
 from recon_tasks.languages.typescript.extraction.syntax import (
@@ -44,7 +44,7 @@ def _class(walker: Walker, node: Node, outer: Scope) -> None:
     definition.type_parameters = type_parameters(walker, node, scope)
     definition.tags = tuple(tag for tag in definition.tags if tag != "interface")
     definition.tag(*["abstract"] * has_token(node, "abstract"))
-    walker.outline.make_node(definition, "class", walker.declaration(node), _heading(walker, node))
+    walker.outline.make_node(definition, "class", walker.extent(node), _heading(walker, node))
     for child in node.named_children:
         if child.type == "decorator":
             decorate(walker, definition, child, outer)
@@ -63,7 +63,7 @@ def _heading(walker: Walker, node: Node) -> str:
 
 
 def _heritage(walker: Walker, node: Node, definition: Definition, scope: Scope) -> None:
-    for clause in parts(node):
+    for clause in children_of(node):
         if clause.type == "implements_clause":
             definition.implements += _type_bases(walker, clause, IMPLEMENTS, scope)
             continue
@@ -76,16 +76,16 @@ def _heritage(walker: Walker, node: Node, definition: Definition, scope: Scope) 
 
 
 def _type_bases(walker: Walker, clause: Node, kind: str, scope: Scope) -> tuple[Lazy, ...]:
-    for base in parts(clause):
+    for base in children_of(clause):
         name = (field(base, "name") if base.type == "generic_type" else None) or base
         walker.outline.mention(kind, name, name, scope, "type name")
         walker.visit(field(base, "type_arguments"), scope)
-    return tuple(Lazy(base, scope, "type") for base in parts(clause))
+    return tuple(Lazy(base, scope, "type") for base in children_of(clause))
 
 
 def decorate(walker: Walker, definition: Definition, decorator: Node, outer: Scope) -> None:
     scope = Scope(definition, outer)
-    for expression in parts(decorator):
+    for expression in children_of(decorator):
         callee = callee_of(expression) or expression
         if walker.refer("decorated_by", callee, scope) is not None:
             definition.decorators += (walker.source.of(callee),)
@@ -116,7 +116,7 @@ def _members(walker: Walker, body: Node | None, owner: Definition, scope: Scope)
 def _member(
     walker: Walker, node: Node, name: Node, decorators: list[Node], owner: Definition, scope: Scope
 ) -> None:
-    at = Declaration(name, node, (decorators[0] if decorators else node).start_byte)
+    at = Extent(name, node, (decorators[0] if decorators else node).start_byte)
     tokens = [word for child in node.children if not child.is_named for word in child.type.split()]
     this = This(owner, scopes.STATIC if "static" in tokens or owner.is_object else scopes.INSTANCE)
     definition = walker.outline.member(owner, this.side, _member_name(walker, name, scope))
@@ -128,7 +128,7 @@ def _member(
         if "set" in tokens:
             definition.functions.pop()  # a property's type is what its getter returns
         return
-    written = parts(field(node, "type"))
+    written = children_of(field(node, "type"))
     if node.type == "property_signature" and written and written[0].type == "function_type":
         signature = header(walker, written[0])
         walker.outline.make_node(definition, "method", at, signature)
@@ -153,8 +153,8 @@ def _interface(walker: Walker, node: Node, outer: Scope) -> None:
     definition.type_parameters = definition.type_parameters or parameters
     if definition.kind == "variable":
         definition.tag("interface")
-    walker.outline.make_node(definition, "class", walker.declaration(node), _heading(walker, node))
-    for clause in parts(node):
+    walker.outline.make_node(definition, "class", walker.extent(node), _heading(walker, node))
+    for clause in children_of(node):
         if clause.type == "extends_type_clause":
             definition.extends += _type_bases(walker, clause, "inherits", scope)
     scope.this = This(definition, scopes.INSTANCE)
@@ -169,32 +169,30 @@ def _type_alias(walker: Walker, node: Node, outer: Scope) -> None:
     scope = Scope(definition, outer)
     definition.type_parameters = type_parameters(walker, node, scope)
     definition.tag("type_alias")
-    walker.outline.make_node(
-        definition, "variable", walker.declaration(node), _heading(walker, node)
-    )
+    walker.outline.make_node(definition, "variable", walker.extent(node), _heading(walker, node))
     operands, waiting = [], [value] if value else []
     while waiting:
-        part = waiting.pop()
-        if part.type == "intersection_type":
-            waiting.extend(reversed(parts(part)))
+        piece = waiting.pop()
+        if piece.type == "intersection_type":
+            waiting.extend(reversed(children_of(piece)))
         else:
-            operands.append(part)
+            operands.append(piece)
     literals = [p for p in operands if p.type == "object_type" and not _is_indexed(p)]
     if not literals:
         definition.meaning = Lazy(value, scope, "type") if value else None
     imports = len(walker.outline.imports)
-    for part in operands:
-        if part.type == "object_type" and not _is_indexed(part):
-            _members(walker, part, definition, scope)
+    for piece in operands:
+        if piece.type == "object_type" and not _is_indexed(piece):
+            _members(walker, piece, definition, scope)
         else:
-            definition.extends += (Lazy(part, scope, "type"),) * bool(literals)
-            walker.visit(part, scope)
+            definition.extends += (Lazy(piece, scope, "type"),) * bool(literals)
+            walker.visit(piece, scope)
     for found in walker.outline.imports[imports:]:
         found.tags = ["type_only"]
 
 
 def _is_indexed(literal: Node) -> bool:
-    return all(member.type == "index_signature" for member in parts(literal))
+    return all(member.type == "index_signature" for member in children_of(literal))
 
 
 @HANDLERS.of("enum_declaration")
@@ -202,7 +200,7 @@ def _enum(walker: Walker, node: Node, outer: Scope) -> None:
     name = field(node, "name") or node
     definition = walker.outline.declare(walker.source.of(name), outer, scopes.VALUE | scopes.TYPE)
     definition.tag("enum")
-    walker.outline.make_node(definition, "class", walker.declaration(node), "")
+    walker.outline.make_node(definition, "class", walker.extent(node), "")
     scope = Scope(definition, outer)
     scope.is_top = True
     body = field(node, "body")
@@ -214,7 +212,7 @@ def _enum(walker: Walker, node: Node, outer: Scope) -> None:
         member = walker.outline.declare(_member_name(walker, label, scope), scope)
         value = field(entry, "value")
         definitions.define_value(
-            walker, member, value, Declaration(label, entry, entry.start_byte), scope
+            walker, member, value, Extent(label, entry, entry.start_byte), scope
         )
 
 
@@ -223,11 +221,11 @@ def _namespace(walker: Walker, node: Node, scope: Scope) -> None:
     name, body = field(node, "name"), field(node, "body")
     if name is None or name.type == "string":  # `declare module "x"` describes another file
         return walker.visit(body, scope)
-    for part in walker.source.of(name).split("."):
-        definition = walker.outline.declare(part.strip(), scope, scopes.VALUE | scopes.TYPE)
+    for piece in walker.source.of(name).split("."):
+        definition = walker.outline.declare(piece.strip(), scope, scopes.VALUE | scopes.TYPE)
         if not definition.line:
             definition.tag("namespace")
-            walker.outline.make_node(definition, "class", walker.declaration(node), "")
+            walker.outline.make_node(definition, "class", walker.extent(node), "")
         scope = Scope(definition, scope)
         scope.is_top, scope.hoists_to = True, scope
         scope.names.update((m.name, m) for m in definition.members.values() if m.spaces)
@@ -252,7 +250,7 @@ def _object(walker: Walker, node: Node, scope: Scope) -> None:
         elif key is not None and value is not None:
             member = walker.outline.member(owner, scopes.STATIC, _member_name(walker, key, scope))
             if definitions.function_in(walker, value, scope) or holds_functions(unwrap(value)):
-                at = Declaration(key, entry, entry.start_byte)
+                at = Extent(key, entry, entry.start_byte)
                 definitions.define_value(
                     walker, member, value, at, scope, This(owner, scopes.STATIC)
                 )
@@ -265,7 +263,7 @@ def _object(walker: Walker, node: Node, scope: Scope) -> None:
                 member.values.append(Lazy(entry, scope))
             elif entry.type == "spread_element":
                 replaceable = len(owner.members)
-                owner.spreads += (Lazy(parts(entry)[0], scope),)
+                owner.spreads += (Lazy(children_of(entry)[0], scope),)
             walker.visit(entry, scope)
     for member in list(owner.members.values())[:replaceable]:
         member.is_replaceable = True

@@ -2,9 +2,9 @@
 
 from tree_sitter import Node
 
-from recon_tasks.languages.kit.syntax import has_token, parts
+from recon_tasks.languages.kit.syntax import children_of, has_token
 from recon_tasks.languages.typescript.extraction.functions import walk_function
-from recon_tasks.languages.typescript.extraction.outline import Declaration
+from recon_tasks.languages.typescript.extraction.outline import Extent
 from recon_tasks.languages.typescript.extraction.patterns import bind, is_load, targets
 from recon_tasks.languages.typescript.extraction.scopes import Definition, Lazy, Scope, This
 from recon_tasks.languages.typescript.extraction.signatures import declared_type, header
@@ -25,7 +25,7 @@ def function_in(walker: Walker, value: Node | None, scope: Scope) -> Node | None
     """The function that `value` is, casts and wrappers aside."""
     while value is not None and (value := unwrap(value)).type not in FUNCTIONS:
         is_cast = value.type == "as_expression"
-        value = parts(value)[0] if is_cast else walker.outline.wrapped(value, scope)
+        value = children_of(value)[0] if is_cast else walker.outline.wrapped(value, scope)
     return value
 
 
@@ -33,7 +33,7 @@ def define_function(
     walker: Walker,
     definition: Definition,
     function: Node,
-    at: Declaration,
+    at: Extent,
     scope: Scope,
     this: This | None = None,
 ) -> None:
@@ -49,7 +49,7 @@ def define_value(
     walker: Walker,
     definition: Definition,
     value: Node | None,
-    at: Declaration,
+    at: Extent,
     scope: Scope,
     this: This | None = None,
 ) -> None:
@@ -86,7 +86,7 @@ def define_value(
 def _function_declaration(walker: Walker, node: Node, scope: Scope) -> None:
     name = field(node, "name")
     definition = walker.outline.declare(walker.source.of(name) if name else "default", scope)
-    define_function(walker, definition, node, walker.declaration(node), scope)
+    define_function(walker, definition, node, walker.extent(node), scope)
 
 
 @HANDLERS.of(*FUNCTIONS)
@@ -99,7 +99,7 @@ def _function_expression(walker: Walker, node: Node, scope: Scope) -> None:
     else:
         definition = walker.outline.define(name, scope.owner)
         definition.provisional = True
-        define_function(walker, definition, node, Declaration(node, node, -1), scope)
+        define_function(walker, definition, node, Extent(node, node, -1), scope)
 
 
 @HANDLERS.of("function_type", "constructor_type", "call_signature")
@@ -135,7 +135,7 @@ def _variable(
         or (value is not None and value.type == "class")
     ):
         definition = walker.outline.declare(walker.source.of(pattern), home)
-        return define_value(walker, definition, value, Declaration(pattern, node, doc_at), scope)
+        return define_value(walker, definition, value, Extent(pattern, node, doc_at), scope)
     annotation = walker.outline.annotation(written, doc_at, "@type", scope)
     walker.visit(written, scope)
     if value is not None and annotation is not None:
@@ -155,18 +155,18 @@ def _variable(
         if value is not None:
             definition.values.append(held)
         if is_node:
-            walker.outline.make_node(definition, "variable", Declaration(name, node, doc_at), "")
+            walker.outline.make_node(definition, "variable", Extent(name, node, doc_at), "")
 
 
 def _without_export(walker: Walker, name: Node, value: Node | None) -> Node | None:
     """The `x` of `var name = module.exports = x`, which exports the variable."""
     while value is not None and value.type == "assignment_expression":
-        target = walker.source.of(parts(value)[0])
+        target = walker.source.of(children_of(value)[0])
         if target == "module.exports":
             walker.outline.export(WHOLE, Lazy(name, walker.outline.top))
         elif target != "exports":
             break
-        value = parts(value)[-1]
+        value = children_of(value)[-1]
     return value
 
 

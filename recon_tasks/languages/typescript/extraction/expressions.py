@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from tree_sitter import Node
 
-from recon_tasks.languages.kit.syntax import parts
+from recon_tasks.languages.kit.syntax import children_of
 from recon_tasks.languages.typescript import terms
 from recon_tasks.languages.typescript.extraction import forms, scopes
 from recon_tasks.languages.typescript.extraction.forms import MAX_DEPTH, MAX_WIDTH
@@ -40,16 +40,16 @@ class Terms:
     def of(self, lazy: Lazy | None) -> Term:
         if lazy is None:
             return None
-        what, scope, role, steps = lazy
+        what, scope = lazy.what, lazy.scope
         term: Term
         if isinstance(what, Node):
-            term = self._written(what, scope, role)
+            term = self._written(what, scope, lazy.role)
         elif isinstance(what, str):
             term = terms.Typed(self.names.dotted(what.removesuffix("[]"), scope, TYPE | VALUE))
             term = terms.Typed(forms.ARRAY, (term,)) if what.endswith("[]") else term
         else:
             term = self.names.defined(what) if isinstance(what, scopes.Definition) else what
-        for step in steps:
+        for step in lazy.steps:
             term = term and step(term)
         return term
 
@@ -106,7 +106,7 @@ class Terms:
             text = self._source.of(name) if name else ""
             if isinstance(receiver, terms.Typed) and text not in _THEN:  # a type: `import("./a").B`
                 receiver = forms.loaded(receiver) or receiver
-            return forms.member(receiver, text) if text else None
+            return terms.Member(receiver, text) if receiver and text else None
         if kind in ("this", "super"):
             return self.names.this(kind, scope)
         if kind == "call_expression":
@@ -127,7 +127,7 @@ class Terms:
             return self._object(node, scope)
         if kind == "meta_property":
             return terms.Free(self._source.of(node))
-        return self._operation(node, parts(node), scope) if node.named_child_count else None
+        return self._operation(node, children_of(node), scope) if node.named_child_count else None
 
     def _operation(self, node: Node, operands: list[Node], scope: Scope) -> Term:
         kind = node.type
@@ -136,14 +136,14 @@ class Terms:
         if kind == "as_expression":
             return self._cast(operands[0], operands[-1], scope)
         if kind == "type_assertion":
-            return self._cast(operands[-1], parts(operands[0])[0], scope)
+            return self._cast(operands[-1], children_of(operands[0])[0], scope)
         if kind == "await_expression":
             awaited = self.expression(operands[0], scope)
             return awaited and (forms.loaded(awaited) or terms.Await(awaited))
         if kind == "subscript_expression":
             whole, name = self.expression(operands[0], scope), self._source.string(operands[-1])
             if name is not None:
-                return forms.member(whole, name)
+                return whole and terms.Member(whole, name)
             digits = self._source.of(operands[-1]) if operands[-1].type == "number" else ""
             position = int(digits) if digits.isdecimal() and len(digits) < 4 else None
             return whole and terms.Item(whole, position)
@@ -153,7 +153,7 @@ class Terms:
             return self.expression(operands[0], scope)
         if kind == "array" and len(operands) <= MAX_WIDTH:
             if any(operand.type == "spread_element" for operand in operands):
-                spread = parts(operands[0])[0] if len(operands) == 1 else None
+                spread = children_of(operands[0])[0] if len(operands) == 1 else None
                 copied = self.expression(spread, scope)
                 return copied and terms.Typed(forms.ARRAY, (terms.Each(copied),))
             items = tuple(self.expression(operand, scope) for operand in operands)
@@ -232,10 +232,10 @@ class Terms:
         if node.end_byte - node.start_byte > forms.MAX_TEXT:
             return None
         pieces = [
-            self.expression(next(iter(parts(piece)), None), scope)
+            self.expression(next(iter(children_of(piece)), None), scope)
             if piece.type == "template_substitution"
             else unescape(self._source.of(piece))
-            for piece in parts(node)
+            for piece in children_of(node)
         ]
         return forms.joined(pieces)
 
@@ -243,10 +243,10 @@ class Terms:
         entries: list[tuple[str, Term]] = [(terms.SPREAD, None)] * (
             node.named_child_count > MAX_WIDTH
         )
-        for entry in parts(node)[-MAX_WIDTH:]:
+        for entry in children_of(node)[-MAX_WIDTH:]:
             key = key_of(entry) or entry
             if entry.type == "spread_element":
-                entries.append((terms.SPREAD, self.expression(parts(entry)[0], scope)))
+                entries.append((terms.SPREAD, self.expression(children_of(entry)[0], scope)))
             elif key.type == "computed_property_name":
                 entries.append((terms.SPREAD, None))
             else:
@@ -259,20 +259,24 @@ class Terms:
             return False
         node = unwrap(node)
         while node.type == "assignment_expression":
-            node = parts(node)[-1]
+            node = children_of(node)[-1]
         return node.type in forms.EMPTY or (
             node.type == "unary_expression" and self._source.of(node) == "void 0"
         )
 
     def type_arguments(self, node: Node, scope: Scope) -> tuple[Term, ...]:
         written = field(node, "type_arguments")
-        return tuple([self.type(it, scope) for it in parts(written)[:MAX_WIDTH]]) if written else ()
+        return (
+            tuple([self.type(it, scope) for it in children_of(written)[:MAX_WIDTH]])
+            if written
+            else ()
+        )
 
     def type(self, node: Node | None, scope: Scope) -> Term:
         if node is None or self._depth >= MAX_DEPTH:
             return None
         self._depth += 1
-        term = self._type(node, parts(node), scope)
+        term = self._type(node, children_of(node), scope)
         self._depth -= 1
         return term
 
@@ -314,8 +318,8 @@ class Terms:
             return self.expression(operands[0], scope)
         if kind == "lookup_type":
             whole = self.type(operands[0], scope)
-            key = self._source.string(next(iter(parts(operands[-1])), None))
-            return whole and (terms.Item(whole) if key is None else forms.member(whole, key))
+            key = self._source.string(next(iter(children_of(operands[-1])), None))
+            return whole and (terms.Item(whole) if key is None else terms.Member(whole, key))
         return self._object_type(operands, scope) if kind == "object_type" else None
 
     def _object_type(self, members: list[Node], scope: Scope) -> Term:

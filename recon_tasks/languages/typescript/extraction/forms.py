@@ -14,10 +14,6 @@ PROMISE = terms.Free("Promise")
 ARRAY = terms.Free("Array")
 
 
-def member(term: Term, name: str) -> Term:
-    return term and terms.Member(term, name)
-
-
 def loaded(term: Term) -> Term:
     """The module, if `term` is the promise of one."""
     match term:

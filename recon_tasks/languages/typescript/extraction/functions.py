@@ -4,9 +4,9 @@ from functools import partial
 
 from tree_sitter import Node
 
-from recon_tasks.languages.kit.syntax import has_token, parts
+from recon_tasks.languages.kit.syntax import children_of, has_token
 from recon_tasks.languages.typescript.extraction import scopes
-from recon_tasks.languages.typescript.extraction.outline import Declaration
+from recon_tasks.languages.typescript.extraction.outline import Extent
 from recon_tasks.languages.typescript.extraction.patterns import bind
 from recon_tasks.languages.typescript.extraction.scopes import (
     Definition,
@@ -62,7 +62,7 @@ def walk_function(
     function.type_parameters = list(type_parameters(walker, node, scope))
 
     single = field(node, "parameter")
-    for parameter in [single] if single else parts(field(node, "parameters")):
+    for parameter in [single] if single else children_of(field(node, "parameters")):
         _parameter(walker, parameter, node, scope, function, doc_at)
     returns = field(node, "return_type") or field(node, "type")
     walker.visit(returns, scope)
@@ -80,7 +80,7 @@ def walk_function(
 
 def type_parameters(walker: Walker, node: Node, scope: Scope) -> tuple[Definition, ...]:
     found = []
-    for parameter in parts(field(node, "type_parameters")):
+    for parameter in children_of(field(node, "type_parameters")):
         name, bound = (field(parameter, "name"), field(parameter, "constraint"))
         if name is not None:
             definition = walker.outline.declare(walker.source.of(name), scope, scopes.TYPE)
@@ -113,7 +113,7 @@ def _parameter(
     function.parameters.append(annotation)
     is_rest = pattern.type == "rest_pattern"
     if is_rest:
-        function.variadic, pattern = True, parts(pattern)[0]
+        function.variadic, pattern = True, children_of(pattern)[0]
     elif node.type not in ("optional_parameter", "assignment_pattern") and not (
         field(node, "value")
     ):
@@ -138,6 +138,6 @@ def _parameter(
         walker.outline.make_node(
             member,
             "variable",
-            Declaration(pattern, node, node.start_byte),
+            Extent(pattern, node, node.start_byte),
             declared_type(walker, written),
         )

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from recon_tasks.languages.typescript import facts
 from recon_tasks.languages.typescript.extraction.expressions import Terms
-from recon_tasks.languages.typescript.extraction.outline import Call, Outline
+from recon_tasks.languages.typescript.extraction.outline import LazyCall, Outline
 from recon_tasks.languages.typescript.extraction.scopes import VALUE, Definition
 from recon_tasks.languages.typescript.extraction.syntax import FUNCTIONS, Source, field
 from recon_tasks.languages.typescript.terms import Declared, Entries, Member, Template, Term
@@ -50,7 +50,7 @@ def collect(
 
 
 def _is_wanted(
-    call: Call, source: Source, in_argument: re.Pattern[str], in_variable: re.Pattern[str]
+    call: LazyCall, source: Source, in_argument: re.Pattern[str], in_variable: re.Pattern[str]
 ) -> bool:
     for argument in call.arguments[:2]:
         if argument.type in FUNCTIONS or argument.type == "regex":

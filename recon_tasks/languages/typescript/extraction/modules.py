@@ -2,10 +2,10 @@
 
 from tree_sitter import Node
 
-from recon_tasks.languages.kit.syntax import has_token, parts
+from recon_tasks.languages.kit.syntax import children_of, has_token
 from recon_tasks.languages.typescript.extraction import definitions, scopes
 from recon_tasks.languages.typescript.extraction.classes import decorate
-from recon_tasks.languages.typescript.extraction.outline import Declaration
+from recon_tasks.languages.typescript.extraction.outline import Extent
 from recon_tasks.languages.typescript.extraction.patterns import is_load, targets
 from recon_tasks.languages.typescript.extraction.scopes import Lazy, Scope, This
 from recon_tasks.languages.typescript.extraction.syntax import arguments_of, field, key_of, unwrap
@@ -21,21 +21,21 @@ HANDLERS = Handlers()
 
 @HANDLERS.of("import_statement")
 def _import(walker: Walker, node: Node, scope: Scope) -> None:
-    clause = next((c for c in parts(node) if c.type.endswith("_clause")), None)
+    clause = next((c for c in children_of(node) if c.type.endswith("_clause")), None)
     walker.outline.is_es |= clause is None or clause.type == "import_clause"
     origin = field(node, "source") or (clause and field(clause, "source"))
     specifier = walker.source.string(origin)
     if origin is None or specifier is None:
         return
     bound: list[tuple[Node, str, bool]] = []
-    for part in parts(clause):
-        if part.type == "identifier":
+    for piece in children_of(clause):
+        if piece.type == "identifier":
             is_default = clause is not None and clause.type == "import_clause"
-            bound.append((part, "default" if is_default else "", False))
-        elif part.type == "namespace_import":
-            bound += [(name, "", False) for name in parts(part)]
-        elif part.type == "named_imports":
-            bound += [(local, name, is_type) for name, local, is_type in _specifiers(walker, part)]
+            bound.append((piece, "default" if is_default else "", False))
+        elif piece.type == "namespace_import":
+            bound += [(name, "", False) for name in children_of(piece)]
+        elif piece.type == "named_imports":
+            bound += [(local, name, is_type) for name, local, is_type in _specifiers(walker, piece)]
     for local, name, _ in bound:
         definition = walker.outline.declare(
             walker.source.of(local), scope, scopes.VALUE | scopes.TYPE
@@ -52,14 +52,14 @@ def _specifiers(walker: Walker, clause: Node) -> list[tuple[str, Node, bool]]:
     """For each `type a as b`: `a`, the syntax of `b`, and whether it says `type`."""
     return [
         (walker.source.name(name), field(entry, "alias") or name, has_token(entry, "type"))
-        for entry in parts(clause)
+        for entry in children_of(clause)
         if (name := field(entry, "name")) is not None
     ]
 
 
 @HANDLERS.of("import_alias")
 def _import_alias(walker: Walker, node: Node, scope: Scope) -> None:
-    name, *targets = parts(node)
+    name, *targets = children_of(node)
     definition = walker.outline.declare(walker.source.of(name), scope, scopes.VALUE | scopes.TYPE)
     definition.values += [Lazy(target, scope, "type name") for target in targets]
 
@@ -69,7 +69,7 @@ def _export(walker: Walker, node: Node, scope: Scope) -> None:
     declaration = field(node, "declaration")
     walker.outline.is_es |= scope is walker.outline.top and not has_token(node, "=")
     specifier = walker.source.string(field(node, "source"))
-    clause = next((c for c in parts(node) if c.type == "export_clause"), None)
+    clause = next((c for c in children_of(node) if c.type == "export_clause"), None)
     if declaration is not None:
         _export_declaration(walker, node, declaration, scope)
     elif scope is not walker.outline.top:
@@ -77,20 +77,18 @@ def _export(walker: Walker, node: Node, scope: Scope) -> None:
     elif specifier is not None:
         _reexport(walker, node, specifier, clause)
     elif clause is not None:
-        for entry in parts(clause):
+        for entry in children_of(clause):
             if (name := field(entry, "name")) is not None:
                 alias = field(entry, "alias") or name
                 walker.outline.export(walker.source.name(alias), Lazy(name, scope, "any name"))
-    elif not has_token(node, "namespace") and (values := parts(node)):
+    elif not has_token(node, "namespace") and (values := children_of(node)):
         name_given = "default" if has_token(node, "default") else WHOLE
-        _export_value(
-            walker, name_given, values[-1], Declaration(node, node, node.start_byte), scope
-        )
+        _export_value(walker, name_given, values[-1], Extent(node, node, node.start_byte), scope)
 
 
 def _export_declaration(walker: Walker, node: Node, declaration: Node, scope: Scope) -> None:
-    if declaration.type == "ambient_declaration" and parts(declaration):
-        declaration = parts(declaration)[0]
+    if declaration.type == "ambient_declaration" and children_of(declaration):
+        declaration = children_of(declaration)[0]
     walker.doc_starts[declaration.id] = node.start_byte
     before = len(walker.outline.definitions)
     walker.visit(declaration, scope)
@@ -100,8 +98,11 @@ def _export_declaration(walker: Walker, node: Node, declaration: Node, scope: Sc
     if scope is not walker.outline.top:
         return
     names = [d.name for d in walker.outline.definitions[before:] if scope.names.get(d.name) is d]
-    for part in (declaration, *parts(declaration)[: 0 if field(declaration, "name") else None]):
-        if (name := field(part, "name")) is not None:  # merged with an earlier one
+    for piece in (
+        declaration,
+        *children_of(declaration)[: 0 if field(declaration, "name") else None],
+    ):
+        if (name := field(piece, "name")) is not None:  # merged with an earlier one
             names.append(walker.source.of(name))
     for text in dict.fromkeys(names):
         if text in scope.names:
@@ -115,7 +116,7 @@ def _reexport(walker: Walker, node: Node, specifier: str, clause: Node | None) -
 
     # The word is read from the text, since `export type *` is masked for the grammar.
     only_types = walker.source.of(node).removeprefix("export").lstrip().startswith("type")
-    namespace = next((c for c in parts(node) if c.type == "namespace_export"), None)
+    namespace = next((c for c in children_of(node) if c.type == "namespace_export"), None)
     entries = _specifiers(walker, clause) if clause else []
     if clause is not None:
         only_types |= bool(entries) and all(is_type for *_, is_type in entries)
@@ -129,10 +130,13 @@ def _reexport(walker: Walker, node: Node, specifier: str, clause: Node | None) -
     walker.outline.add_import(specifier, node, *["type_only"] * only_types, names=names)
 
 
-def _export_value(walker: Walker, name: str, value: Node, at: Declaration, scope: Scope) -> None:
+def _export_value(walker: Walker, name: str, value: Node, at: Extent, scope: Scope) -> None:
     """Export an expression. Unless it only names something else, it becomes a node."""
-    while value.type == "assignment_expression" and walker.source.of(parts(value)[0]) == "exports":
-        value = parts(value)[-1]
+    while (
+        value.type == "assignment_expression"
+        and walker.source.of(children_of(value)[0]) == "exports"
+    ):
+        value = children_of(value)[-1]
     plain = unwrap(walker.outline.wrapped(unwrap(value), scope) or value)
     if (
         plain.type in (*_NAMES, "assignment_expression", "undefined")
@@ -167,15 +171,11 @@ def _export_entries(walker: Walker, literal: Node, scope: Scope) -> None:
         if key is not None and key.type != "computed_property_name":
             value = field(entry, "value") or entry
             _export_value(
-                walker,
-                walker.source.name(key),
-                value,
-                Declaration(key, entry, entry.start_byte),
-                scope,
+                walker, walker.source.name(key), value, Extent(key, entry, entry.start_byte), scope
             )
             continue
-        if entry.type == "spread_element" and is_load(walker, parts(entry)[0]):
-            _export_all(walker, parts(entry)[0])
+        if entry.type == "spread_element" and is_load(walker, children_of(entry)[0]):
+            _export_all(walker, children_of(entry)[0])
         walker.visit(entry, scope)
 
 
@@ -214,7 +214,7 @@ def _defines(walker: Walker, node: Node, left: Node, right: Node, scope: Scope) 
     if not receiver:
         return False
     first = scope.find(receiver[0], scopes.VALUE)
-    at = Declaration(field(left, "property") or left, node, node.start_byte)
+    at = Extent(field(left, "property") or left, node, node.start_byte)
     if first is None and (path == _EXPORTS[1] or receiver in _EXPORTS):
         exported = WHOLE if path == _EXPORTS[1] else name
         _export_value(walker, exported, right, at, scope)
@@ -246,6 +246,6 @@ def _dotted(walker: Walker, node: Node) -> list[str]:
     """The names in `a.b.c`, if there are at most three."""
     names: list[str] = []
     while node.type == "member_expression" and len(names) < 2:
-        node, *_, name = parts(node)
+        node, *_, name = children_of(node)
         names.insert(0, walker.source.of(name))
     return [walker.source.of(node), *names] if node.type in ("identifier", "this") else [""]

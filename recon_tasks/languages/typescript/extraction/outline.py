@@ -1,11 +1,11 @@
 """What a walk of one file gathers. Internal."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
+from msgspec import Struct
 from tree_sitter import Node
 
-from recon_tasks.languages.kit.syntax import parts
+from recon_tasks.languages.kit.syntax import children_of
 from recon_tasks.languages.typescript.cues import Cues
 from recon_tasks.languages.typescript.extraction import jsdoc, scopes, syntax
 from recon_tasks.languages.typescript.extraction.scopes import Definition, Function, Lazy, Scope
@@ -16,7 +16,7 @@ from recon_tasks.languages.typescript.terms import Imported
 MAX_SIGNATURE = 300
 
 
-class Mention(NamedTuple):
+class LazySite(Struct):
     """A site whose name is not resolved yet."""
 
     owner: Definition
@@ -25,7 +25,7 @@ class Mention(NamedTuple):
     name: Node  # gives the line, and the name if it stays unresolved
 
 
-class Call(NamedTuple):
+class LazyCall(Struct):
     """A call with arguments, for the frameworks to look at."""
 
     callee: Node
@@ -34,7 +34,7 @@ class Call(NamedTuple):
     scope: Scope
 
 
-class Declaration(NamedTuple):
+class Extent(Struct):
     """Where a node is declared."""
 
     name: Node  # gives the first line
@@ -54,8 +54,8 @@ class Outline:
         self.module.end_line = source.end_line(source.root)
         self.top = Scope(self.module)
         self.definitions = [self.module]
-        self.mentions: list[Mention] = []
-        self.calls: list[Call] = []
+        self.mentions: list[LazySite] = []
+        self.calls: list[LazyCall] = []
         self.imports: list[Import] = []
         self.exports: dict[str, list[Lazy]] = {}
         self.is_es = False
@@ -97,7 +97,7 @@ class Outline:
             found = parent.members[side + name] = self.define(name, parent, side)
         return found
 
-    def make_node(self, definition: Definition, kind: str, at: Declaration, signature: str) -> None:
+    def make_node(self, definition: Definition, kind: str, at: Extent, signature: str) -> None:
         """Make a definition a node. Of merged declarations, the first with a value describes it."""
         if not definition.line or (definition.kind == "variable" and kind != "variable"):
             definition.kind = kind
@@ -117,7 +117,7 @@ class Outline:
     def mention(
         self, kind: str, target: Node, name: Node, scope: Scope, role: scopes.Role = "expression"
     ) -> None:
-        self.mentions.append(Mention(scope.owner, kind, Lazy(target, scope, role), name))
+        self.mentions.append(LazySite(scope.owner, kind, Lazy(target, scope, role), name))
 
     def add_import(self, specifier: str, at: Node, *tags: str, names: Sequence[str] = ()) -> None:
         self.imports.append(Import(specifier, self.source.line(at), list(tags), list(names)))
@@ -148,7 +148,7 @@ class Outline:
         )
         if callee is None:
             return None
-        first, *member = parts(callee) if callee.type == "member_expression" else [callee]
+        first, *member = children_of(callee) if callee.type == "member_expression" else [callee]
         found = (
             scope.find(self.source.of(first), scopes.VALUE) if first.type == "identifier" else None
         )

@@ -4,8 +4,8 @@ from functools import partial
 
 from tree_sitter import Node
 
-from recon_tasks.languages.kit.syntax import parts
-from recon_tasks.languages.typescript.extraction.outline import Mention
+from recon_tasks.languages.kit.syntax import children_of
+from recon_tasks.languages.typescript.extraction.outline import LazySite
 from recon_tasks.languages.typescript.extraction.scopes import MAX_STEPS, Definition, Lazy, Scope
 from recon_tasks.languages.typescript.extraction.syntax import callee_of, field, unwrap
 from recon_tasks.languages.typescript.extraction.walker import Walker
@@ -45,12 +45,14 @@ def targets(
                     items.append((child, value and value.then(partial(Item, position=position))))
             waiting.extend(reversed(items))
         elif kind == "object_pattern":
-            waiting.extend(reversed([_property(walker, p, value, scope) for p in parts(node)]))
+            waiting.extend(
+                reversed([_property(walker, p, value, scope) for p in children_of(node)])
+            )
         elif kind in ("assignment_pattern", "object_assignment_pattern"):
             walker.visit(field(node, "right"), scope)
-            waiting.append((parts(node)[0], value))
+            waiting.append((children_of(node)[0], value))
         elif kind == "rest_pattern":
-            waiting.extend((child, None) for child in parts(node))
+            waiting.extend((child, None) for child in children_of(node))
         else:
             found.append((node, value))
     return found
@@ -66,7 +68,7 @@ def _property(
     elif whole is not None and node.type != "rest_pattern":
         value = whole.then(partial(Member, name=walker.source.name(key)))
         if whole.expression is None or not is_load(walker, whole.expression):
-            walker.outline.mentions.append(Mention(scope.owner, THROUGH, value, key))
+            walker.outline.mentions.append(LazySite(scope.owner, THROUGH, value, key))
         return target, value
     return target, None
 
@@ -77,6 +79,6 @@ def is_load(walker: Walker, value: Node) -> bool:
         value = unwrap(value)
         if value.type not in ("member_expression", "await_expression"):
             break
-        value = parts(value)[0]
+        value = children_of(value)[0]
     callee = callee_of(value) if value.type == "call_expression" else None
     return callee is not None and walker.source.is_loader(callee)

@@ -11,6 +11,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, TypeAlias
 
+from msgspec import Struct
 from tree_sitter import Node
 
 from recon_tasks.languages.typescript.terms import Form, Imported
@@ -29,7 +30,7 @@ Role: TypeAlias = Literal["expression", "type", "type name", "any name", "base",
 """What a piece of syntax is taken for."""
 
 
-class Lazy(NamedTuple):
+class Lazy(Struct):
     """Something that becomes a term once every name is known."""
 
     what: Node | Definition | Imported | str  # a string is a type from JSDoc

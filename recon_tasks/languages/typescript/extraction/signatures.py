@@ -2,7 +2,7 @@
 
 from tree_sitter import Node
 
-from recon_tasks.languages.kit.syntax import parts
+from recon_tasks.languages.kit.syntax import children_of
 from recon_tasks.languages.typescript.extraction.syntax import field
 from recon_tasks.languages.typescript.extraction.walker import Walker
 
@@ -13,7 +13,7 @@ def header(walker: Walker, node: Node) -> str:
     single = field(node, "parameter")
     written = [
         _without_values(walker, parameter)
-        for parameter in ([single] if single else parts(field(node, "parameters")))
+        for parameter in ([single] if single else children_of(field(node, "parameters")))
     ]
     generics = field(node, "type_parameters")
     returns = field(node, "return_type")
@@ -26,14 +26,14 @@ def _without_values(walker: Walker, node: Node) -> str:
     content, pieces, position = walker.source.content, [], node.start_byte
     waiting = [(node, b"")]
     while waiting:
-        part, filler = waiting.pop()
-        if filler or part.type in ("comment", "decorator"):
-            pieces += [content[position : part.start_byte], filler]
-            position = part.end_byte
-        elif part.named_child_count:
-            default = field(part, "right" if "assignment" in part.type else "value")
-            hidden = default if part.type != "pair_pattern" else None
-            waiting.extend((c, b"..." * (c == hidden)) for c in reversed(part.named_children))
+        piece, filler = waiting.pop()
+        if filler or piece.type in ("comment", "decorator"):
+            pieces += [content[position : piece.start_byte], filler]
+            position = piece.end_byte
+        elif piece.named_child_count:
+            default = field(piece, "right" if "assignment" in piece.type else "value")
+            hidden = default if piece.type != "pair_pattern" else None
+            waiting.extend((c, b"..." * (c == hidden)) for c in reversed(piece.named_children))
     pieces.append(content[position : node.end_byte])
     return b"".join(pieces).decode("utf-8", "replace")
 

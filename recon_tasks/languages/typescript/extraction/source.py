@@ -3,7 +3,7 @@
 import msgspec
 
 from recon_tasks.languages import Facts
-from recon_tasks.languages.kit.syntax import TooDeep, parts
+from recon_tasks.languages.kit.syntax import TooDeep, children_of
 from recon_tasks.languages.typescript import facts
 from recon_tasks.languages.typescript.cues import Cues
 from recon_tasks.languages.typescript.extraction import (
@@ -82,7 +82,7 @@ def _settle_assignments(outline: Outline) -> None:
         if target.type in ("identifier", "shorthand_property_identifier_pattern"):
             definition = scope.find(source.of(target), scopes.VALUE)
         elif target.type == "member_expression":
-            receiver, *_, label = parts(target)
+            receiver, *_, label = children_of(target)
             name = source.of(label)
             if receiver.type == "this" and scope.this is not None:
                 owner, side = scope.this
@@ -110,25 +110,27 @@ def _sites(outline: Outline, terms: Terms) -> tuple[list[Term], list[facts.Site]
     source = outline.source
     table: dict[Term, int] = {}
     sites = []
-    for owner, kind, target, label in outline.mentions:
-        if kind in _WEAK and target.what is label and label.type == "identifier":
+    for site in outline.mentions:
+        kind, target, label = site.kind, site.target, site.name
+        is_weak = kind in _WEAK
+        if is_weak and target.what is label and label.type == "identifier":
             local = target.scope.find(source.of(label), scopes.VALUE)
             if local is None or not (local.line or local.imported or local.is_loaded):
                 continue
         term = terms.of(target)
-        if kind in _WEAK and not isinstance(term, (Declared, Imported, Member)):
+        if is_weak and not isinstance(term, (Declared, Imported, Member)):
             continue
-        name = "" if kind in _WEAK else source.name(label).rpartition(".")[2][:100]
+        name = "" if is_weak else source.name(label).rpartition(".")[2][:100]
         index = table.setdefault(term, len(table))
-        sites.append(facts.Site(owner.index, kind, index, name, source.line(label)))
+        sites.append(facts.Site(site.owner.index, kind, index, name, source.line(label)))
     return list(table), sites
 
 
 def _declare(definition: Definition, terms: Terms, declarations: dict[str, object]) -> None:
     if definition.is_replaceable:
         return
-    for part in (*definition.members.values(), *definition.type_parameters):
-        terms.names.defined(part)
+    for piece in (*definition.members.values(), *definition.type_parameters):
+        terms.names.defined(piece)
     functions = [f for f in definition.functions if not f.has_body] or definition.functions
     signatures = tuple(terms.signature(function) for function in functions)
     annotation, value = terms.of(definition.annotation), None
@@ -142,7 +144,7 @@ def _declare(definition: Definition, terms: Terms, declarations: dict[str, objec
     for function in definition.functions[-1:]:
         if function.has_body and function.names:
             declarations[facts.PARAMETERS + definition.key] = [
-                facts.Slot(name.key, terms.of(name.default)) if name else facts.Slot("", None)
+                facts.Formal(name.key, terms.of(name.default)) if name else facts.Formal("", None)
                 for name in function.names
             ]
     is_alias = (

@@ -6,7 +6,14 @@ from functools import cache
 
 from tree_sitter import Node
 
-from recon_tasks.languages.kit.syntax import Grammar, SourceText, errors, has_token, parts, problems
+from recon_tasks.languages.kit.syntax import (
+    Grammar,
+    SourceText,
+    children_of,
+    errors,
+    has_token,
+    problems,
+)
 
 _PROBLEM = "syntax error, or syntax that the parser does not know; the rest of the file was read"
 
@@ -134,7 +141,7 @@ def unwrap(node: Node) -> Node:
         if kind in ("parenthesized_expression", "non_null_expression", "satisfies_expression") or (
             kind == "as_expression" and has_token(node, "const")
         ):
-            inner = parts(node)
+            inner = children_of(node)
             if inner:
                 node = inner[0]
                 continue
@@ -158,13 +165,13 @@ def callee_of(call: Node) -> Node | None:
     """What a call calls. The grammar reads `await f<T>()` as `(await f)<T>()`; `!f<T>()` too."""
     callee = field(call, "function")
     while callee is not None and callee.type in _OPERATIONS:
-        callee = parts(callee)[-1]
+        callee = children_of(callee)[-1]
     return callee
 
 
 def arguments_of(call: Node) -> list[Node]:
     arguments = field(call, "arguments")
-    return parts(arguments) if arguments is not None and arguments.type == "arguments" else []
+    return children_of(arguments) if arguments is not None and arguments.type == "arguments" else []
 
 
 @cache

@@ -9,10 +9,10 @@ from functools import partial
 
 from tree_sitter import Node
 
-from recon_tasks.languages.kit.syntax import TooDeep, parts
+from recon_tasks.languages.kit.syntax import TooDeep, children_of
 from recon_tasks.languages.typescript.extraction import jsdoc
 from recon_tasks.languages.typescript.extraction.callbacks import name_callback
-from recon_tasks.languages.typescript.extraction.outline import Call, Declaration, Outline
+from recon_tasks.languages.typescript.extraction.outline import Extent, LazyCall, Outline
 from recon_tasks.languages.typescript.extraction.scopes import TYPE, Lazy, Scope
 from recon_tasks.languages.typescript.extraction.syntax import (
     FUNCTIONS,
@@ -107,21 +107,23 @@ class Walker:
     def doc_start(self, node: Node) -> int:
         return self.doc_starts.get(node.id, node.start_byte)
 
-    def declaration(self, node: Node) -> Declaration:
-        return Declaration(field(node, "name") or node, node, self.doc_start(node))
+    def extent(self, node: Node) -> Extent:
+        return Extent(field(node, "name") or node, node, self.doc_start(node))
 
     def refer(self, kind: str, node: Node, scope: Scope) -> Node | None:
         """Note `node` as the target of an edge of `kind`, and give its last name if it has one."""
         target = unwrap(node)
         while target.type in ("as_expression", "instantiation_expression"):
             self.visit_children(
-                node if node.type == "satisfies_expression" else target, scope, parts(target)[0]
+                node if node.type == "satisfies_expression" else target,
+                scope,
+                children_of(target)[0],
             )
-            node = target = unwrap(parts(target)[0])
+            node = target = unwrap(children_of(target)[0])
         named: list[tuple[Node, Node]] = []  # `a.b.c` with `c`, then `a.b` with `b`, and so on
         while not (named and node.type in ("this", "super")):
             if target.type in ("identifier", "super"):
-                if self.source.of(target).startswith(_MASKED_IMPORT):
+                if self.source.letters.startswith(_MASKED_IMPORT, target.start_byte):
                     self.visit(target, scope)
                 else:
                     named.append((target, target))
@@ -212,9 +214,9 @@ def _try(walker: Walker, node: Node, scope: Scope) -> None:
 
 @HANDLERS.of("identifier", "shorthand_property_identifier")
 def _identifier(walker: Walker, node: Node, scope: Scope) -> None:
-    name = walker.source.of(node)
-    if name.startswith(_MASKED_IMPORT):
-        walker.outline.add_import(name[len(_MASKED_IMPORT) + 1 : -2], node, "type_only")
+    if walker.source.letters.startswith(_MASKED_IMPORT, node.start_byte):
+        specifier = walker.source.of(node)[len(_MASKED_IMPORT) + 1 : -2]
+        walker.outline.add_import(specifier, node, "type_only")
     else:
         walker.outline.mention("uses", node, node, scope)
 
@@ -238,7 +240,7 @@ def _type_name(walker: Walker, node: Node, scope: Scope) -> None:
     first = node
     while module := field(first, "module") or field(first, "object"):
         first = module
-    if walker.source.of(first).startswith(_MASKED_IMPORT):
+    if walker.source.letters.startswith(_MASKED_IMPORT, first.start_byte):
         walker.visit(first, scope)
     walker.outline.mention("uses", node, node, scope, "type name")
 
@@ -255,7 +257,7 @@ def _type_annotation(walker: Walker, node: Node, scope: Scope) -> None:
 @HANDLERS.of("infer_type", "mapped_type_clause")
 def _type_variable(walker: Walker, node: Node, scope: Scope) -> None:
     """`infer U` and `[K in T]` declare a name in the scope of the type around them."""
-    name, *rest = parts(node)
+    name, *rest = children_of(node)
     walker.outline.declare(walker.source.of(name), scope, TYPE).kind = "parameter"
     for child in rest:
         walker.visit(child, scope)
@@ -276,7 +278,7 @@ def _call(walker: Walker, node: Node, scope: Scope) -> None:
         return _load(walker, callee, arguments, scope)
     written = field(node, "function")
     while written is not None and written != callee:  # see `callee_of`
-        *operands, written = parts(written)
+        *operands, written = children_of(written)
         for operand in operands:
             walker.visit(operand, scope)
     name = walker.refer("calls", callee, scope)
@@ -285,7 +287,7 @@ def _call(walker: Walker, node: Node, scope: Scope) -> None:
         walker.outline.mention("calls", callee, loader, scope)
     walker.visit(field(node, "type_arguments"), scope)
     if arguments and node.type == "call_expression":
-        call = Call(callee, walker.source.of(name) if name else "", arguments, scope)
+        call = LazyCall(callee, walker.source.of(name) if name else "", arguments, scope)
         walker.outline.calls.append(call)
         if named := name_callback(call, walker.outline):
             walker.callbacks[named[0].id] = named[1]
@@ -313,7 +315,7 @@ def _load(walker: Walker, callee: Node, arguments: list[Node], scope: Scope) -> 
 
 @HANDLERS.of("return_statement")
 def _return(walker: Walker, node: Node, scope: Scope) -> None:
-    for value in parts(node):
+    for value in children_of(node):
         note_result(walker, value, scope)
     walker.visit_children(node, scope)
 
@@ -332,7 +334,7 @@ def note_result(walker: Walker, value: Node, scope: Scope) -> None:
 
 @HANDLERS.of("throw_statement")
 def _throw(walker: Walker, node: Node, scope: Scope) -> None:
-    for value in parts(node):
+    for value in children_of(node):
         error = field(unwrap(value), "constructor")
         if error is not None and error.type in ("identifier", "member_expression"):
             scope.owner.raises["".join(walker.source.of(error).split())] = None

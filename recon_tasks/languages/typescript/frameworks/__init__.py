@@ -1,14 +1,14 @@
 """What only a library's conventions can tell: endpoints, requests and hooks. Internal.
 
 A framework is one file on the protocol of `kit/framework.py`. It also has the `CUES` that tell
-extraction what to keep, and may be a `Library`. Each believes a callee only if it evaluates to the
-library's own.
+extraction what to keep, and may be an `Extension`. Each believes a callee only if it evaluates to
+the library's own.
 """
 
 from recon_tasks.languages.kit.framework import Frameworks
 from recon_tasks.languages.typescript.cues import united
 from recon_tasks.languages.typescript.frameworks import clients, express, react
-from recon_tasks.languages.typescript.linking.evaluation import Library
+from recon_tasks.languages.typescript.linking.evaluation import Extension
 from recon_tasks.languages.typescript.linking.file import INVOCATION, JSX, File
 
 # Servers come before clients, since a handler that is kept is the source of its requests.
@@ -16,4 +16,4 @@ FRAMEWORKS: Frameworks[File] = Frameworks(
     __name__, {"react": JSX, "express": INVOCATION, "clients": INVOCATION}, endpoints="express"
 )
 CUES = united((react.CUES, express.CUES, clients.CUES))
-LIBRARIES: dict[str, Library] = {"react": react}
+EXTENSIONS: dict[str, Extension] = {"react": react}

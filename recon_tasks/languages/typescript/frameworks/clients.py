@@ -93,11 +93,11 @@ def _sent(
 def _entered(evaluator: Evaluator, function: Defined, given: Sequence[Value]) -> Context:
     """The inside of a function, with its parameters bound to these arguments."""
     bound = []
-    for position, slot in enumerate(evaluator.declared.parameters(function)):
+    for position, formal in enumerate(evaluator.declared.parameters(function)):
         value = given[position] if position < len(given) else ABSENT
-        if value is ABSENT and slot.default is not None:
-            value = evaluator.value(slot.default, function.at)
-        bound.append((slot.key, value))
+        if value is ABSENT and formal.default is not None:
+            value = evaluator.value(formal.default, function.at)
+        bound.append((formal.key, value))
     return function.at.binding(bound)
 
 

@@ -163,9 +163,9 @@ class _Routing:
             if isinstance(argument, Declared | Member) and (router := self._receiver(argument)):
                 function = callable_in(self._evaluator, self._evaluator.name(call.callee, self._at))
                 if isinstance(function, Defined):
-                    slots = self._evaluator.declared.parameters(function)
-                    for slot in slots[position : position + 1]:
-                        alias = _named(Role.PARAMETER, function.at.path, slot.key)
+                    formals = self._evaluator.declared.parameters(function)
+                    for formal in formals[position : position + 1]:
+                        alias = _named(Role.PARAMETER, function.at.path, formal.key)
                         self._mount(alias, router, [""], [])
 
     def _receiver(self, term: Form) -> Router | None:
@@ -183,8 +183,10 @@ class _Routing:
         if isinstance(value, External) and value.package == "express" and value.names in _TYPES:
             return _named(_TYPES[value.names], self._at.path, term.key)
         function = term.key.rpartition("~")[0]
-        slots = self._evaluator.declared.parameters(Defined(self._at, function)) if function else ()
-        is_parameter = value is None and any(slot.key == term.key for slot in slots)
+        formals = (
+            self._evaluator.declared.parameters(Defined(self._at, function)) if function else ()
+        )
+        is_parameter = value is None and any(formal.key == term.key for formal in formals)
         return _named(Role.PARAMETER, self._at.path, term.key) if is_parameter else None
 
     def _is_middleware(self, term: Term) -> bool:

@@ -37,8 +37,8 @@ def result(evaluator: Evaluation, call: Call | New, at: Context) -> Value:
         case values.Property(values.Builtin() | values.Row() | values.Text(), name):
             given = evaluator.value(first, at) if name in ("map", "then") else None
             return library.method_result(callee, returned(evaluator, given))
-        case values.External(package) if package in evaluator.libraries:
-            return evaluator.libraries[package].result(evaluator, callee, call, at)
+        case values.External(package) if package in evaluator.extensions:
+            return evaluator.extensions[package].result(evaluator, callee, call, at)
         case values.External() | values.Result() | values.Property() | values.Global():
             return values.Result(callee, arguments, at, call.label, is_new)
         case Defined() if is_new:
@@ -176,7 +176,7 @@ def _inside(evaluator: Evaluation, way: _Way, call: Call | New, at: Context) -> 
 def _mentions(term: object, keys: tuple[str, ...]) -> bool:
     if isinstance(term, terms.Declared):
         return term.key in keys
-    operands = astuple(term) if isinstance(term, terms.Record) else term
+    operands = astuple(term) if isinstance(term, terms.Frozen) else term
     return isinstance(operands, tuple) and any(_mentions(it, keys) for it in operands)
 
 
@@ -208,8 +208,8 @@ def _infer(
                 pairs = list(
                     zip(arguments, map(dict(type_.at.bound).get, parameters), strict=False)
                 )
-    for inner, part in pairs:
-        _infer(evaluator, inner, at, part, keys, bound)
+    for inner, piece in pairs:
+        _infer(evaluator, inner, at, piece, keys, bound)
 
 
 def _agreed(results: Iterator[Value]) -> Value:

@@ -6,7 +6,7 @@ import msgspec
 
 from recon_tasks.languages import Lookups, node_id
 from recon_tasks.languages.typescript import facts
-from recon_tasks.languages.typescript.facts import Export, Forward, Head, Slot, Typing
+from recon_tasks.languages.typescript.facts import Export, Formal, Forward, Head, Typing
 from recon_tasks.languages.typescript.linking.values import Defined, Module, Value
 
 T = TypeVar("T")
@@ -29,8 +29,8 @@ class Declarations:
     def export(self, path: str, name: str) -> Export | None:
         return self._read(path, facts.EXPORT + name, Export)
 
-    def parameters(self, function: Defined) -> list[Slot]:
-        return self._read(function.at.path, facts.PARAMETERS + function.key, list[Slot]) or []
+    def parameters(self, function: Defined) -> list[Formal]:
+        return self._read(function.at.path, facts.PARAMETERS + function.key, list[Formal]) or []
 
     def forwards(self, function: Defined) -> list[Forward]:
         return self._read(function.at.path, facts.FORWARDS + function.key, list[Forward]) or []

@@ -14,7 +14,7 @@ class Evaluation(Protocol):
     lookups: Lookups
     declared: Declarations
     modules: Modules
-    libraries: Mapping[str, "Library"]  # by package
+    extensions: Mapping[str, "Extension"]  # by package
 
     def name(self, term: Term, at: Context) -> Value: ...
     def value(self, term: Term, at: Context) -> Value: ...
@@ -23,7 +23,7 @@ class Evaluation(Protocol):
     def aliases(self, value: Value) -> list[Value]: ...
 
 
-class Library(Protocol):
+class Extension(Protocol):
     """What a framework knows of the values that pass through its package."""
 
     def instance(self, type_: External, arguments: tuple[Value, ...]) -> Value:

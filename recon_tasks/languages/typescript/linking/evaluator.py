@@ -10,7 +10,7 @@ from recon_tasks.languages import Lookups
 from recon_tasks.languages.typescript import terms
 from recon_tasks.languages.typescript.linking import calls, library, members, values
 from recon_tasks.languages.typescript.linking.declarations import Declarations
-from recon_tasks.languages.typescript.linking.evaluation import Library
+from recon_tasks.languages.typescript.linking.evaluation import Extension
 from recon_tasks.languages.typescript.linking.modules import Modules
 from recon_tasks.languages.typescript.linking.values import Context, Defined, Module, Value
 from recon_tasks.languages.typescript.terms import Term
@@ -19,11 +19,11 @@ MAX_ALIASES = 50
 
 
 class Evaluator:
-    def __init__(self, lookups: Lookups, libraries: Mapping[str, Library]) -> None:
+    def __init__(self, lookups: Lookups, extensions: Mapping[str, Extension]) -> None:
         self.lookups = lookups
         self.declared = Declarations(lookups)
         self.modules = Modules(lookups)
-        self.libraries = libraries
+        self.extensions = extensions
 
     def aliases(self, value: Value) -> list[Value]:
         """A name, and in turn each that it is only another name for."""
@@ -128,7 +128,7 @@ class Evaluator:
                 return calls.returned(self, arguments[0], is_new=type_.name == "InstanceType")
             return library.builtin(type_.name, arguments)
         if isinstance(type_, values.External):
-            package = self.libraries.get(type_.package)
+            package = self.extensions.get(type_.package)
             if package and (known := package.instance(type_, arguments)):
                 return known
             return values.External(type_.package, type_.specifier, type_.stdlib, type_.names, True)

@@ -52,7 +52,7 @@ def _member(evaluator: Evaluation, owner: values.Known, name: str) -> Value:
     if isinstance(owner, values.Shape):
         return _entry(evaluator, owner.entries, owner.at, name)
     if isinstance(owner, values.Both):
-        return _first([member(evaluator, part, name) for part in owner.parts])
+        return _first([member(evaluator, piece, name) for piece in owner.types])
     assert isinstance(owner, Defined)
     return _static(evaluator, owner, name)
 

@@ -13,9 +13,9 @@ _FILE = "package.json"
 
 def split_specifier(specifier: str) -> tuple[str, str]:
     """A package's name, and the path inside it: `.` or `./a`."""
-    parts = specifier.split("/")
+    pieces = specifier.split("/")
     length = 2 if specifier.startswith("@") else 1
-    return "/".join(parts[:length]), "/".join([".", *parts[length:]])
+    return "/".join(pieces[:length]), "/".join([".", *pieces[length:]])
 
 
 class Packages:

@@ -60,13 +60,13 @@ def matches(glob: str, path: str) -> bool:
 @lru_cache(maxsize=1024)
 def _expression(glob: str) -> re.Pattern[str]:
     expression = ""
-    for part in re.sub(r"(?:\*\*/)+", "**/", glob).split("/"):
-        if part == "**":
+    for piece in re.sub(r"(?:\*\*/)+", "**/", glob).split("/"):
+        if piece == "**":
             expression += "(?:[^/]+/)*"
         else:
             # Atomic groups keep a pattern with many stars from backtracking without end.
             first, *rest = (
-                re.escape(text).replace(r"\?", "[^/]") for text in f"{part}/".split("*")
+                re.escape(text).replace(r"\?", "[^/]") for text in f"{piece}/".split("*")
             )
             expression += first + "".join(f"(?>[^/]*?{text})" for text in rest)
     return re.compile(expression)

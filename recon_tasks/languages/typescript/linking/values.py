@@ -131,7 +131,7 @@ class Either(Known, frozen=True):
 
 
 class Both(Known, frozen=True):
-    parts: tuple[Value, ...]
+    types: tuple[Value, ...]
 
 
 class Absent(Known, frozen=True):
@@ -160,16 +160,16 @@ def either(options: Iterable[Value]) -> Value:
 def _is_small(value: Value) -> bool:
     level: list[str | Value] = [value]
     for _ in range(MAX_NESTING):
-        level = [part for whole in level for part in _parts(whole)]
+        level = [piece for whole in level for piece in _pieces(whole)]
         if not level or len(level) > MAX_SIZE:
             break
     return not level
 
 
-def _parts(value: str | Value) -> Iterable[str | Value]:
+def _pieces(value: str | Value) -> Iterable[str | Value]:
     match value:
         case Instance(Defined(at)) | Defined(at) | Shape(at=at) | Function(at=at) | Result(at=at):
-            return [part for _, part in at.bound]
+            return [piece for _, piece in at.bound]
         case Property(owner):
             return (owner,)
         case Builtin(_, many) | Callback(many) | Text(many) | Row(many) | Either(many) | Both(many):
