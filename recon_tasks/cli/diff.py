@@ -2,8 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from recon_tasks.cli.asking import ask
-from recon_tasks.cli.shared import Run, add_json, add_no_refresh, print_answer
+from recon_tasks.cli.shared import Run, add_json, add_no_refresh, ask, print_answer
 from recon_tasks.commands.describing import DiffRequest
 from recon_tasks.text.diff import diff_lines, markdown_lines
 
@@ -20,9 +19,8 @@ def diff(parser: ArgumentParser) -> Run:
       recon diff v1.0 v1.1                    one revision against another
       recon diff main... --format markdown    this branch's changes, for a pull request
     """
-    parser.add_argument(
-        "old", nargs="?", default=DiffRequest.old, metavar="REV", help="default: %(default)s"
-    )
+    old = DiffRequest.old
+    parser.add_argument("old", nargs="?", default=old, metavar="REV", help=f"default: {old}")
     parser.add_argument("new", nargs="?", metavar="REV", help="default: the work tree")
     parser.add_argument(
         "--format",

@@ -2,8 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from recon_tasks.cli.asking import TARGET, add_common, add_list, ask, print_lines
-from recon_tasks.cli.shared import Run
+from recon_tasks.cli.shared import TARGET, Run, add_common, add_list, ask, print_lines
 from recon_tasks.commands.finding import ContextRequest, SearchRequest, ShowRequest
 from recon_tasks.model import NODE_KINDS
 from recon_tasks.text.finding import context_lines, search_lines, show_lines

@@ -3,8 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 
-from recon_tasks.cli.asking import add_common, ask, print_lines
-from recon_tasks.cli.shared import Run
+from recon_tasks.cli.shared import Run, add_common, answering, ask, print_lines
 from recon_tasks.commands.describing import OverviewRequest, WorkflowsRequest
 from recon_tasks.errors import UsageError
 from recon_tasks.knowledge.workflows import MAX_DEPTH, MAX_STEPS, Workflow
@@ -71,10 +70,4 @@ def overview(parser: ArgumentParser) -> Run:
       recon overview --json
     """
     add_common(parser)
-
-    def run(args: Namespace) -> int:
-        answer, _ = ask(args, OverviewRequest)
-        print_lines(args, answer, overview_lines(answer))
-        return 0
-
-    return run
+    return answering(OverviewRequest, lambda answer, _: overview_lines(answer))

@@ -1,9 +1,8 @@
 """`recon endpoints` and `entities`. Internal."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser
 
-from recon_tasks.cli.asking import add_common, ask, print_lines
-from recon_tasks.cli.shared import Run
+from recon_tasks.cli.shared import Run, add_common, answering
 from recon_tasks.commands.finding import EndpointsRequest, EntitiesRequest
 from recon_tasks.text.listing import endpoint_lines, entity_lines
 
@@ -21,13 +20,7 @@ def endpoints(parser: ArgumentParser) -> Run:
     parser.add_argument("text", nargs="?", default="", metavar="TEXT", help=text)
     parser.add_argument("--method", help="only those that take this HTTP method")
     add_common(parser, limit=200)
-
-    def run(args: Namespace) -> int:
-        answer, audience = ask(args, EndpointsRequest)
-        print_lines(args, answer, endpoint_lines(answer, audience))
-        return 0
-
-    return run
+    return answering(EndpointsRequest, endpoint_lines)
 
 
 def entities(parser: ArgumentParser) -> Run:
@@ -42,10 +35,4 @@ def entities(parser: ArgumentParser) -> Run:
     text = "only those whose name, file or table holds this"
     parser.add_argument("text", nargs="?", default="", metavar="TEXT", help=text)
     add_common(parser, limit=100)
-
-    def run(args: Namespace) -> int:
-        answer, audience = ask(args, EntitiesRequest)
-        print_lines(args, answer, entity_lines(answer, audience))
-        return 0
-
-    return run
+    return answering(EntitiesRequest, entity_lines)

@@ -2,13 +2,12 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
+from functools import partial
 
-from recon_tasks.cli.asking import TARGET, add_common, add_list, ask, print_lines
-from recon_tasks.cli.shared import Run
+from recon_tasks.cli.shared import TARGET, Run, add_common, add_list, answering, ask, print_lines
 from recon_tasks.commands.tracing import Direction, ImpactRequest, NeighboursRequest, PathRequest
 from recon_tasks.model import EDGE_KINDS, SEPARATOR
-from recon_tasks.text import printable
-from recon_tasks.text.nodes import some
+from recon_tasks.text import printable, some
 from recon_tasks.text.tracing import chain_lines, impact_lines, neighbour_lines
 
 _EDGES = f"follow only these edges: {', '.join(EDGE_KINDS)}"
@@ -25,13 +24,7 @@ def _neighbours(parser: ArgumentParser, direction: Direction) -> Run:
     text = "also list the calls whose target can't be shown"
     parser.add_argument("--possible", action="store_true", help=text)
     add_common(parser, limit=NeighboursRequest.LISTED)
-
-    def run(args: Namespace) -> int:
-        answer, audience = ask(args, NeighboursRequest)
-        print_lines(args, answer, neighbour_lines(answer, audience, direction))
-        return 0
-
-    return run
+    return answering(NeighboursRequest, partial(neighbour_lines, direction=direction))
 
 
 def callers(parser: ArgumentParser) -> Run:

@@ -4,8 +4,7 @@ import io
 import sys
 from argparse import ArgumentParser, Namespace
 
-from recon_tasks.cli.asking import TARGET, add_common, add_list, ask
-from recon_tasks.cli.shared import Run, print_answer, print_json
+from recon_tasks.cli.shared import TARGET, Run, add_common, add_list, ask, print_answer, print_json
 from recon_tasks.commands.views import (
     DRAWING_FORMATS,
     LEVELS,

@@ -1,14 +1,18 @@
-"""Whose conventions hold for a file. Internal.
+"""Whose conventions hold for a file, and what follows from them. Internal.
 
 Queries and knowledge ask these, and so know no language themselves.
 """
 
+import re
 from collections.abc import Sequence
 from functools import cache
 
 from recon_tasks.languages import Conventions
 from recon_tasks.model import SEPARATOR, path_of
 from recon_tasks.toolchain import toolchain
+
+_VENDORED = "vendored", r"((?:.*?/)?(?:_vendor|_?vendored)|third_?party)/"
+_BUILT = "generated", r"((?:(?!src/)[^/]+/)*?(?:build|dist))/lib/"
 
 
 def conventions_of(id: str) -> Conventions:
@@ -50,3 +54,12 @@ def name_of(id: str) -> str:
 def is_constructor(method: str) -> bool:
     owner, _, name = method.rpartition(".")
     return name in conventions_of(method).constructors(name_of(owner))
+
+
+def copied_folder(path: str) -> tuple[str, str] | None:
+    """The folder of copies that holds `path`, and whether they are `vendored` or `generated`."""
+    if "/" in path:
+        for role, pattern in (_VENDORED, *conventions_of(path).copies, _BUILT):
+            if found := re.match(pattern, path):
+                return found[1], role
+    return None

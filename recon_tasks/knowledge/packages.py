@@ -13,8 +13,8 @@ from typing import NamedTuple
 from recon_tasks.knowledge.conventions import (
     all_conventions,
     conventions_of,
+    copied_folder,
 )
-from recon_tasks.knowledge.copies import copied_folder
 from recon_tasks.knowledge.profiles import Profile
 
 ROOT = "."

@@ -9,9 +9,8 @@ from recon_tasks.commands.finding import ContextRequest, SearchRequest
 from recon_tasks.commands.tracing import Direction, ImpactRequest, NeighboursRequest
 from recon_tasks.model import EDGE_KINDS, NODE_KINDS
 from recon_tasks.project import Project
-from recon_tasks.text import finding, listing, tracing
+from recon_tasks.text import Audience, finding, listing, tracing
 from recon_tasks.text.knowledge import overview_lines
-from recon_tasks.text.nodes import Audience
 
 MOST_TOKENS = 8000
 

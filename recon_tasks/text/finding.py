@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from recon_tasks.text import counted
+from recon_tasks.text import Audience, clipped, counted, label, signed
 from recon_tasks.text.listing import detail_lines
-from recon_tasks.text.nodes import Audience, clipped, label, signed
 from recon_tasks.text.tracing import neighbour_row
 
 if TYPE_CHECKING:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from recon_tasks.model import UNKNOWN, Node
-from recon_tasks.text.nodes import Audience, clipped, name_in
+from recon_tasks.text import Audience, clipped, name_in
 
 if TYPE_CHECKING:
     from recon_tasks.query.find.listings import Listing

@@ -7,8 +7,7 @@ from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from recon_tasks.model import path_of
-from recon_tasks.text import counted
-from recon_tasks.text.nodes import Audience, label, name_in, some
+from recon_tasks.text import Audience, counted, label, name_in, some
 
 if TYPE_CHECKING:
     from recon_tasks.query.places import Place
@@ -44,10 +43,10 @@ def neighbour_row(
     return f"{row}  [{'; '.join(notes)}]" if notes else row
 
 
-def neighbour_lines(answer: Neighbours, audience: Audience, question: str) -> Iterator[str]:
-    target, backwards = answer.target, question in ("callers", "dependents")
-    implied = "calls" if question.startswith("call") else ""
-    yield f"{audience.row(target)}: {answer.total:,} {_NOUNS[question][answer.total != 1]}"
+def neighbour_lines(answer: Neighbours, audience: Audience, direction: str) -> Iterator[str]:
+    target, backwards = answer.target, direction in ("callers", "dependents")
+    implied = "calls" if direction.startswith("call") else ""
+    yield f"{audience.row(target)}: {answer.total:,} {_NOUNS[direction][answer.total != 1]}"
     depths = {it.id: it.depth for it in answer.results}
     below: dict[str | None, list[Neighbour]] = {}
     for it in answer.results:
@@ -60,7 +59,7 @@ def neighbour_lines(answer: Neighbours, audience: Audience, question: str) -> It
         yield "  " * min(level, _DEEPEST_INDENT) + neighbour_row(it, audience, backwards, implied)
         waiting += [(child, level + 1) for child in reversed(below.get(it.id, []))]
     yield from audience.rest(answer.total, len(answer.results), "  ")
-    if question == "callers" and not answer.total:
+    if direction == "callers" and not answer.total:
         yield "dependents also lists what mentions it without a call, as in passing a callback"
     if not answer.unresolved_count:
         return

@@ -11,7 +11,7 @@ from math import log, log2
 from typing import NamedTuple
 
 from recon_tasks.errors import UsageError
-from recon_tasks.knowledge.copies import copied_folder
+from recon_tasks.knowledge.conventions import copied_folder
 from recon_tasks.model import NODE_KINDS, Node
 from recon_tasks.query.find.words import Word, words_of
 from recon_tasks.query.paths import project_paths, storable

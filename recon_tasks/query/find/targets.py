@@ -12,8 +12,8 @@ from recon_tasks.errors import UsageError
 from recon_tasks.knowledge.conventions import (
     all_conventions,
     conventions_of,
+    copied_folder,
 )
-from recon_tasks.knowledge.copies import copied_folder
 from recon_tasks.languages import Lookups
 from recon_tasks.model import SEPARATOR, UNKNOWN, Node, node_id
 from recon_tasks.query.errors import AmbiguousTarget, product_first

@@ -1,4 +1,4 @@
-// Unpack the two blocks that page.py embeds. `query/columns.py` describes what they hold.
+// Unpack the two blocks that page.py embeds. columns.py describes what they hold.
 
 import { byId } from "./dom.js";
 

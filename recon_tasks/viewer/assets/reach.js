@@ -1,4 +1,4 @@
-// What a change reaches: the walk of `query/reach.py`, which a test holds it to. Rules that need
+// What a change reaches: the walk of `trace/reach.py`, which a test holds it to. Rules that need
 // more than edges are applied there, and arrive as `data.rules` and a flag.
 
 import { data } from "./data.js";
