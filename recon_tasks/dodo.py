@@ -14,6 +14,7 @@ from typing import Any
 from recon_tasks.doit_cli import creators
 from recon_tasks.doit_cli import run as command
 from recon_tasks.doit_cli.creators import task_stages
+from recon_tasks.doit_cli.invocation import current_invocation
 from recon_tasks.project import Project
 from recon_tasks.text import console
 
@@ -30,9 +31,10 @@ def task_recon() -> Any:
 
 
 def _build() -> None:
+    always = current_invocation().always
     progress = console.terminal_progress()
     with command.exit_on_error():
-        report = Project(command.doit_root(), progress=progress).build(full=command.runs_always())
+        report = Project(command.doit_root(), progress=progress, keep_open=False).build(full=always)
     progress("", 0, 0)
     print(*console.build_lines(report), sep="\n")
 

@@ -4,9 +4,7 @@ Records that a build makes by the hundred thousand are named tuples, which cost 
 frozen dataclass to create and cross process boundaries cheaply.
 """
 
-import os
 from collections.abc import Sequence
-from operator import attrgetter
 from typing import Any, NamedTuple, NotRequired, TypedDict
 
 FORMAT = 1
@@ -214,12 +212,3 @@ def external(ecosystem: str, qualname: str, package: str, *, stdlib: bool) -> No
 def env_var(name: str) -> Node:
     """The node for an environment variable."""
     return Node(f"env:{name}", "env_var", name, name)
-
-
-# On Windows, a folder listing has no inode, and its ctime is the time of creation.
-_stamped = attrgetter("st_size", "st_mtime_ns", *("st_ctime_ns", "st_ino") * (os.name != "nt"))
-
-
-def stamp(stat: os.stat_result) -> int:
-    """A file's size, mtime, ctime and inode, folded into one number."""
-    return hash(_stamped(stat))

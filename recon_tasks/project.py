@@ -23,7 +23,7 @@ from recon_tasks.commands.views import DrawRequest, ExportRequest, Page, ViewReq
 from recon_tasks.config import HOME, Layout, find_root
 from recon_tasks.engine.engine import Engine
 from recon_tasks.errors import ReconError
-from recon_tasks.workspace.workspace import Progress
+from recon_tasks.workspace.guards import Progress
 
 if TYPE_CHECKING:
     from threading import Event
@@ -52,7 +52,8 @@ class Project:
 
     `root` defaults to the nearest folder upward that has `.ste/` or is a git work tree's top.
     Each question first brings the store up to date, unless `refresh` is false. `progress` is
-    called with a stage's name, the items done and the items in all.
+    called with a stage's name, the items done and the items in all. With `keep_open` it listens
+    for changes between calls, so that each costs only what changed.
 
     A *target* is an id, a path, `path:line`, a route, a dotted name or a bare name. One that names
     nothing raises `TargetNotFound`, and one that names several nodes `AmbiguousTarget`. A `limit`
@@ -65,8 +66,14 @@ class Project:
         *,
         refresh: bool = True,
         progress: Progress | None = None,
+        keep_open: bool = True,
     ) -> None:
-        self._engine = Engine(Layout.of(find_root(root)), progress, refreshes=refresh)
+        layout = Layout.of(find_root(root))
+        self._engine = Engine(layout, progress, refreshes=refresh, keep_open=keep_open)
+
+    def close(self) -> None:
+        """Stop listening for changes, as dropping the object does. It can still be used."""
+        self._engine.close()
 
     @property
     def root(self) -> str:

@@ -34,9 +34,6 @@ import re
 import shlex
 from dataclasses import dataclass, field
 
-from recon_tasks.engine.report import load_last_run
-from recon_tasks.store.disk import Folder
-
 _HEADER = re.compile(r"\[(case|file|append|step|move|delete|expect)(?: (.+))?\]")
 _EDGE = re.compile(r"(only )?(.+?) -(\w+)-> (.+?)((?: (?:tags|lines)=\S*)*)")
 
@@ -131,8 +128,7 @@ class _Outcome:
         self.report = report
         self._sandbox = sandbox
         self._graph = sandbox.export()
-        cache = Folder(str(sandbox.root / ".ste" / "cache"))
-        self._steps = load_last_run(cache).steps if report.tasks else ()
+        self._steps = sandbox.project.explain().steps if report.tasks else ()
 
     def check(self, line):
         if edge := _EDGE.fullmatch(line):

@@ -31,10 +31,10 @@ _GIT_ENVIRONMENT = {
 
 
 class Sandbox:
-    def __init__(self, root):
+    def __init__(self, root, *, keep_open=True):
         self.root = Path(root)
         self.root.mkdir(parents=True, exist_ok=True)
-        self.project = Project(self.root)
+        self.project = Project(self.root, keep_open=keep_open)
 
     def write(self, files):
         """Write each path's content. Text is dedented, and bytes are written as they are."""
@@ -117,7 +117,7 @@ class Sandbox:
         with tempfile.TemporaryDirectory() as folder:
             name = self.root.name if (self.root / "__init__.py").exists() else "elsewhere"
             shutil.copytree(self.root, Path(folder, name), symlinks=True, ignore=_not_copied)
-            first = Sandbox(Path(folder, name))
+            first = Sandbox(Path(folder, name), keep_open=False)
             first.build()
             ours, theirs = self.state(), first.state()
             assert list(ours) == list(theirs)

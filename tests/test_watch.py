@@ -12,6 +12,7 @@ import pytest
 
 from recon_tasks import ReconError, UsageError
 from recon_tasks.engine import watch
+from recon_tasks.engine.engine import Engine
 
 FILES = {
     ".gitignore": "build/\n.ste/\n.doit.db\n",
@@ -44,8 +45,9 @@ class Watcher:
             self.report()
 
 
-@pytest.fixture
-def watcher(sandbox):
+@pytest.fixture(params=["", "1"], ids=["events", "polling"])
+def watcher(sandbox, request, monkeypatch):
+    monkeypatch.setenv("WATCHFILES_FORCE_POLLING", request.param)
     sandbox.write(FILES).commit()
     command = [sys.executable, "-m", "recon_tasks", "watch", "--json"]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
@@ -95,9 +97,8 @@ def test_it_survives_a_bad_setting_and_ends_on_ctrl_c(sandbox, watcher):
 
 
 def test_its_own_work_and_ignored_files_start_no_build(sandbox, monkeypatch):
-    builds, build, stop = [], watch.build, threading.Event()
-    monkeypatch.setattr(watch, "_SECOND_LOOK", 1e9)
-    monkeypatch.setattr(watch, "build", lambda *a, **k: builds.append(1) or build(*a, **k))
+    builds, build, stop = [], Engine.build, threading.Event()
+    monkeypatch.setattr(Engine, "build", lambda *a, **k: builds.append(1) or build(*a, **k))
     sandbox.write(FILES | {"build/old.py": "", "env/pyvenv.cfg": ""})
     reports = sandbox.project.watch(stop=stop)
     assert next(reports).mode == "full"
@@ -114,7 +115,8 @@ def test_without_events_it_looks_by_itself(sandbox, monkeypatch):
     def refuse(*paths, **options):
         raise OSError("OS file watch limit reached")
 
-    monkeypatch.setattr(watch.watchfiles, "watch", refuse)
+    monkeypatch.setattr("inotify_simple.INotify.add_watch", refuse)
+    monkeypatch.setattr("watchfiles.watch", refuse)
     monkeypatch.setattr(watch, "_SECOND_LOOK", 0.01)
     reports = sandbox.write(FILES).project.watch()
     next(reports)

@@ -29,15 +29,11 @@ class WorkflowsRequest(Request["Workflows"]):
 
 class OverviewRequest(Request["Architecture"]):
     def answer(self, engine: Engine) -> Architecture:
-        from recon_tasks.config import load_settings
         from recon_tasks.knowledge.architecture import architecture_of
-        from recon_tasks.sources.finder import find_sources
-        from recon_tasks.toolchain import toolchain
 
         with engine.graph("architecture", "architecture") as graph:
             architecture = architecture_of(graph)
-        unread = find_sources(engine.root, load_settings(engine.root), toolchain().claim).unread
-        return architecture._replace(unread=dict(sorted(unread.items())))
+        return architecture._replace(unread=engine.unread())
 
 
 class DiffRequest(Request["Diff"]):

@@ -91,7 +91,7 @@ class ViewRequest(Request[Page]):
     def answer(self, engine: Engine) -> Page:
         from recon_tasks.store.disk import Folder
         from recon_tasks.viewer.page import page
-        from recon_tasks.workspace.workspace import explained_failures, project_lock
+        from recon_tasks.workspace.guards import explained_failures, project_lock
 
         content, layout = page(self._columns(engine)), engine.layout
         if self.output is None:

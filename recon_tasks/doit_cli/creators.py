@@ -69,6 +69,8 @@ def _command() -> Command:
     with exit_on_error():
         if (command := running_command()) is None:
             raise UsageError(REFUSAL)
+        if not isinstance(Globals.dep_manager.checker, Checker):
+            raise UsageError(REFUSAL)
     Globals.dep_manager.checker.session = command.session
     return command
 
@@ -76,7 +78,7 @@ def _command() -> Command:
 def _extract_tasks() -> Iterator[Task]:
     """Parse each source into its artifact"""
     command = _command()
-    if command.options.command == "run":
+    if command.invocation.command == "run":
         command.expect_extraction()
     yield from graph.extract_tasks(command.session, command.session.sources)
 
@@ -88,10 +90,10 @@ def task_stages() -> Iterator[Task]:
     for 28,000 sources. It skips that for tasks made late, so `extract` tasks are, if they can be.
     """
     command = _command()
-    if command.options.command == "run" and not command.picks_sources():
+    if command.invocation.command == "run" and not command.picks_sources():
         loader = create_after()(_extract_tasks).doit_create_after
         yield Task("extract", None, loader=loader, doc=graph.EXTRACT_DOC)
-    elif command.options.command == "clean" and not command.picks_sources():
+    elif command.invocation.command == "clean" and not command.picks_sources():
         yield from graph.extract_tasks(command.session, ())
     else:
         yield from _extract_tasks()

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from recon_tasks.config import HOME, Layout
 from recon_tasks.store.disk import TEMPORARY, Folder
-from recon_tasks.workspace.survey import survey_outputs
+from recon_tasks.workspace.survey import KnownFolder, OutputSurvey
 
 
 class CheckReport(NamedTuple):
@@ -17,7 +17,7 @@ class CheckReport(NamedTuple):
 
 
 def compare_state(layout: Layout, first_build: Layout) -> CheckReport:
-    generated = survey_outputs(layout, None).strays  # with nothing known, all that have the header
+    generated = OutputSurvey(KnownFolder(layout.state), None).strays  # all that have the header
     ours, theirs = Folder(layout.state), Folder(first_build.state)
     expected = sorted(theirs.stamps())
     modified, missing = [], []

@@ -1,11 +1,11 @@
 """Remove what recon generated, and nothing else. Internal."""
 
 import os
-from contextlib import closing, suppress
+from contextlib import closing, nullcontext, suppress
 from typing import NamedTuple
 
 from recon_tasks.config import RECORD, Layout
-from recon_tasks.engine import report as build
+from recon_tasks.paths import ON_WINDOWS
 from recon_tasks.slices.names import format_of
 from recon_tasks.stages import merge, references
 from recon_tasks.store import artifacts, seal
@@ -14,18 +14,19 @@ from recon_tasks.store.database import open_linked
 from recon_tasks.store.disk import TEMPORARY, Folder, remove_database
 from recon_tasks.store.record import former_record, record_path
 from recon_tasks.store.slices import Slices
-from recon_tasks.workspace.survey import survey_outputs
-from recon_tasks.workspace.workspace import (
-    GIT_FILES,
+from recon_tasks.workspace.guards import (
     LOCK,
     Progress,
     explained_failures,
     no_progress,
     project_lock,
 )
+from recon_tasks.workspace.survey import KnownFolder, OutputSurvey
+from recon_tasks.workspace.workspace import GIT_FILES
 
 _CACHE_FILES = {
-    *(merge.TARGET, references.TARGET, build.LAST_RUN, seal.NAME, TEMPORARY, "view.html"),
+    *(merge.TARGET, references.TARGET, seal.NAME, TEMPORARY, "view.html"),
+    "last-run.json.gz",  # recon 0.1 wrote it
     *(name + ending for name in ("store.db", "record.db") for ending in ("", "-journal")),
 }
 
@@ -41,42 +42,52 @@ class CleanReport(NamedTuple):
 def clean(
     layout: Layout, *, dry_run: bool = False, progress: Progress = no_progress
 ) -> CleanReport:
-    home, record = Folder(layout.home), former_record(layout) or record_path(layout)
-    has_record = os.path.basename(record) == RECORD and os.path.exists(record)
-    if not (has_record or os.path.lexists(layout.home)):
+    if not (_record_at_root(layout) or os.path.lexists(layout.home)):
         return CleanReport((), ())
-    with explained_failures(layout):
-        if dry_run:
-            ours, kept = _sort_files(layout)
-        else:
-            with project_lock(layout, progress):
-                ours, kept = _sort_files(layout)
-                if has_record:
-                    remove_database(record)
-                for name in ours:
-                    home.remove(name)
-                with suppress(PermissionError):  # Windows removes no open file
-                    home.remove(f"cache/{LOCK}")
-            if os.name == "nt":
-                with suppress(OSError):
-                    home.remove(f"cache/{LOCK}")
-            for folder in (layout.cached(artifacts.FOLDER), layout.cache, layout.state, home.path):
-                with suppress(OSError):
-                    os.rmdir(folder)
+    # Everything is looked at under the lock, since a build that held it will have added more.
+    with explained_failures(layout), nullcontext() if dry_run else project_lock(layout, progress):
+        record, (ours, kept) = _record_at_root(layout), _sort_files(layout)
+        if not dry_run:
+            _remove(layout, record, ours)
+    if not dry_run:
+        # Only an empty folder goes, so these stay if a build has taken a new lock by now.
+        lock = [(os.unlink, layout.cached(LOCK))] * ON_WINDOWS  # it removes no open file
+        for remove, path in (*lock, (os.rmdir, layout.cache), (os.rmdir, layout.home)):
+            with suppress(OSError):
+                remove(path)
     prefix = os.path.basename(layout.home)
     removed = [f"{prefix}/{name}" for name in ours if not name.endswith("/")]
     return CleanReport(
-        tuple([RECORD] * has_record + removed), tuple(f"{prefix}/{name}" for name in kept)
+        tuple([RECORD] * bool(record) + removed), tuple(f"{prefix}/{name}" for name in kept)
     )
+
+
+def _record_at_root(layout: Layout) -> str | None:
+    record = former_record(layout) or record_path(layout)
+    return record if os.path.basename(record) == RECORD and os.path.exists(record) else None
+
+
+def _remove(layout: Layout, record: str | None, ours: list[str]) -> None:
+    """The lock's file goes last: from then on, a build can start."""
+    home = Folder(layout.home)
+    if record:
+        remove_database(record)
+    for name in ours:
+        home.remove(name)
+    for folder in (layout.cached(artifacts.FOLDER), layout.state):
+        with suppress(OSError):
+            os.rmdir(folder)
+    if not ON_WINDOWS:
+        os.unlink(layout.cached(LOCK))
 
 
 def _sort_files(layout: Layout) -> tuple[list[str], list[str]]:
     """The files under `.ste/` that are recon's, and the others."""
-    outputs = None
+    outputs, state = None, KnownFolder(layout.state)
     if store := open_linked(layout.store):
         with closing(store), suppress(DatabaseError):  # then only the headers are left to go by
-            outputs = survey_outputs(layout, Slices(store))
-    outputs = outputs or survey_outputs(layout, None)
+            outputs = OutputSurvey(state, Slices(store))
+    outputs = outputs or OutputSurvey(state, None)
     home = Folder(layout.home)
     ours, others = [], []
     for name in sorted(home.stamps()):

@@ -3,35 +3,133 @@
 from __future__ import annotations
 
 import os
+import time
+from _thread import RLock
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from typing import TYPE_CHECKING
 
-from recon_tasks.config import Layout
-from recon_tasks.errors import NotBuilt, UsageError
+from recon_tasks.config import Layout, load_settings
+from recon_tasks.errors import NotBuilt, ReconError, UsageError
+from recon_tasks.sources.worktree import WorkTree
 from recon_tasks.store.database import open_linked
 from recon_tasks.store.graph import Graph
+from recon_tasks.store.seal import Seal
+from recon_tasks.toolchain import toolchain
 from recon_tasks.workspace import verdict
+from recon_tasks.workspace.events import events_for
+from recon_tasks.workspace.guards import Progress, no_progress, project_lock
 from recon_tasks.workspace.interpreter import tuned_interpreter
-from recon_tasks.workspace.workspace import Progress, no_progress, open_workspace, project_lock
+from recon_tasks.workspace.workspace import Workspace, guarded, open_workspace, running
 
 if TYPE_CHECKING:
+    from collections.abc import Callable
+    from threading import Event
+
     from recon_tasks.engine.report import BuildReport
+
+# Seconds: the pause that ends a burst of events, the longest burst, and the idle tick.
+_PAUSE, _BURST, _TICK = 0.005, 1.0, 0.1
 
 
 class Engine:
-    """Unless it `refreshes`, it reads the graph as the last build left it."""
+    """Unless it `refreshes`, it reads the graph as the last build left it.
+
+    With `keep_open` it keeps its workspace from one update to the next, so that each costs only
+    what changed. Whenever that workspace can't show what changed, a new one scans.
+    """
 
     def __init__(
-        self, layout: Layout, progress: Progress | None = None, *, refreshes: bool = True
+        self,
+        layout: Layout,
+        progress: Progress | None = None,
+        *,
+        refreshes: bool = True,
+        keep_open: bool = False,
     ) -> None:
         self.layout = layout
         self.progress = progress or no_progress
-        self._refreshes = refreshes
+        self._refreshes, self._keep_open = refreshes, keep_open
+        self._turn = RLock()
+        self._kept: Workspace | None = None
+        self._tree: WorkTree | None = None  # as the last update found it
+        self._complete_seal: Callable[[], object] | None = None
 
     @property
     def root(self) -> str:
         return self.layout.root
+
+    @contextmanager
+    def _run(self, *, outputs: bool = False, jobs: int | None = None) -> Iterator[Workspace]:
+        """A workspace that knows the files as they are now, under the lock."""
+        layout, progress = self.layout, self.progress
+        with self._turn:
+            kept, self._kept = self._kept, None  # after a failure, nothing of it is trusted
+            events = None if kept or not self._keep_open else events_for(layout.root)
+            if not (kept or events):
+                with open_workspace(
+                    layout, write=True, outputs=outputs, jobs=jobs, progress=progress
+                ) as workspace:
+                    self._tree = workspace.sources.tree
+                    yield workspace
+                return
+            with guarded(layout, write=True, progress=progress):
+                if kept and kept.resume():
+                    workspace = kept
+                    self._seal_later()
+                else:
+                    kept = self._tree = None  # its watches go before new ones are set
+                    workspace = Workspace(layout, "write", events or events_for(layout.root), None)
+                with running(workspace, write=True, jobs=jobs, progress=progress):
+                    self._tree = workspace.sources.tree
+                    yield workspace
+            self._kept = workspace
+
+    def _seal_later(self) -> None:
+        if self._complete_seal is None:
+            import weakref
+
+            self._complete_seal = weakref.finalize(self, Seal(self.layout).complete)
+
+    def close(self) -> None:
+        """Let go of what is kept. A later call starts with a scan."""
+        with self._turn:
+            if self._complete_seal:
+                self._complete_seal()
+            self._kept = self._tree = self._complete_seal = None
+
+    def wait_for_change(self, stop: Event) -> bool:
+        """Wait until a build may have work, or `stop` is set. False if events can't tell."""
+        while not stop.is_set():
+            if not (events := self._kept and self._kept.events) or events.is_deaf:
+                return False
+            end, seconds = time.monotonic() + _BURST, _TICK
+            while events.wait(seconds) and time.monotonic() < end:
+                with self._turn:
+                    events.drain()
+                seconds = _PAUSE
+            if self._has_changed():
+                break
+        return True
+
+    def _has_changed(self) -> bool:
+        with self._turn:
+            kept, self._kept = self._kept, None
+            try:
+                if kept is None or (kept.sources.has_news() and not kept.hear()):
+                    return True
+            except ReconError:  # a bad setting, which the build will report
+                return True
+            self._kept = kept
+            # A question may have taken the change in, and left the slices to a build.
+            sources = kept.sources
+            return any((sources.tree.touched, sources.changed, sources.gone, kept.record.baseline))
+
+    def unread(self) -> dict[str, int]:
+        """How many files there are in each language that recon does not read."""
+        with self._turn:
+            tree = self._tree or WorkTree(self.root, load_settings(self.root), toolchain().claim)
+            return tree.unread()
 
     def build(self, *, full: bool = False, jobs: int | None = None) -> BuildReport:
         """Bring the store and the slices up to date."""
@@ -39,9 +137,7 @@ class Engine:
 
         if jobs is not None and jobs < 1:
             raise UsageError(f"the number of jobs must be 1 or more, not {jobs}")
-        with open_workspace(
-            self.layout, write=True, outputs=True, jobs=jobs, progress=self.progress
-        ) as workspace:
+        with self._run(outputs=True, jobs=jobs) as workspace:
             decided = verdict.decide(workspace, requested=full)
             workspace.write_git_files()
             if decided.mode != "none":
@@ -55,14 +151,14 @@ class Engine:
         """Bring the store up to date as far as the task `goal`, which settles `debts`."""
         if not self._refreshes:
             return
-        with open_workspace(self.layout, write=True, progress=self.progress) as workspace:
+        with self._run() as workspace:
             workspace.write_git_files()
             if not verdict.store_is_current(workspace, (*verdict.GRAPH_STAGES, *debts)):
-                from recon_tasks.engine.report import save_last_run
+                from recon_tasks.engine.report import note_run
                 from recon_tasks.tasks.runner import run_tasks
 
                 run_tasks(workspace, goal)
-                save_last_run(workspace, "incremental", "sources_changed", whole=False)
+                note_run(workspace, "incremental", "sources_changed", whole=False)
                 self.progress("", 0, 0)
 
     @contextmanager
@@ -95,7 +191,7 @@ class Engine:
         commit = resolve(self.root, revision)
         self.refresh()
         with TemporaryDirectory(prefix="recon-") as folder:
-            with open_workspace(self.layout, write=True, progress=self.progress) as workspace:
+            with self._run() as workspace:
                 workspace.write_git_files()
                 store = snapshot(workspace, commit, os.path.join(folder, "store.db"))
             self.progress("", 0, 0)

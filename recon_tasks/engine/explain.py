@@ -1,12 +1,13 @@
 """What the last build redid, and why. Internal. Nothing here writes."""
 
 import os
+from contextlib import closing
 from typing import NamedTuple
 
 from recon_tasks.config import HOME, Layout
-from recon_tasks.engine.report import load_last_run
 from recon_tasks.errors import NotBuilt
-from recon_tasks.store.disk import Folder
+from recon_tasks.store.database import open_linked
+from recon_tasks.store.runs import runs
 from recon_tasks.workspace.journal import Step
 
 
@@ -20,19 +21,23 @@ class Explanation(NamedTuple):
 
 def explain(layout: Layout, path: str | None) -> Explanation:
     """With `path`, only the steps of that source or slice, or of those in that folder."""
-    run = load_last_run(Folder(layout.cache))
-    if run is None:
+    found = []
+    if store := open_linked(layout.store, linked=False):
+        with closing(store):
+            found = runs(store)
+    if not found:
         raise NotBuilt(f"{layout.root} has no build to explain; run `recon build` first")
-    steps = run.steps
+    every = {(it[0], it[1]): Step(*it) for run in found for it in run.steps}.values()
+    steps = tuple(every)
     for prefix in _readings(layout, path) if path is not None else ():
         steps = tuple(
             step
-            for step in run.steps
+            for step in every
             if f"{step.path}/".startswith(prefix) or f"{step.file or step.path}/".startswith(prefix)
         )
         if steps:
             break
-    return Explanation(run.mode, run.reason, steps)
+    return Explanation(found[-1].mode, found[-1].reason, steps)
 
 
 def _readings(layout: Layout, path: str) -> list[str]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from recon_tasks.config import RECORD, Layout
 from recon_tasks.sources.patterns import Patterns
-from recon_tasks.workspace.workspace import explained_failures
+from recon_tasks.workspace.guards import explained_failures
 
 _DODO = b"from recon_tasks.dodo import *  # noqa: F403\n"
 

@@ -15,9 +15,9 @@ from recon_tasks.stages.references import link_owed
 from recon_tasks.store.artifacts import decode
 from recon_tasks.store.database import Store
 from recon_tasks.store.files import Files
-from recon_tasks.store.record import Remembered
+from recon_tasks.store.memory import Remembered
 from recon_tasks.workspace.workers import JobContext
-from recon_tasks.workspace.workspace import Workspace
+from recon_tasks.workspace.workspace import Decoded, Workspace
 
 _Unseen = tuple[str, bytes, str]  # a path, its content, and why that can't be had
 
@@ -30,14 +30,14 @@ def snapshot(workspace: Workspace, commit: str, place: str) -> Store:
         revision = Revision(workspace.layout.root, commit)
         artifacts = _artifacts(workspace, store, revision, stored)
         unavailable = tuple(revision.unavailable)
-        digests = {path: kept for path, kept in stored.items() if path.startswith(unavailable)}
+        digests = {p: kept if p.startswith(unavailable) else None for p, kept in stored.items()}
         digests |= {p: digest(new) if new else stored[p] for p, new in artifacts.items()}
         with store.transaction():
             decoded = {path: decode(content) for path, content in artifacts.items() if content}
             fold(store, digests, decoded.__getitem__)
             for path, artifact in decoded.items():
                 Files(store).keep_body(path, artifact)
-        link_owed(store, workspace.workers, workspace.progress)
+        link_owed(store, workspace.workers, workspace.progress, Decoded())
     except BaseException:
         store.close()
         raise
@@ -58,7 +58,7 @@ def _artifacts(
         is_merged = entry and entry.digest == found and entry.artifact == stored.get(path)
         if is_merged and path not in workspace.artifacts.damaged:
             artifacts[path] = b""
-        elif remembered := record.recall(facts_key(path, found)):
+        elif remembered := record.facts.recall(facts_key(path, found)):
             artifacts[path] = remembered.artifact
         else:
             unseen.append((path, content, ""))
@@ -68,7 +68,7 @@ def _artifacts(
         artifacts[path] = artifact
         if not fault:
             facts = Remembered(sha256(content).hexdigest(), artifact)
-            record.remember(facts_key(path, digest(content)), facts)
+            record.facts.remember(facts_key(path, digest(content)), facts)
         workspace.progress("extract", done, len(unseen))
     return artifacts
 

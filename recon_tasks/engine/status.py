@@ -66,7 +66,7 @@ class Manifest(NamedTuple):
 def status(layout: Layout) -> Status:
     with open_workspace(layout, write=False, outputs=True) as workspace:
         mode, reason, changes = decide(workspace)
-        meta, listing = workspace.record.meta, workspace.listing
+        meta, tree = workspace.record.meta, workspace.sources.tree
         last_build = None
         if "time" in meta:
             last_build = LastBuild(meta["time"], meta["commit"] or None, meta["branch"] or None)
@@ -77,10 +77,10 @@ def status(layout: Layout) -> Status:
             *changes,
             last_build,
             git.head(layout.root),
-            len(listing.sources),
-            tuple(sorted(git.untracked(layout.root) & listing.sources.keys())),
+            len(tree.sources),
+            tuple(sorted(git.untracked(layout.root) & tree.sources.keys())),
             tuple(Skipped(*item) for item in Files(workspace.store).skipped().items()),
-            dict(sorted(listing.unread.items())),
+            tree.unread(),
             tuple(workspace.problems()),
         )
 

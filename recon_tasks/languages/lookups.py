@@ -11,7 +11,7 @@ That may cause a needless relink, but all that read the answer stay small.
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from typing import Any, Protocol, TypeVar
 
-from xxhash import xxh3_64_intdigest
+from xxhash import xxh32_intdigest
 
 T = TypeVar("T")
 
@@ -23,8 +23,16 @@ MAX_MARKS = 64
 
 
 def mark(kind: str, subject: str, key: str = "") -> int:
-    """The mark of a lookup. A collision can only cause a needless relink."""
-    return xxh3_64_intdigest(f"{kind}\0{subject}\0{key}".encode("utf-8", "surrogatepass"))
+    """The mark of a lookup. A collision can only cause a needless relink.
+
+    Its upper half is the same for all lookups about one subject, which the store indexes.
+    """
+    about = _hash(f"{'file' if kind == 'declared' else kind}\0{subject}")
+    return about << 32 | _hash(f"{kind}\0{key}")
+
+
+def _hash(text: str) -> int:
+    return xxh32_intdigest(text.encode("utf-8", "surrogatepass"))
 
 
 ROOT_NAME = mark("root", "")
@@ -57,6 +65,7 @@ class Answers(Protocol):
     def exists(self, path: str) -> bool: ...
     def is_folder(self, path: str) -> bool: ...
     def named(self, name: str) -> Sequence[str]: ...
+    def files_in(self, folder: str) -> Sequence[str]: ...
     def declarations(self, path: str) -> Mapping[str, Any]: ...
     def notes(self, topic: str) -> Sequence[tuple[str, Any]]: ...
 
@@ -135,6 +144,11 @@ class Lookups:
         """The sorted paths of all sources with this file name, such as `package.json`."""
         self._current.marks.append(mark("named", name))
         return self._answers.named(name)
+
+    def files_in(self, folder: str) -> Sequence[str]:
+        """The sorted paths of the sources directly in a folder. The root is the folder ""."""
+        self._current.marks.append(mark("files", folder))
+        return self._answers.files_in(folder)
 
     def declared(self, path: str, key: str) -> Any:
         """What the file at `path` declares under `key`, or None."""

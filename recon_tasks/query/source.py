@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from recon_tasks.knowledge.conventions import conventions_of
 from recon_tasks.model import Node
+from recon_tasks.paths import on_disk
 from recon_tasks.sources.freshness import read_source
 
 _LARGEST = 1 << 30  # the build has applied the project's own limit
@@ -29,7 +30,7 @@ class _Span(NamedTuple):
 
 def source_lines(root: str, path: str) -> list[str]:
     """A source's lines as its language counts them; no lines if it is gone or behind a link."""
-    whole = os.path.normpath(os.path.join(root, path))
+    whole = os.path.normpath(on_disk(root, path))
     if os.path.realpath(whole) != whole:
         return []
     return split_lines(path, read_source(whole, _LARGEST).content)

@@ -5,6 +5,7 @@ import re
 from xxhash import xxh3_64_hexdigest
 
 from recon_tasks.model import FORMAT, SEPARATOR
+from recon_tasks.paths import composed
 
 DOMAINS = {"module": "graph", "entity": "data", "endpoint": "api", "workflow": "behavior"}
 
@@ -50,7 +51,7 @@ def _safe(name: str) -> str:
 
 def _marked(name: str, identity: str) -> str:
     """A readable name, and a hash that keeps it apart from others on any disk."""
-    readable = re.sub(_UNSAFE, "_", name)[:72].rstrip("_") or "_"
+    readable = composed(re.sub(_UNSAFE, "_", name))[:72].rstrip("_") or "_"
     if readable.partition(".")[0].lower() in _DEVICES or readable.startswith("."):
         readable = f"_{readable}"
     return f"{readable}~{xxh3_64_hexdigest(identity.encode())[:8]}"

@@ -6,10 +6,11 @@ commit has the same sources.
 
 import os
 from collections.abc import Callable, Mapping
-from typing import NamedTuple, Protocol, TypeVar
+from typing import Generic, NamedTuple, Protocol, TypeVar
 
 from recon_tasks.config import HOME, Settings
 from recon_tasks.model import SEPARATOR, Problem
+from recon_tasks.paths import by_composed_name
 from recon_tasks.sources.patterns import Patterns
 
 SKIPPED_FOLDERS = frozenset({".git", ".hg", ".svn", HOME, "node_modules", "__pycache__"})
@@ -24,10 +25,13 @@ _UNREAD_LANGUAGES = {
     "svelte": "Svelte", "swift": "Swift", "vue": "Vue", "astro": "Astro", "zig": "Zig",
 }  # fmt: skip
 
+DECIDERS = frozenset({".gitignore", "pyvenv.cfg", "conda-meta", ".git"})
+"""The names that decide which other files of their folder are sources."""
+
 _Ignores = tuple[tuple[int, Patterns], ...]  # innermost first, each with its folder's length
 
 
-class Entry(Protocol):
+class DirEntry(Protocol):
     """What a walk needs of `os.DirEntry`."""
 
     def is_dir(self, *, follow_symlinks: bool) -> bool: ...
@@ -35,103 +39,138 @@ class Entry(Protocol):
     def stat(self, *, follow_symlinks: bool) -> os.stat_result: ...
 
 
-AnyEntry = TypeVar("AnyEntry", bound=Entry)
+Entry = TypeVar("Entry", bound=DirEntry)
 
 
-class Listing(NamedTuple):
-    """What a walk found."""
+class _Folder(NamedTuple):
+    """A folder that was walked, and the rules that hold for what it holds."""
 
-    sources: dict[str, os.stat_result]
-    problems: list[Problem]  # files and folders that can't be sources at all
-    unread: dict[str, int]  # how many files there are in each language that nothing claims
-
-
-def find_sources(root: str, settings: Settings, claims: Callable[[str], object]) -> Listing:
-    """List the files whose name `claims` accepts. Links and special files are not followed."""
-
-    def scan(folder: str) -> dict[str, os.DirEntry[str]]:
-        with os.scandir(f"{root}/{folder}") as entries:
-            return {entry.name: entry for entry in entries}
-
-    listing = walk(scan, _lines, settings, claims)
-    faults = [
-        f"`import_roots` names {folder}, which is no folder; mend the setting"
-        for folder in settings.import_roots
-        if not os.path.isdir(f"{root}/{folder}")
-    ]
-    if settings.include and not listing.sources:
-        faults.append("`include` matches no source; its patterns are those of .gitignore")
-    listing.problems[:0] = [Problem(".", 1, fault) for fault in faults]
-    return listing
+    ignores: _Ignores
+    all_included: bool
+    held: set[str] | None  # the paths that were taken from it; None if none may be
 
 
-def walk(
-    scan: Callable[[str], Mapping[str, AnyEntry]],
-    lines: Callable[[AnyEntry], list[str]],
-    settings: Settings,
-    claims: Callable[[str], object],
-) -> Listing:
-    """The same for any tree, given how to list a folder and how to read a file's lines."""
-    listing = Listing({}, [], {})
-    include = Patterns(settings.include) if settings.include else None
-    exclude = Patterns(settings.exclude) if settings.exclude else None
-    waiting: list[tuple[str, _Ignores, bool]] = [("", (), include is None)]
-    while waiting:
-        folder, ignores, all_included = waiting.pop()
-        try:
-            entries = scan(folder)
-        except (FileNotFoundError, NotADirectoryError):
-            continue
-        except OSError as error:
-            message = f"can't list this folder: {error.strerror}; mend that or exclude it"
-            listing.problems.append(Problem(_printable(folder) or ".", 1, message))
-            continue
-        if folder and _is_foreign(entries, lines):
-            continue
-        if ".gitignore" in entries:
-            ignores = ((len(folder), Patterns(lines(entries[".gitignore"]))), *ignores)
+class SourceTree(Generic[Entry]):
+    """The sources of any tree, given how to list a folder and how to read a file's lines.
+
+    A source is a file whose name `claims` accepts. Links and special files are not followed.
+    """
+
+    def __init__(
+        self,
+        scan: Callable[[str], Mapping[str, Entry]],
+        lines: Callable[[Entry], list[str]],
+        settings: Settings,
+        claims: Callable[[str], object],
+    ) -> None:
+        self._scan, self._lines, self._claims = scan, lines, claims
+        self._include = Patterns(settings.include) if settings.include else None
+        self._exclude = Patterns(settings.exclude) if settings.exclude else None
+        self._folders: dict[str, _Folder] = {}  # by their path, which ends in a slash
+        self.sources: dict[str, os.stat_result] = {}
+        self.unread: dict[str, str] = {}
+        """The language of each file that is code, but that nothing claims."""
+        self.faults: dict[str, Problem] = {}
+        """For each file or folder that can't be a source at all."""
+        self.touched: set[str] = set()
+        """The sources that were listed or dropped since the caller last cleared this."""
+        self._walk_root()
+
+    def relist(self, path: str, entry: Entry | None) -> None:
+        """Take in that `entry` is now at `path`. A folder is listed whole."""
+        parent, slash, name = path.rpartition("/")
+        if not path:
+            self._drop("")
+            self._walk_root()
+        elif folder := self._folders.get(parent + slash):
+            self._drop(path)
+            self._drop(f"{path}/")
+            if folder.held is not None:
+                folder.held.difference_update((path, f"{path}/"))
+                self._walk(self._take(parent + slash, folder, {name: entry} if entry else {}))
+
+    def _drop(self, top: str) -> None:
+        waiting = [top]
+        while waiting:
+            path = waiting.pop()
+            if self.sources.pop(path, None):
+                self.touched.add(path)
+            self.unread.pop(path, None)
+            self.faults.pop(path, None)
+            if folder := self._folders.pop(path, None):
+                waiting += folder.held or ()
+
+    def _walk_root(self) -> None:
+        self._walk([("", _Folder((), self._include is None, None))])
+
+    def _walk(self, waiting: list[tuple[str, _Folder]]) -> None:
+        while waiting:
+            path, folder = waiting.pop()
+            try:
+                entries = by_composed_name(self._scan(path))
+            except (FileNotFoundError, NotADirectoryError):
+                continue
+            except OSError as error:
+                message = f"can't list this folder: {error.strerror}; mend that or exclude it"
+                self.faults[path] = Problem(_printable(path) or ".", 1, message)
+                continue
+            if not (path and _is_foreign(entries, self._lines)):
+                ignores = folder.ignores
+                if ".gitignore" in entries:
+                    ignores = ((len(path), Patterns(self._lines(entries[".gitignore"]))), *ignores)
+                folder = _Folder(ignores, folder.all_included, set())
+                waiting += self._take(path, folder, entries)
+            self._folders[path] = folder
+
+    def _take(
+        self, parent: str, folder: _Folder, entries: Mapping[str, Entry]
+    ) -> list[tuple[str, _Folder]]:
+        """Take the sources among a folder's entries, and give the folders to walk."""
+        ignores, all_included, held = folder
+        include, exclude, below = self._include, self._exclude, []
+        assert held is not None
         for name, entry in entries.items():
             unread = None
             if is_folder := entry.is_dir(follow_symlinks=False):
                 if name in SKIPPED_FOLDERS:
                     continue
                 name += "/"
-            elif not claims(name):
+            elif not self._claims(name):
                 stem, _, suffix = name.rpartition(".")
                 if not (stem and (unread := _UNREAD_LANGUAGES.get(suffix))):
                     continue
-            path = folder + name
+            path = parent + name
             if (exclude and exclude.match(path, name)) or _is_ignored(ignores, path, name):
                 continue
             included = include.match(path, name) if include else None
             if included is None:
                 included = all_included
             if is_folder:
-                waiting.append((path, ignores, included))
+                below.append((path, _Folder(ignores, included, None)))
             elif not (included and entry.is_file(follow_symlinks=False)):
                 continue
             elif unread:
-                listing.unread[unread] = listing.unread.get(unread, 0) + 1
+                self.unread[path] = unread
             else:
-                _add(listing, path, entry)
-    listing.problems.sort()
-    return listing
+                self._add(path, entry)
+            held.add(path)
+        return below
 
-
-def _add(listing: Listing, path: str, entry: Entry) -> None:
-    if not path.isascii() and _printable(path) != path:
-        fault = "its name is not UTF-8; rename it"
-    elif SEPARATOR in path:
-        fault = f"its name holds `{SEPARATOR}`, which ids reserve; rename it"
-    else:
-        try:
-            listing.sources[path] = entry.stat(follow_symlinks=False)
-            return
-        except FileNotFoundError:
-            return
-        except OSError as error:
-            fault = f"{error.strerror}; mend that or exclude it"
-    listing.problems.append(Problem(_printable(path), 1, f"not indexed: {fault}"))
+    def _add(self, path: str, entry: Entry) -> None:
+        if not path.isascii() and _printable(path) != path:
+            fault = "its name is not UTF-8; rename it"
+        elif SEPARATOR in path:
+            fault = f"its name holds `{SEPARATOR}`, which ids reserve; rename it"
+        else:
+            try:
+                self.sources[path] = entry.stat(follow_symlinks=False)
+                self.touched.add(path)
+                return
+            except FileNotFoundError:
+                return
+            except OSError as error:
+                fault = f"{error.strerror}; mend that or exclude it"
+        self.faults[path] = Problem(_printable(path), 1, f"not indexed: {fault}")
 
 
 def _is_ignored(ignores: _Ignores, path: str, name: str) -> bool:
@@ -141,7 +180,7 @@ def _is_ignored(ignores: _Ignores, path: str, name: str) -> bool:
     return False
 
 
-def _is_foreign(entries: Mapping[str, AnyEntry], lines: Callable[[AnyEntry], list[str]]) -> bool:
+def _is_foreign(entries: Mapping[str, Entry], lines: Callable[[Entry], list[str]]) -> bool:
     """Whether a folder is a virtual environment or another git worktree. A submodule is not."""
     if "pyvenv.cfg" in entries or "conda-meta" in entries:
         return True
@@ -149,16 +188,6 @@ def _is_foreign(entries: Mapping[str, AnyEntry], lines: Callable[[AnyEntry], lis
         return False
     git_folder = "".join(lines(entries[".git"])).replace("\\", "/").split("/")
     return git_folder[-2:-1] == ["worktrees"] and git_folder[-3:-2] != ["modules"]
-
-
-def _lines(entry: os.DirEntry[str]) -> list[str]:
-    try:
-        if not entry.is_file(follow_symlinks=False):
-            return []
-        with open(entry.path, encoding="utf-8-sig", errors="surrogateescape", newline="") as file:
-            return file.read().split("\n")
-    except OSError:
-        return []
 
 
 def _printable(path: str) -> str:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from xxhash import xxh3_128_hexdigest
 
-from recon_tasks.model import stamp
+from recon_tasks.paths import stamp
 
 NO_STAMP = 0
 """Equals no file's stamp, so the file is read again next time."""
@@ -29,7 +29,7 @@ class Version(NamedTuple):
     mtime_ns: int
 
 
-class Reading(NamedTuple):
+class SourceBytes(NamedTuple):
     """A source's bytes, or the fault that kept them from us."""
 
     version: Version
@@ -47,7 +47,7 @@ def settled_stamp(stat: os.stat_result, now: int) -> int:
     return stamp(stat) if max(stat.st_mtime_ns, stat.st_ctime_ns) < now - tick else NO_STAMP
 
 
-def read_source(path: str, limit: int) -> Reading:
+def read_source(path: str, limit: int) -> SourceBytes:
     """Read a file once, so that its version is that of exactly the bytes returned."""
     now = time.time_ns()
     try:
@@ -56,12 +56,12 @@ def read_source(path: str, limit: int) -> Reading:
             content = b"" if stat.st_size > limit else file.read() or b""
     except OSError as error:
         fault = f"can't be read: {error.strerror}; mend that or exclude it"
-        return Reading(Version(f"unreadable:{error.errno}", NO_STAMP, 0, 0), b"", fault)
+        return SourceBytes(Version(f"unreadable:{error.errno}", NO_STAMP, 0, 0), b"", fault)
     times = settled_stamp(stat, now), stat.st_size, stat.st_mtime_ns
     if stat.st_size > limit:
         fault = f"is over the limit of {limit:,} bytes; raise `max_file_size` or exclude it"
-        return Reading(Version(f"oversized:{limit}", *times), b"", fault)
-    return Reading(Version(digest(content), *times), content)
+        return SourceBytes(Version(f"oversized:{limit}", *times), b"", fault)
+    return SourceBytes(Version(digest(content), *times), content)
 
 
 def stamp_if_unchanged(path: str, known_digest: str) -> int | None:

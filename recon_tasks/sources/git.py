@@ -3,6 +3,8 @@
 import os
 from typing import NamedTuple
 
+from recon_tasks.paths import composed
+
 
 class Head(NamedTuple):
     """Where a checkout stands. Both are None without git, and `branch` when detached."""
@@ -52,4 +54,4 @@ def head(root: str) -> Head:
 def untracked(root: str) -> set[str]:
     """The files that git does not track. The user's own ignore files hide none of them."""
     output = run_git(root, "ls-files", "-z", "--others", "--exclude-per-directory=.gitignore")
-    return set(os.fsdecode(output or b"").split("\0")) - {""}
+    return set(composed(os.fsdecode(output or b"")).split("\0")) - {""}

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from recon_tasks.config import Settings
 from recon_tasks.errors import ReconError, UsageError
-from recon_tasks.sources.finder import walk
+from recon_tasks.paths import composed
+from recon_tasks.sources.finder import SourceTree
 from recon_tasks.sources.git import run_git
 
 _BATCH_BYTES = 16_000_000
@@ -74,7 +75,8 @@ class Revision:
             if kind == "commit":
                 self._list(f"{repository}/{path}", id, f"{prefix}{path}/")
             elif mode != "120000":  # links are no sources
-                self._blobs[prefix + path] = Blob(repository, id, int(size) if size != "BAD" else 0)
+                blob = Blob(repository, id, int(size) if size != "BAD" else 0)
+                self._blobs[composed(prefix + path)] = blob
 
     def sources(self, settings: Settings, claims: Callable[[str], object]) -> dict[str, Blob]:
         """What the finder would list in a checkout of this revision."""
@@ -91,8 +93,8 @@ class Revision:
             content = b"".join(read([entry.blob] if entry.blob else []))
             return content.decode("utf-8-sig", "surrogateescape").splitlines()
 
-        listing = walk(folders.__getitem__, lines, settings, claims)
-        return {path: self._blobs[path] for path in sorted(listing.sources)}
+        tree = SourceTree(folders.__getitem__, lines, settings, claims)
+        return {path: self._blobs[path] for path in sorted(tree.sources)}
 
 
 def read(blobs: Iterable[Blob]) -> Iterator[bytes]:

@@ -3,12 +3,13 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from recon_tasks.model import Facts, stamp
+from recon_tasks.model import Facts
+from recon_tasks.paths import on_disk
 from recon_tasks.sources.freshness import Version, digest, read_source
 from recon_tasks.store import artifacts
 from recon_tasks.store.database import Store
-from recon_tasks.store.disk import Folder
-from recon_tasks.store.record import Entry, Remembered
+from recon_tasks.store.memory import Remembered
+from recon_tasks.store.record import Recorded
 from recon_tasks.toolchain import Claim, toolchain
 from recon_tasks.workspace.workers import JobContext
 from recon_tasks.workspace.workspace import Workspace
@@ -70,7 +71,7 @@ def _extractor(context: JobContext, store: Store) -> Callable[[str], Extracted]:
 
     def extract(path: str) -> Extracted:
         version, content, fault = read_source(
-            f"{context.root}/{path}", context.settings.max_file_size
+            on_disk(context.root, path), context.settings.max_file_size
         )
         artifact = make_artifact(claim_of(path), content, fault)
         return Extracted(path, version, "" if fault else sha256(content).hexdigest(), artifact)
@@ -84,21 +85,11 @@ class Extraction:
     def __init__(self, workspace: Workspace, *, always: bool) -> None:
         self._workspace = workspace
         self._always = always  # parse even what is remembered
-        self._folder = Folder(workspace.layout.cached(artifacts.FOLDER))
         self._expected: set[str] = set()
         self._parsing: Iterator[Extracted] = iter(())
         self._ready: dict[str, Extracted] = {}
         self._recalled: dict[str, Extracted] = {}
         self._total = 0
-
-    def is_due(self, path: str) -> bool:
-        workspace = self._workspace
-        return (
-            self._always
-            or path in workspace.changed
-            or path in workspace.artifacts.damaged
-            or not workspace.record.manifest[path].artifact
-        )
 
     def expect(self, paths: Iterable[str]) -> None:
         """Name the sources whose tasks will run, in their order."""
@@ -108,7 +99,7 @@ class Extraction:
                 self._recalled[path] = recalled
             else:
                 unknown.append(path)
-        sizes = (workspace.listing.sources[path].st_size for path in unknown)
+        sizes = (workspace.sources.tree.sources[path].st_size for path in unknown)
         limit = workspace.settings.max_file_size
         seconds = [parsing_seconds(min(size, limit)) for size in sizes]
         self._parsing = workspace.workers.map(_extractor, workspace.store, unknown, seconds)
@@ -117,8 +108,8 @@ class Extraction:
 
     def _recall(self, path: str) -> Extracted | None:
         record = self._workspace.record
-        version = self._workspace.changed.get(path) or Version(*record.manifest[path][:4])
-        found = None if self._always else record.recall(facts_key(path, version.digest))
+        version = self._workspace.sources.changed.get(path) or Version(*record.manifest[path][:4])
+        found = None if self._always else record.facts.recall(facts_key(path, version.digest))
         return Extracted(path, version, *found) if found else None
 
     def run(self, path: str) -> None:
@@ -133,16 +124,17 @@ class Extraction:
             found = self._parse(path)
             workspace.journal.note("parsed", path, why)
             key = facts_key(path, found.version.digest)
-            record.remember(key, Remembered(found.sha256, found.artifact))
+            record.facts.remember(key, Remembered(found.sha256, found.artifact))
 
         old, artifact = record.manifest.get(path), digest(found.artifact)
         if old and old.artifact == artifact and path not in workspace.artifacts.damaged:
             artifact_stamp = old.artifact_stamp
         else:
             name = artifacts.artifact_name(path)
-            artifact_stamp = stamp(self._folder.write(name, found.artifact))
-        record.put(path, Entry(*found.version, found.sha256, key, artifact, artifact_stamp))
-        workspace.changed.pop(path, None)
+            artifact_stamp = workspace.artifacts.folder.write(name, found.artifact)
+            workspace.artifacts.orphans.discard(name)
+        record.put(path, Recorded(*found.version, found.sha256, key, artifact, artifact_stamp))
+        workspace.sources.changed.pop(path, None)
         workspace.artifacts.damaged.discard(path)
         done = workspace.journal.tasks["extract"]
         workspace.progress("extract", done, max(done, self._total))
@@ -157,7 +149,7 @@ class Extraction:
 
     def _why(self, path: str) -> str:
         workspace = self._workspace
-        if path in workspace.changed:
+        if path in workspace.sources.changed:
             return "modified" if path in workspace.record.manifest else "added"
         if path in workspace.artifacts.damaged:
             return "its artifact was missing or damaged"

@@ -4,6 +4,8 @@ Each is owed the files whose part of the graph changed, and first asks whether a
 had read of them is now different.
 """
 
+from collections.abc import Mapping
+
 from xxhash import xxh3_64_intdigest
 
 from recon_tasks.knowledge.architecture import derive
@@ -22,10 +24,10 @@ from recon_tasks.store.knowledge import (
     WorkflowRows,
 )
 from recon_tasks.store.packing import pack, unpack
-from recon_tasks.store.rows import encode_marks, encode_outlines
-from recon_tasks.store.schema import Pass, key, part_number
+from recon_tasks.store.rows import encode_outlines
+from recon_tasks.store.schema import Pass, part_number
 from recon_tasks.store.slices import Slices
-from recon_tasks.workspace.workspace import Workspace
+from recon_tasks.workspace.workspace import Decoded, Workspace
 
 
 def workflows(workspace: Workspace) -> None:
@@ -40,7 +42,7 @@ def workflows(workspace: Workspace) -> None:
             for row in rows.readings(paths)
             if row.digest != _digest(readings.answer(row.id, row.aspect))
         ]
-        due = rows.readers({_mark((row.id, row.aspect)): f"{row.id} changed" for row in stale})
+        due = {id: f"{cause} changed" for id, cause in rows.readers(stale).items()}
         paths.update(map(path_of, due))
         before, made = rows.entries(paths), set[Reading]()
         changed: dict[str, str] = {}
@@ -68,8 +70,7 @@ def _trace(rows: WorkflowRows, start: Start, readings: Readings) -> bool:
     readings.made.clear()
     workflow = trace(start, readings)
     old, content = rows.content(workflow.id), pack(workflow)
-    marks = encode_marks(map(_mark, readings.made))
-    rows.put(WorkflowRow(workflow.id, workflow.file, _digest(start), marks, content))
+    rows.put(WorkflowRow(workflow.id, workflow.file, _digest(start), content), readings.made)
     return old != content
 
 
@@ -87,10 +88,6 @@ def _digest(value: object) -> int:
     return xxh3_64_intdigest(pack(value)) >> 1
 
 
-def _mark(reading: Reading) -> int:
-    return key("\0".join(reading))
-
-
 def architecture(workspace: Workspace) -> None:
     """Work the architecture out again if a profile, or a sentence that it quotes, changed."""
     store = workspace.store
@@ -103,15 +100,28 @@ def architecture(workspace: Workspace) -> None:
         rows.set_profiles(changed)
         causes = [f"the structure of {path}" for path in changed] or [
             f"the description of {id.removesuffix(SEPARATOR)}"
-            for id, text in rows.quotes().items()
-            if path_of(id) in paths and Quotes(graph).of(id) != text
+            for id, text in rows.quotes(paths).items()
+            if Quotes(graph).of(id) != text
         ]
-        if causes or not rows.content():
-            why = f"{causes[0]} changed" if rows.content() else "it is new"
+        if causes or not rows.exists():
+            why = f"{causes[0]} changed" if rows.exists() else "it is new"
             workspace.journal.note("derived", "architecture", why)
-            profiles = [unpack(content, Profile) for content in rows.profiles().values()]
+            profiles = _all_profiles(workspace.decoded, rows, changed)
             content = pack(derive(profiles, quotes := Quotes(graph)))
             if content != rows.content():
                 store.owe("index", [("architecture", why)])
             rows.put(content, quotes.taken)
         store.settle("architecture")
+
+
+def _all_profiles(
+    decoded: Decoded, rows: ArchitectureRows, changed: Mapping[str, bytes | None]
+) -> list[Profile]:
+    if decoded.profiles is None:
+        decoded.profiles, changed = {}, rows.profiles()
+    for path, content in changed.items():
+        if content:
+            decoded.profiles[path] = unpack(content, Profile)
+        else:
+            decoded.profiles.pop(path, None)
+    return [decoded.profiles[path] for path in sorted(decoded.profiles)]

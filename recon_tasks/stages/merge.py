@@ -1,6 +1,5 @@
 """The `merge` task: fold artifacts into the store, and owe the linking that follows. Internal."""
 
-import os
 from collections.abc import Callable, Mapping
 
 from recon_tasks.languages.lookups import mark, marks_above
@@ -9,7 +8,7 @@ from recon_tasks.store.database import Store
 from recon_tasks.store.disk import Folder
 from recon_tasks.store.files import Files, StoredAnswers
 from recon_tasks.store.graph import Graph
-from recon_tasks.store.parts import Parts
+from recon_tasks.store.readers import Readers
 from recon_tasks.store.schema import Pass
 from recon_tasks.workspace.workspace import Workspace
 
@@ -17,18 +16,25 @@ TARGET = "digest"
 
 
 def is_settled(workspace: Workspace) -> bool:
-    expected = workspace.graph_digest()
     return (
-        workspace.store.meta("digest") == expected
-        and workspace.cache.read(TARGET) == expected.encode()
-        and workspace.record.manifest.keys() <= workspace.listing.sources.keys()
+        workspace.is_merged()
+        and workspace.cache.read(TARGET) == workspace.record.digest.encode()
         and not workspace.artifacts.orphans
     )
 
 
 def merge(workspace: Workspace) -> None:
+    record, survey, gone = workspace.record, workspace.artifacts, workspace.sources.gone
     folder = Folder(workspace.layout.cached(artifacts.FOLDER))
-    digests, whole = workspace.artifact_digests(), workspace.graph_digest()
+    # A source that was never extracted, as under `doit -s`, has an artifact that can't be read.
+    digests: dict[str, str | None] = dict.fromkeys(workspace.sources.changed, "")
+    for path in workspace.unmerged():
+        entry = None if path in gone else record.manifest.get(path)
+        digests[path] = entry.artifact if entry else digests.get(path)
+    while gone:
+        record.put(path := gone.pop(), None)
+        survey.damaged.discard(path)
+        survey.orphans.add(artifacts.artifact_name(path))
 
     def read(path: str) -> artifacts.Artifact:
         return artifacts.load(folder, path, digests[path])
@@ -36,22 +42,22 @@ def merge(workspace: Workspace) -> None:
     with workspace.store.transaction():
         for path in fold(workspace.store, digests, read):
             workspace.journal.note("dropped", path, "it is no longer a source")
-        workspace.store.set_meta("digest", whole)
-    for path in workspace.record.manifest.keys() - digests:
-        workspace.record.put(path, None)
-    while workspace.artifacts.orphans:
-        folder.remove(workspace.artifacts.orphans.pop())
-    workspace.cache.write(TARGET, whole.encode())
+        workspace.store.set_meta("digest", record.digest)
+    record.checkpoint()
+    while survey.orphans:
+        if (name := survey.orphans.pop()) in survey.folder.stamps:
+            survey.folder.remove(name)
+    workspace.cache.write(TARGET, record.digest.encode())
 
 
 def fold(
-    store: Store, digests: Mapping[str, str], read: Callable[[str], artifacts.Artifact]
+    store: Store, digests: Mapping[str, str | None], read: Callable[[str], artifacts.Artifact]
 ) -> list[str]:
-    """Make the store hold exactly these artifacts, and give the paths that it dropped."""
+    """Make the store hold these artifacts, or for None none. Gives the paths that it dropped."""
     files = Files(store)
-    stored = files.artifacts()
-    gone = sorted(stored.keys() - digests.keys())
-    due = sorted(path for path, artifact in digests.items() if stored.get(path) != artifact)
+    stored = {path: it.artifact for path in digests if (it := files.get(path)) and it.artifact}
+    gone = sorted(path for path in stored if digests[path] is None)
+    due = {p: it for p, it in sorted(digests.items()) if it is not None and it != stored.get(p)}
     new = [path for path in due if path not in stored]
     # With no graph yet every file is owed, so there is nothing to trace.
     changed = _Changed(store, [*gone, *new]) if store.meta("linked") else None
@@ -62,13 +68,13 @@ def fold(
         artifact = read(path)
         if changed and path in stored:
             changed.compare(path, files.declarations(path), artifact.declarations)
-        files.put(path, digests[path], artifact)
+        files.put(path, due[path], artifact)
 
     store.owe("link", ((path, "it is gone") for path in gone))
     store.owe("link", ((p, "its facts changed" if p in stored else "it is new") for p in due))
     if changed:
         changed.compare_files(gone, new)
-        for path, pass_, why in list(Parts(store).readers(changed.marks)):
+        for path, pass_, why in list(Readers(store).of(changed.marks)):
             store.owe("link" if pass_ == Pass.LINK else "compose", [(path, why)])
     return gone
 
@@ -99,8 +105,9 @@ class _Changed:
     def compare_files(self, gone: list[str], new: list[str]) -> None:
         for paths, what in ((gone, "is gone"), (new, "appeared")):
             for path in paths:
-                named = mark("named", os.path.basename(path))
-                for changed in (mark("file", path), named, *marks_above(path)):
+                folder, _, name = path.rpartition("/")
+                own = mark("file", path), mark("named", name), mark("files", folder)
+                for changed in (*own, *marks_above(path)):
                     self.marks[changed] = f"{path} {what}"
         for folder in self._folders_before ^ self._existing_folders():
             what = "is gone" if folder in self._folders_before else "appeared"

@@ -2,11 +2,10 @@
 
 from collections.abc import Callable
 
-from recon_tasks.model import stamp
 from recon_tasks.slices.pages import PAGES
 from recon_tasks.sources.freshness import NO_STAMP, digest
 from recon_tasks.store.database import Store
-from recon_tasks.store.disk import TEMPORARY, Folder
+from recon_tasks.store.disk import TEMPORARY
 from recon_tasks.store.files import File, Files
 from recon_tasks.store.slices import Output, Slices
 from recon_tasks.workspace.workers import JobContext
@@ -73,7 +72,7 @@ class _Writer:
     """Changes a file, its row in the store and the survey together."""
 
     def __init__(self, workspace: Workspace) -> None:
-        self._folder = Folder(workspace.layout.state)
+        self._folder = workspace.outputs.folder
         self._survey, self._journal = workspace.outputs, workspace.journal
         self._rows = Slices(workspace.store)
 
@@ -85,25 +84,19 @@ class _Writer:
         if (path in survey.strays or path in survey.damaged) and self._folder.read(path) == content:
             output = Output(source, new, NO_STAMP)  # as in a fresh clone, or after a pull
         else:
-            output = Output(source, new, stamp(self._folder.write(path, content)))
+            output = Output(source, new, self._folder.write(path, content))
             self._journal.note("written", path, why, source)
         self._rows.set_outputs([(path, output)])
-        self._settle(path)
+        survey.settle(path)
         survey.known.add(path)
 
     def remove(self, path: str) -> None:
         # Only a file that the survey saw, so that no path from a cache leads a delete astray.
-        if path in self._survey.present:
+        if path in self._folder.stamps:
             self._folder.remove(path)
             if not path.endswith(("/", TEMPORARY)):
                 source = old.source if (old := self._rows.output(path)) else ""
                 self._journal.note("removed", path, "nothing gives this slice now", source)
         self._rows.drop_outputs([path])
-        self._settle(path)
-
-    def _settle(self, path: str) -> None:
-        survey = self._survey
-        survey.known.discard(path)
-        survey.restamped.pop(path, None)
-        survey.damaged.discard(path)
-        survey.strays.discard(path)
+        self._survey.settle(path)
+        self._survey.known.discard(path)

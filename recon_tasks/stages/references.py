@@ -18,9 +18,10 @@ from recon_tasks.store.packing import unpack
 from recon_tasks.store.parts import Parts
 from recon_tasks.store.rows import Part, encode_marks, encode_part
 from recon_tasks.store.schema import Pass, part_number
+from recon_tasks.workspace.guards import Progress
 from recon_tasks.workspace.verdict import GRAPH_STAGES
 from recon_tasks.workspace.workers import Workers
-from recon_tasks.workspace.workspace import Progress, Workspace, no_progress
+from recon_tasks.workspace.workspace import Decoded, Workspace
 
 TARGET = "relinked.json"
 
@@ -36,19 +37,21 @@ def is_settled(workspace: Workspace) -> bool:
 
 
 def references(workspace: Workspace) -> None:
-    relinked = link_owed(workspace.store, workspace.workers, workspace.progress)
+    relinked = link_owed(workspace.store, workspace.workers, workspace.progress, workspace.decoded)
     for path, why in relinked.items():
         workspace.journal.note("relinked", path, why)
     workspace.cache.write(TARGET, json.dumps(relinked, indent=0, sort_keys=True).encode())
 
 
-def link_owed(store: Store, workers: Workers, progress: Progress = no_progress) -> dict[str, str]:
+def link_owed(
+    store: Store, workers: Workers, progress: Progress, decoded: Decoded
+) -> dict[str, str]:
     """Settle the store's debts to the graph, and give each relinked file with its reason."""
     with store.transaction():
         linking = _Linking(store, workers)
         linked = linking.link(progress)
         linking.compose(linked)
-        linking.match_requests(linked)
+        linking.match_requests(linked, decoded)
         return linking.finish(linked)
 
 
@@ -82,7 +85,7 @@ class _Linking:
         self, pass_: Pass, linked: list[File], owed: dict[str, str], marks: dict[int, str]
     ) -> list[tuple[File, bytes]]:
         """The files that a later pass must do, with its input. Drops the parts that lost theirs."""
-        owed |= {path: why for path, of, why in self._parts.readers(marks) if of == pass_}
+        owed |= {path: why for path, of, why in self._parts.readers.of(marks) if of == pass_}
         others = self._get([*(owed.keys() - {file.path for file in linked})])
         self._why = owed | self._why
         due = []
@@ -102,13 +105,15 @@ class _Linking:
         for file, pending in self._due(Pass.COMPOSE, linked, self._store.owed("compose"), marks):
             self._keep(file, linker.compose(file, pending))
 
-    def match_requests(self, linked: list[File]) -> None:
-        marks = {_ENDPOINTS: "the endpoints changed"} if self._parts.endpoints_changed else {}
+    def match_requests(self, linked: list[File], decoded: Decoded) -> None:
+        marks = {}
+        if self._parts.endpoints_changed:
+            marks, decoded.matcher = {_ENDPOINTS: "the endpoints changed"}, None
         if not (due := self._due(Pass.REQUESTS, linked, {}, marks)):
             return
         from recon_tasks.languages.kit.routing.matching import Matcher
 
-        routes = Matcher(Graph(self._store).endpoints())
+        routes = decoded.matcher = decoded.matcher or Matcher(Graph(self._store).endpoints())
         for file, pending in due:
             links = routes.link(file.path, (Request(*fields) for fields in unpack(pending)))
             number = part_number(file.number, Pass.REQUESTS)
@@ -125,7 +130,9 @@ class _Linking:
             if file.language is None:
                 self._parts.drop_file(file)
                 del self._why[file.path]
-        self._parts.finish()
+        pointing = self._parts.finish()
+        for stage in FOLLOWERS:
+            store.owe(stage, ((path, f"what {path} names is of another sort") for path in pointing))
         for stage in GRAPH_STAGES:
             store.settle(stage)
         store.set_meta("linked", "yes")

@@ -2,7 +2,11 @@
 
 import os
 import sqlite3
+from contextlib import closing, suppress
+from functools import cache
 from typing import Literal
+
+from recon_tasks.errors import ReconError
 
 Access = Literal["write", "read", "frozen", "memory"]
 """`frozen` takes no lock: it is for workers, while their parent keeps the file unchanged."""
@@ -11,12 +15,14 @@ Condition = Literal["sound", "missing", "damaged", "other_format"]
 
 DatabaseError = sqlite3.DatabaseError
 
+_OLDEST = (3, 27)  # for the tokenizer of the search index
 _QUERY = {"write": "mode=rwc", "read": "mode=ro", "frozen": "immutable=1", "memory": "mode=memory"}
 _ESCAPES = str.maketrans({"%": "%25", "?": "%3f", "#": "%23"})
 
 
 def connect(path: str, access: Access) -> sqlite3.Connection:
     """Connect with a rollback journal: unlike WAL, it leaves one file, and reading writes none."""
+    _check_library()
     if access == "write":
         for name in (path, f"{path}-journal"):
             if os.path.islink(name):
@@ -45,10 +51,28 @@ def connect(path: str, access: Access) -> sqlite3.Connection:
     return db
 
 
+@cache
+def _check_library() -> None:
+    """SQLite reports a feature that it lacks as it does a damaged schema, which recon rebuilds."""
+    lack = ""
+    if sqlite3.sqlite_version_info < _OLDEST:
+        lack = f"is version {sqlite3.sqlite_version}"
+    else:
+        with closing(sqlite3.connect(":memory:")) as db:
+            try:
+                db.execute("SELECT fts5_source_id(), json_array()")
+            except sqlite3.OperationalError:
+                lack = "was built without one of them"
+    if lack:
+        raise ReconError(
+            f"recon needs SQLite {_OLDEST[0]}.{_OLDEST[1]} or newer with FTS5 and JSON, and this"
+            f" Python's {lack}; use a Python that has it, such as one from uv or conda-forge"
+        )
+
+
 def _rolled_back(path: str) -> sqlite3.Connection:
     """For a reader, a copy in memory without the half-made change of a writer that was killed."""
     import shutil
-    from contextlib import closing, suppress
     from tempfile import TemporaryDirectory
 
     memory = connect(path, "memory")

@@ -3,10 +3,11 @@
 import os
 import sqlite3
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
 from recon_tasks.store import schema, search
 from recon_tasks.store.connection import Access, connect
+from recon_tasks.store.disk import remove_database
 
 
 class Store:
@@ -18,6 +19,13 @@ class Store:
 
     @classmethod
     def create(cls, path: str, access: Access, meta: dict[str, str]) -> "Store":
+        """An empty store, in the place of any that is there."""
+        try:
+            if access == "write":
+                remove_database(path)
+        except PermissionError:  # Windows removes no file that a reader has open
+            with closing(cls.create(path, "memory", meta)) as empty:
+                return empty.copy(path)
         store = cls(path, access)
         store.db.executescript(
             f"BEGIN; PRAGMA user_version = {schema.VERSION}; {schema.TABLES} {search.TABLES}"
@@ -75,15 +83,18 @@ class Store:
         self.db.execute("DELETE FROM owed WHERE stage = ?", (stage,))
 
 
-def open_linked(path: str) -> Store | None:
-    """The store inside a read transaction, or None if it holds no whole graph in this format."""
+def open_linked(path: str, *, linked: bool = True) -> Store | None:
+    """The store inside a read transaction, or None if it holds no whole graph in this format.
+
+    Without `linked`, a store that holds none yet will do.
+    """
     if not os.path.isfile(path):
         return None
     store = None
     try:
         store = Store(path, "read")
         store.db.execute("BEGIN")
-        if store.version == schema.VERSION and store.meta("linked"):
+        if store.version == schema.VERSION and (store.meta("linked") or not linked):
             return store
     except sqlite3.DatabaseError:
         pass

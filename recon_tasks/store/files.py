@@ -38,8 +38,9 @@ class Files:
     def put(self, path: str, digest: str, artifact: Artifact) -> None:
         problems = json.dumps(artifact.problems) if artifact.problems else None
         values = digest, artifact.language, problems, artifact.skipped or None
-        sql = "REPLACE INTO files VALUES ((SELECT file FROM files WHERE path = ?),?,?,?,?,?,?)"
-        number = self._db.execute(sql, (path, path, path.rpartition("/")[2], *values)).lastrowid
+        sql = "REPLACE INTO files VALUES ((SELECT file FROM files WHERE path = ?),?,?,?,?,?,?,?)"
+        folder, _, name = path.rpartition("/")
+        number = self._db.execute(sql, (path, path, folder, name, *values)).lastrowid
         row = number, len(artifact.body), artifact.declarations
         self._db.execute("REPLACE INTO facts VALUES (?,?,?)", row)
 
@@ -72,7 +73,7 @@ class Files:
         rows = self._db.execute("SELECT path, problems FROM files WHERE problems NOT NULL")
         found = [Problem(path, *item) for path, text in rows for item in json.loads(text)]
         rows = self._db.execute(
-            f"SELECT path, 1, problem FROM parts JOIN files ON file = part / {PASSES}"
+            f"SELECT path, 1, problem FROM parts CROSS JOIN files ON file = part / {PASSES}"
             " WHERE problem NOT NULL"
         )
         return sorted(found + [Problem(*row) for row in rows])
@@ -94,6 +95,7 @@ class StoredAnswers:
         self._exists: dict[str, bool] = {}
         self._is_folder: dict[str, bool] = {}
         self._named: dict[str, list[str]] = {}
+        self._files_in: dict[str, list[str]] = {}
         self._declarations: dict[str, Mapping[str, Any]] = {}
         self._notes: dict[str, list[tuple[str, Any]]] = {}
 
@@ -117,6 +119,12 @@ class StoredAnswers:
             sql = "SELECT path FROM files WHERE name = ? AND artifact NOT NULL ORDER BY path"
             self._named[name] = [path for (path,) in self._db.execute(sql, (name,))]
         return self._named[name]
+
+    def files_in(self, folder: str) -> Sequence[str]:
+        if folder not in self._files_in:
+            sql = "SELECT path FROM files WHERE folder = ? AND artifact NOT NULL ORDER BY path"
+            self._files_in[folder] = [path for (path,) in self._db.execute(sql, (folder,))]
+        return self._files_in[folder]
 
     def declarations(self, path: str) -> Mapping[str, Any]:
         if path not in self._declarations:

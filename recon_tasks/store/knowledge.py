@@ -7,7 +7,7 @@ from typing import NamedTuple
 from recon_tasks.model import Edge, EntryPoint, Node, path_of
 from recon_tasks.store.database import Store
 from recon_tasks.store.graph import Graph
-from recon_tasks.store.schema import PASSES, file_rows
+from recon_tasks.store.schema import PASSES, file_rows, key
 
 _IN = "IN (SELECT value FROM json_each(?))"
 
@@ -93,7 +93,6 @@ class WorkflowRow(NamedTuple):
     id: str
     path: str  # of the file that declares its entry
     entry: int  # a digest of the entry
-    marks: bytes  # of the readings that it rests on
     content: bytes
 
 
@@ -118,7 +117,7 @@ class WorkflowRows:
         return [content for (content,) in rows]
 
     def content(self, id: str) -> bytes | None:
-        row = self._db.execute("SELECT content FROM workflows WHERE id = ?", (id,)).fetchone()
+        row = self._db.execute("SELECT content FROM workflows WHERE key = ?", (key(id),)).fetchone()
         return bytes(row[0]) if row else None
 
     def entries(self, paths: Iterable[str]) -> dict[str, int]:
@@ -126,20 +125,25 @@ class WorkflowRows:
         sql = f"SELECT id, entry FROM workflows WHERE path {_IN}"
         return dict(self._db.execute(sql, (json.dumps(list(paths)),)))
 
-    def readers(self, changed: Mapping[int, str]) -> dict[str, str]:
-        """Each workflow that rests on one of the marks, with that mark's text."""
-        rows = self._db.execute("SELECT id, marks FROM workflows") if changed else ()
-        return {
-            id: min(changed[mark] for mark in found)
-            for id, marks in rows
-            if (found := changed.keys() & memoryview(marks).cast("Q"))
-        }
+    def readers(self, changed: Iterable[ReadingRow]) -> dict[str, str]:
+        """Each workflow that rests on one of the readings, with the first such reading's node."""
+        sql = "SELECT id FROM workflow_readings JOIN workflows ON key = workflow WHERE reading = ?"
+        found: dict[str, str] = {}
+        for row in sorted(changed):
+            for (id,) in self._db.execute(sql, (_reading_key(row.id, row.aspect),)):
+                found.setdefault(id, row.id)
+        return found
 
-    def put(self, row: WorkflowRow) -> None:
-        self._db.execute("REPLACE INTO workflows VALUES (?,?,?,?,?)", row)
+    def put(self, row: WorkflowRow, readings: Iterable[tuple[str, str]]) -> None:
+        """Store a workflow, with the id and aspect of each reading that it rests on."""
+        self.drop(row.id)
+        self._db.execute("INSERT INTO workflows VALUES (?,?,?,?,?)", (key(row.id), *row))
+        sql = f"INSERT OR IGNORE INTO workflow_readings VALUES ({key(row.id)}, ?)"
+        self._db.executemany(sql, ((_reading_key(*reading),) for reading in readings))
 
     def drop(self, id: str) -> None:
-        self._db.execute("DELETE FROM workflows WHERE id = ?", (id,))
+        self._db.execute("DELETE FROM workflows WHERE key = ?", (key(id),))
+        self._db.execute("DELETE FROM workflow_readings WHERE workflow = ?", (key(id),))
 
     def readings(self, paths: Iterable[str]) -> list[ReadingRow]:
         sql = f"SELECT * FROM readings WHERE path {_IN}"
@@ -149,6 +153,10 @@ class WorkflowRows:
         sql = "DELETE FROM readings WHERE (path, id, aspect) = (?,?,?)"
         self._db.executemany(sql, (row[:3] for row in stale))
         self._db.executemany("REPLACE INTO readings VALUES (?,?,?,?)", new)
+
+
+def _reading_key(id: str, aspect: str) -> int:
+    return key(f"{id}\0{aspect}")
 
 
 class ArchitectureRows:
@@ -173,11 +181,17 @@ class ArchitectureRows:
         row = self._db.execute("SELECT content FROM architecture").fetchone()
         return bytes(row[0]) if row else None
 
-    def quotes(self) -> dict[str, str]:
-        """What the architecture took from the docstring of each node that it asked about."""
-        row = self._db.execute("SELECT quotes FROM architecture").fetchone()
-        return dict(json.loads(row[0])) if row else {}
+    def exists(self) -> bool:
+        return self._db.execute("SELECT 1 FROM architecture").fetchone() is not None
+
+    def quotes(self, paths: Iterable[str]) -> dict[str, str]:
+        """What the architecture took from the docstrings of these files' nodes."""
+        sql = f"SELECT id, text FROM quotes WHERE path {_IN} ORDER BY id"
+        return dict(self._db.execute(sql, (json.dumps(list(paths)),)))
 
     def put(self, content: bytes, quotes: Mapping[str, str]) -> None:
         self._db.execute("DELETE FROM architecture")
-        self._db.execute("INSERT INTO architecture VALUES (?,?)", (json.dumps(quotes), content))
+        self._db.execute("INSERT INTO architecture VALUES (?)", (content,))
+        self._db.execute("DELETE FROM quotes")
+        rows = ((path_of(id), id, text) for id, text in quotes.items())
+        self._db.executemany("INSERT INTO quotes VALUES (?,?,?)", rows)

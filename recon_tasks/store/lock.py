@@ -8,6 +8,7 @@ import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import count
 
 if sys.platform == "win32":
     import msvcrt
@@ -29,20 +30,24 @@ else:
         fcntl.lockf(descriptor, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
 
 
+_TRIES = 100
 _threads: dict[str, _thread.LockType] = {}  # the system's lock does not tell threads apart
 
 
 @contextmanager
 def locked(path: str, on_wait: Callable[[], None]) -> Iterator[None]:
+    tries = count()
     with _threads.setdefault(path, _thread.allocate_lock()):
         while True:
             if os.path.islink(path):
                 os.unlink(path)
-            os.makedirs(os.path.dirname(path), exist_ok=True)
             try:
+                os.makedirs(os.path.dirname(path), exist_ok=True)
                 descriptor = os.open(path, os.O_RDWR | os.O_CREAT, 0o666)
-            except FileNotFoundError:  # `clean` has just removed the folder
-                continue
+            except (FileNotFoundError, FileExistsError):  # `clean` is removing the folder
+                if next(tries) < _TRIES:
+                    continue
+                raise
             try:
                 try:
                     _take(descriptor, wait=False)

@@ -1,17 +1,18 @@
-"""Replace parts of the graph, and find the parts that made a lookup. Internal."""
+"""Replace parts of the graph. Internal."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Sequence
 
 from recon_tasks.model import Node
 from recon_tasks.store import contents, search
 from recon_tasks.store.contents import Row
 from recon_tasks.store.database import Store
 from recon_tasks.store.files import File
-from recon_tasks.store.rows import Part, encode_marks
+from recon_tasks.store.knowledge import WorkflowRows
+from recon_tasks.store.outside import Outside
+from recon_tasks.store.readers import Readers
+from recon_tasks.store.rows import Part
 from recon_tasks.store.schema import PASSES, Pass, key, part_number, part_rows
 from recon_tasks.store.slices import Slices
-
-_FEW_MARKS = 16  # up to here, searching the bytes for each beats unpacking them
 
 
 class Parts:
@@ -20,24 +21,13 @@ class Parts:
     def __init__(self, store: Store) -> None:
         self._db = store.db
         self._slices = Slices(store)
-        self._outside: set[str] = set()  # nodes without a file that were just inserted
-        self._maybe_unused: set[int] = set()
+        self._workflows = WorkflowRows(store)
+        self._outside = Outside(store)
+        self._reshaped: set[int] = set()  # keys of nodes that came, went or changed their kind
+        self._is_first = not store.meta("linked")
+        self.readers = Readers(store)
         self.changed_topics: set[str] = set()
         self.endpoints_changed = False
-
-    def readers(self, changed: Mapping[int, str]) -> Iterator[tuple[str, Pass, str]]:
-        """Each part that recorded one of the marks: its path, its pass, and that mark's text."""
-        if not changed:
-            return
-        needles = [encode_marks([mark]) for mark in changed] if len(changed) <= _FEW_MARKS else []
-        for part, marks in self._db.execute("SELECT part, marks FROM lookups"):
-            if needles and not any(needle in marks for needle in needles):
-                continue
-            if found := changed.keys() & memoryview(marks).cast("Q"):
-                sql = "SELECT path FROM files WHERE file = ?"
-                (path,) = self._db.execute(sql, (part // PASSES,)).fetchone()
-                shortest = min((len(changed[mark]), changed[mark]) for mark in found)[1]
-                yield path, Pass(part % PASSES), shortest
 
     def pending(self, part: int) -> bytes | None:
         """The input that linking left for a later pass."""
@@ -50,10 +40,10 @@ class Parts:
         old = db.execute("SELECT digest FROM parts WHERE part = ?", (number,)).fetchone()
         if part.digest:
             db.execute("REPLACE INTO parts VALUES (?,?,?)", part[:3])
-            db.execute("REPLACE INTO lookups VALUES (?,?)", (number, part.marks))
         elif old:
             db.execute("DELETE FROM parts WHERE part = ?", (number,))
-            db.execute("DELETE FROM lookups WHERE part = ?", (number,))
+        if part.digest or old:
+            self.readers.replace(number, part.marks)
         if (old[0] if old else "") == part.digest:
             return False
         self._replace_contents(path, part)
@@ -83,20 +73,19 @@ class Parts:
             self._update("modules", "qualname, id", old.modules, new.modules)
             search.delete(db, _without(old.search, new.search))
             search.add(db, _without(new.search, old.search))
-            if not self.endpoints_changed:
-                self.endpoints_changed = _routes(nodes) != _routes(
-                    contents.decode_nodes(part.nodes)
-                )
+            if not (self._is_first and self.endpoints_changed):
+                self._compare_nodes(nodes, contents.decode_nodes(part.nodes))
+        gone: Sequence[Row] = ()
         if old_edges != part.edges:
             before = contents.index_edges(number, path, *contents.decode_edges(old_edges))
             gone = self._update("mentions", "key, part", before, part.mentions)
-            self._maybe_unused.update(row[0] for row in gone)
-        for node in part.outside:
-            if node.id not in self._outside:
-                self._outside.add(node.id)
-                row = key(node.id), node.name, contents.encode_nodes([node])
-                db.execute("INSERT OR IGNORE INTO outside VALUES (?,?,?)", row)
-                db.execute("INSERT OR IGNORE INTO names VALUES (?,?)", (node.name, ~row[0]))
+        self._outside.replace(number, part.outside, (row[0] for row in gone))
+
+    def _compare_nodes(self, old: Sequence[Node], new: Sequence[Node]) -> None:
+        self.endpoints_changed = self.endpoints_changed or _routes(old) != _routes(new)
+        if not self._is_first:
+            differing = {(it.id, it.kind) for it in old} ^ {(it.id, it.kind) for it in new}
+            self._reshaped.update(key(id) for id, _ in differing)
 
     def _update(
         self, table: str, two_keys: str, old: Sequence[Row], new: Sequence[Row]
@@ -135,19 +124,20 @@ class Parts:
     def drop_file(self, file: File) -> None:
         """Forget a file that is gone, once its parts of the graph are."""
         self._slices.replace(part_number(file.number, Pass.WORKFLOWS), (), ())
-        self._db.execute("DELETE FROM workflows WHERE path = ?", (file.path,))
+        for id in self._workflows.entries([file.path]):
+            self._workflows.drop(id)
         self._db.execute("DELETE FROM files WHERE file = ?", (file.number,))
 
-    def finish(self) -> None:
-        """Drop the externals that lost their last edge, and owe the slices that changed."""
-        for unused in self._db.execute(
-            "SELECT name, key FROM outside WHERE key IN (SELECT value FROM json_each(?))"
-            " AND NOT EXISTS (SELECT 1 FROM mentions WHERE key = outside.key)",
-            (str(list(self._maybe_unused)),),
-        ).fetchall():
-            self._db.execute("DELETE FROM names WHERE (name, entry) = (?, ~?)", unused)
-            self._db.execute("DELETE FROM outside WHERE key = ?", unused[1:])
+    def finish(self) -> set[str]:
+        """Gives the files with an edge to a node that is not the sort of thing that it was.
+
+        Their own parts may be the same, but what is derived from an edge looks at its target.
+        """
+        self.readers.finish()
         self._slices.finish()
+        sql = f"SELECT path FROM mentions JOIN files ON file = part / {PASSES} WHERE key = ?"
+        keys = self._reshaped.union(self._outside.finish())
+        return {path for number in keys for (path,) in self._db.execute(sql, (number,))}
 
 
 def _without(rows: Sequence[Row], others: Sequence[Row]) -> Sequence[Row]:

@@ -1,27 +1,26 @@
 """doit's record: the manifest, and parsed facts by content. Internal.
 
 It is one SQLite file with relative paths, so CI can restore it anywhere. The manifest is read in
-one query and changes are saved in one transaction. Nothing else relies on that save: after a
-crash the record is merely older than the artifacts, and their digests show it.
+one query, and the rows that changed are saved in one transaction. Nothing else relies on that
+save: after a crash the record is merely older than the artifacts, and their digests show it.
 """
 
 import json
 import os
 import re
 import sqlite3
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
-from xxhash import xxh3_128_hexdigest
+from xxhash import xxh3_128_hexdigest, xxh3_128_intdigest
 
 from recon_tasks.config import RECORD, Layout
+from recon_tasks.store import memory
 from recon_tasks.store.connection import Access, Condition, DatabaseError, connect, is_damage
-from recon_tasks.store.disk import remove_database
+from recon_tasks.store.disk import remove_database, touch
 
 _APPLICATION = 0x7265636E
 _VERSION = 1
-_ROW_BYTES = 300  # what remembered facts take beside the artifact
-_EMPTY_BYTES = 32_768  # what a record of nothing takes
-_RECENT_SAVES = 10
 _SCHEMA = f"""
 PRAGMA application_id = {_APPLICATION};
 PRAGMA user_version = {_VERSION};
@@ -32,14 +31,13 @@ CREATE TABLE manifest (
 ) WITHOUT ROWID;
 CREATE TABLE baseline (path TEXT PRIMARY KEY, digest TEXT) WITHOUT ROWID;
 CREATE TABLE tasks (name TEXT PRIMARY KEY, state TEXT);
-CREATE TABLE facts (key TEXT PRIMARY KEY, sha256 TEXT, digest TEXT, artifact BLOB);
-CREATE TABLE facts_use (key TEXT PRIMARY KEY, size INT, used INT) WITHOUT ROWID;
+{memory.TABLES}
 """
 # How doit's own backends begin: JSON, GNU dbm (three kinds) and, 12 bytes in, Berkeley DB.
 _FOREIGN_STARTS = (b'{"', b"{}", b"\xce\x9a\x57\x13", b"\xcd\x9a\x57\x13", b"\xcf\x9a\x57\x13")
 
 
-class Entry(NamedTuple):
+class Recorded(NamedTuple):
     """A source as it was last extracted. The first four fields are its version."""
 
     digest: str
@@ -50,11 +48,6 @@ class Entry(NamedTuple):
     facts: str  # its key in the memory of facts
     artifact: str  # the artifact's digest; empty if the task must run again
     artifact_stamp: int
-
-
-class Remembered(NamedTuple):
-    sha256: str
-    artifact: bytes
 
 
 def record_path(layout: Layout) -> str:
@@ -97,57 +90,104 @@ def _start(path: str, size: int) -> bytes:
 
 
 class Record:
-    """The record in memory. Only `save` writes."""
+    """The record in memory. Only `save` writes, and the file is opened again when it is needed.
+
+    SQLite does not notice a changed byte inside a row, so the rows have a checksum. It is a sum of
+    each row's own, which one row's change can update. A wrong stamp only costs a read.
+    """
 
     def __init__(self, path: str, access: Access) -> None:
-        self.path = path
+        self.path, self._access = path, access
         self.condition: Condition = "missing"
-        self.manifest: dict[str, Entry] = {}
+        self.manifest: dict[str, Recorded] = {}
         self.meta: dict[str, str] = {}
         self.baseline: dict[str, str] = {}
         """Each source extracted since the last whole build, with its digest then, or ""."""
+        self.forgotten: set[str] = set()
+        """The sources whose task must run again, though they may not have changed."""
+        self.facts = memory.Memory(self._select)
         self._db: sqlite3.Connection | None = None
         self._tasks: dict[str, dict[str, Any]] | None = None
         self._saved_tasks: dict[str, str] = {}
-        self._saved: tuple[dict[str, str], dict[str, str]] = ({}, {})
-        self._changed: set[str] = set()
-        self._new_facts: dict[str, Remembered] = {}
-        self._released: set[str] = set()
+        self._saved_meta: dict[str, str] = {}
+        self._unsaved: set[str] = set()  # paths whose rows differ from those in the file
+        self._artifacts_sum = self._others_sum = 0
         self._anew = True  # whether `save` starts from an empty file
         if os.path.isfile(path):
-            self._load(access)
+            self._load()
+        self._checkpoint, self._moved = self.digest, set[str]()
 
-    def _load(self, access: Access) -> None:
+    def _connection(self) -> sqlite3.Connection:
+        if self._db is None:
+            self._db = connect(self.path, self._access)
+        return self._db
+
+    def _load(self) -> None:
         self.condition = "damaged"
         try:
-            self._db = db = connect(self.path, access)
+            db = self._connection()
             (version,) = db.execute("PRAGMA user_version").fetchone()
             if version != _VERSION:
                 self.condition = "other_format" if version else "damaged"
                 return
             rows = db.execute("SELECT * FROM manifest")
-            manifest = {row[0]: tuple.__new__(Entry, row[1:]) for row in rows}
+            manifest = {row[0]: tuple.__new__(Recorded, row[1:]) for row in rows}
             meta = dict(db.execute("SELECT * FROM meta"))
             baseline = dict(db.execute("SELECT * FROM baseline"))
         except DatabaseError as error:
-            if access == "write" and not is_damage(error):
+            if self._access == "write" and not is_damage(error):
                 raise
             return
-        if meta.pop("checksum", None) == _checksum(manifest, meta, baseline):
+        artifacts, others = _sums(manifest.items())
+        others += _sum(baseline)
+        found = meta.pop("checksum", None)
+        if found == _hex(artifacts + others + _sum(meta)) or (
+            found == _first_checksum(manifest, meta, baseline)
+        ):
             self.manifest, self.meta, self.baseline = manifest, meta, baseline
-            self._saved = dict(meta), dict(baseline)
+            self.forgotten = {path for path, entry in manifest.items() if not entry[6]}
+            self._artifacts_sum, self._others_sum, self._saved_meta = artifacts, others, dict(meta)
             self.condition, self._anew = "sound", False
 
-    def put(self, path: str, entry: Entry | None) -> None:
+    @property
+    def digest(self) -> str:
+        """Of all artifacts that the manifest names."""
+        return _hex(self._artifacts_sum)
+
+    def moved_since(self, digest: str | None) -> set[str] | None:
+        """The paths whose artifact changed since `digest` was that of all, if that is known."""
+        return self._moved if digest == self._checkpoint else None
+
+    def checkpoint(self) -> None:
+        """Count what moves from now on."""
+        self._checkpoint, self._moved = self.digest, set()
+
+    def put(self, path: str, entry: Recorded | None) -> None:
         """Set a source's entry, or drop it."""
         old = self.manifest.pop(path, None)
+        self.forgotten.discard(path)
         if entry:
             self.manifest[path] = entry
-        self._changed.add(path)
-        if (old and old.digest) != (entry and entry.digest):
-            self.baseline.setdefault(path, old.digest if old else "")
-            if old:
-                self._released.add(old.facts)
+            self.forgotten.update(() if entry.artifact else [path])
+        self._unsaved.add(path)
+        for sign, counted in ((-1, old), (1, entry)):
+            if counted:
+                artifacts, others = _sums([(path, counted)])
+                self._artifacts_sum += sign * artifacts
+                self._others_sum += sign * others
+                if (old and old.facts) != (entry and entry.facts):
+                    self.facts.count_use(counted.facts, sign)
+        if (old and old.artifact) != (entry and entry.artifact):
+            self._moved.add(path)
+        if (old and old.digest) != (entry and entry.digest) and path not in self.baseline:
+            self.baseline[path] = old.digest if old else ""
+            self._others_sum += _sum({path: self.baseline[path]})
+
+    def clear_baseline(self) -> None:
+        """Take the sources as they now are for those of the last whole build."""
+        self._others_sum -= _sum(self.baseline)
+        self._unsaved.update(self.baseline)
+        self.baseline = {}
 
     def forget(self, path: str) -> None:
         """Make a source's task run again, without counting the source as changed."""
@@ -160,9 +200,9 @@ class Record:
             self.put(path, entry._replace(artifact="", stamp=0))
 
     def forget_all(self) -> None:
-        """Trust nothing that was extracted before."""
+        """Trust nothing that was extracted before. What doit noted of other tasks stays."""
         self.forget_sources()
-        self._tasks = {}
+        self._tasks = self.tasks
         self._anew = True
 
     @property
@@ -176,22 +216,11 @@ class Record:
                 self._tasks = {}
         return self._tasks
 
-    def recall(self, key: str) -> Remembered | None:
-        for sha256, digest, artifact in self._select(
-            "SELECT sha256, digest, artifact FROM facts WHERE key = ?", key
-        ):
-            if isinstance(artifact, bytes) and _facts_checksum(key, sha256, artifact) == digest:
-                return Remembered(sha256, artifact)
-        return None
-
-    def remember(self, key: str, facts: Remembered) -> None:
-        self._new_facts[key] = facts
-
     def _select(self, sql: str, *values: str) -> list[Any]:
-        if self._anew or self._db is None:
+        if self._anew:
             return []
         try:
-            return self._db.execute(sql, values).fetchall()
+            return self._connection().execute(sql, values).fetchall()
         except DatabaseError:
             self._anew = True
             return []
@@ -199,8 +228,8 @@ class Record:
     def save(self) -> None:
         tasks = {name: json.dumps(state) for name, state in (self._tasks or {}).items() if state}
         tasks_changed = self._tasks is not None and tasks != self._saved_tasks
-        small_tables = dict(self.meta), dict(self.baseline)
-        if not (self._changed or self._new_facts or tasks_changed or small_tables != self._saved):
+        is_saved = self.facts.is_saved and self.meta == self._saved_meta
+        if is_saved and not (self._unsaved or tasks_changed):
             return
         try:
             self._write(tasks if tasks_changed or self._anew else None)
@@ -209,63 +238,40 @@ class Record:
                 raise
             self._anew = True
             self._write(tasks)
-        self._saved, self._anew = small_tables, False
+        touch(self.path)
+        self.facts.saved()
+        self.condition, self._anew = "sound", False
+        self._saved_meta, self._unsaved = dict(self.meta), set()
         if self._tasks is not None:
             self._saved_tasks = tasks
-        self._changed, self._new_facts, self._released = set(), {}, set()
 
     def _write(self, tasks: dict[str, str] | None) -> None:
-        if self._anew or self._db is None:
+        if self._anew:
             self.close()
             remove_database(self.path)
-            self._db = connect(self.path, "write")
-            self._db.executescript(f"PRAGMA auto_vacuum = FULL; BEGIN; {_SCHEMA}")
-            self._changed = set(self.manifest)
+            self._connection().executescript(f"PRAGMA auto_vacuum = FULL; BEGIN; {_SCHEMA}")
+            self._unsaved = {*self.manifest, *self.baseline}
         else:
-            self._db.execute("BEGIN")
-        changed = sorted(self._changed)
-        with self._db as db:
+            self._connection().execute("BEGIN")
+        paths, manifest, baseline = sorted(self._unsaved), self.manifest, self.baseline
+        with self._connection() as db:
+            for table in () if self._anew else ("manifest", "baseline"):
+                db.executemany(f"DELETE FROM {table} WHERE path = ?", zip(paths))
             db.executemany(
-                "REPLACE INTO manifest VALUES (?,?,?,?,?,?,?,?,?)",
-                ((path, *self.manifest[path]) for path in changed if path in self.manifest),
+                "INSERT INTO manifest VALUES (?,?,?,?,?,?,?,?,?)",
+                ((path, *manifest[path]) for path in paths if path in manifest),
             )
             db.executemany(
-                "DELETE FROM manifest WHERE path = ?",
-                ((path,) for path in changed if path not in self.manifest),
+                "INSERT INTO baseline VALUES (?,?)",
+                ((path, baseline[path]) for path in paths if path in baseline),
             )
-            meta = self.meta | {"checksum": _checksum(self.manifest, self.meta, self.baseline)}
-            for table, rows in (("meta", meta), ("baseline", self.baseline), ("tasks", tasks)):
+            checksum = _hex(self._artifacts_sum + self._others_sum + _sum(self.meta))
+            for table, rows in (("meta", self.meta | {"checksum": checksum}), ("tasks", tasks)):
                 if rows is not None:
                     db.execute(f"DELETE FROM {table}")
                     db.executemany(f"INSERT INTO {table} VALUES (?,?)", rows.items())
-            if self._new_facts or self._released:
-                self._write_facts(db)
-
-    def _write_facts(self, db: sqlite3.Connection) -> None:
-        """Keep the facts in use, and of the others those that were in use last.
-
-        Those may take as much room again while they are recent, so that a switch to any branch
-        and back parses nothing. After that they may take a quarter as much.
-        """
-        (now,) = db.execute("SELECT 1 + ifnull(max(used), 0) FROM facts_use").fetchone()
-        for key, (sha256, artifact) in self._new_facts.items():
-            row = key, sha256, _facts_checksum(key, sha256, artifact), artifact
-            db.execute("REPLACE INTO facts VALUES (?,?,?,?)", row)
-            db.execute("REPLACE INTO facts_use VALUES (?,?,?)", (key, len(artifact), now))
-        db.executemany(
-            "UPDATE facts_use SET used = ? WHERE key = ?", ((now, key) for key in self._released)
-        )
-        in_use = {entry.facts for entry in self.manifest.values()}
-        rows = db.execute("SELECT key, size, used FROM facts_use ORDER BY used DESC").fetchall()
-        room = _EMPTY_BYTES + sum(size + _ROW_BYTES for key, size, _ in rows if key in in_use)
-        taken = 0
-        for key, size, used in rows:
-            if key in in_use:
-                continue
-            taken += size + _ROW_BYTES
-            if taken > (room if now - used < _RECENT_SAVES else room // 4):
-                db.execute("DELETE FROM facts WHERE key = ?", (key,))
-                db.execute("DELETE FROM facts_use WHERE key = ?", (key,))
+            if self._anew or not self.facts.is_saved:
+                self.facts.write(db, (entry.facts for entry in manifest.values()), anew=self._anew)
 
     def close(self) -> None:
         if self._db is not None:
@@ -273,12 +279,25 @@ class Record:
             self._db = None
 
 
-def _checksum(manifest: dict[str, Entry], *tables: dict[str, str]) -> str:
-    """SQLite does not notice a changed byte inside a row. A wrong stamp only costs a read."""
+def _sums(entries: Iterable[tuple[str, Recorded]]) -> tuple[int, int]:
+    """Of the artifacts that the entries name, and of the rest of them."""
+    artifacts = others = 0
+    for path, entry in entries:
+        artifacts += xxh3_128_intdigest(f"{path}\0{entry[6]}".encode())
+        others += xxh3_128_intdigest(f"{path}\0{entry[0]}{entry[4]}{entry[5]}".encode())
+    return artifacts, others
+
+
+def _sum(table: Mapping[str, str]) -> int:
+    return sum(xxh3_128_intdigest(f"{key}\0{value}".encode()) for key, value in table.items())
+
+
+def _hex(total: int) -> str:
+    return f"{total % 2**128:032x}"
+
+
+def _first_checksum(manifest: dict[str, Recorded], *tables: dict[str, str]) -> str:
+    """The checksum that recon 0.1 wrote. The next save replaces it."""
     rows = [f"{path}\0{row[0]}{row[4]}{row[5]}{row[6]}" for path, row in manifest.items()]
     rows += [f"{key}\0{value}" for table in tables for key, value in table.items()]
     return xxh3_128_hexdigest("\0".join(sorted(rows)).encode())
-
-
-def _facts_checksum(key: str, sha256: str, artifact: bytes) -> str:
-    return xxh3_128_hexdigest(f"{key}{sha256}".encode() + artifact)

@@ -9,7 +9,7 @@ from enum import IntEnum
 
 from xxhash import xxh3_64_intdigest
 
-VERSION = 1  # raise it when a table changes, or the shape of anything packed into one
+VERSION = 2  # raise it when a table changes, or the shape of anything packed into one
 PART_BITS = 24
 PASSES = 4
 
@@ -53,16 +53,20 @@ CREATE TABLE owed (stage TEXT, path TEXT, why TEXT, PRIMARY KEY (stage, path)) W
 
 -- A file that is gone keeps its row, without an artifact, until its parts are dropped.
 CREATE TABLE files (
-    file INTEGER PRIMARY KEY, path TEXT UNIQUE, name TEXT, artifact TEXT,
+    file INTEGER PRIMARY KEY, path TEXT UNIQUE, folder TEXT, name TEXT, artifact TEXT,
     language TEXT, problems TEXT, skipped TEXT
 );
 CREATE INDEX files_by_name ON files (name);
+CREATE INDEX files_by_folder ON files (folder);
+CREATE INDEX files_with_problems ON files (file) WHERE problems NOT NULL;
 -- A body stays in its artifact. Only the store of a git revision, which has none, holds bodies.
 CREATE TABLE facts (file INTEGER PRIMARY KEY, size INT, declarations BLOB);
 CREATE TABLE bodies (file INTEGER PRIMARY KEY, body BLOB);
 
 CREATE TABLE parts (part INTEGER PRIMARY KEY, digest TEXT, problem TEXT);
+CREATE INDEX parts_with_problems ON parts (part) WHERE problem NOT NULL;
 CREATE TABLE lookups (part INTEGER PRIMARY KEY, marks BLOB);
+CREATE TABLE readers (subject INTEGER PRIMARY KEY, parts BLOB);
 CREATE TABLE pending (part INTEGER PRIMARY KEY, input BLOB);
 CREATE TABLE notes (row INTEGER PRIMARY KEY, topic TEXT, value BLOB);
 CREATE INDEX notes_by_topic ON notes (topic);
@@ -76,6 +80,9 @@ CREATE TABLE mentions (
 ) WITHOUT ROWID;
 -- A node without a file lies here for as long as an edge names it. Its entry in `names` is ~key.
 CREATE TABLE outside (key INTEGER PRIMARY KEY, name TEXT, node BLOB);
+-- Each part's description of such a node, once two have differed.
+CREATE TABLE rivals (key INT, part INT, node BLOB, PRIMARY KEY (key, part)) WITHOUT ROWID;
+CREATE INDEX rivals_by_part ON rivals (part);
 CREATE TABLE entry_points (
     row INTEGER PRIMARY KEY, kind TEXT, name TEXT, target TEXT, line INT, end_line INT
 );
@@ -83,24 +90,33 @@ CREATE TABLE entry_points (
 -- The slices that should exist. A reference counts only while its target does.
 CREATE TABLE slices (key INTEGER PRIMARY KEY, part INT, type TEXT, id TEXT, summary TEXT);
 CREATE INDEX slices_by_part ON slices (part);
+CREATE INDEX slices_by_type ON slices (type);
 CREATE TABLE slice_references (
     part INT, source INT, target INT, PRIMARY KEY (part, source, target)
 ) WITHOUT ROWID;
 CREATE INDEX slice_references_by_target ON slice_references (target);
 
 -- A reading outlives the last workflow that made it, until its answer changes.
-CREATE TABLE workflows (id TEXT PRIMARY KEY, path TEXT, entry INT, marks BLOB, content BLOB);
+CREATE TABLE workflows (key INTEGER PRIMARY KEY, id TEXT, path TEXT, entry INT, content BLOB);
 CREATE INDEX workflows_by_path ON workflows (path);
+CREATE TABLE workflow_readings (
+    workflow INT, reading INT, PRIMARY KEY (workflow, reading)
+) WITHOUT ROWID;
+CREATE INDEX workflows_by_reading ON workflow_readings (reading);
 CREATE TABLE readings (
     path TEXT, id TEXT, aspect TEXT, digest INT, PRIMARY KEY (path, id, aspect)
 ) WITHOUT ROWID;
 
 -- What the architecture needs of each file, and in one row what was made of that.
 CREATE TABLE profiles (path TEXT PRIMARY KEY, content BLOB);
-CREATE TABLE architecture (quotes TEXT, content BLOB);
+CREATE TABLE architecture (content BLOB);
+CREATE TABLE quotes (path TEXT, id TEXT, text TEXT, PRIMARY KEY (path, id)) WITHOUT ROWID;
 
 -- What lies in `.ste/state/`, and the source whose slices hold it ('' for any other page).
 CREATE TABLE outputs (
     path TEXT PRIMARY KEY, source TEXT, digest TEXT, stamp INT
 ) WITHOUT ROWID;
+CREATE INDEX outputs_by_source ON outputs (source);
+
+CREATE TABLE runs (run INTEGER PRIMARY KEY, whole INT, content BLOB);
 """

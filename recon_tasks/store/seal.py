@@ -1,16 +1,18 @@
 """Tell a store that recon left from one that something else changed. Internal.
 
 SQLite notices a torn page but not a changed byte, nor an older copy put in the file's place. So
-a build ends by writing the file's digest and stamp beside it. While a build writes, the seal says
-so; if it dies, SQLite's journal and its own integrity check take over.
+a build ends by writing the file's stamp and digest beside it. The stamp vouches for the file where
+it lies, and the digest for a copy, as in CI. While a build writes, the seal says so; if it dies,
+SQLite's journal and its own integrity check take over.
 """
 
 import os
+from contextlib import suppress
 
 from xxhash import xxh3_128
 
 from recon_tasks.config import Layout
-from recon_tasks.model import stamp
+from recon_tasks.paths import stamp
 from recon_tasks.store import schema
 from recon_tasks.store.connection import Access, Condition, DatabaseError, is_damage
 from recon_tasks.store.database import Store
@@ -19,6 +21,7 @@ from recon_tasks.store.disk import Folder, touch
 NAME = "store.seal"
 
 _BROKEN = b"writing"
+_QUICKLY_READ = 8_000_000  # bytes
 
 
 class Seal:
@@ -53,11 +56,21 @@ class Seal:
         """Call this before the first write to the store."""
         self._write(_BROKEN)
 
-    def renew(self) -> None:
-        """Call this after the store is closed."""
+    def renew(self, *, quickly: bool = False) -> None:
+        """Call this after the store is closed. `quickly` leaves a large digest to `complete`."""
         if not self._has_stamp():
             touch(self._path)
-            self._write(b"%b %d" % (self._digest(), stamp(os.stat(self._path))))
+            waits = quickly and os.path.getsize(self._path) > _QUICKLY_READ
+            self._write(self._stamp() + (b"" if waits else self._digest()))
+
+    def complete(self) -> None:
+        """Add a digest that was left out.
+
+        It takes no lock: a build first replaces the seal, so this then adds to a file that is gone.
+        """
+        with suppress(OSError), open(self._cache.place(NAME), "r+b") as file:
+            if file.read() == self._stamp():
+                file.write(self._digest())
 
     def revoke(self) -> None:
         """Make the next run distrust the store."""
@@ -68,11 +81,14 @@ class Seal:
             self._cache.write(NAME, text)
             self._text = text
 
+    def _stamp(self) -> bytes:
+        return b"%d " % stamp(os.stat(self._path))
+
     def _has_stamp(self) -> bool:
-        return self._text.endswith(b" %d" % stamp(os.stat(self._path)))
+        return self._text.startswith(self._stamp())
 
     def _holds(self) -> bool:
-        return self._has_stamp() or self._text.partition(b" ")[0] == self._digest()
+        return self._has_stamp() or self._text.partition(b" ")[2] == self._digest()
 
     def _digest(self) -> bytes:
         digest, buffer = xxh3_128(), memoryview(bytearray(1 << 18))

@@ -49,12 +49,18 @@ class RecordBackend:
             return entry and entry.digest
         state = self._record.tasks.get(task_id)
         if state and task_id == "merge" and (path := self.session.source_of_target.get(dependency)):
-            return self._merged.get(path)
+            return self._merged(path)
         return state and state.get(dependency)
 
+    def _merged(self, path: str) -> str | None:
+        """The digest of the artifact that the store holds."""
+        if self._is_merged:
+            return (entry := self._record.manifest.get(path)) and entry.artifact
+        return (file := Files(self.session.workspace.store).get(path)) and file.artifact
+
     @cached_property
-    def _merged(self) -> dict[str, str]:
-        return Files(self.session.workspace.store).artifacts()
+    def _is_merged(self) -> bool:
+        return self.session.workspace.is_merged()
 
     def set(self, task_id: str, dependency: str, value: Any) -> None:
         is_view = task_id.startswith(EXTRACT) or task_id == "merge"

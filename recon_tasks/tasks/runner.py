@@ -27,13 +27,11 @@ class _Backend(RecordBackend):
 def run_tasks(workspace: Workspace, goal: str = "recon", *, anew: bool = False) -> None:
     """Bring one task, and all that it depends on, up to date."""
     workspace.begin(anew=anew)
-    session = Session(workspace, always=anew)
-    # The survey that doit's checker answers from shows which `extract` tasks are up to date.
-    # Making and skipping them would be a fifth of a small update.
-    due = {name: path for name, path in session.sources.items() if session.extraction.is_due(path)}
-    session.extraction.expect(due.values())
+    # doit's checker answers from the same surveys as `due`, so it would only skip the others.
+    session = Session(workspace, workspace.due(), always=anew)
+    session.extraction.expect(session.sources.values())
     tasks = [
-        *graph.extract_tasks(session, due),
+        *graph.extract_tasks(session, session.sources),
         *graph.stage_tasks(session),
         graph.recon_task(),
     ]

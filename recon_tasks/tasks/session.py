@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from doit.action import BaseAction
@@ -28,9 +28,12 @@ def _escaped(found: re.Match[str]) -> str:
 
 
 class Session:
-    """Names files as doit sees them: relative to the root, whatever the working folder is."""
+    """Names files as doit sees them: relative to the root, whatever the working folder is.
 
-    def __init__(self, workspace: Workspace, *, always: bool = False) -> None:
+    `paths` are the sources that doit is to have an `extract` task for.
+    """
+
+    def __init__(self, workspace: Workspace, paths: Iterable[str], *, always: bool = False) -> None:
         self.workspace = workspace
         self.extraction = Extraction(workspace, always=always)
         self.failure: Exception | None = None
@@ -38,7 +41,7 @@ class Session:
         """The task that doit is checking."""
         self.own_tasks = {"extract", "recon"}
         """recon's tasks other than those in `sources`. A `dodo.py` may add others."""
-        paths = sorted(workspace.listing.sources)
+        paths = sorted(paths)
         self.sources = {EXTRACT + _SPECIAL.sub(_escaped, path): path for path in paths}
         """The source of each `extract` task."""
         self.targets = {path: f"{CACHE}{FOLDER}/{artifact_name(path)}" for path in paths}
@@ -53,7 +56,7 @@ class Session:
         if not self.is_ours(self.task):  # the survey is too old: such tasks may write sources
             with open(file, "rb") as opened:
                 return digest(opened.read())
-        if version := workspace.changed.get(file):
+        if version := workspace.sources.changed.get(file):
             return version.digest
         if file in self.targets:
             return workspace.record.manifest[file].digest
@@ -107,6 +110,8 @@ class Action(BaseAction):  # type: ignore[misc]
 
 def _check_inputs(workspace: Workspace, task: str) -> None:
     """Under `doit -s`, `slices` on an empty store would take every slice for an orphan."""
+    if not workspace.is_writable:  # doit did not load recon's plug-in for this command
+        raise ReconError("only `doit run` can run recon's tasks; if this is it, reinstall recon")
     if task in ("extract", "merge"):
         return
     merged = workspace.store.meta("digest")

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 
 from recon_tasks.model import Problem
 from recon_tasks.text import counted, printable
+from recon_tasks.workspace.guards import LOCK, Progress
 from recon_tasks.workspace.verdict import REASONS
-from recon_tasks.workspace.workspace import LOCK, Progress
 
 if TYPE_CHECKING:
     from recon_tasks.engine.clean import CleanReport

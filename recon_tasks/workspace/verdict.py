@@ -54,8 +54,8 @@ def decide(workspace: Workspace, *, requested: bool = False) -> Verdict:
 def store_is_current(workspace: Workspace, stages: tuple[str, ...] = GRAPH_STAGES) -> bool:
     """Whether the store holds the sources as they are, and owes nothing to `stages`."""
     return (
-        not workspace.changed
-        and workspace.store.meta("digest") == workspace.graph_digest()
+        not workspace.sources.changed
+        and workspace.is_merged()
         and not workspace.store.owes(*stages)
     )
 
@@ -70,7 +70,7 @@ def _why_full(workspace: Workspace, requested: bool) -> str | None:
     conditions = workspace.record.condition, workspace.store_condition
     if requested:
         return "requested"
-    if "other_format" in conditions or outputs.older_format:
+    if "other_format" in conditions or outputs.older:
         return "format_changed"
     if workspace.new_extractor:
         return "extractor_changed"
@@ -84,11 +84,15 @@ def _why_full(workspace: Workspace, requested: bool) -> str | None:
 
 
 def _why_incremental(workspace: Workspace, changes: Changes) -> str | None:
-    if any(changes) or workspace.changed:
+    if any(changes) or workspace.sources.changed:
         return "sources_changed"
-    if not all(entry.artifact for entry in workspace.record.manifest.values()):
+    if workspace.record.forgotten:
         return "requested"
-    if any(workspace.artifacts) or not store_is_current(workspace, ()):
+    if (
+        workspace.artifacts.damaged
+        or workspace.artifacts.orphans
+        or not store_is_current(workspace, ())
+    ):
         return "state_damaged"
     if workspace.store.owes(*GRAPH_STAGES, *LATER_STAGES):
         return "unfinished"
@@ -96,12 +100,12 @@ def _why_incremental(workspace: Workspace, changes: Changes) -> str | None:
 
 
 def _changes(workspace: Workspace) -> Changes:
-    record, sources = workspace.record, workspace.listing.sources
+    record, sources = workspace.record, workspace.sources.tree.sources
     added, modified, deleted = {}, [], {}
-    for path in sorted({*workspace.changed, *record.baseline, *(record.manifest.keys() - sources)}):
+    for path in sorted({*workspace.sources.changed, *record.baseline, *workspace.sources.gone}):
         recorded = entry.digest if (entry := record.manifest.get(path)) else ""
         before = record.baseline.get(path, recorded)
-        now = version.digest if (version := workspace.changed.get(path)) else recorded
+        now = version.digest if (version := workspace.sources.changed.get(path)) else recorded
         if path not in sources:
             if before:
                 deleted[path] = before

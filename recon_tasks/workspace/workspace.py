@@ -1,36 +1,35 @@
-"""One project's record, store and sources, opened for one run. Internal."""
+"""One project's record and store, and what is known of its files. Internal."""
 
-import errno
+from __future__ import annotations
+
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from recon_tasks.config import Layout, load_settings
-from recon_tasks.errors import ReconError
 from recon_tasks.model import Problem
+from recon_tasks.paths import stamp
 from recon_tasks.slices.names import NOTICE
-from recon_tasks.sources.finder import find_sources
-from recon_tasks.sources.freshness import digest
-from recon_tasks.store import artifacts
+from recon_tasks.store import artifacts, seal
 from recon_tasks.store.connection import Access, DatabaseError, is_damage
 from recon_tasks.store.database import Store
-from recon_tasks.store.disk import Folder, remove_database
+from recon_tasks.store.disk import Folder
 from recon_tasks.store.files import Files
-from recon_tasks.store.lock import locked
 from recon_tasks.store.record import Record, former_record, record_path
-from recon_tasks.store.seal import Seal
 from recon_tasks.store.slices import Slices
 from recon_tasks.toolchain import toolchain
 from recon_tasks.workspace import survey
+from recon_tasks.workspace.events import Ear, Events
+from recon_tasks.workspace.guards import Progress, explained_failures, no_progress, project_lock
 from recon_tasks.workspace.interpreter import imported_last, tuned_interpreter
 from recon_tasks.workspace.journal import Journal
 from recon_tasks.workspace.workers import JobContext, Workers
 
-Progress = Callable[[str, int, int], None]
-"""Told the stage, the items done and the items in all. The stage `lock` means waiting for it."""
-
-LOCK = "lock"
+if TYPE_CHECKING:
+    from recon_tasks.knowledge.profiles import Profile
+    from recon_tasks.languages.kit.routing.matching import Matcher
 
 GIT_FILES = {
     ".gitignore": f"# {NOTICE}\n/cache/\n!/state/\n!/state/**\n/state/.recon-writing\n",
@@ -38,32 +37,32 @@ GIT_FILES = {
 }
 
 
-def no_progress(stage: str, done: int, total: int) -> None:
-    """The progress display that shows nothing."""
+class Decoded:
+    """What stages have made of whole tables. Each keeps its own current, from run to run."""
+
+    matcher: Matcher | None = None
+    profiles: dict[str, Profile] | None = None
 
 
 class Workspace:
-    """Opening one changes nothing. Stages may run after `begin`."""
+    """Making one scans the project and changes nothing. Stages may run after `begin`.
+
+    With `events`, it serves one run after another and looks only at what they name. Between runs
+    it holds no lock and no open file, so that other processes can build and clean.
+    """
 
     def __init__(
-        self,
-        layout: Layout,
-        access: Access,
-        jobs: int | None,
-        progress: Progress,
-        lister: survey.Lister,
+        self, layout: Layout, access: Access, events: Events | None, lister: survey.Lister | None
     ) -> None:
-        self._lister = lister
-        self.layout = layout
-        self.progress = progress
+        self.layout, self.events, self._lister = layout, events, lister
+        self.is_writable = access == "write"
         self.settings = load_settings(layout.root)
         self.toolchain = toolchain()
         self.cache = Folder(layout.cache)
-        self.journal = Journal()
-        self.workers = Workers(
-            JobContext(layout.root, self.settings, layout.cached(artifacts.FOLDER)), jobs
-        )
+        self.decoded = Decoded()
+        self.progress: Progress = no_progress
         self._identity = {"toolchain": self.toolchain.digest, "settings": repr(self.settings)}
+        self._left: list[int] = []  # the stamps of the caches when the last run ended
 
         path = record_path(layout)
         if not os.path.exists(path) and (former := former_record(layout)):
@@ -71,26 +70,28 @@ class Workspace:
                 os.replace(former, path)  # doit could not open its own record beside it
             else:
                 path = former
-        self.record = Record(path, access)
-        self.new_extractor = self.record.meta.get("toolchain") not in (None, self.toolchain.digest)
-        self.new_settings = self.record.meta.get("settings") not in (None, repr(self.settings))
+        self.record = record = Record(path, access)
+        self.new_extractor = record.meta.get("toolchain") not in (None, self.toolchain.digest)
+        self.new_settings = record.meta.get("settings") not in (None, repr(self.settings))
         if self.new_extractor:
-            self.record.forget_all()
+            record.forget_all()
         elif self.new_settings:  # the size limit may have moved; facts are still remembered
-            self.record.forget_sources()
-        self.record.meta.update(self._identity)
+            record.forget_sources()
+        record.meta.update(self._identity)
+        self._open_store(access)
+        self.sources = survey.SourceSurvey(layout.root, self.settings, record, self._ear())
 
-        self._seal = Seal(layout)
-        store, self.store_condition = self._seal.open_store(access)
+    def _ear(self) -> Ear | None:
+        return Ear(self.events) if self.events else None
+
+    def _open_store(self, access: Access) -> None:
+        self.seal = seal.Seal(self.layout)
+        store, self.store_condition = self.seal.open_store(access)
         self._store_on_disk = store is not None and self._fits(store)
         if store and not self._store_on_disk:
             store.close()
             store = None
-        self.store = store or Store.create(layout.store, "memory", {})
-
-        self.listing = find_sources(layout.root, self.settings, self.toolchain.claim)
-        self.changed = survey.survey_sources(layout.root, self.settings, self.listing, self.record)
-        """The sources that differ from the manifest and are not yet extracted."""
+        self.store = store or Store.create(self.layout.store, "memory", {})
 
     def _fits(self, store: Store) -> bool:
         if store.meta("toolchain") != self.toolchain.digest:
@@ -104,59 +105,144 @@ class Workspace:
             return True
         return False
 
+    def _cache_stamps(self) -> list[int]:
+        paths = record_path(self.layout), self.layout.store, self.layout.cached(seal.NAME)
+        try:
+            return [stamp(os.lstat(path)) for path in paths]
+        except OSError:
+            return []
+
+    def hear(self) -> bool:
+        """Take in what events say of the sources. False if only a scan can tell."""
+        is_same_code = self.toolchain.digest == self._identity["toolchain"]
+        return (
+            is_same_code
+            and self.sources.hear()
+            and self.settings == load_settings(self.layout.root)
+        )
+
+    def resume(self) -> bool:
+        """Get ready for another run, under the lock. False if it takes a new workspace."""
+        if not (self._left and self._left == self._cache_stamps() and self.hear()):
+            return False
+        if not self.sources.compare():
+            return False
+        self.new_extractor = self.new_settings = False
+        self._open_store("write")
+        self._drop_outdated_surveys()
+        if not self._store_on_disk:
+            self.store.close()
+        return self._store_on_disk
+
+    def _drop_outdated_surveys(self) -> None:
+        for name in ("artifacts", "outputs"):
+            if name in vars(self) and not getattr(self, name).folder.is_as_left():
+                delattr(self, name)
+
+    def _known(self, folder: str) -> survey.KnownFolder:
+        return survey.KnownFolder(folder, self._ear(), self._lister and self._lister(folder))
+
     @cached_property
     def artifacts(self) -> survey.ArtifactSurvey:
-        return survey.survey_artifacts(self.layout, self.listing, self.record, self._lister)
+        folder = self._known(self.layout.cached(artifacts.FOLDER))
+        return survey.ArtifactSurvey(folder, self.sources.tree, self.record)
 
     @cached_property
     def outputs(self) -> survey.OutputSurvey:
-        return survey.survey_outputs(self.layout, Slices(self.store), self._lister)
+        return survey.OutputSurvey(self._known(self.layout.state), Slices(self.store))
 
-    def artifact_digests(self) -> dict[str, str]:
-        """The manifest's artifact for each source, or "" where there is none."""
-        manifest = self.record.manifest
-        return {p: e.artifact if (e := manifest.get(p)) else "" for p in self.listing.sources}
+    def due(self) -> set[str]:
+        """The sources whose `extract` task is not up to date. This is the one rule for that."""
+        doubted = {*self.sources.changed, *self.artifacts.damaged, *self.record.forgotten}
+        return doubted - self.sources.gone
 
-    def graph_digest(self) -> str:
-        """A digest of all artifacts."""
-        return digest("\0".join(sorted(map("\0".join, self.artifact_digests().items()))).encode())
+    def is_merged(self) -> bool:
+        """Whether the store holds exactly the artifacts that the manifest names."""
+        return not self.sources.gone and self.store.meta("digest") == self.record.digest
+
+    def unmerged(self) -> set[str]:
+        """The sources, present or gone, whose artifact may not be the one in the store."""
+        moved = self.record.moved_since(self.store.meta("digest"))
+        if moved is None:
+            stored, manifest = Files(self.store).artifacts(), self.record.manifest
+            moved = stored.keys() - manifest
+            moved.update(path for path, it in manifest.items() if stored.get(path) != it.artifact)
+        return {*moved, *self.sources.changed, *self.sources.gone}
 
     def problems(self) -> list[Problem]:
         faults = [Problem(".", 1, fault) for fault in self.toolchain.faults]
-        return sorted([*faults, *self.listing.problems, *Files(self.store).problems()])
+        return sorted([*faults, *self.sources.tree.problems(), *Files(self.store).problems()])
+
+    def start(self, jobs: int | None, progress: Progress) -> None:
+        self.progress, self.journal = progress, Journal()
+        folder = self.layout.cached(artifacts.FOLDER)
+        self.workers = Workers(JobContext(self.layout.root, self.settings, folder), jobs)
 
     def begin(self, *, anew: bool = False) -> None:
         """Get ready to write. With `anew`, trust nothing from earlier runs."""
-        self._seal.break_()
+        self.seal.break_()
         if anew:
             self.record.forget_all()
         if anew or not self._store_on_disk:
             self.store.close()
             self._store_on_disk = False
-            remove_database(self.layout.store)
             self.store = Store.create(self.layout.store, "write", self._identity)
-            self._store_on_disk = True
+            self._store_on_disk, self.decoded = True, Decoded()
             vars(self).pop("outputs", None)  # it was compared with the old store
 
     def write_git_files(self) -> None:
         home = Folder(self.layout.home)
         for name, text in GIT_FILES.items():
-            if not os.path.lexists(f"{home.path}/{name}"):
+            if not os.path.lexists(home.place(name)):
                 home.write(name, text.encode())
 
-    def close(self, *, save: bool, failure: BaseException | None = None) -> None:
+    def end(self, *, save: bool, failure: BaseException | None = None) -> None:
         """After a failure the seal stays broken, so the next run checks the store."""
+        was_resumed, self._left, self._lister = bool(self._left), [], None
         self.workers.close()
         self.store.close()
         try:
             if save and isinstance(failure, DatabaseError) and is_damage(failure):
-                self._seal.revoke()
+                self.seal.revoke()
+            if save and self.events and failure is None:
+                self.artifacts  # noqa: B018 (or the first edit would pay for this survey)
             if save:
                 self.record.save()
             if save and self._store_on_disk and failure is None:
-                self._seal.renew()
+                self.seal.renew(quickly=was_resumed)
+                if self.events:
+                    self._drop_outdated_surveys()  # so the next run has no own writes to check
+                    self._left = self._cache_stamps()
         finally:
             self.record.close()
+
+
+@contextmanager
+def guarded(layout: Layout, *, write: bool, progress: Progress) -> Iterator[None]:
+    """The conditions under which a workspace is used. For writing, that includes the lock."""
+    with ExitStack() as stack:
+        stack.enter_context(explained_failures(layout))
+        stack.enter_context(tuned_interpreter())
+        stack.enter_context(imported_last(layout.root))
+        if write:
+            load_settings(layout.root)  # a bad setting must leave nothing behind
+            stack.enter_context(project_lock(layout, progress))
+        yield
+
+
+@contextmanager
+def running(
+    workspace: Workspace, *, write: bool, jobs: int | None, progress: Progress
+) -> Iterator[Workspace]:
+    """One run. What it did is saved even if it fails."""
+    workspace.start(jobs, progress)
+    try:
+        yield workspace
+    except BaseException as failure:
+        with suppress(OSError, DatabaseError):  # the first failure is the one to report
+            workspace.end(save=write, failure=failure)
+        raise
+    workspace.end(save=write)
 
 
 @contextmanager
@@ -168,61 +254,14 @@ def open_workspace(
     jobs: int | None = None,
     progress: Progress = no_progress,
 ) -> Iterator[Workspace]:
-    """For writing, it holds the lock, and saves what was done even if the run fails.
+    """A workspace for one run.
 
     `outputs` says that `.ste/state/` will be surveyed, so that a second core can start on it.
     """
-    with ExitStack() as stack:
-        stack.enter_context(explained_failures(layout))
-        stack.enter_context(tuned_interpreter())
-        stack.enter_context(imported_last(layout.root))
-        if write:
-            load_settings(layout.root)  # a bad setting must leave nothing behind
-            stack.enter_context(project_lock(layout, progress))
-        lister: survey.Lister = survey.list_now
+    with guarded(layout, write=write, progress=progress), ExitStack() as stack:
+        lister = None
         if outputs and jobs != 1 and os.path.isdir(layout.state):
             folders = layout.state, layout.cached(artifacts.FOLDER)
             lister = stack.enter_context(survey.listed_ahead(*folders))
-        workspace = Workspace(layout, "write" if write else "read", jobs, progress, lister)
-        try:
-            yield workspace
-        except BaseException as failure:
-            with suppress(OSError, DatabaseError):  # the first failure is the one to report
-                workspace.close(save=write, failure=failure)
-            raise
-        workspace.close(save=write)
-
-
-@contextmanager
-def project_lock(layout: Layout, progress: Progress = no_progress) -> Iterator[None]:
-    for folder in (layout.home, layout.cache, layout.state):
-        if os.path.islink(folder) or (os.path.exists(folder) and not os.path.isdir(folder)):
-            raise ReconError(f"{folder} is a link or a file, not a folder; move it away")
-    with locked(layout.cached(LOCK), lambda: progress(LOCK, 0, 0)):
-        yield
-
-
-@contextmanager
-def explained_failures(layout: Layout) -> Iterator[None]:
-    """Turn a failure of the disk into a message."""
-    try:
-        yield
-    except BrokenPipeError:
-        raise
-    except MemoryError:
-        raise ReconError("out of memory; run again with `-j 1`, or exclude large files") from None
-    except (OSError, DatabaseError) as error:
-        cause = getattr(error, "strerror", None) or str(error)
-        if name := getattr(error, "filename2", None) or getattr(error, "filename", None):
-            cause += f" ({name})"
-        message = f"can't update recon's files in {layout.root}: {cause}. {_remedy(error)}"
-        raise ReconError(message) from error
-
-
-def _remedy(error: OSError | DatabaseError) -> str:
-    if isinstance(error, DatabaseError):
-        if is_damage(error):
-            return "Run again to rebuild the damaged cache"
-    elif error.errno in (errno.EEXIST, errno.EISDIR, errno.ENOTDIR, errno.ENOTEMPTY):
-        return "Move that out of the way, then run again"
-    return "Make the folder writable or free some space, then run again"
+        workspace = Workspace(layout, "write" if write else "read", None, lister)
+        yield stack.enter_context(running(workspace, write=write, jobs=jobs, progress=progress))

@@ -2,9 +2,6 @@
 
 import pytest
 
-from recon_tasks.engine.report import load_last_run
-from recon_tasks.store.disk import Folder
-
 PAYMENTS = "shop/services/payments.py"
 
 
@@ -16,7 +13,7 @@ def shop(sandbox):
 
 def rebuilt(sandbox, action):
     sandbox.build()
-    steps = load_last_run(Folder(str(sandbox.root / ".ste" / "cache"))).steps
+    steps = sandbox.project.explain().steps
     return sorted(step.path for step in steps if step.action == action)
 
 

@@ -7,8 +7,8 @@ import subprocess
 import pytest
 
 from recon_tasks.config import Settings
-from recon_tasks.sources.finder import find_sources
 from recon_tasks.sources.patterns import Patterns
+from recon_tasks.sources.worktree import WorkTree
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="the names are not legal on Windows")
 
@@ -57,7 +57,7 @@ def test_the_finder_agrees_with_git_check_ignore(sandbox):
         check=True,
     ).stdout
     kept = set(paths) - set(output.decode().split("\0"))
-    found = find_sources(str(sandbox.root), Settings(), NAMES.__contains__).sources
+    found = WorkTree(str(sandbox.root), Settings(), NAMES.__contains__).sources
     assert len(paths) / 2 < len(kept) < len(paths)
     assert {(path, texts[int(path.split("/")[0])]) for path in kept ^ set(found)} == set()
 

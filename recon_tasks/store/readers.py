@@ -1,0 +1,73 @@
+"""Find the parts that recorded a lookup, without reading every part's marks. Internal.
+
+A row for each mark would be half a million rows on Django. But the upper half of a mark names its
+*subject*, such as the file that was asked, and a part has few subjects. So the index holds, in one
+value for each subject, the parts that asked about it.
+"""
+
+from array import array
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+
+from recon_tasks.store.database import Store
+from recon_tasks.store.rows import encode_marks
+from recon_tasks.store.schema import PASSES, Pass
+
+_FEW_MARKS = 16  # up to here, searching the bytes for each beats unpacking them
+
+
+class Readers:
+    """Writes inside the caller's transaction. Call `finish` before it ends."""
+
+    def __init__(self, store: Store) -> None:
+        self._db = store.db
+        self._added: dict[int, list[int]] = defaultdict(list)
+        self._removed: dict[int, set[int]] = defaultdict(set)
+
+    def of(self, changed: Mapping[int, str]) -> Iterator[tuple[str, Pass, str]]:
+        """Each part that recorded one of the marks: its path, its pass, and that mark's text."""
+        self.finish()
+        parts = {part for subject in {it >> 32 for it in changed} for part in self._parts(subject)}
+        needles = [encode_marks([mark]) for mark in changed] if len(changed) <= _FEW_MARKS else []
+        for part in sorted(parts):
+            marks = self._marks(part)
+            if needles and not any(needle in marks for needle in needles):
+                continue
+            if found := changed.keys() & memoryview(marks).cast("Q"):
+                sql = "SELECT path FROM files WHERE file = ?"
+                (path,) = self._db.execute(sql, (part // PASSES,)).fetchone()
+                shortest = min((len(changed[mark]), changed[mark]) for mark in found)[1]
+                yield path, Pass(part % PASSES), shortest
+
+    def _marks(self, part: int) -> bytes:
+        row = self._db.execute("SELECT marks FROM lookups WHERE part = ?", (part,)).fetchone()
+        return bytes(row[0]) if row else b""
+
+    def _parts(self, subject: int) -> "array[int]":
+        row = self._db.execute("SELECT parts FROM readers WHERE subject = ?", (subject,)).fetchone()
+        return array("I", row[0] if row else b"")
+
+    def replace(self, part: int, marks: bytes) -> None:
+        """Set a part's marks, at most once between two calls of `finish`."""
+        if (old := self._marks(part)) == marks:
+            return
+        if marks:
+            self._db.execute("REPLACE INTO lookups VALUES (?,?)", (part, marks))
+        else:
+            self._db.execute("DELETE FROM lookups WHERE part = ?", (part,))
+        before, now = ({mark >> 32 for mark in memoryview(it).cast("Q")} for it in (old, marks))
+        for subject in now - before:
+            self._added[subject].append(part)
+        for subject in before - now:
+            self._removed[subject].add(part)
+
+    def finish(self) -> None:
+        for subject in sorted({*self._added, *self._removed}):
+            parts = self._parts(subject)
+            if removed := self._removed.pop(subject, None):
+                parts = array("I", set(parts) - removed)
+            parts.extend(self._added.pop(subject, ()))
+            if parts:
+                self._db.execute("REPLACE INTO readers VALUES (?,?)", (subject, parts.tobytes()))
+            else:
+                self._db.execute("DELETE FROM readers WHERE subject = ?", (subject,))
