@@ -14,8 +14,8 @@ from textwrap import dedent
 from recon_tasks import Project
 from recon_tasks.config import Layout
 from recon_tasks.query.export import plain
-from recon_tasks.store.database import open_linked
-from recon_tasks.store.graph import Graph
+from recon_tasks.store.graph.database import open_linked
+from recon_tasks.store.graph.view import Graph
 
 REPOSITORY = Path(__file__).parent.parent
 FIXTURES = REPOSITORY / "fixtures"

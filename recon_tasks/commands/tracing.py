@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal
 from recon_tasks.commands import Names, Request, names
 from recon_tasks.engine.engine import Engine
 from recon_tasks.errors import UsageError
-from recon_tasks.store.graph import Graph
+from recon_tasks.store.graph.view import Graph
 
 if TYPE_CHECKING:
     from recon_tasks.query.trace.chains import Chain

@@ -9,7 +9,7 @@ from recon_tasks.commands import Answer, Names, Request, names
 from recon_tasks.engine.engine import Engine
 from recon_tasks.errors import UsageError
 from recon_tasks.model import EDGE_KINDS
-from recon_tasks.store.graph import Graph
+from recon_tasks.store.graph.view import Graph
 
 if TYPE_CHECKING:
     from recon_tasks.query.export import Export
@@ -89,7 +89,7 @@ class ViewRequest(Request[Page]):
     since: str | None = None
 
     def answer(self, engine: Engine) -> Page:
-        from recon_tasks.store.disk import Folder
+        from recon_tasks.store.disk.folder import Folder
         from recon_tasks.viewer.page import page
         from recon_tasks.workspace.guards import explained_failures, project_lock
 

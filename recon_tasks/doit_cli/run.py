@@ -18,7 +18,7 @@ from recon_tasks.config import Layout, find_root
 from recon_tasks.doit_cli.invocation import current_invocation
 from recon_tasks.engine.report import BuildReport, conclude, is_whole
 from recon_tasks.errors import ReconError, UsageError
-from recon_tasks.store.connection import DatabaseError
+from recon_tasks.store.disk.connection import DatabaseError
 from recon_tasks.tasks.backend import Checker, RecordBackend
 from recon_tasks.tasks.graph import STAGES
 from recon_tasks.tasks.session import EXTRACT, Session

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from recon_tasks.config import HOME, Layout
-from recon_tasks.store.disk import TEMPORARY, Folder
+from recon_tasks.store.disk.folder import TEMPORARY, Folder
 from recon_tasks.workspace.survey import KnownFolder, OutputSurvey
 
 

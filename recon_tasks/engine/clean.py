@@ -8,12 +8,13 @@ from recon_tasks.config import RECORD, Layout
 from recon_tasks.paths import ON_WINDOWS
 from recon_tasks.slices.names import format_of
 from recon_tasks.stages import merge, references
-from recon_tasks.store import artifacts, seal
-from recon_tasks.store.connection import DatabaseError
-from recon_tasks.store.database import open_linked
-from recon_tasks.store.disk import TEMPORARY, Folder, remove_database
-from recon_tasks.store.record import former_record, record_path
-from recon_tasks.store.slices import Slices
+from recon_tasks.store.disk.connection import DatabaseError
+from recon_tasks.store.disk.folder import TEMPORARY, Folder, remove_database
+from recon_tasks.store.graph import seal
+from recon_tasks.store.graph.database import open_linked
+from recon_tasks.store.outputs.slices import Slices
+from recon_tasks.store.record import artifacts
+from recon_tasks.store.record.manifest import former_record, record_path
 from recon_tasks.workspace.guards import (
     LOCK,
     Progress,

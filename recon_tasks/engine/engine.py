@@ -12,9 +12,9 @@ from typing import TYPE_CHECKING
 from recon_tasks.config import Layout, load_settings
 from recon_tasks.errors import NotBuilt, ReconError, UsageError
 from recon_tasks.sources.worktree import WorkTree
-from recon_tasks.store.database import open_linked
-from recon_tasks.store.graph import Graph
-from recon_tasks.store.seal import Seal
+from recon_tasks.store.graph.database import open_linked
+from recon_tasks.store.graph.seal import Seal
+from recon_tasks.store.graph.view import Graph
 from recon_tasks.toolchain import toolchain
 from recon_tasks.workspace import verdict
 from recon_tasks.workspace.events import events_for

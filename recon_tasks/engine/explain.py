@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from recon_tasks.config import HOME, Layout
 from recon_tasks.errors import NotBuilt
-from recon_tasks.store.database import open_linked
-from recon_tasks.store.runs import runs
+from recon_tasks.store.graph.database import open_linked
+from recon_tasks.store.outputs.runs import runs
 from recon_tasks.workspace.journal import Step
 
 

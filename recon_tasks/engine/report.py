@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from recon_tasks.model import Problem
 from recon_tasks.sources import git
-from recon_tasks.store.runs import Run, add_run
-from recon_tasks.store.slices import Slices
+from recon_tasks.store.outputs.runs import Run, add_run
+from recon_tasks.store.outputs.slices import Slices
 from recon_tasks.workspace import verdict
 from recon_tasks.workspace.verdict import Mode, Verdict
 from recon_tasks.workspace.workspace import Workspace

@@ -12,10 +12,10 @@ from recon_tasks.sources.revision import Revision, read
 from recon_tasks.stages.extract import claim_of, facts_key, make_artifact, parsing_seconds
 from recon_tasks.stages.merge import fold
 from recon_tasks.stages.references import link_owed
-from recon_tasks.store.artifacts import decode
-from recon_tasks.store.database import Store
-from recon_tasks.store.files import Files
-from recon_tasks.store.memory import Remembered
+from recon_tasks.store.graph.database import Store
+from recon_tasks.store.graph.files import Files
+from recon_tasks.store.record.artifacts import decode
+from recon_tasks.store.record.memory import Remembered
 from recon_tasks.workspace.workers import JobContext
 from recon_tasks.workspace.workspace import Decoded, Workspace
 

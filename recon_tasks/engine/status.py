@@ -6,8 +6,8 @@ from recon_tasks.config import Layout
 from recon_tasks.errors import NotBuilt
 from recon_tasks.model import Problem
 from recon_tasks.sources import git
-from recon_tasks.store.files import Files
-from recon_tasks.store.record import Record, record_path
+from recon_tasks.store.graph.files import Files
+from recon_tasks.store.record.manifest import Record, record_path
 from recon_tasks.workspace.verdict import Mode, decide
 from recon_tasks.workspace.workspace import open_workspace
 

@@ -36,9 +36,9 @@ from recon_tasks.knowledge.profiles import (
 )
 from recon_tasks.knowledge.quotes import Quotes
 from recon_tasks.model import SEPARATOR
-from recon_tasks.store.graph import Graph
-from recon_tasks.store.knowledge import ArchitectureRows
-from recon_tasks.store.packing import unpack
+from recon_tasks.store.disk.packing import unpack
+from recon_tasks.store.graph.view import Graph
+from recon_tasks.store.outputs.knowledge import ArchitectureRows
 
 _MEMBERS = 6
 _MANY = 3  # importers; a lower bar would be crossed by every other edit

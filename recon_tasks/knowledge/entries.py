@@ -4,8 +4,8 @@ from collections import Counter
 from typing import NamedTuple
 
 from recon_tasks.model import SEPARATOR, EntryPoint, node_id
-from recon_tasks.store.graph import Graph
-from recon_tasks.store.knowledge import Extracts
+from recon_tasks.store.graph.view import Graph
+from recon_tasks.store.outputs.knowledge import Extracts
 
 Spans = list[tuple[int, int]]
 

@@ -13,9 +13,9 @@ from recon_tasks.knowledge.conventions import (
 from recon_tasks.knowledge.entries import Entry, entries_in
 from recon_tasks.knowledge.quotes import first_sentence, without_markup
 from recon_tasks.model import Node, path_of
-from recon_tasks.store.graph import Graph
-from recon_tasks.store.knowledge import Extracts, Reach
-from recon_tasks.store.packing import unpack
+from recon_tasks.store.disk.packing import unpack
+from recon_tasks.store.graph.view import Graph
+from recon_tasks.store.outputs.knowledge import Extracts, Reach
 
 IMPORT_KINDS = ("import_time", "deferred", "type_only")
 """When an import takes effect, strongest first: on loading, inside a function, or never."""

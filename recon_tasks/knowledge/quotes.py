@@ -7,8 +7,8 @@ from recon_tasks.knowledge.conventions import (
     conventions_of,
 )
 from recon_tasks.model import SEPARATOR, path_of
-from recon_tasks.store.graph import Graph
-from recon_tasks.store.knowledge import Extracts
+from recon_tasks.store.graph.view import Graph
+from recon_tasks.store.outputs.knowledge import Extracts
 
 _LONGEST = 160
 _CLASSES = 4

@@ -12,8 +12,8 @@ from recon_tasks.knowledge.conventions import (
 )
 from recon_tasks.knowledge.entries import Spans
 from recon_tasks.model import SEPARATOR
-from recon_tasks.store.graph import Graph
-from recon_tasks.store.knowledge import Extracts, Reach
+from recon_tasks.store.graph.view import Graph
+from recon_tasks.store.outputs.knowledge import Extracts, Reach
 
 Reading = tuple[str, str]
 """A node's id, and the aspect of it that was asked for."""

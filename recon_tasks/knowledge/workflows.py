@@ -16,9 +16,9 @@ from recon_tasks.knowledge.entries import Entry, entries_in
 from recon_tasks.knowledge.readings import Body, Readings
 from recon_tasks.knowledge.steps import WorkflowStep, sequence_diagram
 from recon_tasks.model import SEPARATOR, Outline, path_of
-from recon_tasks.store.graph import Graph
-from recon_tasks.store.knowledge import Extracts, WorkflowRows
-from recon_tasks.store.packing import unpack
+from recon_tasks.store.disk.packing import unpack
+from recon_tasks.store.graph.view import Graph
+from recon_tasks.store.outputs.knowledge import Extracts, WorkflowRows
 
 MAX_DEPTH = 5
 MAX_STEPS = 60

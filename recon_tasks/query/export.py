@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
 from recon_tasks.model import EDGE_KINDS, FORMAT, Edge, Node, Unresolved
-from recon_tasks.store.graph import Graph
+from recon_tasks.store.graph.view import Graph
 
 _SCALARS = str, int, float, type(None)
 

@@ -3,8 +3,8 @@
 import os
 from collections.abc import Iterator
 
-from recon_tasks.store.files import Files
-from recon_tasks.store.graph import Graph
+from recon_tasks.store.graph.files import Files
+from recon_tasks.store.graph.view import Graph
 
 
 def storable(text: str) -> str:

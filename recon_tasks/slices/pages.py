@@ -5,9 +5,9 @@ from functools import partial
 from typing import NamedTuple
 
 from recon_tasks.slices.names import DOMAINS, INDEXES, NOTICE, slice_path
-from recon_tasks.store.database import Store
-from recon_tasks.store.graph import Graph
-from recon_tasks.store.slices import Slices
+from recon_tasks.store.graph.database import Store
+from recon_tasks.store.graph.view import Graph
+from recon_tasks.store.outputs.slices import Slices
 
 
 class Page(NamedTuple):

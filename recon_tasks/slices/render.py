@@ -8,12 +8,12 @@ from recon_tasks.knowledge.workflows import MAX_DEPTH, MAX_STEPS, Workflow
 from recon_tasks.model import EDGE_KINDS, SEPARATOR, Edge, Node, SliceId
 from recon_tasks.slices.names import DOMAINS, slice_path
 from recon_tasks.slices.writer import Inline, Written, to_yaml, written
-from recon_tasks.store.database import Store
-from recon_tasks.store.files import File
-from recon_tasks.store.graph import Graph
-from recon_tasks.store.knowledge import WorkflowRows
-from recon_tasks.store.packing import unpack
-from recon_tasks.store.slices import Slices, StoredSlice
+from recon_tasks.store.disk.packing import unpack
+from recon_tasks.store.graph.database import Store
+from recon_tasks.store.graph.files import File
+from recon_tasks.store.graph.view import Graph
+from recon_tasks.store.outputs.knowledge import WorkflowRows
+from recon_tasks.store.outputs.slices import Slices, StoredSlice
 
 Element = dict[str, Any]
 

@@ -6,10 +6,10 @@ from typing import NamedTuple
 from recon_tasks.model import Facts
 from recon_tasks.paths import on_disk
 from recon_tasks.sources.freshness import Version, digest, read_source
-from recon_tasks.store import artifacts
-from recon_tasks.store.database import Store
-from recon_tasks.store.memory import Remembered
-from recon_tasks.store.record import Recorded
+from recon_tasks.store.graph.database import Store
+from recon_tasks.store.record import artifacts
+from recon_tasks.store.record.manifest import Recorded
+from recon_tasks.store.record.memory import Remembered
 from recon_tasks.toolchain import Claim, toolchain
 from recon_tasks.workspace.workers import JobContext
 from recon_tasks.workspace.workspace import Workspace

@@ -14,19 +14,19 @@ from recon_tasks.knowledge.quotes import Quotes
 from recon_tasks.knowledge.readings import Reading, Readings
 from recon_tasks.knowledge.workflows import Start, Workflow, outline_of, starts_in, trace
 from recon_tasks.model import SEPARATOR, path_of
-from recon_tasks.store.database import Store
-from recon_tasks.store.graph import Graph
-from recon_tasks.store.knowledge import (
+from recon_tasks.store.disk.packing import pack, unpack
+from recon_tasks.store.graph.database import Store
+from recon_tasks.store.graph.schema import Pass, part_number
+from recon_tasks.store.graph.view import Graph
+from recon_tasks.store.outputs.knowledge import (
     ArchitectureRows,
     Extracts,
     ReadingRow,
     WorkflowRow,
     WorkflowRows,
 )
-from recon_tasks.store.packing import pack, unpack
-from recon_tasks.store.rows import encode_outlines
-from recon_tasks.store.schema import Pass, part_number
-from recon_tasks.store.slices import Slices
+from recon_tasks.store.outputs.slices import Slices
+from recon_tasks.store.updating.rows import encode_outlines
 from recon_tasks.workspace.workspace import Decoded, Workspace
 
 

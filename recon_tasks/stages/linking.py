@@ -9,14 +9,14 @@ from recon_tasks.languages.lookups import ROOT_NAME, Lookups, take_marks
 from recon_tasks.model import Links
 from recon_tasks.slices.outlines import outlines_of
 from recon_tasks.stages.extract import failure_message
-from recon_tasks.store.artifacts import decode_body, load
-from recon_tasks.store.connection import DatabaseError
-from recon_tasks.store.database import Store
-from recon_tasks.store.disk import Folder
-from recon_tasks.store.files import File, Files, StoredAnswers
-from recon_tasks.store.packing import unpack
-from recon_tasks.store.rows import Part, encode_marks, encode_part
-from recon_tasks.store.schema import Pass, part_number
+from recon_tasks.store.disk.connection import DatabaseError
+from recon_tasks.store.disk.folder import Folder
+from recon_tasks.store.disk.packing import unpack
+from recon_tasks.store.graph.database import Store
+from recon_tasks.store.graph.files import File, Files, StoredAnswers
+from recon_tasks.store.graph.schema import Pass, part_number
+from recon_tasks.store.record.artifacts import decode_body, load
+from recon_tasks.store.updating.rows import Part, encode_marks, encode_part
 from recon_tasks.toolchain import toolchain
 from recon_tasks.workspace.workers import JobContext
 

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Mapping
 
 from recon_tasks.languages.lookups import mark, marks_above
-from recon_tasks.store import artifacts
-from recon_tasks.store.database import Store
-from recon_tasks.store.disk import Folder
-from recon_tasks.store.files import Files, StoredAnswers
-from recon_tasks.store.graph import Graph
-from recon_tasks.store.readers import Readers
-from recon_tasks.store.schema import Pass
+from recon_tasks.store.disk.folder import Folder
+from recon_tasks.store.graph.database import Store
+from recon_tasks.store.graph.files import Files, StoredAnswers
+from recon_tasks.store.graph.schema import Pass
+from recon_tasks.store.graph.view import Graph
+from recon_tasks.store.record import artifacts
+from recon_tasks.store.updating.readers import Readers
 from recon_tasks.workspace.workspace import Workspace
 
 TARGET = "digest"

@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 from recon_tasks.slices.pages import PAGES
 from recon_tasks.sources.freshness import NO_STAMP, digest
-from recon_tasks.store.database import Store
-from recon_tasks.store.disk import TEMPORARY
-from recon_tasks.store.files import File, Files
-from recon_tasks.store.slices import Output, Slices
+from recon_tasks.store.disk.folder import TEMPORARY
+from recon_tasks.store.graph.database import Store
+from recon_tasks.store.graph.files import File, Files
+from recon_tasks.store.outputs.slices import Output, Slices
 from recon_tasks.workspace.workers import JobContext
 from recon_tasks.workspace.workspace import Workspace
 

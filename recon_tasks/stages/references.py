@@ -11,13 +11,13 @@ from recon_tasks.languages.lookups import mark
 from recon_tasks.model import Request
 from recon_tasks.slices.outlines import outlines_of
 from recon_tasks.stages.linking import Linked, Linker
-from recon_tasks.store.database import Store
-from recon_tasks.store.files import File, Files
-from recon_tasks.store.graph import Graph
-from recon_tasks.store.packing import unpack
-from recon_tasks.store.parts import Parts
-from recon_tasks.store.rows import Part, encode_marks, encode_part
-from recon_tasks.store.schema import Pass, part_number
+from recon_tasks.store.disk.packing import unpack
+from recon_tasks.store.graph.database import Store
+from recon_tasks.store.graph.files import File, Files
+from recon_tasks.store.graph.schema import Pass, part_number
+from recon_tasks.store.graph.view import Graph
+from recon_tasks.store.updating.parts import Parts
+from recon_tasks.store.updating.rows import Part, encode_marks, encode_part
 from recon_tasks.workspace.guards import Progress
 from recon_tasks.workspace.verdict import GRAPH_STAGES
 from recon_tasks.workspace.workers import Workers

@@ -11,7 +11,7 @@ from typing import Any
 
 from doit.dependency import FileChangedChecker
 
-from recon_tasks.store.files import Files
+from recon_tasks.store.graph.files import Files
 from recon_tasks.tasks.session import EXTRACT, Session
 
 

@@ -13,7 +13,7 @@ from recon_tasks.errors import ReconError
 from recon_tasks.sources.freshness import digest, read_source
 from recon_tasks.stages import references
 from recon_tasks.stages.extract import Extraction
-from recon_tasks.store.artifacts import FOLDER, artifact_name
+from recon_tasks.store.record.artifacts import FOLDER, artifact_name
 from recon_tasks.workspace.workspace import Workspace
 
 CACHE = f"{HOME}/cache/"

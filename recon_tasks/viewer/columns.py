@@ -25,7 +25,7 @@ from recon_tasks.query.trace.reach import (
     is_hook,
     stands_for_parent,
 )
-from recon_tasks.store.graph import Graph
+from recon_tasks.store.graph.view import Graph
 from recon_tasks.viewer.tree import FOLDER, walk
 
 Block = dict[str, Any]  # as JSON holds it

@@ -8,8 +8,8 @@ from contextlib import contextmanager, suppress
 
 from recon_tasks.config import Layout
 from recon_tasks.errors import ReconError
-from recon_tasks.store.connection import DatabaseError, is_damage
-from recon_tasks.store.lock import locked
+from recon_tasks.store.disk.connection import DatabaseError, is_damage
+from recon_tasks.store.disk.lock import locked
 
 Progress = Callable[[str, int, int], None]
 """Told the stage, the items done and the items in all. The stage `lock` means waiting for it."""

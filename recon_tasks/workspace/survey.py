@@ -17,10 +17,10 @@ from recon_tasks.paths import on_disk, stamp
 from recon_tasks.slices.names import DOMAINS, format_of
 from recon_tasks.sources.freshness import Version, read_source, stamp_if_unchanged
 from recon_tasks.sources.worktree import WorkTree
-from recon_tasks.store import artifacts
-from recon_tasks.store.disk import TEMPORARY, Folder, Stamps
-from recon_tasks.store.record import Record
-from recon_tasks.store.slices import Output, Slices
+from recon_tasks.store.disk.folder import TEMPORARY, Folder, Stamps
+from recon_tasks.store.outputs.slices import Output, Slices
+from recon_tasks.store.record import artifacts
+from recon_tasks.store.record.manifest import Record
 from recon_tasks.toolchain import toolchain
 from recon_tasks.workspace.ahead import ahead
 from recon_tasks.workspace.events import Ear

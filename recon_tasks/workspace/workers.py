@@ -11,7 +11,7 @@ from itertools import chain
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from recon_tasks.config import Settings
-from recon_tasks.store.database import Store
+from recon_tasks.store.graph.database import Store
 from recon_tasks.workspace.interpreter import tune
 
 if TYPE_CHECKING:

@@ -12,13 +12,14 @@ from recon_tasks.config import Layout, load_settings
 from recon_tasks.model import Problem
 from recon_tasks.paths import stamp
 from recon_tasks.slices.names import NOTICE
-from recon_tasks.store import artifacts, seal
-from recon_tasks.store.connection import Access, DatabaseError, is_damage
-from recon_tasks.store.database import Store
-from recon_tasks.store.disk import Folder
-from recon_tasks.store.files import Files
-from recon_tasks.store.record import Record, former_record, record_path
-from recon_tasks.store.slices import Slices
+from recon_tasks.store.disk.connection import Access, DatabaseError, is_damage
+from recon_tasks.store.disk.folder import Folder
+from recon_tasks.store.graph import seal
+from recon_tasks.store.graph.database import Store
+from recon_tasks.store.graph.files import Files
+from recon_tasks.store.outputs.slices import Slices
+from recon_tasks.store.record import artifacts
+from recon_tasks.store.record.manifest import Record, former_record, record_path
 from recon_tasks.toolchain import toolchain
 from recon_tasks.workspace import survey
 from recon_tasks.workspace.events import Ear, Events

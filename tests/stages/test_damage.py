@@ -9,7 +9,7 @@ import pytest
 
 from recon_tasks import ReconError
 from recon_tasks.stages import references
-from recon_tasks.store.artifacts import artifact_name
+from recon_tasks.store.record.artifacts import artifact_name
 from tests.samples import API_SLICE, APP, assert_current, edit, files_in
 from tests.sandbox import Sandbox
 

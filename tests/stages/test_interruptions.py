@@ -15,8 +15,8 @@ import pytest
 
 from recon_tasks import Project
 from recon_tasks.stages import extract
-from recon_tasks.store.disk import TEMPORARY
-from recon_tasks.store.parts import Parts
+from recon_tasks.store.disk.folder import TEMPORARY
+from recon_tasks.store.updating.parts import Parts
 from tests.forked import before_writes, doit, obey_permissions, recon, start_recon, until
 from tests.samples import APP, assert_current, edit
 from tests.sandbox import Sandbox

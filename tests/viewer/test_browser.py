@@ -11,8 +11,8 @@ from playwright.sync_api import expect, sync_playwright
 
 from recon_tasks.config import Layout
 from recon_tasks.query.trace.reach import reach, with_members
-from recon_tasks.store.database import open_linked
-from recon_tasks.store.graph import Graph
+from recon_tasks.store.graph.database import open_linked
+from recon_tasks.store.graph.view import Graph
 from tests.sandbox import Sandbox
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from recon_tasks.model import Node
 from recon_tasks.query.trace.edits import Origins
 from recon_tasks.query.trace.reach import Step, spread
-from recon_tasks.store.graph import Graph
+from recon_tasks.store.graph.view import Graph
 
 
 class Changes(NamedTuple):

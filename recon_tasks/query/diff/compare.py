@@ -7,8 +7,8 @@ from recon_tasks.knowledge.packages import Packaging, divide, set_aside
 from recon_tasks.knowledge.profiles import IMPORT_KINDS, profiles_of
 from recon_tasks.query.diff.nodes import Comparison, Side
 from recon_tasks.query.diff.results import DependencyChange, Diff, NewCycle
-from recon_tasks.store.changes import differing_files
-from recon_tasks.store.graph import Graph
+from recon_tasks.store.graph.changes import differing_files
+from recon_tasks.store.graph.view import Graph
 
 
 def compare(old: Graph, new: Graph, commits: tuple[str, str | None]) -> Diff:

@@ -5,7 +5,7 @@ from typing import Literal
 
 from recon_tasks.model import SEPARATOR, Edge, Node, path_of
 from recon_tasks.query.diff.results import BrokenReference, Difference, NodeChange
-from recon_tasks.store.graph import Graph
+from recon_tasks.store.graph.view import Graph
 
 _SYMBOL_KINDS = ("module", "class", "function", "method", "variable")
 

@@ -16,8 +16,8 @@ from recon_tasks.query.find.show import outline
 from recon_tasks.query.source import passages, source_lines
 from recon_tasks.query.trace.hops import CALLING, hops_back, hops_on
 from recon_tasks.query.trace.neighbours import Neighbour, walk
-from recon_tasks.store.graph import Graph
-from recon_tasks.store.search import Filter
+from recon_tasks.store.graph.search import Filter
+from recon_tasks.store.graph.view import Graph
 
 LEAST_BUDGET = 50
 _BYTES_PER_TOKEN = 3.5

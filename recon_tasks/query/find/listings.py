@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from recon_tasks.model import Node
-from recon_tasks.store.graph import Graph
+from recon_tasks.store.graph.view import Graph
 
 
 class Listing(NamedTuple):

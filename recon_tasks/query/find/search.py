@@ -15,8 +15,8 @@ from recon_tasks.knowledge.conventions import copied_folder
 from recon_tasks.model import NODE_KINDS, Node
 from recon_tasks.query.find.words import Word, words_of
 from recon_tasks.query.paths import project_paths, storable
-from recon_tasks.store.graph import Graph
-from recon_tasks.store.search import Filter, Index, parts_of_docs, spaced, split_humps
+from recon_tasks.store.graph.search import Filter, Index, parts_of_docs, spaced, split_humps
+from recon_tasks.store.graph.view import Graph
 
 _WEIGHTS = {"name": 2.5, "owner": 1.0, "context": 0.5, "summary": 1.5, "body": 0.4}
 _USUAL_WORDS = {"name": 2.5, "summary": 14, "body": 60}

@@ -13,8 +13,8 @@ from recon_tasks.model import SEPARATOR, Node
 from recon_tasks.query.errors import TargetNotFound, product_first
 from recon_tasks.query.paths import project_paths, source_paths, split_line
 from recon_tasks.query.source import source_lines
-from recon_tasks.store.files import Files
-from recon_tasks.store.graph import Graph
+from recon_tasks.store.graph.files import Files
+from recon_tasks.store.graph.view import Graph
 from recon_tasks.toolchain import toolchain
 
 _SUGGESTED = 5

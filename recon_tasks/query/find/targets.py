@@ -19,8 +19,8 @@ from recon_tasks.model import SEPARATOR, UNKNOWN, Node, node_id
 from recon_tasks.query.errors import AmbiguousTarget, product_first
 from recon_tasks.query.paths import project_paths, source_paths, split_line, storable
 from recon_tasks.query.trace.hops import inherited
-from recon_tasks.store.files import Files, StoredAnswers
-from recon_tasks.store.graph import Graph
+from recon_tasks.store.graph.files import Files, StoredAnswers
+from recon_tasks.store.graph.view import Graph
 from recon_tasks.toolchain import toolchain
 
 _NOT_CODE = ("document", "section", "external")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from recon_tasks.store.search import Index, is_unspaced, spaced, split_humps
+from recon_tasks.store.graph.search import Index, is_unspaced, spaced, split_humps
 
 _MOST_WORDS = 48
 _SHORTEST_START = 4

@@ -18,7 +18,7 @@ from recon_tasks.knowledge.workflows import (
 from recon_tasks.model import Node, path_of
 from recon_tasks.query.errors import AmbiguousTarget
 from recon_tasks.query.find.targets import resolve_all
-from recon_tasks.store.graph import Graph
+from recon_tasks.store.graph.view import Graph
 
 _RUNNABLE = ("function", "method", "class")
 

@@ -17,7 +17,7 @@ from recon_tasks.query.trace.hops import (
     namesakes,
 )
 from recon_tasks.query.trace.neighbours import Neighbour, split_kinds, walk
-from recon_tasks.store.graph import Graph
+from recon_tasks.store.graph.view import Graph
 
 
 class Chain(NamedTuple):

@@ -12,7 +12,7 @@ from recon_tasks.query.paths import storable
 from recon_tasks.query.source import owners, source_lines, split_lines
 from recon_tasks.query.trace.reach import Step, reach
 from recon_tasks.sources.hunks import Edit
-from recon_tasks.store.graph import Graph
+from recon_tasks.store.graph.view import Graph
 
 _PROSE = ("document", "section")
 

@@ -12,7 +12,7 @@ from recon_tasks.knowledge.conventions import (
     is_constructor,
 )
 from recon_tasks.model import EDGE_KINDS, Node
-from recon_tasks.store.graph import Graph
+from recon_tasks.store.graph.view import Graph
 
 CALLING = ("calls", "decorated_by", "handled_by", "requests")
 """The edges along which control passes."""

@@ -6,7 +6,7 @@ from recon_tasks.query.places import Place, place
 from recon_tasks.query.trace.edits import Origins
 from recon_tasks.query.trace.reach import Step, spread
 from recon_tasks.query.trace.selection import runner_arguments, tests_among
-from recon_tasks.store.graph import Graph
+from recon_tasks.store.graph.view import Graph
 
 
 class Reached(NamedTuple):

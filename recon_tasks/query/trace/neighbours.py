@@ -21,7 +21,7 @@ from recon_tasks.query.trace.hops import (
     members,
     namesakes,
 )
-from recon_tasks.store.graph import Graph
+from recon_tasks.store.graph.view import Graph
 
 _FEW = 3
 _OF_THE_CLASS = {"inherits", "relates_to", "contains"}  # its members' edges say nothing of these

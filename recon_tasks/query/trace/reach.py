@@ -14,7 +14,7 @@ from recon_tasks.knowledge.conventions import (
 )
 from recon_tasks.model import SEPARATOR, Edge, Node
 from recon_tasks.query.trace.hops import CALLING, Hop, dispatchers, lineage, members, overridden
-from recon_tasks.store.graph import Graph
+from recon_tasks.store.graph.view import Graph
 
 FIRST_STEP_ONLY = ("imports", "overrides", "relates_to")
 """Edges followed only from what changed: going on along them would reach nearly everything."""

@@ -9,7 +9,7 @@ from recon_tasks.knowledge.conventions import (
 from recon_tasks.model import Node, path_of
 from recon_tasks.query.trace.hops import heirs, lineage
 from recon_tasks.query.trace.reach import Step
-from recon_tasks.store.graph import Graph
+from recon_tasks.store.graph.view import Graph
 
 
 def tests_among(graph: Graph, steps: Iterable[Step]) -> dict[str, Step]:

@@ -3,8 +3,8 @@
 from contextlib import closing
 
 from recon_tasks.config import Layout
-from recon_tasks.store.database import open_linked
-from recon_tasks.store.graph import Graph
+from recon_tasks.store.graph.database import open_linked
+from recon_tasks.store.graph.view import Graph
 
 
 def entry_points(sandbox, kind):

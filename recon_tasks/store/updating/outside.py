@@ -7,9 +7,9 @@ member of `lodash`. The description that counts is the one that a first build me
 from collections.abc import Iterable, Sequence
 
 from recon_tasks.model import Node
-from recon_tasks.store.contents import decode_nodes, encode_nodes
-from recon_tasks.store.database import Store
-from recon_tasks.store.schema import PASSES, key
+from recon_tasks.store.graph.contents import decode_nodes, encode_nodes
+from recon_tasks.store.graph.database import Store
+from recon_tasks.store.graph.schema import PASSES, key
 
 
 class Outside:

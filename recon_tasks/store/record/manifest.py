@@ -15,9 +15,9 @@ from typing import Any, NamedTuple
 from xxhash import xxh3_128_hexdigest, xxh3_128_intdigest
 
 from recon_tasks.config import RECORD, Layout
-from recon_tasks.store import memory
-from recon_tasks.store.connection import Access, Condition, DatabaseError, connect, is_damage
-from recon_tasks.store.disk import remove_database, touch
+from recon_tasks.store.disk.connection import Access, Condition, DatabaseError, connect, is_damage
+from recon_tasks.store.disk.folder import remove_database, touch
+from recon_tasks.store.record import memory
 
 _APPLICATION = 0x7265636E
 _VERSION = 1

@@ -13,8 +13,8 @@ from xxhash import xxh3_64_hexdigest, xxh3_128_hexdigest
 
 from recon_tasks.errors import ReconError
 from recon_tasks.model import Facts
-from recon_tasks.store.disk import TEMPORARY, Folder
-from recon_tasks.store.packing import inflate, pack, shrink, unpack
+from recon_tasks.store.disk.folder import TEMPORARY, Folder
+from recon_tasks.store.disk.packing import inflate, pack, shrink, unpack
 
 FOLDER = "artifacts"
 SUFFIX = ".facts"

@@ -11,10 +11,10 @@ from typing import Any, NamedTuple
 from xxhash import xxh3_128_hexdigest
 
 from recon_tasks.model import Edge, Links, Node, Outline, Unresolved, path_of
-from recon_tasks.store import contents
-from recon_tasks.store.contents import NodeIndex, Row
-from recon_tasks.store.packing import pack
-from recon_tasks.store.schema import part_rows, slice_key
+from recon_tasks.store.disk.packing import pack
+from recon_tasks.store.graph import contents
+from recon_tasks.store.graph.contents import NodeIndex, Row
+from recon_tasks.store.graph.schema import part_rows, slice_key
 
 _to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 

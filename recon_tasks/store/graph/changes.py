@@ -1,7 +1,7 @@
 """Find where two stores differ without reading their graphs. Internal."""
 
-from recon_tasks.store.database import Store
-from recon_tasks.store.schema import PASSES, Pass
+from recon_tasks.store.graph.database import Store
+from recon_tasks.store.graph.schema import PASSES, Pass
 
 
 def differing_files(one: Store, other: Store) -> list[str]:

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from recon_tasks.store.database import Store
-from recon_tasks.store.packing import inflate, shrink, unpack
+from recon_tasks.store.disk.packing import inflate, shrink, unpack
+from recon_tasks.store.graph.database import Store
 
 _MOST_RUNS = 200
 

@@ -10,9 +10,9 @@ from itertools import repeat
 from typing import Any, NamedTuple
 
 from recon_tasks.model import EDGE_KINDS, SEPARATOR, Edge, Node, Unresolved
-from recon_tasks.store.packing import inflate, shrink
-from recon_tasks.store.schema import key, part_rows
-from recon_tasks.store.search import Terms, terms
+from recon_tasks.store.disk.packing import inflate, shrink
+from recon_tasks.store.graph.schema import key, part_rows
+from recon_tasks.store.graph.search import Terms, terms
 
 Row = tuple[Any, ...]
 

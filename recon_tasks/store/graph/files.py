@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from recon_tasks.model import Problem
-from recon_tasks.store.artifacts import Artifact, Declarations
-from recon_tasks.store.database import Store
-from recon_tasks.store.packing import unpack
-from recon_tasks.store.schema import PART_BITS, PASSES
+from recon_tasks.store.disk.packing import unpack
+from recon_tasks.store.graph.database import Store
+from recon_tasks.store.graph.schema import PART_BITS, PASSES
+from recon_tasks.store.record.artifacts import Artifact, Declarations
 
 
 class File(NamedTuple):

@@ -9,9 +9,9 @@ from array import array
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
-from recon_tasks.store.database import Store
-from recon_tasks.store.rows import encode_marks
-from recon_tasks.store.schema import PASSES, Pass
+from recon_tasks.store.graph.database import Store
+from recon_tasks.store.graph.schema import PASSES, Pass
+from recon_tasks.store.updating.rows import encode_marks
 
 _FEW_MARKS = 16  # up to here, searching the bytes for each beats unpacking them
 

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from recon_tasks.model import Edge, EntryPoint, Node, path_of
-from recon_tasks.store.database import Store
-from recon_tasks.store.graph import Graph
-from recon_tasks.store.schema import PASSES, file_rows, key
+from recon_tasks.store.graph.database import Store
+from recon_tasks.store.graph.schema import PASSES, file_rows, key
+from recon_tasks.store.graph.view import Graph
 
 _IN = "IN (SELECT value FROM json_each(?))"
 

@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 
 from recon_tasks.model import Node
-from recon_tasks.store import contents, search
-from recon_tasks.store.contents import Row
-from recon_tasks.store.database import Store
-from recon_tasks.store.files import File
-from recon_tasks.store.knowledge import WorkflowRows
-from recon_tasks.store.outside import Outside
-from recon_tasks.store.readers import Readers
-from recon_tasks.store.rows import Part
-from recon_tasks.store.schema import PASSES, Pass, key, part_number, part_rows
-from recon_tasks.store.slices import Slices
+from recon_tasks.store.graph import contents, search
+from recon_tasks.store.graph.contents import Row
+from recon_tasks.store.graph.database import Store
+from recon_tasks.store.graph.files import File
+from recon_tasks.store.graph.schema import PASSES, Pass, key, part_number, part_rows
+from recon_tasks.store.outputs.knowledge import WorkflowRows
+from recon_tasks.store.outputs.slices import Slices
+from recon_tasks.store.updating.outside import Outside
+from recon_tasks.store.updating.readers import Readers
+from recon_tasks.store.updating.rows import Part
 
 
 class Parts:

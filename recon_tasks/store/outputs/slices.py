@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from recon_tasks.model import SliceId
-from recon_tasks.store.contents import Row
-from recon_tasks.store.database import Store
-from recon_tasks.store.schema import PASSES
+from recon_tasks.store.graph.contents import Row
+from recon_tasks.store.graph.database import Store
+from recon_tasks.store.graph.schema import PASSES
 
 
 class StoredSlice(NamedTuple):

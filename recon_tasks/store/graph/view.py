@@ -10,10 +10,10 @@ from sqlite3 import Connection
 from typing import Any, TypeVar
 
 from recon_tasks.model import Edge, EntryPoint, Node, Unresolved, path_of
-from recon_tasks.store.contents import decode_edges, decode_nodes, kind_bit, unresolved_key
-from recon_tasks.store.database import Store
-from recon_tasks.store.schema import PART_BITS, PASSES, key
-from recon_tasks.store.search import Filter, Index
+from recon_tasks.store.graph.contents import decode_edges, decode_nodes, kind_bit, unresolved_key
+from recon_tasks.store.graph.database import Store
+from recon_tasks.store.graph.schema import PART_BITS, PASSES, key
+from recon_tasks.store.graph.search import Filter, Index
 
 Record = TypeVar("Record", Edge, Unresolved)
 

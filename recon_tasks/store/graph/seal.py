@@ -13,10 +13,10 @@ from xxhash import xxh3_128
 
 from recon_tasks.config import Layout
 from recon_tasks.paths import stamp
-from recon_tasks.store import schema
-from recon_tasks.store.connection import Access, Condition, DatabaseError, is_damage
-from recon_tasks.store.database import Store
-from recon_tasks.store.disk import Folder, touch
+from recon_tasks.store.disk.connection import Access, Condition, DatabaseError, is_damage
+from recon_tasks.store.disk.folder import Folder, touch
+from recon_tasks.store.graph import schema
+from recon_tasks.store.graph.database import Store
 
 NAME = "store.seal"
 

@@ -5,9 +5,9 @@ import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 
-from recon_tasks.store import schema, search
-from recon_tasks.store.connection import Access, connect
-from recon_tasks.store.disk import remove_database
+from recon_tasks.store.disk.connection import Access, connect
+from recon_tasks.store.disk.folder import remove_database
+from recon_tasks.store.graph import schema, search
 
 
 class Store:

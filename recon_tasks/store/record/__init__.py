@@ -1,0 +1,1 @@
+"""What extraction leaves: the manifest, facts remembered by content, and artifacts. Internal."""

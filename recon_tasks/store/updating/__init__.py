@@ -1,0 +1,1 @@
+"""Replace parts of the graph, and keep its indexes true. Internal."""
