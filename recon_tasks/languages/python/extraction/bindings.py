@@ -10,19 +10,7 @@ from recon_tasks.languages.python.extraction.scopes import CLASS, FUNCTION, INLI
 from recon_tasks.languages.python.extraction.slots import NAMED
 from recon_tasks.languages.python.extraction.syntax import ATTRIBUTE, IDENTIFIER, children
 from recon_tasks.languages.python.extraction.walk import Walk, reads
-from recon_tasks.languages.python.facts import (
-    USE,
-    Attribute,
-    Binary,
-    Call,
-    Definition,
-    Derived,
-    Display,
-    Either,
-    Index,
-    Typed,
-    Var,
-)
+from recon_tasks.languages.python.facts import Attribute, Call, Display, Either, Var
 
 
 class Bindings:
@@ -61,7 +49,7 @@ class Bindings:
                 self._variable(scope.prefix + name, target, statement)
             value = self._slots.add(Var(scope.prefix + name, value))
         elif name in scope.annotations:
-            value = self._slots.add(Typed(scope.annotations[name], value))
+            value = self._slots.add(facts.Typed(scope.annotations[name], value))
         elif type(expression) in NAMED or (
             type(expression) is Either and self._slots.is_choice_of_names(value)
         ):
@@ -71,7 +59,7 @@ class Bindings:
     def _variable(self, name: str, target: Node, statement: Node) -> None:
         if name and name not in self._outline.definitions and not name.endswith("."):
             line, end_line = self._text.line(target), self._text.end_line(statement)
-            self._outline.definitions[name] = Definition(name, "variable", line, end_line)
+            self._outline.definitions[name] = facts.Definition(name, "variable", line, end_line)
 
     def bind(self, target: Node, value: int, statement: Node | None = None) -> None:
         kind = target.kind_id
@@ -94,12 +82,14 @@ class Bindings:
         self._walk.descend(target)
         items: tuple[facts.Term, ...] = ()
         if type(source) is Display and source.type in ("tuple", "list"):
-            plain = all(type(self._slots.at(item)) is not Derived for item in source.items)
+            plain = all(type(self._slots.at(item)) is not facts.Derived for item in source.items)
             items = source.items if plain and len(source.items) == len(targets) else ()
         offset = 0
         for position, child in enumerate(targets):
             if child.kind_id in syntax.STARRED:
-                rest = self._slots.add(Display("list", (self._slots.add(Derived("star", value)),)))
+                rest = self._slots.add(
+                    Display("list", (self._slots.add(facts.Derived("star", value)),))
+                )
                 offset = len(targets)
                 for name in children(child):
                     self.bind(name, rest, statement)
@@ -107,7 +97,7 @@ class Bindings:
                 self.bind(child, items[position], statement)  # type: ignore[arg-type]
             else:
                 index = (self._slots.literal("unpack", position - offset),)
-                self.bind(child, value and self._slots.add(Index(value, index)), statement)
+                self.bind(child, value and self._slots.add(facts.Index(value, index)), statement)
         self._walk.depth -= 1
 
     def _set_attribute(self, target: Node, value: int) -> Member | None:
@@ -115,7 +105,7 @@ class Bindings:
         attribute = self._table[slot]
         if type(attribute) is not Attribute or not attribute.base:
             return None
-        self._scopes.sites += (USE, line, slot)
+        self._scopes.sites += (facts.USE, line, slot)
         if slot in self._scopes.current.names:
             self._scopes.current.set(slot, slot)  # no longer narrowed
         receiver = self._slots.at(attribute.base)
@@ -165,14 +155,14 @@ class Bindings:
     @reads("augmented_assignment")
     def augmented(self, node: Node) -> None:
         target = node.child_by_field_id(syntax.LEFT)
-        before, value = (
-            self._walk.read(target),
-            self._walk.read(node.child_by_field_id(syntax.RIGHT)),
-        )
+        before = self._walk.read(target)
+        value = self._walk.read(node.child_by_field_id(syntax.RIGHT))
         if target is not None and target.kind_id == IDENTIFIER:
             operator = (node.child_by_field_id(syntax.OPERATOR) or node).type[:-1]
             known = operator in ("+", "%", "/", "|")
-            self.assign(target, self._slots.add(Binary(operator, before, value)) if known else 0)
+            self.assign(
+                target, self._slots.add(facts.Binary(operator, before, value)) if known else 0
+            )
 
     @reads("named_expression")
     def walrus(self, node: Node) -> int:
@@ -190,34 +180,29 @@ class Bindings:
         for child in node.named_children if only is None else (only,):
             kind = child.kind_id
             if kind == syntax.CALL:
-                if (
-                    type(call := self._table[self._expressions.call(child)]) is Call
-                    and call.arguments
-                ):
+                call = self._table[self._expressions.call(child)]
+                if type(call) is Call and call.arguments:
                     self._grow_list(child, call)
             elif kind != syntax.STRING or self._text.is_format(child):
                 self._walk.read(child)
 
     def _grow_list(self, node: Node, call: Call) -> None:
         """Read `names.append(x)` as `names += [x]`, where `names` is a list made in this scope."""
-        at = self._slots.at
+        at, names = self._slots.at, self._scopes.current.names
         method = at(call.function)
         if type(method) is not Attribute or method.name not in ("append", "extend", "insert"):
             return
         target = node.children[0].child_by_field_id(syntax.OBJECT) or node
-        if (
-            target.kind_id != IDENTIFIER
-            or self._text.name(target) not in self._scopes.current.names
-        ):
+        if target.kind_id != IDENTIFIER or self._text.name(target) not in names:
             return
         current = at(method.base)
         while type(current) is Var or type(current) is Either:
             current = at(current.value if isinstance(current, Var) else current.options[-1])
-        if type(current) is Binary or (type(current) is Display and current.type == "list"):
+        if type(current) is facts.Binary or (type(current) is Display and current.type == "list"):
             more = call.arguments[-1]
             if method.name != "extend":
                 more = self._slots.add(Display("list", (more,)))
-            self.assign(target, self._slots.add(Binary("+", method.base, more)))
+            self.assign(target, self._slots.add(facts.Binary("+", method.base, more)))
 
     @reads("delete_statement")
     def delete(self, node: Node) -> None:
@@ -232,13 +217,10 @@ class Bindings:
 
     @reads("global_statement", "nonlocal_statement")
     def foreign(self, node: Node) -> None:
+        scope = self._scopes.current
         for name in map(self._text.name, children(node)):
-            home = (
-                self._scopes.module
-                if node.type == "global_statement"
-                else self._scopes.current.parent
-            )
+            home = self._scopes.module if node.type == "global_statement" else scope.parent
             while home is not None and home.kind != MODULE and name not in home.history:
                 home = home.parent
-            if home is not None and self._scopes.current.kind == FUNCTION:
-                self._scopes.current.foreign[name] = home
+            if home is not None and scope.kind == FUNCTION:
+                scope.foreign[name] = home

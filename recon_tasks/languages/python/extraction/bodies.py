@@ -14,17 +14,7 @@ from recon_tasks.languages.python.extraction.imports import Imports
 from recon_tasks.languages.python.extraction.outline import Outline
 from recon_tasks.languages.python.extraction.scopes import Scope, Scopes
 from recon_tasks.languages.python.extraction.walk import Walk
-from recon_tasks.languages.python.facts import (
-    Argument,
-    Attribute,
-    Call,
-    Derived,
-    Display,
-    FunctionHeader,
-    Quoted,
-    Receiver,
-    Typed,
-)
+from recon_tasks.languages.python.facts import Call, Derived, Display, FunctionHeader
 
 
 class Bodies:
@@ -54,19 +44,21 @@ class Bodies:
             is_receiver = scope.owner and not position
             if name != parameter.name:
                 kind = "dict" if parameter.name.startswith("**") else "tuple"
-                each = add(Typed(parameter.annotation)) if parameter.annotation else 0
+                each = add(facts.Typed(parameter.annotation)) if parameter.annotation else 0
                 slot = add(Display(kind, (add(Derived("many", each)),)))
             elif parameter.annotation:
-                slot = add(Typed(parameter.annotation, add(Argument(definition.name, name))))
+                slot = add(
+                    facts.Typed(parameter.annotation, add(facts.Argument(definition.name, name)))
+                )
                 scope.annotations[name] = parameter.annotation  # type: ignore[assignment]
             elif is_receiver:
                 is_class = header.binding in ("classmethod", "static")
                 for decorator in definition.decorators:
                     is_class = is_class or decorator.endswith("classproperty")
-                receiver = Receiver(scope.owner, is_class)
+                receiver = facts.Receiver(scope.owner, is_class)
                 slot = self._slots.shared((scope.owner, is_class, None), receiver)
             else:
-                slot = add(Argument(definition.name, name))
+                slot = add(facts.Argument(definition.name, name))
             if is_receiver and name == parameter.name:
                 scope.receiver = slot
             self._bindings.store(name, slot)
@@ -91,11 +83,11 @@ class Bodies:
             name = ""
             while slot not in outer:
                 expression = self._slots.at(slot)
-                if type(expression) is Attribute:
+                if type(expression) is facts.Attribute:
                     slot, name = expression.base, name or expression.name
                 elif type(expression) is Call:
                     slot = expression.function
-                elif type(expression) is Quoted:
+                elif type(expression) is facts.Quoted:
                     slot, name = expression.value, name or expression.text
                 else:
                     break

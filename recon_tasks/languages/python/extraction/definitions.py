@@ -10,19 +10,10 @@ from recon_tasks.languages.python.extraction.bindings import Bindings
 from recon_tasks.languages.python.extraction.bodies import Bodies
 from recon_tasks.languages.python.extraction.expressions import Expressions
 from recon_tasks.languages.python.extraction.outline import Outline
-from recon_tasks.languages.python.extraction.scopes import CLASS, FUNCTION, INLINE, Scope, Scopes
+from recon_tasks.languages.python.extraction.scopes import CLASS, FUNCTION, Scope, Scopes
 from recon_tasks.languages.python.extraction.syntax import IDENTIFIER, children
 from recon_tasks.languages.python.extraction.walk import Walk, reads
-from recon_tasks.languages.python.facts import (
-    ClassHeader,
-    Defined,
-    Definition,
-    FunctionHeader,
-    Index,
-    Parameter,
-    Quoted,
-    TypeParameter,
-)
+from recon_tasks.languages.python.facts import Definition, FunctionHeader, Parameter
 
 _IMPLICIT = {
     "__new__": "static",
@@ -80,9 +71,8 @@ class Definitions:
         self, node: Node, body: Node | None, kind: str, is_overload: bool
     ) -> tuple[Definition, bool]:
         """The definition, and whether this is the statement that gives it its lines."""
-        name = self._scopes.current.prefix + self._text.name(
-            node.child_by_field_id(syntax.NAME) or node
-        )
+        own = self._text.name(node.child_by_field_id(syntax.NAME) or node)
+        name = self._scopes.current.prefix + own
         known = self._outline.definitions.get(name)
         if known is not None:
             if known.kind != "variable" and (is_overload or name not in self._overloaded):
@@ -134,17 +124,17 @@ class Definitions:
         """Open a scope for `[T, U: Bound]`, if there is such a list."""
         if node is None:
             return ()
-        self._scopes.current = Scope(INLINE, self._scopes.current.definition, self._scopes.current)
-        self._scopes.current.finished = True  # unlike a comprehension, it sees a class's names
+        self._scopes.enter_inline().finished = (
+            True  # unlike a comprehension, it sees a class's names
+        )
         names = []
         for parameter in children(node):
             name, bound = parameter, None
             while name.kind_id != IDENTIFIER and (inner := children(name)):
                 name, bound = inner[0], inner[1] if len(inner) > 1 else bound
             names.append(self._text.name(name))
-            self._bindings.store(
-                names[-1], self._slots.add(TypeParameter(names[-1], self._walk.annotation(bound)))
-            )
+            variable = facts.TypeParameter(names[-1], self._walk.annotation(bound))
+            self._bindings.store(variable.name, self._slots.add(variable))
         return tuple(names)
 
     @reads("class_definition")
@@ -152,10 +142,9 @@ class Definitions:
         outer, body = self._scopes.current, node.child_by_field_id(syntax.BODY)
         definition, is_first = self._define(node, body, "class", False)
         self._scopes.sites = definition.sites
-        header = ClassHeader(decorators=self._decorators(decorators))
-        header.type_parameters = self._type_parameters(
-            node.child_by_field_id(syntax.TYPE_PARAMETERS)
-        )
+        header = facts.ClassHeader(decorators=self._decorators(decorators))
+        listed = node.child_by_field_id(syntax.TYPE_PARAMETERS)
+        header.type_parameters = self._type_parameters(listed)
         arguments = node.child_by_field_id(syntax.SUPERCLASSES)
         for argument in children(arguments) if arguments is not None else ():
             if argument.kind_id == syntax.KEYWORD_ARGUMENT:
@@ -174,22 +163,20 @@ class Definitions:
         self._walk.read(body)
         self._close(scope)
         self._scopes.enter(outer)
-        slot = self._slots.shared((True, definition.name), Defined(definition.name, True))
+        slot = self._slots.defined(definition.name, is_class=True)
         self._bindings.store(definition.name[len(outer.prefix) :], slot)
 
     def _base(self, node: Node) -> int:
         if node.kind_id == syntax.SUBSCRIPT:
             node, *rest = children(node)
             base, line = self._expressions.mention(node)
-            slot = self._slots.add(
-                Index(base, tuple([self._walk.annotation(item) for item in rest]))
-            )
+            slot = self._slots.add(facts.Index(base, tuple(map(self._walk.annotation, rest))))
         else:
             base, line = self._expressions.mention(node)
             slot = base
         name = node.child_by_field_id(syntax.MEMBER) or node
         if name.kind_id == IDENTIFIER:
-            base = self._slots.add(Quoted(self._text.name(name), base))
+            base = self._slots.add(facts.Quoted(self._text.name(name), base))
         self._scopes.sites += (facts.BASE, line, base)
         return slot
 
@@ -234,9 +221,7 @@ class Definitions:
         if body is not None:
             self._bodies.defer(scope, header, body)
         self._scopes.enter(outer)
-        self._bindings.store(
-            name, self._slots.shared((False, definition.name), Defined(definition.name))
-        )
+        self._bindings.store(name, self._slots.defined(definition.name, is_class=False))
 
     def _parameters(self, node: Node | None) -> tuple[Parameter, ...]:
         parameters = []
@@ -252,10 +237,8 @@ class Definitions:
                     parameter.annotation = self._walk.annotation(annotation) or None
                     parameter.written = self._text.one_line(annotation)
                 if default is not None:
-                    parameter.default, parameter.has_default = (
-                        self._walk.read(default) or None,
-                        True,
-                    )
+                    parameter.default = self._walk.read(default) or None
+                    parameter.has_default = True
                 parameters.append(parameter)
         return tuple(parameters)
 
@@ -263,7 +246,7 @@ class Definitions:
     def lambda_(self, node: Node) -> None:
         outer = self._scopes.current
         parameters = self._parameters(node.child_by_field_id(syntax.PARAMETERS))
-        self._scopes.current = Scope(INLINE, outer.definition, outer)
+        self._scopes.enter_inline()
         for parameter in parameters:
             self._bindings.store(parameter.name.lstrip("*"), 0)
         self._walk.read(node.child_by_field_id(syntax.BODY))
@@ -272,10 +255,8 @@ class Definitions:
     @reads("type_alias_statement")
     def type_alias(self, node: Node) -> None:
         left, right = node.child_by_field_id(syntax.LEFT), node.child_by_field_id(syntax.RIGHT)
-        target, outer = (
-            left.children[0] if left and left.child_count else node,
-            self._scopes.current,
-        )
+        target = left.children[0] if left and left.child_count else node
+        outer = self._scopes.current
         if target.kind_id == syntax.GENERIC_TYPE:
             self._type_parameters(target.children[-1])
             target = target.children[0]

@@ -9,21 +9,14 @@ from recon_tasks.languages.python.extraction import syntax
 from recon_tasks.languages.python.extraction.literals import Literals
 from recon_tasks.languages.python.extraction.scopes import Scope, Scopes
 from recon_tasks.languages.python.extraction.slots import NAMED
-from recon_tasks.languages.python.extraction.syntax import ATTRIBUTE, EXTRAS, IDENTIFIER, children
-from recon_tasks.languages.python.extraction.walk import Walk, reads
-from recon_tasks.languages.python.facts import (
-    OWNER,
-    USE,
-    Attribute,
-    Binary,
-    Call,
-    Defined,
-    Derived,
-    Either,
-    Import,
-    Index,
-    Quoted,
+from recon_tasks.languages.python.extraction.syntax import (
+    ATTRIBUTE,
+    CONSTANTS,
+    IDENTIFIER,
+    children,
 )
+from recon_tasks.languages.python.extraction.walk import Walk, reads
+from recon_tasks.languages.python.facts import OWNER, USE, Attribute, Call, Either, Index
 
 MAX_SPLIT = 200
 """A longer dotted name is walked, so that the limit on nesting holds for it."""
@@ -91,10 +84,10 @@ class Expressions:
             self._walk.descend(base)
             owner = self.attribute(base, OWNER)
             self._walk.depth -= 1
-        else:  # the grammar reads `*a.b` as `(*a).b`
-            owner = (
-                self._walk.read_inner(base) if kind == syntax.LIST_SPLAT else self._walk.read(base)
-            )
+        elif kind == syntax.LIST_SPLAT:  # the grammar reads `*a.b` as `(*a).b`
+            owner = self._walk.read_inner(base)
+        else:
+            owner = self._walk.read(base)
         return self._slots.attribute(owner, self._text.name(name)), self._text.line(name)
 
     @reads("attribute")
@@ -136,7 +129,7 @@ class Expressions:
                 if expression == "super" and not arguments:
                     arguments = self._super_arguments()
             elif name is not None:  # kept, to name the call if it stays unresolved
-                function = self._slots.shared((name, function, 0), Quoted(name, function))
+                function = self._slots.shared((name, function, 0), facts.Quoted(name, function))
             slot = self._slots.add(Call(function, arguments, keywords))
         self._walk.quoting = quoting
         self._scopes.sites += (kind, line, slot)
@@ -152,9 +145,7 @@ class Expressions:
             kind = child.kind_id
             if kind in syntax.COLLECTIONS:
                 self.skim(child)
-            elif kind not in syntax.CONSTANTS and (
-                kind != syntax.STRING or self._text.is_format(child)
-            ):
+            elif kind not in CONSTANTS and (kind != syntax.STRING or self._text.is_format(child)):
                 self._walk.rules[kind](child)
         self._walk.depth -= 1
 
@@ -164,7 +155,7 @@ class Expressions:
             scope = scope.parent
         if scope is None:
             return ()
-        return self._slots.shared((True, scope.owner), Defined(scope.owner, True)), scope.receiver
+        return self._slots.defined(scope.owner, is_class=True), scope.receiver
 
     def arguments(self, node: Node | None) -> tuple[tuple[int, ...], tuple[tuple[str, int], ...]]:
         if node is None or node.kind_id != syntax.ARGUMENT_LIST:
@@ -184,13 +175,13 @@ class Expressions:
                 keywords.append((self._text.name(name), value))
             elif kind == syntax.DICTIONARY_SPLAT:
                 keywords.append(("**", self._walk.read_inner(child)))
-            elif kind not in EXTRAS:
+            elif kind not in syntax.EXTRAS:
                 positional.append(self._walk.read(child))
         return tuple(positional), tuple(keywords)
 
     @reads("list_splat", "dictionary_splat", "parenthesized_list_splat")
     def star(self, node: Node) -> int:
-        return self._slots.add(Derived("star", self._walk.read_inner(node)))
+        return self._slots.add(facts.Derived("star", self._walk.read_inner(node)))
 
     @reads("await")
     def await_(self, node: Node) -> int:
@@ -199,10 +190,9 @@ class Expressions:
     @reads("yield")
     def yield_(self, node: Node) -> int:
         value = self._walk.read_inner(node)
-        delegates = node.child_count > 2 and node.children[1].type == "from"
-        self._scopes.current.yielded.append(
-            self._slots.derived("iter", value) if delegates else value
-        )
+        if node.child_count > 2 and node.children[1].type == "from":
+            value = self._slots.derived("iter", value)
+        self._scopes.current.yielded.append(value)
         return 0
 
     @reads("subscript", "generic_type")
@@ -223,19 +213,19 @@ class Expressions:
             return self._slots.derived("slice", base)
         slot = self._slots.add(Index(base, items))
         if self._may_be_environ(base):
-            self._scopes.site(facts.KEY, self._text.line(node), slot)
+            self._scopes.site(facts.KEY, node, slot)
         return slot
 
     def _may_be_environ(self, slot: facts.Term) -> bool:
         """Whether to note the keys read from this. Linking checks what it really is."""
         expression = self._slots.at(slot)
-        if type(expression) is Attribute or type(expression) is Import:
+        if type(expression) is Attribute or type(expression) is facts.Import:
             return expression.name == "environ"
         if type(expression) is Either and len(expression.options) == 1:
             return self._may_be_environ(expression.options[0])
         if type(expression) is str:
             bound = self._scopes.module.names.get(expression, slot)
-            is_imported = bound != slot and type(self._slots.at(bound)) is Import
+            is_imported = bound != slot and type(self._slots.at(bound)) is facts.Import
             return is_imported and self._may_be_environ(bound)
         return False
 
@@ -243,11 +233,7 @@ class Expressions:
     def comparison(self, node: Node) -> int:
         operands = [self._walk.read(child) for child in node.named_children]
         if len(operands) == 2 and self._may_be_environ(operands[1]):
-            self._scopes.site(
-                facts.KEY,
-                self._text.line(node),
-                self._slots.add(Index(operands[1], (operands[0],))),
-            )
+            self._scopes.site(facts.KEY, node, self._slots.add(Index(operands[1], (operands[0],))))
         return 0
 
     @reads("member_type")
@@ -258,7 +244,7 @@ class Expressions:
     @reads("union_type")
     def union_type(self, node: Node) -> int:
         left, *_, right = children(node)
-        return self._slots.add(Binary("|", self._walk.read(left), self._walk.read(right)))
+        return self._slots.add(facts.Binary("|", self._walk.read(left), self._walk.read(right)))
 
     @reads("binary_operator")
     def binary(self, node: Node) -> int:
@@ -272,5 +258,5 @@ class Expressions:
             right = self._walk.read(link.child_by_field_id(syntax.RIGHT))
             operator = (link.child_by_field_id(syntax.OPERATOR) or link).type
             known = (slot or right) and operator in ("+", "%", "/", "|")
-            slot = self._slots.add(Binary(operator, slot, right)) if known else 0
+            slot = self._slots.add(facts.Binary(operator, slot, right)) if known else 0
         return slot

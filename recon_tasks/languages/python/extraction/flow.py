@@ -40,7 +40,7 @@ class Flow:
     ) -> None:
         self._walk, self._text, self._scopes = walk, walk.text, scopes
         self._slots, self._table = scopes.slots, scopes.slots.table
-        self._outline, self._conditions = outline, conditions
+        self._main_blocks, self._conditions = outline.main_blocks, conditions
         self._bindings, self._imports = bindings, imports
 
     def _branch(self, known: Changes, nodes: Iterable[Node | None]) -> tuple[Changes, bool]:
@@ -90,9 +90,7 @@ class Flow:
                 self._imports.flags = before | (facts.TYPE_ONLY if typing and typing[1] else 0)
                 failed = failed | fails
                 if scope.kind == MODULE and block is not None and _MAIN.fullmatch(written):
-                    self._outline.main_blocks.append(
-                        (self._text.line(clause), self._text.end_line(block))
-                    )
+                    self._main_blocks.append((self._text.line(clause), self._text.end_line(block)))
             elif clause.is_error:
                 self._walk.read(clause)
         if not exhaustive:
@@ -119,9 +117,7 @@ class Flow:
         fork = scope.fork()
         scope.narrow(holds)
         if target is not None:
-            self._bindings.bind(
-                target, self._slots.derived("aiter" if syntax.is_async(node) else "iter", source)
-            )
+            self._bind_each(node, target, source)
         self._walk.read(node.child_by_field_id(syntax.BODY))
         changes, _ = scope.rewind(fork)
         for name, slot in carried.items():
@@ -134,6 +130,10 @@ class Flow:
         if (otherwise := node.child_by_field_name("alternative")) is not None:
             scope.join([({}, False), self._branch({}, [otherwise])], self._slots)
 
+    def _bind_each(self, loop: Node, target: Node, source: int) -> None:
+        operation = "aiter" if syntax.is_async(loop) else "iter"
+        self._bindings.bind(target, self._slots.derived(operation, source))
+
     @reads(*_COMPREHENSIONS)
     def comprehension(self, node: Node) -> int:
         outer = self._scopes.current
@@ -143,8 +143,7 @@ class Flow:
             if clause.kind_id == syntax.FOR_IN_CLAUSE and len(found := children(clause)) > 1:
                 source = self._walk.read(found[1])  # the first is evaluated in the outer scope
                 self._scopes.current = inner
-                operation = "aiter" if syntax.is_async(clause) else "iter"
-                self._bindings.bind(found[0], self._slots.derived(operation, source))
+                self._bind_each(clause, found[0], source)
             else:
                 for test in children(clause):
                     self._scopes.current.narrow(self._conditions.condition(test)[0])
@@ -160,9 +159,8 @@ class Flow:
 
     @reads("return_statement")
     def return_(self, node: Node) -> None:
-        self._scopes.current.returned.append(
-            self._walk.read_inner(node) if node.child_count > 1 else self._slots.none
-        )
+        value = self._walk.read_inner(node) if node.child_count > 1 else self._slots.none
+        self._scopes.current.returned.append(value)
         self._scopes.current.ended = True
 
     @reads("continue_statement")
@@ -229,9 +227,8 @@ class Flow:
             if child.kind_id == syntax.AS_PATTERN:
                 classes = self._walk.read(child.children[0])
                 is_group = node.children[1].type == "*"
-                self._bindings.bind(
-                    child.children[-1], 0 if is_group else self._slots.derived("caught", classes)
-                )
+                caught = 0 if is_group else self._slots.derived("caught", classes)
+                self._bindings.bind(child.children[-1], caught)
             else:
                 self._walk.read(child)
 

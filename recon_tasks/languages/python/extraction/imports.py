@@ -26,7 +26,7 @@ class Imports:
                 continue
             module, alias = self._aliased(child)
             slot = self._slots.add(Import(module))
-            self._scopes.site(self.flags, self._text.line(node), slot)
+            self._scopes.site(self.flags, node, slot)
             top = module.partition(".")[0]
             self._bindings.store(
                 alias or top, slot if alias or top == module else self._slots.add(Import(top))
@@ -42,13 +42,11 @@ class Imports:
         for child in names:
             if child.kind_id == syntax.WILDCARD_IMPORT:
                 self._outline.stars.append(Import(module, "", level))
-                self._scopes.site(
-                    self.flags, self._text.line(node), self._slots.add(self._outline.stars[-1])
-                )
+                self._scopes.site(self.flags, node, self._slots.add(self._outline.stars[-1]))
             elif not child.is_error:
                 name, alias = self._aliased(child)
                 slot = self._slots.add(Import(module, name, level))
-                self._scopes.site(self.flags, self._text.line(node), slot)
+                self._scopes.site(self.flags, node, slot)
                 self._bindings.store(alias or name, slot)
 
     def _aliased(self, node: Node) -> tuple[str, str]:

@@ -106,15 +106,15 @@ class Literals:
         return self._piece(joined, True)
 
     def _quoted(self, node: Node, written: str) -> int:
-        slot, line = 0, self._text.line(node)
+        slot = 0
         if written != "None" and _DOTTED.fullmatch(written):
             for dots, name in enumerate(written.split("."), -written.count(".")):
                 slot = self._slots.attribute(slot, name) if slot else self._scopes.find(name)
                 if not slot:
                     break
-                self._scopes.site(facts.OWNER if dots else USE, line, slot)
+                self._scopes.site(facts.OWNER if dots else USE, node, slot)
         else:
-            with self._text.quoted(written, line) as root:
+            with self._text.quoted(written, self._text.line(node)) as root:
                 if not root.has_error and root.child_count == 1:
                     statement = root.children[0]
                     if statement.kind_id == syntax.EXPRESSION_STATEMENT:

@@ -76,5 +76,5 @@ class Patterns:
         slot = self._expressions.identifier(names[0])
         for name in names[1:]:
             slot = self._slots.attribute(slot, self._text.name(name))
-            self._scopes.site(USE, self._text.line(name), slot)
+            self._scopes.site(USE, name, slot)
         return slot

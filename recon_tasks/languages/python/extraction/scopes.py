@@ -6,6 +6,8 @@ point; branches are read from the same start and their results joined.
 
 from collections.abc import Sequence
 
+from tree_sitter import Node
+
 from recon_tasks.languages.python.extraction.slots import Slots
 from recon_tasks.languages.python.extraction.walk import Walk
 from recon_tasks.languages.python.facts import Definition, Earlier
@@ -109,8 +111,12 @@ class Scopes:
     def enter(self, scope: Scope) -> None:
         self.current, self.sites = scope, scope.definition.sites
 
-    def site(self, kind: int, line: int, slot: int) -> None:
-        self.sites += (kind, line, slot)
+    def enter_inline(self) -> Scope:
+        self.current = Scope(INLINE, self.current.definition, self.current)
+        return self.current
+
+    def site(self, kind: int, node: Node, slot: int) -> None:
+        self.sites += (kind, self._walk.text.line(node), slot)
 
     def bound_global(self, name: str) -> None:
         """The module binds a name. What read it before now meant something else."""

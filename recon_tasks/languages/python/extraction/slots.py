@@ -2,21 +2,13 @@
 
 from collections.abc import Hashable, Sequence
 
-from recon_tasks.languages.python.facts import (
-    Attribute,
-    Defined,
-    Derived,
-    Either,
-    Import,
-    Literal,
-    Term,
-    Var,
-)
+from recon_tasks.languages.python import facts
+from recon_tasks.languages.python.facts import Defined, Either, Term
 
 MAX_OPTIONS = 16
 """A name that may hold more different things than this is unknown."""
 
-NAMED = frozenset((str, Import, Defined, Var))
+NAMED = frozenset((str, facts.Import, Defined, facts.Var))
 """Terms that name something, so that mentioning one is a use."""
 
 
@@ -38,11 +30,14 @@ class Slots:
 
     def attribute(self, base: int, name: str) -> int:
         key = base, name
-        return self.known.get(key) or self._keep(key, Attribute(base, name))
+        return self.known.get(key) or self._keep(key, facts.Attribute(base, name))
 
     def literal(self, type: str, value: str | int | float | bool | None = None) -> int:
         key = type, value
-        return self.known.get(key) or self._keep(key, Literal(type, value))
+        return self.known.get(key) or self._keep(key, facts.Literal(type, value))
+
+    def defined(self, name: str, *, is_class: bool) -> int:
+        return self.shared((is_class, name), Defined(name, is_class))
 
     def _keep(self, key: Hashable, term: Term) -> int:
         slot = self.known[key] = len(self.table)
@@ -64,7 +59,7 @@ class Slots:
         return self.add(Either(tuple(options))) if 0 < len(options) <= MAX_OPTIONS else 0
 
     def derived(self, operation: str, base: int) -> int:
-        return self.add(Derived(operation, base)) if base else 0
+        return self.add(facts.Derived(operation, base)) if base else 0
 
     def at(self, term: Term) -> Term:
         """What a term's field refers to. In a body that is a slot, which its type can't say."""

@@ -4,11 +4,7 @@ from recon_tasks.languages.lookups import Lookups
 from recon_tasks.languages.python.facts import Call
 from recon_tasks.languages.python.linking import library
 from recon_tasks.languages.python.linking.evaluation import Evaluation, Evaluator, Hooks
-from recon_tasks.languages.python.linking.generics import (
-    Generics,
-    instance_of,
-    upper_bound,
-)
+from recon_tasks.languages.python.linking.generics import Generics, instance_of, upper_bound
 from recon_tasks.languages.python.linking.members import Members
 from recon_tasks.languages.python.linking.names import Names
 from recon_tasks.languages.python.linking.overloads import Overloads

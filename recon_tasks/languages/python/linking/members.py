@@ -4,9 +4,7 @@ from recon_tasks.languages.lookups import Lookups
 from recon_tasks.languages.python.linking import library
 from recon_tasks.languages.python.linking.classes import Base, Classes
 from recon_tasks.languages.python.linking.evaluation import Hooks
-from recon_tasks.languages.python.linking.generics import (
-    upper_bound,
-)
+from recon_tasks.languages.python.linking.generics import upper_bound
 from recon_tasks.languages.python.linking.names import Names
 from recon_tasks.languages.python.linking.values import (
     Class,

@@ -8,9 +8,7 @@ from recon_tasks.languages.lookups import Lookups
 from recon_tasks.languages.python.facts import Call
 from recon_tasks.languages.python.linking.classes import Base, Classes
 from recon_tasks.languages.python.linking.evaluation import Evaluation, Evaluator
-from recon_tasks.languages.python.linking.generics import (
-    upper_bound,
-)
+from recon_tasks.languages.python.linking.generics import upper_bound
 from recon_tasks.languages.python.linking.signatures import Signature, Signatures, is_spread
 from recon_tasks.languages.python.linking.values import (
     Class,

@@ -3,18 +3,9 @@
 from recon_tasks.languages.python.linking import library
 from recon_tasks.languages.python.linking.calls import Calls
 from recon_tasks.languages.python.linking.classes import Classes
-from recon_tasks.languages.python.linking.generics import (
-    instance_of,
-    upper_bound,
-)
+from recon_tasks.languages.python.linking.generics import instance_of, upper_bound
 from recon_tasks.languages.python.linking.members import Members
-from recon_tasks.languages.python.linking.values import (
-    Class,
-    Instance,
-    Value,
-    options,
-    union,
-)
+from recon_tasks.languages.python.linking.values import Class, Instance, Value, options, union
 from recon_tasks.languages.python.linking.variables import Variables
 
 

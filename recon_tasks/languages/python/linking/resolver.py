@@ -20,9 +20,7 @@ from recon_tasks.languages.python.linking.names import Names
 from recon_tasks.languages.python.linking.overloads import Overloads
 from recon_tasks.languages.python.linking.protocols import Protocols
 from recon_tasks.languages.python.linking.signatures import Signatures
-from recon_tasks.languages.python.linking.values import (
-    Value,
-)
+from recon_tasks.languages.python.linking.values import Value
 from recon_tasks.languages.python.linking.variables import Variables
 from recon_tasks.languages.python.linking.written import Written
 
@@ -46,7 +44,8 @@ class Resolver:
         self.classes, self.members, self.calls = classes, members, calls
         self.qualname, self.fields, self.ancestry = names.qualname, names.fields, classes.ancestry
         self.attribute, self.follow = members.attribute, variables.follow
-        self.awaited = protocols.awaited
+        self.read, self.result = variables.read, calls.result
+        self.each, self.awaited = protocols.each, protocols.awaited
 
     def frame(self, path: str, receiver: Value = None, slots: Sequence[Term] = ()) -> Frame:
         return Frame(self._semantics, path, receiver, slots)
@@ -58,12 +57,3 @@ class Resolver:
     def strings(self, path: str, name: str) -> list[str | None]:
         """The items of a global list of strings, with None for each that is unknown."""
         return [item.text() for item in self.written(path, name).items()]
-
-    def read(self, reference: Value) -> Value:
-        return self._semantics.variables.read(reference)
-
-    def result(self, callee: Value) -> Value:
-        return self.calls.result(callee)
-
-    def each(self, iterable: Value) -> Value:
-        return self._semantics.protocols.each(iterable)

@@ -5,7 +5,9 @@ the name of an environment variable or a decorator's options need.
 """
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
+from recon_tasks.languages.kit.text import either, only
 from recon_tasks.languages.python import facts
 from recon_tasks.languages.python.facts import Term
 from recon_tasks.languages.python.linking.frames import Frame
@@ -99,19 +101,21 @@ class Written:
         return None if UNKNOWN in found else found
 
     def _string(self, steps: list[int], hops: int) -> str:
-        found = set()
+        found = []
         for written in self._choices(steps, hops):
             match written.expression:
                 case facts.Literal("str" | "int", value) if value is not None:
-                    found.add(str(value))
+                    found.append(str(value))
                 case facts.Format(pieces):
-                    found.add("".join([written._at(it)._string(steps, hops + 1) for it in pieces]))
+                    found.append(written._joined(pieces, steps, hops + 1))
                 case facts.Binary("+", left, right):
-                    sides = [written._at(it)._string(steps, hops + 1) for it in (left, right)]
-                    found.add("".join(sides))
+                    found.append(written._joined((left, right), steps, hops + 1))
                 case _:
-                    found.add(UNKNOWN)
-        return found.pop() if len(found) == 1 else UNKNOWN
+                    found.append(UNKNOWN)
+        return only(either(found))
+
+    def _joined(self, pieces: tuple[Term, ...], steps: list[int], hops: int) -> str:
+        return "".join([self._at(piece)._string(steps, hops) for piece in pieces])
 
     def items(self) -> list["Written"]:
         """All that a list, tuple or set may hold, through `+`, `*`, `append` and branches.
@@ -151,35 +155,29 @@ class Written:
     def call(self) -> "Invocation | None":
         """The call whose result it is."""
         written = self if type(self.expression) is facts.Call else self.follow()
-        return (
-            Invocation(written.frame, written.expression)
-            if type(written.expression) is facts.Call
-            else None
-        )
+        call = written.expression
+        return Invocation(written.frame, call) if type(call) is facts.Call else None
 
 
-class Invocation:
+class Invocation(NamedTuple):
     """A call, as it is written."""
 
-    __slots__ = ("_call", "_frame")
-
-    def __init__(self, frame: Frame, call: facts.Call) -> None:
-        self._frame, self._call = frame, call
+    frame: Frame
+    call: facts.Call
 
     @property
     def function(self) -> Written:
-        return Written(self._frame, self._call.function)
+        return Written(self.frame, self.call.function)
 
     @property
     def arguments(self) -> list[Written]:
-        return [Written(self._frame, it) for it in self._call.arguments]
+        return [Written(self.frame, it) for it in self.call.arguments]
 
     @property
     def keywords(self) -> dict[str, Written]:
-        return {name: Written(self._frame, it) for name, it in self._call.keywords}
+        return {name: Written(self.frame, it) for name, it in self.call.keywords}
 
-    def argument(self, position: int | None, name: str = "") -> Written | None:
+    def argument(self, position: int, name: str) -> Written | None:
         """The argument at a position or under a name."""
-        if position is not None and position < len(self._call.arguments):
-            return Written(self._frame, self._call.arguments[position])
-        return self.keywords.get(name)
+        arguments = self.arguments
+        return arguments[position] if position < len(arguments) else self.keywords.get(name)
