@@ -105,14 +105,12 @@ class Flow:
         target = node.child_by_field_id(syntax.LEFT)
         source = self._walk.read(node.child_by_field_id(syntax.RIGHT))
         # In `last = None`, then a loop that sets `last`, each round sees the one before.
-        carried = {
-            name: add(Either((self._slots.none,)))
-            for name in sorted(scope.blanks)[:MAX_CARRIED]
-            if scope.names.get(name) == self._slots.none
-        }
+        carried = []
+        for name in sorted(scope.blanks)[:MAX_CARRIED]:
+            if scope.names.get(name) == self._slots.none:
+                scope.set(name, slot := add(Either((self._slots.none,))))
+                carried.append((name, slot, len(scope.history.get(name, ()))))
         scope.blanks.clear()
-        scope.narrow(dict(carried.items()))
-        counts = {name: len(scope.history.get(name, ())) for name in carried}
         holds = self._conditions.condition(node.child_by_field_id(syntax.CONDITION))[0]
         fork = scope.fork()
         scope.narrow(holds)
@@ -120,8 +118,8 @@ class Flow:
             self._bind_each(node, target, source)
         self._walk.read(node.child_by_field_id(syntax.BODY))
         changes, _ = scope.rewind(fork)
-        for name, slot in carried.items():
-            later = scope.history.get(name, [])[counts[name] :]
+        for name, slot, count in carried:
+            later = scope.history.get(name, [])[count:]
             self._table[slot] = Either((self._slots.either([self._slots.none, *later]),))
             if not later:
                 scope.set(name, self._slots.none)

@@ -11,7 +11,10 @@ from recon_tasks.languages.kit.syntax import errors, problems
 from recon_tasks.languages.python.extraction.syntax import GRAMMAR
 from recon_tasks.languages.python.extraction.text import Text
 
-_COMMENT_RUN = re.compile(rb"\n[ \t\f]*+#[^\n]*+(?:\n(?:\s|\\\n)*+#[^\n]*+){32,}+")
+MAX_RUN = 32
+"""A run of more comment lines than this is parsed as one line."""
+
+_COMMENT_RUN = re.compile(rb"\n[ \t\f]*+#[^\n]*+(?:\n(?:\s|\\\n)*+#[^\n]*+){%d,}+" % MAX_RUN)
 
 
 def parse(content: bytes) -> tuple[Text, Node, list[tuple[int, str]]]:
@@ -28,7 +31,8 @@ def parse(content: bytes) -> tuple[Text, Node, list[tuple[int, str]]]:
 
 
 def _tree(content: bytes) -> Node:
-    content = join_comments(content)
+    if content.count(b"#") > MAX_RUN:
+        content = _join_comments(content)
     root = GRAMMAR.parse(content)
     if not root.has_error:
         return root
@@ -38,7 +42,7 @@ def _tree(content: bytes) -> Node:
     return root if bridged == content else GRAMMAR.parse(bridged)
 
 
-def join_comments(content: bytes) -> bytes:
+def _join_comments(content: bytes) -> bytes:
     """Make one line of each long run of comment lines, keeping every offset.
 
     At each comment the parser looks past all that follow it, so a run would cost its square. Lines

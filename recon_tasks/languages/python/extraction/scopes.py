@@ -77,15 +77,17 @@ class Scope:
 
     def join(self, branches: Sequence[tuple[Changes, bool]], slots: Slots) -> None:
         """Continue from the end of any of the branches."""
-        live = [changes for changes, ended in branches if not ended]
+        options: dict[Key, list[int]] = {}
+        live = 0
+        for changes, ended in branches:
+            if not ended:
+                live += 1
+                for key, slot in changes.items():
+                    options.setdefault(key, []).append(slot)
         if not live:
             self.ended = True
-        options: dict[Key, list[int]] = {}
-        for changes in live:
-            for key, slot in changes.items():
-                options.setdefault(key, []).append(slot)
         for key, found in options.items():
-            if len(found) < len(live):
+            if len(found) < live:
                 before = self.names.get(key, key if type(key) is int else None)
                 if before is not None:
                     found.insert(0, before)

@@ -37,7 +37,8 @@ class Slots:
         return self.known.get(key) or self._keep(key, facts.Literal(type, value))
 
     def defined(self, name: str, *, is_class: bool) -> int:
-        return self.shared((is_class, name), Defined(name, is_class))
+        key = is_class, name
+        return self.known.get(key) or self._keep(key, Defined(name, is_class))
 
     def _keep(self, key: Hashable, term: Term) -> int:
         slot = self.known[key] = len(self.table)

@@ -93,7 +93,7 @@ class Source:
 
 
 class Extension(NamedTuple):
-    """A library's conventions. Give only the parts that it needs."""
+    """A library's conventions. Give only the hooks that it needs."""
 
     link: Callable[[Source, Output], None] | None = None
     """Runs for every Python file, after its own nodes and edges are made. Leave early."""

@@ -1,6 +1,7 @@
 """What is known of the standard library: containers, and what passes a type on. Internal."""
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 from recon_tasks.languages.python.linking.values import (
     External,
@@ -71,6 +72,7 @@ ANY_LENGTH = External("builtins.Ellipsis")
 """The second argument of `tuple[X, ...]`."""
 
 
+@lru_cache(1 << 12)
 def short(name: str) -> str:
     """A name without its module, if that is `typing`, `builtins` or the like."""
     module, _, last = name.rpartition(".")
@@ -94,6 +96,7 @@ def has_member(cls: str, name: str) -> bool | None:
     return None
 
 
+@lru_cache(1 << 12)
 def is_class(name: str) -> bool:
     """Whether calling this gives an instance of it, going by the convention for class names."""
     last = name.rpartition(".")[2]

@@ -170,10 +170,10 @@ class Sites:
                     self._output.edge(id, "uses", function.id, variable.line)
 
     def _written(self, expression: facts.Term) -> str:
+        if type(expression) is facts.Attribute:  # the commonest, and a pattern is slower
+            return expression.name
         match expression:
-            case str():
-                return expression
-            case facts.Attribute(_, name) | facts.Quoted(name) | facts.Earlier(name):
+            case str(name) | facts.Quoted(name) | facts.Earlier(name):
                 return name
             case facts.Var(name) | facts.Import(_, name) | facts.Argument(_, name):
                 return name.rpartition(".")[2] or "(…)"
