@@ -35,6 +35,7 @@ CUES = Cues(
 )
 
 _AXIOS = External("axios", "axios", False)
+_CREATE = External("axios", "axios", False, ("create",))
 _FETCHES = (
     Global("fetch"),
     External("undici", "undici", False, ("fetch",)),
@@ -133,21 +134,14 @@ def _address(evaluator: Evaluator, value: Value) -> str:
 
 def _axios_method(function: Value) -> tuple[Value, str] | None:
     """The client and the method's name, which is "request" for the client itself."""
-    if (
-        isinstance(function, External)
-        and function.specifier == "axios"
-        and len(function.names) == 1
-    ):
-        function = Property(_AXIOS, function.names[0])
-    client, name = (
-        (function.owner, function.name) if isinstance(function, Property) else (function, "request")
-    )
-    is_instance = isinstance(client, Result) and client.callee == External(
-        "axios", "axios", False, ("create",)
-    )
-    if (client == _AXIOS or is_instance) and name in (*VERBS, "request") and name != "all":
-        return client, name
-    return None
+    client, name = function, "request"
+    match function:
+        case External(specifier="axios", names=[method]):
+            client, name = _AXIOS, method
+        case Property():
+            client, name = function.owner, function.name
+    is_client = client == _AXIOS or (isinstance(client, Result) and client.callee == _CREATE)
+    return (client, name) if is_client and name in (*VERBS, "request") and name != "all" else None
 
 
 def _axios(

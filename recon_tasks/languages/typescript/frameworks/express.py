@@ -7,7 +7,7 @@ mounts are known. A router is named by the call that made it, or by the paramete
 import re
 from collections.abc import Iterable
 
-from recon_tasks.languages import UNKNOWN, Lookups, node_id
+from recon_tasks.languages import UNKNOWN, Lookups, Node, node_id
 from recon_tasks.languages.kit.builder import Builder
 from recon_tasks.languages.kit.framework import Findings, routes_in
 from recon_tasks.languages.kit.routing.endpoints import ANY, Action, place
@@ -93,17 +93,13 @@ class _Routing:
 
     def _route(self, call: Invocation, receiver: Form, verb: str) -> None:
         handlers = call.arguments
-        chain = _unchained(self._evaluator.value(receiver, self._at), VERBS)
-        if (
-            isinstance(chain, Result)
-            and isinstance(chain.callee, Property)
-            and chain.callee.name == "route"
-        ):
-            router = _router(chain.callee.owner)
-            written = self._evaluator.value(next(iter(chain.arguments), None), chain.at)
-        else:
-            router, handlers = self._receiver(receiver), handlers[1:]
-            written = self._evaluator.value(call.arguments[0], self._at) if router else None
+        match _unchained(self._evaluator.value(receiver, self._at), VERBS):
+            case Result(Property(owner, "route"), arguments, at):
+                router = _router(owner)
+                written = self._evaluator.value(next(iter(arguments), None), at)
+            case _:
+                router, handlers = self._receiver(receiver), handlers[1:]
+                written = self._evaluator.value(call.arguments[0], self._at) if router else None
         if router is None or not handlers:  # `app.get("env")` reads a setting
             return
         paths = _paths(written) or [UNKNOWN]
@@ -132,9 +128,7 @@ class _Routing:
             prefixes, arguments = [UNKNOWN], arguments[1:]
         guards = [*self._middleware.get(parent.key, ())]
         for argument in _flat(arguments):
-            if child := _router(
-                callable_in(self._evaluator, self._evaluator.name(argument, self._at))
-            ):
+            if child := _router(self._value(argument)):
                 self._mount(child, parent, prefixes or [""], guards)
             else:
                 guards += self._guards([argument])
@@ -161,39 +155,40 @@ class _Routing:
         """`addRoutes(app)` makes the function's parameter another name for the router."""
         for position, argument in enumerate(call.arguments):
             if isinstance(argument, Declared | Member) and (router := self._receiver(argument)):
-                function = callable_in(self._evaluator, self._evaluator.name(call.callee, self._at))
+                function = self._value(call.callee)
                 if isinstance(function, Defined):
                     formals = self._evaluator.declared.parameters(function)
                     for formal in formals[position : position + 1]:
                         alias = _named(Role.PARAMETER, function.at.path, formal.key)
                         self._mount(alias, router, [""], [])
 
+    def _value(self, term: Term) -> Value:
+        return callable_in(self._evaluator, self._evaluator.name(term, self._at))
+
+    def _target(self, term: Term) -> str | Node | None:
+        return target_of(self._evaluator, self._evaluator.name(term, self._at)).node
+
     def _receiver(self, term: Form) -> Router | None:
-        value = callable_in(self._evaluator, self._evaluator.name(term, self._at))
+        value = self._value(term)
         if router := _router(value):
             return router
-        while (
-            isinstance(term, Call)
-            and isinstance(term.callee, Member)
-            and term.callee.name in (*VERBS, "use")
-        ):
+        while isinstance(term, Call) and isinstance(term.callee, Member):
+            if term.callee.name not in (*VERBS, "use"):
+                return None
             term = term.callee.owner
         if not isinstance(term, Declared):
             return None
         if isinstance(value, External) and value.package == "express" and value.names in _TYPES:
             return _named(_TYPES[value.names], self._at.path, term.key)
-        function = term.key.rpartition("~")[0]
-        formals = (
-            self._evaluator.declared.parameters(Defined(self._at, function)) if function else ()
-        )
+        function = Defined(self._at, term.key.rpartition("~")[0])
+        formals = self._evaluator.declared.parameters(function) if function.key else ()
         is_parameter = value is None and any(formal.key == term.key for formal in formals)
         return _named(Role.PARAMETER, self._at.path, term.key) if is_parameter else None
 
     def _is_middleware(self, term: Term) -> bool:
         if term is None or isinstance(term, Call | Lambda | Items):
             return term is not None
-        value = callable_in(self._evaluator, self._evaluator.name(term, self._at))
-        return isinstance(value, Defined | Result)
+        return isinstance(self._value(term), Defined | Result)
 
     def _handler(self, term: Term) -> str | None:
         if isinstance(term, Call):  # a wrapper, or else a factory
@@ -205,24 +200,20 @@ class _Routing:
             return wrapped if is_function else self._handler(term.callee)
         if isinstance(term, Declared) and (callback := self._file.keep(term.key)):
             return callback
-        node = target_of(self._evaluator, self._evaluator.name(term, self._at)).node
+        node = self._target(term)
         return node if isinstance(node, str) else None
 
     def _guards(self, terms: Iterable[Term]) -> list[str]:
         names = (term.callee if isinstance(term, Call) else term for term in terms if term)
-        nodes = (
-            target_of(self._evaluator, self._evaluator.name(it, self._at)).node for it in names
-        )
+        nodes = (self._target(it) for it in names)
         return [node if isinstance(node, str) else node.qualname for node in nodes if node]
 
 
 def _unchained(value: Value, methods: tuple[str, ...]) -> Value:
     """The `x` of `x.use(a).get(b)`: these methods return their receiver."""
-    while (
-        isinstance(value, Result)
-        and isinstance(value.callee, Property)
-        and value.callee.name in methods
-    ):
+    while isinstance(value, Result) and isinstance(value.callee, Property):
+        if value.callee.name not in methods:
+            break
         value = value.callee.owner
     return value
 

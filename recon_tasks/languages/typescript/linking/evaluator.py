@@ -66,22 +66,22 @@ class Evaluator:
 
     def name(self, term: Term, at: Context) -> Value:
         """Like `value`, but a name gives the definition that it names."""
-        match term:
+        match term:  # the commonest come first, and capture nothing, which is faster
             case None:
                 return None
-            case terms.Declared(key):
-                return _defined(key, at)
-            case terms.Imported(specifier, name):
-                module = self.modules.resolve(at.path, specifier)
-                return members.imported(self, module, name) if name else module
-            case terms.Member(owner, name):
-                if name == "exports" and owner == terms.Free("module"):
+            case terms.Member():
+                if term.name == "exports" and term.owner == terms.Free("module"):
                     return Module(at.path)
-                return members.member(self, self.name(owner, at), name)
-            case terms.Free(name):
-                return Module(at.path) if name == "exports" else values.Global(name)
-            case terms.Typed(type_, arguments):
-                return self.instance(self.name(type_, at), self.values(arguments, at))
+                return members.member(self, self.name(term.owner, at), term.name)
+            case terms.Declared():
+                return _defined(term.key, at)
+            case terms.Imported():
+                module = self.modules.resolve(at.path, term.specifier)
+                return members.imported(self, module, term.name) if term.name else module
+            case terms.Free():
+                return Module(at.path) if term.name == "exports" else values.Global(term.name)
+            case terms.Typed():
+                return self.instance(self.name(term.name, at), self.values(term.arguments, at))
             case terms.Call() | terms.New():
                 return self.lookups.cached(("ts call", term, at), calls.result, self, term, at)
             case terms.Self(key):
@@ -100,9 +100,8 @@ class Evaluator:
             case terms.Parameter(function, position):
                 return calls.parameter(self, self.value(function, at), position)
             case terms.Template(pieces):
-                return values.Text(
-                    tuple(it if isinstance(it, str) else self.value(it, at) for it in pieces)
-                )
+                found = (it if isinstance(it, str) else self.value(it, at) for it in pieces)
+                return values.Text(tuple(found))
             case terms.OneOf(options):
                 return values.either(self.value(option, at) for option in options)
             case terms.AllOf(types):
@@ -147,11 +146,8 @@ class Evaluator:
             return self.value(typing.meaning, at)
         if head.alias is not None and head.kind != "class":
             target = self._alias(type_)
-            return (
-                self.instance(target, arguments)
-                if isinstance(target, Defined | Module | values.External)
-                else None
-            )
+            is_type = isinstance(target, Defined | Module | values.External)
+            return self.instance(target, arguments) if is_type else None
         return values.Instance(Defined(at, type_.key))
 
 

@@ -6,23 +6,11 @@ from recon_tasks.languages import Links, Node
 from recon_tasks.languages.kit.builder import Builder
 from recon_tasks.languages.kit.framework import Findings, Frameworks
 from recon_tasks.languages.typescript.facts import IMPLEMENTS, MODULE, THROUGH, Body
-from recon_tasks.languages.typescript.linking import members
+from recon_tasks.languages.typescript.linking import members, targets
 from recon_tasks.languages.typescript.linking.evaluator import Evaluator
 from recon_tasks.languages.typescript.linking.file import File
 from recon_tasks.languages.typescript.linking.modules import is_asset, without_suffix
-from recon_tasks.languages.typescript.linking.targets import (
-    Target,
-    called,
-    external_node,
-    mentioned,
-)
-from recon_tasks.languages.typescript.linking.values import (
-    Context,
-    Defined,
-    External,
-    Module,
-    Value,
-)
+from recon_tasks.languages.typescript.linking.values import Context, Defined, External, Module
 
 _DECODER = msgspec.msgpack.Decoder(Body)
 
@@ -38,13 +26,12 @@ def locate(path: str, name: str, evaluator: Evaluator) -> str | None:
     if not evaluator.lookups.declared(path, MODULE):
         return None
     first, *rest = name.split(".")
-    found: Value = members.member(evaluator, Module(path), first) or Defined(Context(path), first)
-    for part in rest:
-        static = members.member(evaluator, found, part)
-        is_static = isinstance(static, Defined | Module)
-        found = (
-            static if is_static else members.member(evaluator, evaluator.instance(found, ()), part)
-        )
+    found = members.member(evaluator, Module(path), first)
+    found = found or Defined(Context(path), first)
+    for step in rest:
+        owner, found = found, members.member(evaluator, found, step)
+        if not isinstance(found, Defined | Module):
+            found = members.member(evaluator, evaluator.instance(owner, ()), step)
     return next(filter(None, map(evaluator.declared.id_of, evaluator.aliases(found))), None)
 
 
@@ -69,6 +56,7 @@ class _Linker:
         module = stem.replace("/", ".")
         for symbol in filter(file.is_node, self._body.symbols):
             is_module = symbol.kind == "module"
+            tests = ["test"] * file.is_test + ["test_case"] * file.is_test_case(symbol)
             self._part.define(
                 symbol.name,
                 symbol.kind,
@@ -79,11 +67,7 @@ class _Linker:
                 None if is_module else self._ids[symbol.parent],
                 symbol.signature,
                 symbol.docstring,
-                (
-                    *symbol.tags,
-                    *["test"] * file.is_test,
-                    *["test_case"] * file.is_test_case(symbol),
-                ),
+                (*symbol.tags, *tests),
                 symbol.decorators,
                 symbol.raises,
             )
@@ -92,7 +76,9 @@ class _Linker:
         for found in self._body.imports:
             module = self._evaluator.modules.resolve(self._path, found.specifier)
             if isinstance(module, External):
-                self._edge(self._path, external_node(module), "imports", found.line, *found.tags)
+                self._edge(
+                    self._path, targets.external_node(module), "imports", found.line, *found.tags
+                )
             elif module is not None:
                 tags = found.tags or ["type_only"] * self._are_types(module, found.names)
                 self._edge(self._path, module.path, "imports", found.line, *tags)
@@ -102,23 +88,19 @@ class _Linker:
     def _are_types(self, module: Module, names: list[str]) -> bool:
         """Whether the compiler erases an import, although it does not say `type`."""
         found = (members.imported(self._evaluator, module, name) for name in names)
-        heads = (
-            isinstance(it, Defined) and self._evaluator.declared.head(it).is_type for it in found
-        )
-        return bool(names) and all(heads)
+        head = self._evaluator.declared.head
+        return bool(names) and all(isinstance(it, Defined) and head(it).is_type for it in found)
 
     def _sites(self) -> None:
         evaluator, terms = self._evaluator, self._body.terms
-        targets: dict[tuple[int, bool], Target] = {}
+        known: dict[tuple[int, bool], targets.Target] = {}
         for site in self._body.sites:
             source, kind, line = self._ids[site.source], site.kind, site.line
             is_weak = kind in ("uses", THROUGH)
             key = site.term, is_weak
-            if key not in targets:
-                targets[key] = (mentioned if is_weak else called)(
-                    evaluator, terms[key[0]], self._at
-                )
-            target = targets[key]
+            if (target := known.get(key)) is None:
+                find = targets.mentioned if is_weak else targets.called
+                target = known[key] = find(evaluator, terms[site.term], self._at)
             if target.alias and target.alias != source:
                 self._edge(source, target.alias, "uses", line)
             if target.variable:
@@ -139,11 +121,8 @@ class _Linker:
         evaluator, symbols = self._evaluator, self._body.symbols
         for symbol, id in zip(symbols, self._ids, strict=True):
             owner, name = symbols[symbol.parent], symbol.short_name
-            if (
-                symbol.kind != "method"
-                or symbol.key != f"{owner.key}#{name}"
-                or name == "constructor"
-            ):
+            is_own_method = symbol.kind == "method" and symbol.key == f"{owner.key}#{name}"
+            if not is_own_method or name == "constructor":
                 continue
             typing = evaluator.declared.typing(Defined(self._at, owner.key))
             for base in evaluator.values((*typing.extends, *typing.implements), self._at):

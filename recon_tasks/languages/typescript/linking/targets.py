@@ -1,5 +1,6 @@
 """Picks the node that a call or a mention is an edge to. Internal."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from recon_tasks.languages import Node, external
@@ -22,6 +23,7 @@ from recon_tasks.languages.typescript.linking.values import (
 from recon_tasks.languages.typescript.terms import Declared, Member, Super, Term
 
 _ENVIRONMENTS = ("process.env", "import.meta.env", "Bun.env")
+_INDIRECT = ("call", "apply")
 _CALLABLE = ("function", "method", "class")
 
 
@@ -32,6 +34,7 @@ class Target(NamedTuple):
     is_builtin: bool = False  # the runtime's own, so neither an edge nor unresolved
 
 
+@lru_cache(maxsize=4096)
 def external_node(value: External) -> Node:
     qualname = ".".join((value.specifier, *value.names))
     node = external("npm", qualname, value.package, stdlib=value.stdlib)
@@ -70,11 +73,7 @@ def called(evaluator: Evaluator, term: Term, at: Context) -> Target:
         name = name.callee if isinstance(name, Result) else name
         if isinstance(name, Builtin):
             return Target(is_builtin=True)
-    elif (
-        isinstance(term, Member)
-        and term.name in ("call", "apply")
-        and not isinstance(name, Defined)
-    ):
+    elif isinstance(term, Member) and term.name in _INDIRECT and not isinstance(name, Defined):
         return called(evaluator, term.owner, at)
     return target_of(evaluator, name)
 
@@ -95,17 +94,11 @@ def target_of(evaluator: Evaluator, name: Value) -> Target:
             return Target(first, is_builtin=True)
         case Property(Builtin() | Row() | Text() | Result(Global())):
             return Target(first, is_builtin=True)
-        case Defined() if evaluator.declared.head(
-            last
-        ).kind in _CALLABLE and evaluator.declared.id_of(last):
+        case Defined() if (head := evaluator.declared.head(last)).kind in _CALLABLE and head.node:
             return Target(nodes[-1], alias=first if len(nodes) > 1 else None)
     # A local copy of a field has left it behind, and may have a default.
-    is_copy = (
-        isinstance(chain[0], Defined)
-        and "~" in chain[0].key
-        and not evaluator.declared.id_of(chain[0])
-    )
-    return Target(None if is_copy else first)
+    is_local = isinstance(chain[0], Defined) and "~" in chain[0].key
+    return Target(None if is_local and not evaluator.declared.id_of(chain[0]) else first)
 
 
 def _one(name: Value) -> Value:
