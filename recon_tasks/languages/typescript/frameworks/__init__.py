@@ -7,7 +7,7 @@ the library's own.
 
 from recon_tasks.languages.kit.framework import Frameworks
 from recon_tasks.languages.typescript.cues import united
-from recon_tasks.languages.typescript.frameworks import clients, express, react
+from recon_tasks.languages.typescript.frameworks import angular_values, clients, express, react
 from recon_tasks.languages.typescript.linking.evaluation import Extension
 from recon_tasks.languages.typescript.linking.file import INVOCATION, JSX, File
 
@@ -16,4 +16,4 @@ FRAMEWORKS: Frameworks[File] = Frameworks(
     __name__, {"react": JSX, "express": INVOCATION, "clients": INVOCATION}, endpoints="express"
 )
 CUES = united((react.CUES, express.CUES, clients.CUES))
-EXTENSIONS: dict[str, Extension] = {"react": react}
+EXTENSIONS: dict[str, Extension] = {"@angular/core": angular_values, "react": react}
