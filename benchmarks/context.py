@@ -24,7 +24,7 @@ TUNING = {
 }
 KEPT_BACK = {
     "rq": ("a9fae76e8", "aa666a8a"),  # rq/rq
-    "mealie": ("adab59668", "b5643a939"),  # mealie-recipes/mealie
+    "mealie": ("ab3c9e8bf", "b5643a939"),  # mealie-recipes/mealie
 }
 QUESTIONS, FIRST, MOST_FILES, LEAST_WORDS = 120, 5, 5, 3
 

@@ -26,7 +26,8 @@ class SearchRequest(Request["SearchResults"]):
 
         only = filter_of(engine.root, names(self.kind), names(self.path), names(self.tag))
         with engine.graph() as graph:
-            return search(graph, self.query, only, self.limit or None)
+            texts = engine.texts(graph)
+            return search(graph, engine.root, texts, self.query, only, self.limit or None)
 
 
 class ShowRequest(Request["NodeReport"]):
@@ -51,7 +52,7 @@ class ContextRequest(Request["Context"]):
 
         only = filter_of(engine.root, (), names(self.path), ())
         with engine.graph() as graph:
-            return context(graph, engine.root, self.task, self.budget, only)
+            return context(graph, engine.root, engine.texts(graph), self.task, self.budget, only)
 
 
 class EndpointsRequest(Request["Listing"]):

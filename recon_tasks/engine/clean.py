@@ -10,7 +10,7 @@ from recon_tasks.slices.names import format_of
 from recon_tasks.stages import merge, references
 from recon_tasks.store.disk.connection import DatabaseError
 from recon_tasks.store.disk.folder import TEMPORARY, Folder, remove_database
-from recon_tasks.store.graph import seal
+from recon_tasks.store.graph import seal, texts
 from recon_tasks.store.graph.database import open_linked
 from recon_tasks.store.outputs.slices import Slices
 from recon_tasks.store.record import artifacts
@@ -28,7 +28,11 @@ from recon_tasks.workspace.workspace import GIT_FILES
 _CACHE_FILES = {
     *(merge.TARGET, references.TARGET, seal.NAME, TEMPORARY, "view.html"),
     "last-run.json.gz",  # recon 0.1 wrote it
-    *(name + ending for name in ("store.db", "record.db") for ending in ("", "-journal")),
+    *(
+        name + ending
+        for name in ("store.db", "record.db", texts.NAME)
+        for ending in ("", "-journal")
+    ),
 }
 
 

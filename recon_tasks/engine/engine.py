@@ -15,6 +15,7 @@ from recon_tasks.sources.worktree import WorkTree
 from recon_tasks.store.graph.database import open_linked
 from recon_tasks.store.graph.seal import Seal
 from recon_tasks.store.graph.view import Graph
+from recon_tasks.store.record.manifest import Record, record_path
 from recon_tasks.toolchain import toolchain
 from recon_tasks.workspace import verdict
 from recon_tasks.workspace.events import events_for
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
     from threading import Event
 
     from recon_tasks.engine.report import BuildReport
+    from recon_tasks.store.graph.texts import TextIndex
 
 # Seconds: the pause that ends a burst of events, the longest burst, and the idle tick.
 _PAUSE, _BURST, _TICK = 0.005, 1.0, 0.1
@@ -176,6 +178,18 @@ class Engine:
             raise NotBuilt(f"{self.root} has no graph to read; run `recon build` first")
         with closing(store), tuned_interpreter():
             yield Graph(store)
+
+    def texts(self, graph: Graph) -> TextIndex:
+        """The index of the text of `graph`'s sources."""
+        from recon_tasks.engine.texts import text_index
+
+        # Not under `_turn`: a build that holds it may be waiting for this reader.
+        if kept := self._kept:
+            manifest = kept.record.manifest
+        else:
+            with closing(Record(record_path(self.layout), "read")) as record:
+                manifest = record.manifest
+        return text_index(self.layout, graph, manifest, self.progress)
 
     @contextmanager
     def graph_at(self, revision: str) -> Iterator[Graph]:

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from recon_tasks.knowledge.conventions import conventions_of
@@ -30,10 +30,15 @@ class _Span(NamedTuple):
 
 def source_lines(root: str, path: str) -> list[str]:
     """A source's lines as its language counts them; no lines if it is gone or behind a link."""
-    whole = os.path.normpath(on_disk(root, path))
-    if os.path.realpath(whole) != whole:
-        return []
-    return split_lines(path, read_source(whole, _LARGEST).content)
+    return split_lines(path, dict(read_sources(root, [path]))[path])
+
+
+def read_sources(root: str, paths: Iterable[str]) -> Iterator[tuple[str, bytes]]:
+    """Each path with its content, in any order."""
+    for path in paths:
+        whole = os.path.normpath(on_disk(root, path))
+        is_real = os.path.realpath(whole) == whole
+        yield path, read_source(whole, _LARGEST).content if is_real else b""
 
 
 def split_lines(path: str, content: bytes) -> list[str]:

@@ -5,25 +5,38 @@ best of them call or are called by. They are taken in order while the budget las
 take more than its share.
 """
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from textwrap import dedent
 from typing import NamedTuple
 
 from recon_tasks.errors import UsageError
-from recon_tasks.model import SEPARATOR, Node
-from recon_tasks.query.find.search import search
+from recon_tasks.model import SEPARATOR, Node, path_of
+from recon_tasks.query.find.bodies import Body, is_aside
+from recon_tasks.query.find.joins import joining
+from recon_tasks.query.find.search import INEXACT, Ranking, ranking
 from recon_tasks.query.find.show import outline
+from recon_tasks.query.places import Place, place
 from recon_tasks.query.source import passages, source_lines
 from recon_tasks.query.trace.hops import CALLING, hops_back, hops_on
 from recon_tasks.query.trace.neighbours import Neighbour, walk
 from recon_tasks.store.graph.search import Filter
+from recon_tasks.store.graph.texts import TextIndex
 from recon_tasks.store.graph.view import Graph
 
 LEAST_BUDGET = 50
 _BYTES_PER_TOKEN = 3.5
 _MATCHES, _LEADERS, _NEIGHBOURS = 30, 3, 4
 _WEAKEST = 0.35  # of the best score: below it, a match would only fill the budget with noise
-_SHARE, _LEAST_SHARE = 0.3, 300
+_SHARE, _LEAST_SHARE = 0.17, 300
+_CHAINS_SHARE = 0.05
+_CANDIDATES = 60
+_BEFORE, _AFTER = 3, 6  # lines around the best one, where it would be cut
+_WINDOW_SHARE = 0.7  # of an excerpt, for those lines
+_NOT_CODE = 0.5  # what docs and tests count for
+_TIE = 0.1  # the bonus for a match that uses another, or is used by it
+_NEAR = 0.55  # what a leader's neighbour counts for, beside the leader
+_SAME_FILE = 0.7
 _KINDS = (*CALLING, "inherits", "overrides", "relates_to")
 
 
@@ -49,6 +62,7 @@ class Context(NamedTuple):
     tokens: int  # an estimate for `text`
     results: tuple[Excerpt, ...]  # most relevant first
     text: str  # all of them, as Markdown for a prompt
+    chains: tuple[tuple[Place, ...], ...] = ()  # that join the results, callers first
 
 
 def tokens_in(text: str) -> int:
@@ -56,26 +70,42 @@ def tokens_in(text: str) -> int:
     return int(len(text.encode("utf-8", "replace")) / _BYTES_PER_TOKEN) + 1
 
 
-def context(graph: Graph, root: str, task: str, budget: int, only: Filter) -> Context:
+def context(
+    graph: Graph, root: str, texts: TextIndex, task: str, budget: int, only: Filter
+) -> Context:
     if budget < LEAST_BUDGET:
         raise UsageError(f"the budget must be {LEAST_BUDGET} tokens or more, not {budget}")
     taken: list[Excerpt] = []
-    left = budget
-    for node in _candidates(graph, task, only):
+    found = ranking(graph, root, texts, task, only, _MATCHES)
+    left = room = max(LEAST_BUDGET, int(budget * (1 - _CHAINS_SHARE)))
+    for node in _candidates(graph, found, only):
         if left < LEAST_BUDGET:
             break
         # A file's definitions are candidates themselves, and are the better use of the budget.
-        if (taken and node.kind == "module") or any(_holds(it, node) for it in taken):
+        is_shown = node.kind == "module" and any(it.file == node.file for it in taken)
+        if is_shown or any(_holds(it, node) for it in taken):
             continue
         allowance = min(left, max(_LEAST_SHARE, int(budget * _SHARE)))
-        if excerpt := _excerpt(graph, root, node, allowance, first=not taken):
+        body = found.bodies.found.get(node.id)
+        if excerpt := _excerpt(graph, root, node, body, allowance, first=not taken):
             inner = [it for it in taken if _holds(excerpt, it)]
             position = taken.index(inner[0]) if inner else len(taken)
             taken.insert(position, excerpt)
             taken = [it for it in taken if it not in inner]
-            left = budget - sum(tokens_in(f"{_markdown(it)}\n\n") for it in taken)
+            left = room - sum(tokens_in(f"{_markdown(it)}\n\n") for it in taken)
     text = "\n\n".join(map(_markdown, taken))
-    return Context(task, budget, tokens_in(text) if text else 0, tuple(taken), text)
+    chains: list[tuple[Place, ...]] = []
+    for chain in joining(graph, [node for it in taken if (node := graph.node(it.id))]):
+        longer = f"{text}\n\n{_chain_line(chain)}"
+        if tokens_in(f"{longer}\n") <= budget:
+            text = longer
+            chains.append(tuple(map(place, chain)))
+    return Context(task, budget, tokens_in(text) if text else 0, tuple(taken), text, tuple(chains))
+
+
+def _chain_line(chain: Sequence[Node]) -> str:
+    steps = (f"{it.id.rpartition(SEPARATOR)[2]} {it.file}:{it.line}" for it in chain)
+    return f"chain: {' -> '.join(steps)}"
 
 
 def _holds(outer: Excerpt, inner: Node | Excerpt) -> bool:
@@ -86,23 +116,43 @@ def _holds(outer: Excerpt, inner: Node | Excerpt) -> bool:
     )
 
 
-def _candidates(graph: Graph, task: str, only: Filter) -> list[Node]:
-    hits = [hit for hit in search(graph, task, only, _MATCHES).results if hit.file]
-    best = max((hit.score for hit in hits), default=0) or 1
-    own = {hit.id: hit.score / best for hit in hits}
+def _candidates(graph: Graph, found: Ranking, only: Filter) -> list[Node]:
+    hits = [it for it in found.nodes if it.node.file]
+    files = found.bodies.files
+    best, best_file = max((it.score for it in hits), default=0), max(files.values(), default=0)
+    own = {}
+    for node, score, _ in hits:
+        # A task is about a file's subject as much as about one definition's.
+        around = files.get(node.file or "", 0) / (best_file or 1)
+        is_code = node.kind not in ("document", "section") and not is_aside(node)
+        own[node.id] = (score / (best or 1) + around) / 2 * (1 if is_code else _NOT_CODE)
+    exact = [it.node for it in hits if it.exactness != INEXACT][:_LEADERS]
     scores = dict(own)
-    for rank, hit in enumerate(hits):
-        node = graph.node(hit.id)
-        for side in _neighbours(graph, node) if node else ():
+    nodes = {it.node.id: it.node for it in hits}
+    for rank, id in enumerate(sorted(own, key=lambda id: (-own[id], id))[:_MATCHES]):
+        for side in _neighbours(graph, nodes[id]):
             for neighbour in side:
                 if neighbour.id in own:
-                    scores[neighbour.id] += 0.1 * own[hit.id] * own[neighbour.id]
+                    scores[neighbour.id] += _TIE * own[id] * own[neighbour.id]
             if rank < _LEADERS and not any(only):
                 for neighbour in [it for it in side if not it.test][:_NEIGHBOURS]:
-                    scores.setdefault(neighbour.id, 0.55 * own[hit.id])
-    first = hits[0].id if hits else None
-    ids = sorted(scores, key=lambda id: (id != first, -scores[id], id))
-    return [n for id in ids if (id == first or scores[id] >= _WEAKEST) and (n := graph.node(id))]
+                    scores[neighbour.id] = max(scores.get(neighbour.id, 0), _NEAR * own[id])
+    handlers = [it.target for node in exact for it in graph.edges_from(node.id, "handled_by")]
+    first = [node.id for node in exact] + ([] if any(only) else handlers)
+    ids = dict.fromkeys([*first, *_spread(scores)])
+    return [node for id in ids if (node := graph.node(id)) and node.file]
+
+
+def _spread(scores: Mapping[str, float]) -> list[str]:
+    """Best first, where each further definition of a file counts for less than the one before."""
+    least = _WEAKEST * max(scores.values(), default=0)
+    taken: Counter[str] = Counter()
+    spread = {}
+    for id in sorted(scores, key=lambda id: (-scores[id], id)):
+        if scores[id] >= least:
+            spread[id] = scores[id] * _SAME_FILE ** taken[path_of(id)]
+            taken[path_of(id)] += 1
+    return sorted(spread, key=lambda id: (-spread[id], id))[:_CANDIDATES]
 
 
 def _neighbours(graph: Graph, node: Node) -> list[list[Neighbour]]:
@@ -114,7 +164,9 @@ def _neighbours(graph: Graph, node: Node) -> list[list[Neighbour]]:
     return [[it for it in side if it.file] for side in sides]
 
 
-def _excerpt(graph: Graph, root: str, node: Node, allowance: int, *, first: bool) -> Excerpt | None:
+def _excerpt(
+    graph: Graph, root: str, node: Node, body: Body | None, allowance: int, *, first: bool
+) -> Excerpt | None:
     lines = [it.replace("\f", "").expandtabs(4) for it in source_lines(root, node.file or "")]
     if node.id == node.file:
         source = "\n".join(lines)
@@ -137,6 +189,11 @@ def _excerpt(graph: Graph, root: str, node: Node, allowance: int, *, first: bool
         excerpt = excerpt._replace(outgoing=(), incoming=())
     room = (allowance - tokens_in(f"{_markdown(excerpt)}\n\n") - 2) * _BYTES_PER_TOKEN
     fitting = _fitting(kept, room)
+    if body and body.text.strip() not in node.docstring and not _has(fitting, body.text):
+        around = lines[max(body.line - 1 - _BEFORE, node.line or 0) : body.line + _AFTER]
+        window = [f"... (line {body.line} and around)", *dedent("\n".join(around)).split("\n")]
+        if _has(window := _fitting(window, room * _WINDOW_SHARE), body.text):
+            fitting = [*_fitting(kept, room - len("\n".join(window).encode()) - 1), *window]
     while True:  # the fence may have grown
         excerpt = excerpt._replace(text="\n".join(fitting))
         if tokens_in(f"{_markdown(excerpt)}\n\n") <= allowance:
@@ -144,6 +201,10 @@ def _excerpt(graph: Graph, root: str, node: Node, allowance: int, *, first: bool
         if not fitting:
             return None
         fitting.pop()
+
+
+def _has(lines: Sequence[str], line: str) -> bool:
+    return line.split() in (it.split() for it in lines)
 
 
 def _with_short_docs(lines: list[str]) -> list[str]:

@@ -2,20 +2,23 @@
 
 The score is BM25F over the index's columns, times a prior for what kind of node it is. It is
 worked out in three rounds, each dearer than the last and for fewer nodes. No round breaks a tie
-by row, because rows depend on the history of updates.
+by row, because rows depend on the history of updates. What a node's own lines hold is scored in
+`bodies`, and added.
 """
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from math import log, log2
 from typing import NamedTuple
 
 from recon_tasks.errors import UsageError
-from recon_tasks.knowledge.conventions import copied_folder
 from recon_tasks.model import NODE_KINDS, Node
+from recon_tasks.query.find.bodies import Bodies, Body, BodySearch, is_aside
+from recon_tasks.query.find.exact import Quotations, endpoints_quoted
 from recon_tasks.query.find.words import Word, words_of
 from recon_tasks.query.paths import project_paths, storable
 from recon_tasks.store.graph.search import Filter, Index, parts_of_docs, spaced, split_humps
+from recon_tasks.store.graph.texts import TextIndex
 from recon_tasks.store.graph.view import Graph
 
 _WEIGHTS = {"name": 2.5, "owner": 1.0, "context": 0.5, "summary": 1.5, "body": 0.4}
@@ -26,7 +29,8 @@ _TEST_PRIOR = 0.35
 _WHOLE_NAME = 0.25  # the bonus if the query has every word of the name
 _STANDING = 0.1  # the bonus for each doubling of a node's users
 _MOST_USERS = 64
-_POOL, _FINALISTS = 400, 60
+_POOL, _FINALISTS, _FILES_READ = 400, 60, 25
+_BODY = 0.5  # what a node's own lines count for, beside its name and docs
 _SNIPPET = 140
 
 
@@ -42,7 +46,7 @@ class Hit(NamedTuple):
     end_line: int | None
     signature: str
     tags: tuple[str, ...]
-    snippet: str  # the piece of its docs that fits the query best
+    snippet: str  # the piece of its docs, or the line, that fits the query best
     score: float
 
 
@@ -59,7 +63,39 @@ class _Match(NamedTuple):
     counts: dict[int, dict[str, float]]  # by entry, then column
 
 
-def search(graph: Graph, query: str, only: Filter, limit: int | None) -> SearchResults:
+class Scored(NamedTuple):
+    node: Node
+    score: float
+    exactness: tuple[int, int]  # lower comes first, whatever the score
+
+
+class Ranking(NamedTuple):
+    words: list[Word]
+    nodes: list[Scored]  # best first
+    bodies: Bodies
+    total: int
+
+
+INEXACT = (9, 0)
+
+
+def search(
+    graph: Graph, root: str, texts: TextIndex, query: str, only: Filter, limit: int | None
+) -> SearchResults:
+    words, ranked, bodies, total = ranking(graph, root, texts, query, only, limit)
+    ranked = ranked[:limit]
+    snippets = _snippets(graph.index(), [it.node for it in ranked], words, bodies.found)
+    hits = [
+        Hit(*node[:7], node.signature, node.tags, snippet, round(score, 3))
+        for (node, score, _), snippet in zip(ranked, snippets, strict=True)
+    ]
+    return SearchResults(query, tuple(hits), total)
+
+
+def ranking(
+    graph: Graph, root: str, texts: TextIndex, query: str, only: Filter, limit: int | None
+) -> Ranking:
+    """At least the `limit` best nodes."""
     index, text = graph.index(), storable(query).strip()
     if not text:
         raise UsageError("the query is empty; give a name or a few words")
@@ -79,27 +115,37 @@ def search(graph: Graph, query: str, only: Filter, limit: int | None) -> SearchR
 
     wanted = limit or len(rough)
     pool = graph.nodes_of_entries(_best(rough, max(_POOL, wanted)) | (named & rough.keys()))
-    scored = [(_score(entry, node, matches, names), node) for entry, node in pool.items()]
+    nodes = {node.id: node for node in pool.values()}
+    scores = {node.id: _score(entry, node, matches, names) for entry, node in pool.items()}
+
+    paths = graph.paths_matching(only.globs) if only.globs else None
+    most = limit and max(_FILES_READ, limit)
+    bodies = BodySearch(graph, root, texts, words).run(Quotations(text), paths, most)
+    routes = {node.id: node for node in endpoints_quoted(graph, text)}
+    for node in (*routes.values(), *(it.node for it in bodies.found.values())):
+        is_of_kind = node.kind in (only.kinds or [node.kind]) and set(only.tags) <= set(node.tags)
+        if is_of_kind and (paths is None or node.file in paths):
+            nodes[node.id] = node
     outside = [
-        (0.0, node)
+        node
         for node in graph.nodes_named(text)
         if not (node.file or only.globs or only.tags) and node.kind in (only.kinds or ["env_var"])
     ]
 
-    def order(item: tuple[float, Node]) -> tuple[int, float, str]:
-        return _exactness(item[1], text), -item[0], item[1].id
+    def scored(node: Node) -> Scored:
+        body = bodies.found.get(node.id)
+        score = scores.get(node.id, 0) + (_BODY * body.score if body else 0)
+        return Scored(node, score * _prior(node), _exactness(node, text, routes, body))
 
-    ranked = sorted(scored + outside, key=order)
-    ranked[:_FINALISTS] = sorted(
-        ((score * _standing(graph, node), node) for score, node in ranked[:_FINALISTS]), key=order
+    def order(it: Scored) -> tuple[tuple[int, int], float, str]:
+        return it.exactness, -it.score, it.node.id
+
+    ranked = sorted(map(scored, (*nodes.values(), *outside)), key=order)
+    finalists = (
+        it._replace(score=it.score * _standing(graph, it.node)) for it in ranked[:_FINALISTS]
     )
-    ranked = ranked[:wanted]
-    snippets = _snippets(index, [node for _, node in ranked], words)
-    hits = [
-        Hit(*node[:7], node.signature, node.tags, snippet, round(score, 3))
-        for (score, node), snippet in zip(ranked, snippets, strict=True)
-    ]
-    return SearchResults(query, tuple(hits), len(rough) + len(outside))
+    ranked[:_FINALISTS] = sorted(finalists, key=order)
+    return Ranking(words, ranked, bodies, max(len(rough) + len(outside), len(ranked)))
 
 
 def filter_of(root: str, kinds: Sequence[str], paths: Sequence[str], tags: Sequence[str]) -> Filter:
@@ -159,16 +205,12 @@ def _score(entry: int, node: Node, matches: Sequence[_Match], names: Iterable[st
             score += rarity * _saturated(columns, lengths)
             in_name += min(columns.get("name", 0), 1)
     score *= 1 + _WHOLE_NAME * min(1, in_name / (len(name.split()) or 1))
-    if any(_is_called(node, it) for it in names):
-        score *= 2
-    if node.name.startswith("_"):
-        score *= 0.85
-    return score * _KIND_PRIORS.get(node.kind, 1) * (_TEST_PRIOR if _is_aside(node) else 1)
+    return score * 2 if any(_is_called(node, it) for it in names) else score
 
 
-def _is_aside(node: Node) -> bool:
-    """Whether it is test code, or a copy that nobody here edits."""
-    return "test" in node.tags or bool(copied_folder(node.file or ""))
+def _prior(node: Node) -> float:
+    private = 0.85 if node.name.startswith("_") else 1
+    return private * _KIND_PRIORS.get(node.kind, 1) * (_TEST_PRIOR if is_aside(node) else 1)
 
 
 def _standing(graph: Graph, node: Node) -> float:
@@ -186,28 +228,44 @@ def _is_called(node: Node, name: str) -> bool:
     return name in (node.name, node.id) or f".{node.qualname}".endswith(f".{name}")
 
 
-def _exactness(node: Node, query: str) -> int:
-    """Lower comes first: the very name, then the name in another case, then all else."""
-    is_minor = node.kind in ("document", "section") or _is_aside(node)
+def _exactness(
+    node: Node, query: str, routes: Container[str], body: Body | None
+) -> tuple[int, int]:
+    """The very name, the name in another case, a route, the longest message; then all else."""
+    is_minor = node.kind in ("document", "section") or is_aside(node)
     if _is_called(node, query):
-        return 3 if is_minor else 1 if node.kind == "module" else 0
+        return 5 if is_minor else 1 if node.kind == "module" else 0, 0
     if node.name.lower() == query.lower():
-        return 4 if is_minor else 2
-    return 5
+        return 6 if is_minor else 2, 0
+    if node.id in routes:
+        return 7 if is_minor else 3, 0
+    if body and body.quoted and not is_minor:
+        return 4, -body.quoted
+    return INEXACT
 
 
-def _snippets(index: Index, nodes: Sequence[Node], words: Sequence[Word]) -> list[str]:
+def _snippets(
+    index: Index, nodes: Sequence[Node], words: Sequence[Word], bodies: Mapping[str, Body]
+) -> list[str]:
     sought = {word[0].stem for word in words}
-    passages = [_passages(node.docstring) for node in nodes]
-    stems = iter(index.stems(spaced(text) for each in passages for text in each))
+
+    def fits(texts: Iterable[str]) -> list[int]:
+        stems = index.stems(split_humps(spaced(text)) for text in texts)
+        return [len(sought.intersection(it)) for it in stems]
+
     snippets = []
-    for each in passages:
-        fits = [len(sought.intersection(next(stems))) for _ in each]
+    for node in nodes:
+        passages = _passages(node.docstring)
+        each = fits(passages)
         # The opening says what a thing is, so it yields only to a far better fit.
-        best = fits.index(max(fits)) if each and max(fits) > 2 * fits[0] else 0
-        text = " ".join(each[best : best + 3])
-        text = text if len(text) <= _SNIPPET else text[: _SNIPPET - 3].rstrip() + "..."
-        snippets.append(text)
+        best = each.index(max(each)) if each and max(each) > 2 * each[0] else 0
+        text = " ".join(passages[best : best + 3])
+        if (body := bodies.get(node.id)) and body.line != node.line:
+            shown, own = fits([f"{node.name} {text}", body.text])
+            is_docs = body.text.strip("\"'/* \t") in node.docstring
+            if not is_docs and (body.quoted or own > shown):
+                text = f"line {body.line}: {' '.join(body.text.split())}"
+        snippets.append(text if len(text) <= _SNIPPET else text[: _SNIPPET - 3].rstrip() + "...")
     return snippets
 
 

@@ -1,6 +1,8 @@
-"""Turn a query into the stems to look for. Internal."""
+"""Turn a query into the stems to look for, and a source into those that it holds. Internal."""
 
-from collections.abc import Iterator
+import re
+from collections import Counter
+from collections.abc import Collection, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -14,6 +16,15 @@ a about an and any are as at be been by can could did do does for from had has h
 into is it its me my of on one or our should so some than that the their them then there these
 they this those to us was we were what when where which while who why will with would you your
 """
+FILLER = frozenset(_FILLER.split())
+
+# `doesn't` goes whole, and `user's` leaves `user`.
+_CONTRACTION = re.compile(
+    r"\b[a-z]{1,7}n['\u2019]t\b|\blet['\u2019]s\b|(?<=\w)['\u2019](?:s|d|m|re|ve|ll)\b", re.I
+)
+
+runs_in = re.compile(r"[^\x00-/:-@\[-`{-\x7f]+").findall
+"""The pieces of a text between ASCII's spaces and signs. Each holds a few words at most."""
 
 # Words that programmers use for one another, and their usual short forms.
 _ALIKE = """
@@ -37,11 +48,32 @@ Word = tuple[Spelling, ...]
 """One word of a query. Its first spelling is the word itself."""
 
 
+class Vocabulary:
+    """The stems in sources. Most runs of letters recur, so each is stemmed once."""
+
+    def __init__(self, index: Index) -> None:
+        self._index = index
+        self._stems: dict[str, list[str]] = {}
+
+    def stems(self, runs: Collection[str]) -> dict[str, list[str]]:
+        new = [run for run in runs if run not in self._stems]
+        stems = self._index.stems(split_humps(spaced(run)) for run in new)
+        self._stems.update(zip(new, stems, strict=True))
+        return {run: self._stems[run] for run in runs}
+
+    def count(self, text: str) -> dict[str, int]:
+        runs = Counter(runs_in(text))
+        counts: dict[str, int] = {}
+        for run, stems in self.stems(runs).items():
+            for stem in stems:
+                counts[stem] = counts.get(stem, 0) + runs[run]
+        return counts
+
+
 def words_of(index: Index, query: str) -> list[Word]:
     groups = [group.split() for group in _ALIKE.replace("\n", "|").split("|")]
-    plain = _plain_words(query)[:_MOST_WORDS]
-    filler = set(_FILLER.split())
-    kept = [word for word in plain if word not in filler] or plain
+    plain = _plain_words(_CONTRACTION.sub(" ", query))[:_MOST_WORDS]
+    kept = [word for word in plain if word not in FILLER] or plain
     # "log out" may be spelled `logout`.
     joined = [(a, b) for a, b in pairwise(plain) if (a + b).isascii()]
     texts = [*kept, *map("".join, joined), *(word for group in groups for word in group)]

@@ -170,6 +170,10 @@ class Graph:
         tags = set(only.tags)
         return [entry for entry in entries if not tags or tags.issubset(self._at(entry).tags)]
 
+    def paths_matching(self, globs: Sequence[str]) -> list[str]:
+        sql = f"SELECT path FROM files WHERE {' OR '.join(['path GLOB ?'] * len(globs))}"
+        return [path for (path,) in self._db.execute(sql, tuple(globs))]
+
     def index(self) -> Index:
         return Index(self._db)
 
