@@ -104,7 +104,7 @@ class Node(NamedTuple):
 class Edge(NamedTuple):
     """A proven relation between two nodes, with its lines in the source's file.
 
-    Well-known tags: `type_only`, `deferred` and `optional` on imports.
+    Well-known tags: `type_only`, `deferred` and `optional` on imports; `queued` on calls.
     """
 
     source: str
@@ -130,6 +130,41 @@ class Request(NamedTuple):
     method: str  # upper case
     path: str  # with UNKNOWN for each computed part; at the start, for the server's address
     line: int
+
+
+class Put(NamedTuple):
+    """Half of a step: this file puts a function, a class or its instance into a named place."""
+
+    place: str
+    source: str  # the id of the code that does so
+    line: int
+    target: str  # the id of the function or class
+    member: str = ""  # for an instance, the method that runs when it is itself called
+    passed: bool = False  # as an argument, so that it is there only during this call
+    or_subclass: bool = False  # the class is only declared, so an override may run instead
+
+
+class Flow(NamedTuple):
+    """Whatever is in the place `origin` goes on into `place`."""
+
+    place: str
+    source: str
+    line: int
+    origin: str
+    passed: bool = False  # as for a `Put`
+
+
+class Call(NamedTuple):
+    """The other half: this file calls whatever is in a place, or a method of it."""
+
+    place: str
+    source: str
+    line: int
+    member: str = ""  # the method's name
+    via: str = "callback"  # how answers name the step, such as `signal` or `queued`
+
+
+Half = Put | Flow | Call
 
 
 class EntryPoint(NamedTuple):
@@ -177,6 +212,7 @@ class Links(NamedTuple):
     entry_points: Sequence[EntryPoint] = ()
     notes: Sequence[tuple[str, Any]] = ()  # topic and value, for any file's `compose`; no lines
     pending: Any = None  # if not None, it is handed to this file's `compose`
+    halves: Sequence[Half] = ()  # their sources are this file's nodes
 
 
 SliceId = tuple[str, str]

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
+from recon_tasks.knowledge.joins import GraphJoins
 from recon_tasks.model import EDGE_KINDS, FORMAT, Edge, Node, Unresolved
 from recon_tasks.store.graph.view import Graph
 
@@ -20,7 +21,8 @@ class Export(NamedTuple):
 
 def export(graph: Graph, kinds: Collection[str] = EDGE_KINDS) -> Export:
     """Every node, with the edges of `kinds`."""
-    return _sorted(graph.nodes(), graph.edges(), graph.unresolved(), kinds)
+    joined = list(GraphJoins(graph).edges(graph.halves.unordered())) if "calls" in kinds else []
+    return _sorted(graph.nodes(), _merged(graph.edges(), joined), graph.unresolved(), kinds)
 
 
 def export_around(
@@ -30,8 +32,18 @@ def export_around(
 
     A walk keeps its direction: turning round at a much used callee would bring in all its callers.
     """
-    ids = set(centre)
-    for edges_of, far_end in ((graph.edges_from, "target"), (graph.edges_to, "source")):
+    ids, joins = set(centre), GraphJoins(graph)
+
+    def edges_from(id: str) -> list[Edge]:
+        return _merged(graph.edges_from(id), list(joins.edges(graph.halves.of(id))))
+
+    def edges_to(id: str) -> list[Edge]:
+        return [
+            *graph.edges_to(id),
+            *(Edge(it.call.source, id, "calls", ()) for it in joins.to(id)),
+        ]
+
+    for edges_of, far_end in ((edges_from, "target"), (edges_to, "source")):
         seen, level, distance = set(centre), set(centre), 0
         while level and distance != depth:
             edges = (edge for id in level for edge in edges_of(id) if edge.kind in kinds)
@@ -41,10 +53,27 @@ def export_around(
         ids |= seen
     return _sorted(
         [node for id in sorted(ids) if (node := graph.node(id))],
-        [edge for id in ids for edge in graph.edges_from(id) if edge.target in ids],
+        [edge for id in ids for edge in edges_from(id) if edge.target in ids],
         sorted(item for id in ids for item in graph.unresolved_from(id)),
         kinds,
     )
+
+
+def _merged(stored: list[Edge], joined: list[Edge]) -> list[Edge]:
+    """One edge for each pair. A stored call stays as it is."""
+    taken = {edge[:3] for edge in stored} if joined else set()
+    repeats: dict[tuple[str, str, str], list[Edge]] = {}
+    for edge in joined:
+        if edge[:3] not in taken:
+            repeats.setdefault(edge[:3], []).append(edge)
+    return stored + [
+        Edge(
+            *ends,
+            tuple(sorted({line for edge in same for line in edge.lines})),
+            tuple(sorted({tag for edge in same for tag in edge.tags})),
+        )
+        for ends, same in repeats.items()
+    ]
 
 
 def _sorted(

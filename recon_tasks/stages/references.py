@@ -14,6 +14,7 @@ from recon_tasks.stages.linking import Linked, Linker
 from recon_tasks.store.disk.packing import unpack
 from recon_tasks.store.graph.database import Store
 from recon_tasks.store.graph.files import File, Files
+from recon_tasks.store.graph.halves import owed_name
 from recon_tasks.store.graph.schema import Pass, part_number
 from recon_tasks.store.graph.view import Graph
 from recon_tasks.store.updating.parts import Parts
@@ -124,6 +125,8 @@ class _Linking:
         store = self._store
         for stage in FOLLOWERS:
             store.owe(stage, ((path, f"the graph of {path} changed") for path in self._changed))
+        places = map(owed_name, self._parts.changed_places)
+        store.owe("workflows", ((place, "what is on a channel changed") for place in places))
         if not store.meta("linked"):  # even a project without sources has an architecture
             store.owe("architecture", [("", "it is new")])
         for file in linked:

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from recon_tasks.query.find.context import Context
     from recon_tasks.query.find.search import SearchResults
     from recon_tasks.query.find.show import NodeReport
-    from recon_tasks.query.trace.neighbours import Neighbour
+    from recon_tasks.query.trace.walks import Neighbour
 
 _SOURCE_LINES, _DOC_LINES, _MEMBERS, _NEIGHBOURS, _LINE_WIDTH = 80, 20, 100, 8, 400
 

@@ -13,7 +13,8 @@ if TYPE_CHECKING:
     from recon_tasks.query.places import Place
     from recon_tasks.query.trace.chains import Chain
     from recon_tasks.query.trace.impact import Impact, Reached
-    from recon_tasks.query.trace.neighbours import Neighbour, Neighbours
+    from recon_tasks.query.trace.neighbours import Neighbours
+    from recon_tasks.query.trace.walks import Neighbour
 
 _NOUNS = {
     "callers": ("caller", "callers"),
@@ -21,7 +22,14 @@ _NOUNS = {
     "deps": ("dependency", "dependencies"),
     "dependents": ("dependent", "dependents"),
 }
-_VERBS = {"dispatch": "may dispatch to", "possible": "may call, by name alone,"}
+_VERBS = {
+    "dispatch": "may dispatch to",
+    "possible": "may call, by name alone,",
+    "queued": "queues",
+    "signal": "signals",
+    "callback": "calls back",
+    "passes": "passes a value to",
+}
 _CHANGED_SHOWN, _CHAIN_SHOWN, _DEEPEST_INDENT = 10, 4, 20
 
 
@@ -30,7 +38,9 @@ def neighbour_row(
 ) -> str:
     """A user is shown where it uses; what is used, where it is defined."""
     notes = []
-    if it.through and backwards:
+    if it.connection:
+        notes.append(f"{it.via}, {_connected(it.connection, audience)}")
+    elif it.through and backwards:
         how = "through the base" if it.via == "dispatch" else "by calling"
         notes.append(f"{how} {name_in(it.through)}")
     elif it.via != implied:
@@ -41,6 +51,11 @@ def neighbour_row(
         notes.append(f"at {some(it.lines)}")
     row = audience.row(it, it.lines if backwards else ())
     return f"{row}  [{'; '.join(notes)}]" if notes else row
+
+
+def _connected(connection: str, audience: Audience) -> str:
+    file, _, line = connection.rpartition(":")
+    return f"connected at {audience.at(file, int(line))}"
 
 
 def neighbour_lines(answer: Neighbours, audience: Audience, direction: str) -> Iterator[str]:
@@ -87,7 +102,10 @@ def chain_lines(answer: Chain, audience: Audience, possible: bool) -> Iterator[s
     file = answer.source.file
     for step in answer.steps:
         verb = _VERBS.get(step.via, step.via.replace("_", " "))
-        where = f"  [at {audience.at(file, step.lines[0])}]" if step.lines else ""
+        notes = [f"at {audience.at(file, line)}" for line in step.lines[:1]]
+        if step.connection:
+            notes.append(_connected(step.connection, audience))
+        where = f"  [{'; '.join(notes)}]" if notes else ""
         yield f"  {verb} {audience.row(step)}{where}"
         file = step.file
 

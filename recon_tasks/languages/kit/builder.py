@@ -7,6 +7,7 @@ from recon_tasks.model import (
     Details,
     Edge,
     EntryPoint,
+    Half,
     Links,
     Node,
     Request,
@@ -26,6 +27,7 @@ class Builder:
         self.nodes: dict[str, Node] = {}
         self.edges: list[Edge] = []
         self.requests: list[Request] = []
+        self.halves: list[Half] = []
         self.entry_points: list[EntryPoint] = []
         self.notes: list[tuple[str, object]] = []  # topic and value, for any file's `compose`
         self.pending: dict[str, bytes] = {}  # by framework, for its `compose` of this file
@@ -101,4 +103,5 @@ class Builder:
             self.entry_points,
             self.notes,
             self.pending or None,
+            self.halves,
         )

@@ -19,7 +19,7 @@ from recon_tasks.query.find.show import outline
 from recon_tasks.query.places import Place, place
 from recon_tasks.query.source import passages, source_lines
 from recon_tasks.query.trace.hops import CALLING, hops_back, hops_on
-from recon_tasks.query.trace.neighbours import Neighbour, walk
+from recon_tasks.query.trace.walks import Neighbour, walk
 from recon_tasks.store.graph.search import Filter
 from recon_tasks.store.graph.texts import TextIndex
 from recon_tasks.store.graph.view import Graph

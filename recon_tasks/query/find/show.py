@@ -5,7 +5,8 @@ from typing import NamedTuple
 from recon_tasks.model import Node, Problem
 from recon_tasks.query.source import Passage, passages, source_lines
 from recon_tasks.query.trace.hops import DEPENDING, hops_back, members
-from recon_tasks.query.trace.neighbours import DEPENDENTS, DEPS, Neighbour, neighbours, walk
+from recon_tasks.query.trace.neighbours import DEPENDENTS, DEPS, neighbours
+from recon_tasks.query.trace.walks import Neighbour, walk
 from recon_tasks.store.graph.files import Files
 from recon_tasks.store.graph.view import Graph
 

@@ -16,7 +16,9 @@ from recon_tasks.query.trace.hops import (
     members,
     namesakes,
 )
-from recon_tasks.query.trace.neighbours import Neighbour, split_kinds, walk
+from recon_tasks.query.trace.joined import Joined
+from recon_tasks.query.trace.neighbours import split_kinds
+from recon_tasks.query.trace.walks import Neighbour, visits
 from recon_tasks.store.graph.view import Graph
 
 
@@ -56,27 +58,28 @@ def chain(graph: Graph, source: Node, target: Node, kinds: Sequence[str], possib
 
 def _shortest(graph: Graph, source: Node, target: Node, rules: _Rules) -> tuple[Neighbour, ...]:
     goals = {target.id, *(node.id for node in members(graph, target))} - {source.id}
+    starts = {source.id, *(node.id for node in members(graph, source))}
     with_tests = "test" in source.tags or "test" in target.tags
     named = cache(lambda name: namesakes(graph, name, rules.namesakes))
+    joined = Joined(graph)
 
     def hops(node: Node) -> Iterator[Hop]:
         if "test" in node.tags and not with_tests:  # an override in a test is no way through
             return
         yield from hops_on(graph, node, rules.kinds)
         if "calls" in rules.kinds:
+            yield from joined.on(node, is_start=node.id in starts)
             yield from landings(graph, node, overrides=rules.overrides)
-            if node.id == source.id or (node.kind == "class" and seen[node.id].via == "handled_by"):
+            if node.id == source.id or (node.kind == "class" and node.id in handlers):
                 yield from (Hop(it.id, "contains", ()) for it in members(graph, node))
         for call in graph.unresolved_from(node.id) if rules.namesakes else ():
             if call.kind == "calls":
                 yield from (Hop(it.id, "possible", call.lines) for it in named(call.name))
 
-    seen: dict[str, Neighbour] = {}
-    for step in walk(graph, [source], hops, {source.id}):
-        seen[step.id] = step
-        if step.id in goals:
-            steps = [step]
-            while steps[-1].previous != source.id:
-                steps.append(seen[steps[-1].previous])
-            return tuple(reversed(steps))
+    handlers: set[str] = set()
+    for visit in visits(graph, [source], hops, {source.id}):
+        if visit.node.id in goals:
+            return visit.steps()
+        if visit.step and visit.step.via == "handled_by":
+            handlers.add(visit.node.id)
     return ()

@@ -11,7 +11,8 @@ from recon_tasks.knowledge.conventions import (
     conventions_of,
     is_constructor,
 )
-from recon_tasks.model import EDGE_KINDS, Node
+from recon_tasks.knowledge.inheritance import heirs
+from recon_tasks.model import EDGE_KINDS, Edge, Node
 from recon_tasks.store.graph.view import Graph
 
 CALLING = ("calls", "decorated_by", "handled_by", "requests")
@@ -22,9 +23,15 @@ DEPENDING = tuple(kind for kind in EDGE_KINDS if kind != "contains")
 
 class Hop(NamedTuple):
     id: str  # where it leads
-    via: str  # an edge's kind, `dispatch`, `constructs` or `possible`
+    via: str  # an edge's kind, a channel's, `dispatch`, `constructs` or `possible`
     lines: tuple[int, ...]  # in the file of the edge's source
     through: str | None = None  # the base method or class that the call names
+    connection: str | None = None  # for a channel, the `file:line` that puts the callee there
+    then: "tuple[Hop, ...]" = ()  # if any, the only way on from there
+
+
+def via_of(edge: Edge) -> str:
+    return "queued" if "queued" in edge.tags else edge.kind
 
 
 def members(graph: Graph, node: Node) -> list[Node]:
@@ -71,7 +78,7 @@ def dispatchers(graph: Graph, base: str, kinds: Collection[str]) -> Iterator[Hop
 def hops_back(graph: Graph, node: Node, kinds: Collection[str]) -> Iterator[Hop]:
     for edge in graph.edges_to(node.id):
         if edge.kind in kinds:
-            yield Hop(edge.source, edge.kind, edge.lines)
+            yield Hop(edge.source, via_of(edge), edge.lines)
     if "contains" in kinds and node.parent:
         yield Hop(node.parent, "contains", ())
     if "calls" not in kinds or node.kind != "method":
@@ -87,7 +94,7 @@ def hops_back(graph: Graph, node: Node, kinds: Collection[str]) -> Iterator[Hop]
 def hops_on(graph: Graph, node: Node, kinds: Collection[str]) -> Iterator[Hop]:
     for edge in graph.edges_from(node.id):
         if edge.kind in kinds:
-            yield Hop(edge.target, edge.kind, edge.lines)
+            yield Hop(edge.target, via_of(edge), edge.lines)
     if "contains" in kinds and node.file:
         children = [it for it in graph.nodes_in(node.file) if it.parent == node.id]
         yield from (Hop(child.id, "contains", ()) for child in children)
@@ -118,18 +125,6 @@ def lineage(graph: Graph, id: str) -> list[str]:
             it.target for it in graph.edges_from(each, "inherits") if it.target not in classes
         ]
     return classes
-
-
-def heirs(graph: Graph, owner: str, name: str) -> list[str]:
-    """A class, and the subclasses that get its member `name` rather than define their own."""
-    found, seen = [owner], {owner}
-    for id in found:
-        for edge in graph.edges_to(id, "inherits"):
-            if edge.source not in seen:
-                seen.add(edge.source)
-                if graph.node(f"{edge.source}.{name}") is None:
-                    found.append(edge.source)
-    return found
 
 
 def inherited(graph: Graph, owner: str, name: str) -> list[Node]:

@@ -1,6 +1,6 @@
 """Callers, callees, dependencies and dependents. Internal."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import takewhile
 from operator import eq
 from typing import NamedTuple
@@ -21,29 +21,12 @@ from recon_tasks.query.trace.hops import (
     members,
     namesakes,
 )
+from recon_tasks.query.trace.joined import Joined
+from recon_tasks.query.trace.walks import Neighbour, walk
 from recon_tasks.store.graph.view import Graph
 
 _FEW = 3
 _OF_THE_CLASS = {"inherits", "relates_to", "contains"}  # its members' edges say nothing of these
-_STRENGTH = ("imports", "inherits", "overrides", "relates_to", *CALLING, "constructs", "dispatch")
-
-
-class Neighbour(NamedTuple):
-    """A node, and the step that joins it to `previous`."""
-
-    id: str
-    kind: str
-    name: str
-    qualname: str
-    file: str | None
-    line: int | None
-    end_line: int | None
-    depth: int
-    previous: str
-    via: str  # an edge's kind; `dispatch` or `constructs` for a call that names `through`
-    through: str | None
-    lines: tuple[int, ...]  # in the file of whichever of the two depends on the other
-    test: bool
 
 
 class PossibleCall(NamedTuple):
@@ -101,6 +84,17 @@ def neighbours(
             return [node, *members(graph, node)]
         return [node]
 
+    joined = Joined(graph)
+
+    def steps(actor: Node, kinds: Collection[str], is_start: bool) -> Iterator[Hop]:
+        yield from (hops_back if way.backwards else hops_on)(graph, actor, kinds)
+        if "calls" not in kinds or by_file:
+            return
+        if way.backwards:
+            yield from joined.back(actor)
+        else:
+            yield from joined.on(actor, is_start=is_start, goes_on=depth != 1)
+
     def hops(node: Node) -> Iterator[Hop]:
         if way == CALLEES and node.kind == "class" and node.id != target.id:
             yield from landings(graph, node, overrides=False)
@@ -109,7 +103,7 @@ def neighbours(
             may_run = way == CALLERS and "calls" in followed and actor.file
             runs = may_run and conventions_of(actor.id).runs_when_used(actor)
             its = (*followed, "uses") if runs else followed
-            for hop in (hops_back if way.backwards else hops_on)(graph, actor, its):
+            for hop in steps(actor, its, node.id == target.id):
                 if not by_file:
                     yield hop
                 elif hop.via not in ("dispatch", "constructs") and (
@@ -166,46 +160,3 @@ def _possible(
         PossibleCall(source, name, lines, tuple(map(place, namesakes(graph, name, _FEW))))
         for source, _, name, lines in calls
     )
-
-
-def walk(
-    graph: Graph,
-    starts: Sequence[Node],
-    hops: Callable[[Node], Iterable[Hop]],
-    skipped: Collection[str] = (),
-    depth: int = 0,
-) -> Iterator[Neighbour]:
-    """Each node that `hops` leads to, once, nearest first."""
-    seen, level, distance = set(skipped), list(starts), 0
-    while level and (distance < depth or not depth):
-        distance += 1
-        following: list[tuple[Neighbour, Node]] = []
-        for previous in level:
-            for hop in _strongest(hops(previous)):
-                if hop.id not in seen and (node := graph.node(hop.id)):
-                    seen.add(hop.id)
-                    step = distance, previous.id, hop.via, hop.through, hop.lines
-                    following.append((Neighbour(*node[:7], *step, "test" in node.tags), node))
-        following.sort(key=lambda it: (it[0].test, it[0].file is None, it[0].via == "dispatch"))
-        yield from (neighbour for neighbour, _ in following)
-        level = [node for _, node in following if node.file]
-
-
-def _strongest(hops: Iterable[Hop]) -> Iterator[Hop]:
-    """One hop for each node, of the kind that says most."""
-    best: dict[str, list[Hop]] = {}
-    for hop in hops:
-        known = best.get(hop.id)
-        if known and known[0].via == hop.via:
-            known.append(hop)
-        elif not known or _weakness(hop) < _weakness(known[0]):
-            best[hop.id] = [hop]
-    for same in best.values():
-        if len(same) == 1:
-            yield same[0]
-        else:
-            yield same[0]._replace(lines=tuple(sorted({n for hop in same for n in hop.lines})))
-
-
-def _weakness(hop: Hop) -> int:
-    return (*_STRENGTH, hop.via).index(hop.via)

@@ -13,7 +13,16 @@ from recon_tasks.knowledge.conventions import (
     conventions_of,
 )
 from recon_tasks.model import SEPARATOR, Edge, Node
-from recon_tasks.query.trace.hops import CALLING, Hop, dispatchers, lineage, members, overridden
+from recon_tasks.query.trace.hops import (
+    CALLING,
+    Hop,
+    dispatchers,
+    lineage,
+    members,
+    overridden,
+    via_of,
+)
+from recon_tasks.query.trace.joined import Joined
 from recon_tasks.store.graph.view import Graph
 
 FIRST_STEP_ONLY = ("imports", "overrides", "relates_to")
@@ -66,10 +75,12 @@ def spread(
     waiting = list(found.values())
     done: set[str] = set()  # base methods and unresolved names whose callers are all found
     holders = cache(partial(holders_in, graph))
+    joined = Joined(graph)
     for step in waiting:
         if step.distance == depth:
             break
-        for id, via, lines, _ in _hops(graph, step, done, holders, possible):
+        hops = *_hops(graph, step, done, holders, possible), *joined.affected(step.node)
+        for id, via, lines, *_ in hops:
             if id not in found and (node := graph.node(id)):
                 found[id] = Step(node, step.distance + 1, step, via, lines)
                 waiting.append(found[id])
@@ -93,7 +104,7 @@ def _hops(
     for edge in graph.edges_to(node.id):
         if edge.kind not in FIRST_STEP_ONLY or not step.distance:
             yield from held_by(edge, holders)
-            yield Hop(edge.source, edge.kind, edge.lines)
+            yield Hop(edge.source, via_of(edge), edge.lines)
     if node.kind == "method":
         for base in overridden(graph, node.id, done):
             yield from dispatchers(graph, base, USES)

@@ -6,8 +6,9 @@ from functools import cache
 from recon_tasks.knowledge.conventions import (
     conventions_of,
 )
+from recon_tasks.knowledge.inheritance import heirs
 from recon_tasks.model import Node, path_of
-from recon_tasks.query.trace.hops import heirs, lineage
+from recon_tasks.query.trace.hops import lineage
 from recon_tasks.query.trace.reach import Step
 from recon_tasks.store.graph.view import Graph
 

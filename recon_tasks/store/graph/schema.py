@@ -9,7 +9,7 @@ from enum import IntEnum
 
 from xxhash import xxh3_64_intdigest
 
-VERSION = 2  # raise it when a table changes, or the shape of anything packed into one
+VERSION = 3  # raise it when a table changes, or the shape of anything packed into one
 PART_BITS = 24
 PASSES = 4
 
@@ -86,6 +86,9 @@ CREATE INDEX rivals_by_part ON rivals (part);
 CREATE TABLE entry_points (
     row INTEGER PRIMARY KEY, kind TEXT, name TEXT, target TEXT, line INT, end_line INT
 );
+-- A part's halves of channels, and the parts that have some on each side of a place.
+CREATE TABLE halves (part INTEGER PRIMARY KEY, content BLOB);
+CREATE TABLE places (key INT, part INT, PRIMARY KEY (key, part)) WITHOUT ROWID;
 
 -- The slices that should exist. A reference counts only while its target does.
 CREATE TABLE slices (key INTEGER PRIMARY KEY, part INT, type TEXT, id TEXT, summary TEXT);

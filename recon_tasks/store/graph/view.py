@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 from recon_tasks.model import Edge, EntryPoint, Node, Unresolved, path_of
 from recon_tasks.store.graph.contents import decode_edges, decode_nodes, kind_bit, unresolved_key
 from recon_tasks.store.graph.database import Store
+from recon_tasks.store.graph.halves import Halves
 from recon_tasks.store.graph.schema import PART_BITS, PASSES, key
 from recon_tasks.store.graph.search import Filter, Index
 
@@ -94,6 +95,7 @@ class Graph:
     def __init__(self, store: Store) -> None:
         self.store = store
         self._db = store.db
+        self.halves = Halves(store.db)
         self._by_number: dict[int, FileGraph] = {}
         self._by_path: dict[str, FileGraph] = {}
         self._outside: dict[str, Node | None] = {}

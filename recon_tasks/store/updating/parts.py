@@ -7,6 +7,7 @@ from recon_tasks.store.graph import contents, search
 from recon_tasks.store.graph.contents import Row
 from recon_tasks.store.graph.database import Store
 from recon_tasks.store.graph.files import File
+from recon_tasks.store.graph.halves import PartHalves
 from recon_tasks.store.graph.schema import PASSES, Pass, key, part_number, part_rows
 from recon_tasks.store.outputs.knowledge import WorkflowRows
 from recon_tasks.store.outputs.slices import Slices
@@ -27,6 +28,7 @@ class Parts:
         self._is_first = not store.meta("linked")
         self.readers = Readers(store)
         self.changed_topics: set[str] = set()
+        self.changed_places: set[int] = set()  # keys of the sides whose halves differ
         self.endpoints_changed = False
 
     def pending(self, part: int) -> bytes | None:
@@ -48,6 +50,7 @@ class Parts:
             return False
         self._replace_contents(path, part)
         self._replace_rows(part, is_new=not old)
+        self._replace_halves(part)
         self._slices.replace(number, part.slices, part.references)
         if number % PASSES == Pass.LINK:
             for later, input in ((Pass.COMPOSE, part.pending), (Pass.REQUESTS, part.requests)):
@@ -80,6 +83,20 @@ class Parts:
             before = contents.index_edges(number, path, *contents.decode_edges(old_edges))
             gone = self._update("mentions", "key, part", before, part.mentions)
         self._outside.replace(number, part.outside, (row[0] for row in gone))
+
+    def _replace_halves(self, part: Part) -> None:
+        db, number = self._db, part.number
+        row = db.execute("SELECT content FROM halves WHERE part = ?", (number,)).fetchone()
+        if (content := row[0] if row else b"") == part.halves:
+            return
+        if part.halves:
+            db.execute("REPLACE INTO halves VALUES (?,?)", (number, part.halves))
+        else:
+            db.execute("DELETE FROM halves WHERE part = ?", (number,))
+        old = PartHalves.decode(content)
+        self._update("places", "key, part", [(it, number) for it in old.side_keys()], part.places)
+        if not self._is_first:
+            self.changed_places |= old.differing(PartHalves.decode(part.halves))
 
     def _compare_nodes(self, old: Sequence[Node], new: Sequence[Node]) -> None:
         self.endpoints_changed = self.endpoints_changed or _routes(old) != _routes(new)

@@ -14,6 +14,7 @@ from recon_tasks.model import Edge, Links, Node, Outline, Unresolved, path_of
 from recon_tasks.store.disk.packing import pack
 from recon_tasks.store.graph import contents
 from recon_tasks.store.graph.contents import NodeIndex, Row
+from recon_tasks.store.graph.halves import PartHalves
 from recon_tasks.store.graph.schema import part_rows, slice_key
 
 _to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
@@ -37,6 +38,8 @@ class Part(NamedTuple):
     references: Sequence[tuple[int, int]] = ()
     pending: bytes | None = None
     requests: bytes | None = None
+    halves: bytes = b""
+    places: Sequence[Row] = ()
 
 
 def encode_part(number: int, path: str, links: Links, outlines: Sequence[Outline]) -> Part:
@@ -52,9 +55,11 @@ def encode_part(number: int, path: str, links: Links, outlines: Sequence[Outline
     encoded = contents.encode_nodes(nodes), contents.encode_edges(edges, unresolved)
     outside = [shared[id] for id in sorted(shared.keys() & {edge[1] for edge in edges})]
     slices, references = encode_outlines(number, outlines)
+    halves = PartHalves(links.halves, is_test=path in own and "test" in own[path].tags)
+    packed_halves = halves.encode()
     return Part(
         number,
-        xxh3_128_hexdigest(pack((encoded, outside, links[3:]))),
+        xxh3_128_hexdigest(pack((encoded, outside, links[3:7], packed_halves))),
         nodes=encoded[0],
         edges=encoded[1],
         node_index=contents.index_nodes(number, nodes),
@@ -66,6 +71,8 @@ def encode_part(number: int, path: str, links: Links, outlines: Sequence[Outline
         references=references,
         pending=None if links.pending is None else pack(links.pending),
         requests=pack(links.requests) if links.requests else None,
+        halves=packed_halves,
+        places=[(key, number) for key in halves.side_keys()],
     )
 
 

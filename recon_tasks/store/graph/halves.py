@@ -1,0 +1,128 @@
+"""The halves of channels, kept by part behind an index of places. Internal.
+
+Joined steps are not stored: a thousand senders and a thousand receivers are two thousand halves,
+but a million steps.
+"""
+
+from collections.abc import Iterator, Sequence
+from enum import StrEnum
+from functools import cached_property
+from sqlite3 import Connection
+from typing import Any
+
+from recon_tasks.model import Call, Flow, Half, Put, path_of
+from recon_tasks.store.disk.packing import inflate, shrink, unpack
+from recon_tasks.store.graph.schema import PASSES, key
+
+_ROLES = Put, Flow, Call
+
+
+class Side(StrEnum):
+    """How a half is found."""
+
+    STORED = "stored"  # by the place that it enters, to stay
+    PASSED = "passed"  # by the place that it enters, for one call
+    LEAVING = "leaving"  # by the place that it calls, or that it flows from
+    VALUE = "value"  # by the function or class that it puts
+
+
+def side_key(side: Side, name: str) -> int:
+    return key(f"{side}\0{name}")
+
+
+def owed_name(side_key: int) -> str:
+    """What a stage is owed, in place of a path, when the halves under a key changed."""
+    return f"place:{side_key}"
+
+
+def _sides(half: Half) -> Iterator[tuple[Side, str]]:
+    if isinstance(half, Call):
+        yield Side.LEAVING, half.place
+    else:
+        yield Side.PASSED if half.passed else Side.STORED, half.place
+        yield (Side.VALUE, half.target) if isinstance(half, Put) else (Side.LEAVING, half.origin)
+
+
+class PartHalves:
+    """The halves of one part, in source order."""
+
+    def __init__(self, halves: Sequence[Half] = (), *, is_test: bool = False) -> None:
+        self.all, self.is_test = halves, is_test
+
+    @classmethod
+    def decode(cls, content: bytes) -> "PartHalves":
+        if not content:
+            return cls()
+        is_test, rows = unpack(inflate(content))
+        return cls([_ROLES[role](*fields) for role, *fields in rows], is_test=is_test)
+
+    def encode(self) -> bytes:
+        rows = dict.fromkeys((_ROLES.index(type(half)), *half) for half in self.all)
+        return shrink((self.is_test, list(rows))) if rows else b""
+
+    @cached_property
+    def by_side(self) -> dict[tuple[Side, str], list[Half]]:
+        groups: dict[tuple[Side, str], list[Half]] = {}
+        for half in self.all:
+            for side in _sides(half):
+                groups.setdefault(side, []).append(half)
+        return groups
+
+    @cached_property
+    def by_source(self) -> dict[str, list[Half]]:
+        groups: dict[str, list[Half]] = {}
+        for half in self.all:
+            groups.setdefault(half.source, []).append(half)
+        return groups
+
+    def side_keys(self) -> list[int]:
+        return [side_key(*side) for side in self.by_side]
+
+    def differing(self, other: "PartHalves") -> set[int]:
+        """The keys under which the two say something different. Lines do not count."""
+        sides = self.by_side.keys() | other.by_side.keys()
+        return {side_key(*side) for side in sides if self._said(side) != other._said(side)}
+
+    def _said(self, side: tuple[Side, str]) -> list[tuple[bool, Half]]:
+        return [(self.is_test, half._replace(line=0)) for half in self.by_side.get(side, ())]
+
+
+class Halves:
+    """Reads halves, ordered by path and then as their language gave them."""
+
+    def __init__(self, db: Connection) -> None:
+        self._db = db
+        self._parts: dict[int, PartHalves] = {}
+        self._by_key: dict[int, list[PartHalves]] = {}
+        self._by_path: dict[str, list[PartHalves]] = {}
+
+    def _read(self, sql: str, *values: Any) -> list[PartHalves]:
+        numbers = [number for (number,) in self._db.execute(sql, values).fetchall()]
+        for number in numbers:
+            if number not in self._parts:
+                row = self._db.execute("SELECT content FROM halves WHERE part = ?", (number,))
+                self._parts[number] = PartHalves.decode(row.fetchone()[0])
+        return [self._parts[number] for number in numbers]
+
+    def at(self, side: Side, name: str, *, tests: bool = True) -> list[Half]:
+        if (number := side_key(side, name)) not in self._by_key:
+            self._by_key[number] = self._read(
+                f"SELECT part FROM places JOIN files ON file = part / {PASSES}"
+                " WHERE key = ? ORDER BY path, part",
+                number,
+            )
+        parts = (part for part in self._by_key[number] if tests or not part.is_test)
+        return [half for part in parts for half in part.by_side.get((side, name), ())]
+
+    def of(self, source: str) -> list[Half]:
+        """Those in the body of one node."""
+        if (path := path_of(source)) not in self._by_path:
+            self._by_path[path] = self._read(
+                f"SELECT part FROM files JOIN halves ON part >= file * {PASSES}"
+                f" AND part < (file + 1) * {PASSES} WHERE path = ? ORDER BY part",
+                path,
+            )
+        return [half for part in self._by_path[path] for half in part.by_source.get(source, ())]
+
+    def unordered(self) -> list[Half]:
+        return [half for part in self._read("SELECT part FROM halves") for half in part.all]
