@@ -13,6 +13,7 @@ Names of definitions are dotted within their file, as in ids: `User.save`. Decla
 | `name=` | a `Symbol` |
 | `function()` | the term that an unannotated function returns |
 | `Class:` | the names that the class's body assigns or annotates, in order |
+| `>name` | the classes' variables that a call makes from `name`, as `ForeignKey("app.Name")` does |
 | `@`, `Class@` | the names of the decorated functions of a module or class |
 | `<` | the names that the module imports with `from`, each with its module and level |
 | `:` | the names of the module's classes |
@@ -37,6 +38,7 @@ MAIN = "!"
 SYMBOL = "="
 RETURNS = "()"
 FIELDS = ":"
+MADE_FROM = ">"
 
 # What a settings file declares, if it describes a project.
 ROOTS = "roots"  # import roots, relative to its folder

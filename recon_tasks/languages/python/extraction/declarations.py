@@ -281,6 +281,8 @@ def declare(outline: Outline, slots: Slots) -> dict[str, object]:
             declarations[name + facts.SYMBOL] = encode(symbol)
         if kind == "variable":
             outline.definitions[name].returned = values
+            if owner and values and (subject := _subject(values[-1], slots)):
+                lists[facts.MADE_FROM + subject].append(name)
     for name, returned in outline.results.items():
         if not returned:
             continue
@@ -299,6 +301,21 @@ def declare(outline: Outline, slots: Slots) -> dict[str, object]:
 def _is_computed_field(definition: Definition) -> bool:
     """Whether a method stands in for an assignment in its class, so that its value matters."""
     return any("declared_attr" in it for it in definition.decorators)
+
+
+def _subject(value: int, slots: Slots) -> str:
+    """The last name, in lower case, of what a call is given first."""
+    call = slots.table[value]
+    if type(call) is not Call:
+        return ""
+    first = slots.at(call.arguments[0] if call.arguments else dict(call.keywords).get("to"))
+    if type(first) is Call and not first.arguments:
+        first = slots.at(first.function)
+    if type(first) is Quoted:
+        first = first.text
+    name = first.value if type(first) is Literal else getattr(first, "name", first)
+    last = name.rpartition(".")[2] if type(name) is str else ""
+    return last.lower() if last.isidentifier() else ""
 
 
 def _kind(member: Member, definition: Definition | None) -> str:

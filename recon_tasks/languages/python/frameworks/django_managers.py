@@ -1,12 +1,15 @@
 """Django's managers and querysets, which it wires to models at run time. Internal.
 
-A manager or a queryset carries two type arguments: an instance of its model, and its queryset's
-class. Django may be inside the project or outside it.
+A manager or a queryset carries type arguments: an instance of its model, and its queryset's class.
+After `values()` its items are no models, so the model moves to a third. Django may be inside the
+project or outside it.
 """
 
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from recon_tasks.languages.python.facts import Import
+from recon_tasks.languages.python.frameworks.reading.names import ResolvedNames
 from recon_tasks.languages.python.linking import library
 from recon_tasks.languages.python.linking.extension import Extension
 from recon_tasks.languages.python.linking.generics import instance_of
@@ -24,6 +27,9 @@ from recon_tasks.languages.python.linking.values import (
     class_of,
 )
 
+if TYPE_CHECKING:
+    from recon_tasks.languages.python.frameworks.fields.schema import Schema
+
 _CHAINING = frozenset((
     "all", "alias", "annotate", "complex_filter", "defer", "difference", "distinct", "exclude",
     "extra", "filter", "get_queryset", "intersection", "none", "only", "order_by",
@@ -40,6 +46,34 @@ _KNOWN = _CHAINING | _OF_VALUES | _OF_ONE | _OF_PAIR | _AWAITED | {
 _ON_MANAGER = frozenset(("all", "get_queryset", "db_manager", "from_queryset", "model", "db"))
 _DEFAULT_MANAGERS = ("objects", "_default_manager", "_base_manager")
 _ROLES = {"Model": "model", "Manager": "manager", "BaseManager": "manager", "QuerySet": "queryset"}
+_ON_EVERY_MODEL = frozenset((
+    "id", "pk", "save", "asave", "delete", "adelete", "refresh_from_db", "arefresh_from_db",
+    "full_clean", "clean", "clean_fields", "validate_unique", "validate_constraints", "objects",
+    "DoesNotExist", "MultipleObjectsReturned",
+))  # fmt: skip
+_OF_VIEWS = frozenset(("get_queryset", "get_object", "filter_queryset"))
+_SUPPLIED = frozenset(("queryset", "qs", "obj", "instance"))
+
+_ACCESSOR = External("django.db.models.fields.related_descriptors")
+"""The receiver of a relation that is read under another name, such as `book_set` or `author_id`.
+
+Its one argument is what that gives.
+"""
+
+
+def model_of(resolver: Resolver, value: Value) -> Class | None:
+    """The model of a manager or a queryset."""
+    if type(value) is not Instance or not value.arguments:
+        return None
+    model = value.arguments[0] or library.argument(value, 2)
+    if type(model) is not Instance or type(model.cls) is not Class:
+        return None
+    return model.cls if _role(resolver, value) in ("manager", "queryset") else None
+
+
+def is_model(resolver: Resolver, value: Value) -> bool:
+    """Whether a class, or an instance's, is one of Django's models."""
+    return _role(resolver, value) == "model"
 
 
 def _role(resolver: Resolver, value: Value) -> str | None:
@@ -58,7 +92,15 @@ def _read_role(resolver: Resolver, cls: Value) -> str | None:
                 return _ROLES[last]
             if name.startswith("django.contrib.auth.") and last.endswith(("User", "UserManager")):
                 return "manager" if last.endswith("Manager") else "model"
+    if type(cls) is Class and any(".models." in name for name in resolver.ancestry(cls)[1:]):
+        return "model" if _schema(resolver).is_model(cls) else None  # on another library's base
     return None
+
+
+def _schema(resolver: Resolver) -> "Schema":
+    from recon_tasks.languages.python.frameworks.fields.schema import Schema
+
+    return Schema(ResolvedNames(resolver))
 
 
 def _django(
@@ -102,10 +144,16 @@ def _attribute(
     if name == "_meta" and _role(resolver, owner) == "model":
         return Instance(_django(resolver, owner, "Options", "django.db.models.options"))
     if isinstance(owner, Class):
-        if name in _DEFAULT_MANAGERS and _role(resolver, owner) == "model":
+        is_manager = name in _DEFAULT_MANAGERS or name.endswith("_objects")
+        if is_manager and _role(resolver, owner) == "model":
             return Instance(_django(resolver, owner, "Manager"), (instance_of(owner),))
         return found
-    if name.startswith("_") or _role(resolver, owner) != "manager":
+    role = None if name.startswith("_") else _role(resolver, owner)
+    if role == "model" and name not in _ON_EVERY_MODEL:
+        return _accessor(resolver, owner, name) or found
+    if role is None and name in _OF_VIEWS and type(owner.cls) is Class:
+        return _view_method(resolver, owner, name, found)
+    if role != "manager":
         return found
     if name == "model":
         return class_of(library.argument(owner, 0))
@@ -120,8 +168,55 @@ def _attribute(
     return method if is_plain and name not in _ON_MANAGER else found
 
 
+def _accessor(resolver: Resolver, owner: Instance, name: str) -> Value:
+    """The relation behind an attribute that Django adds to a model."""
+    step = _schema(resolver).attribute(owner.cls, name)
+    if step is None or not isinstance(step.member, Variable):
+        return None
+    given = _related(resolver, step.model, step.is_many)
+    return Variable(step.member.path, step.member.name, Instance(_ACCESSOR, (given,)))
+
+
+def _related(resolver: Resolver, model: Class | External | None, is_many: bool) -> Value:
+    if model is None or not is_many:
+        return model and Instance(model)
+    return Instance(_django(resolver, model, "Manager"), (Instance(model),))
+
+
+def _view_method(resolver: Resolver, view: Instance, name: str, found: Value) -> Value:
+    """A generic view's method. Which of several mixins has it can't be seen, but Django says."""
+    if found is None and any(it.startswith("rest_framework.") for it in resolver.ancestry(view)):
+        return External(f"rest_framework.generics.GenericAPIView.{name}", (), view)
+    return found
+
+
+def _of_view(resolver: Resolver, callee: Function | External, name: str) -> Value:
+    """What a library's `get_queryset` or `get_object` gives for a view or an admin."""
+    view = callee.receiver
+    if type(view) is not Instance or type(view.cls) is not Class:
+        return None
+    model = _schema(resolver).served_by(view.cls)
+    if model is None or name == "get_object":
+        return model and Instance(model)
+    return Instance(_django(resolver, model, "QuerySet"), (Instance(model),))
+
+
+def _argument(resolver: Resolver, function: Function, name: str) -> Value:
+    """The queryset or object that a filter set, an admin, a view or a serializer is handed."""
+    owner, _, method = function.name.rpartition(".")
+    if name not in _SUPPLIED or resolver.names.kind(function.path, owner) != "class":
+        return None
+    is_one = name in ("obj", "instance")
+    model = _schema(resolver).handed_to(Class(function.path, owner), method, is_one=is_one)
+    if model is None or is_one:
+        return model and Instance(model)
+    return Instance(_django(resolver, model, "QuerySet"), (Instance(model),))
+
+
 def _content(resolver: Resolver, variable: Variable, held: Value) -> Value:
     """A model's manager learns its model, and a field gives its data, which is not the field."""
+    if type(variable.receiver) is Instance and variable.receiver.cls == _ACCESSOR:
+        return library.argument(variable.receiver, 0)
     if type(held) is not Instance or _role(resolver, variable.receiver) != "model":
         return held
     if _role(resolver, held) == "manager":
@@ -132,25 +227,19 @@ def _content(resolver: Resolver, variable: Variable, held: Value) -> Value:
     }
     if not any(kind.endswith(("Field", "ForeignKey")) for kind in kinds):
         return held
-    field = resolver.names.symbol(variable.path, variable.name).value
-    call = resolver.written(variable.path, field).call()
-    to = call.argument(0, "to") if call else None
-    if to is None or type(variable.receiver) is not Instance:
+    if type(variable.receiver) is not Instance:
         return None
-    related: Value = variable.receiver
-    if to.text() != "self":
-        related = instance_of(to.frame.type_form(to.expression))
-    if _role(resolver, related) != "model":
-        return None
-    if "ManyToManyField" in kinds:
-        return Instance(_django(resolver, related, "Manager"), (related,))
-    return related
+    step = _schema(resolver).attribute(variable.receiver.cls, variable.name.rpartition(".")[2])
+    return step and _related(resolver, step.model, step.is_many)
 
 
 def _result(
     resolver: Resolver, callee: Function | External, argument: Callable[[int], Value]
 ) -> Value:
     name = callee.name.rpartition(".")[2]
+    is_outside = type(callee) is External
+    if is_outside and name in _OF_VIEWS and (given := _of_view(resolver, callee, name)):
+        return given
     if name not in _KNOWN or not _is_djangos(resolver, callee):
         return None
     owner = callee.receiver
@@ -173,8 +262,10 @@ def _result(
         return Instance(cls, owner.arguments[:1])
     queryset = _queryset(resolver, owner)
     model = library.argument(queryset, 0)
-    if name in _CHAINING or name in _OF_VALUES:
-        return queryset if name in _CHAINING else Instance(queryset.cls)
+    if name in _CHAINING:
+        return queryset
+    if name in _OF_VALUES:
+        return Instance(queryset.cls, (None, None, model)) if model else queryset
     plain = name[1:] if name in _AWAITED else name
     if plain in _OF_ONE or plain in _OF_PAIR:
         found = model if plain in _OF_ONE else builtin("tuple", model, builtin("bool"))
@@ -182,4 +273,4 @@ def _result(
     return builtin("generator", model)
 
 
-EXTENSION = Extension(attribute=_attribute, content=_content, result=_result)
+EXTENSION = Extension(argument=_argument, attribute=_attribute, content=_content, result=_result)

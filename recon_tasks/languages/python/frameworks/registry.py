@@ -6,6 +6,7 @@ from recon_tasks.languages.kit.framework import Findings, Frameworks
 from recon_tasks.languages.python import facts
 from recon_tasks.languages.python.frameworks import django_managers, pytest
 from recon_tasks.languages.python.linking.extension import Extension, Output, Source
+from recon_tasks.languages.python.linking.values import Class
 
 if TYPE_CHECKING:
     from recon_tasks.languages.python.frameworks.reading.file import File
@@ -36,11 +37,28 @@ CUES = {
     "entry_points.django": "=Command",
     "entry_points.setuptools": "setuptools",
     "entities.relations": "class()",
+    "fields.queries": (
+        ".filter .exclude .get .create .update .values .values_list .order_by .annotate .aggregate"
+        " .select_related .prefetch_related .only .defer .get_or_create .update_or_create .save"
+        " .bulk_update .bulk_create .latest .earliest .distinct .dates .datetimes .in_bulk .alias"
+        " .aget .acreate .aupdate .aaggregate .aget_or_create .aupdate_or_create .asave"
+        " .abulk_update .refresh_from_db .get_field .get_object_or_404 django.get_object_or_404"
+        " django.get_list_or_404 django.aget_object_or_404"
+    ),
+    "fields.options": (
+        "=Meta =list_display =list_filter =search_fields =ordering_fields =filterset_fields"
+        " =fields =fieldsets =readonly_fields =ordering =lookup_field =slug_field =raw_id_fields"
+        " @register"
+    ),
+    "fields.keywords": (
+        "Class(=) .filter_by sqlalchemy sqlmodel .create .create_batch .build .build_batch"
+        " .model_construct"
+    ),
 }
 """For each module of this package that has a `link`: `package` or `package.name` for an import,
-`.name` for an attribute, `@name` for a decorator, `=name` for a definition, `(name)` for a
-parameter, `().name` for an attribute of any parameter, and `class()` for a class that has a base or
-a decorator."""
+`.name` for an attribute, `@name` for a decorator, `=name` for a definition at any depth, `(name)`
+for a parameter, `().name` for an attribute of any parameter, `class()` for a class that has a base
+or a decorator, and `Class(=)` for a call with keywords of one of the project's classes."""
 
 FRAMEWORKS: Frameworks["File"] = Frameworks(__package__, CUES, "routes.endpoints")
 
@@ -56,14 +74,17 @@ def _cues_in(source: Source) -> set[str]:
                 cues.add(f".{it.name}")
                 if type(frame.expression(it.base)) is facts.Argument:
                     cues.add(f"().{it.name}")
+        elif type(it) is facts.Call:
+            if it.keywords and type(frame.refer(it.function)) is Class:
+                cues.add("Class(=)")
         elif type(it) is facts.Argument:
             cues.add(f"({it.name})")
         elif type(it) is facts.Import:
             package = it.module.partition(".")[0]
             cues.update((package, f"{package}.{it.name or it.module.rpartition('.')[2]}"))
     for definition in source.definitions:
-        if definition.name in _DEFINITIONS:
-            cues.add(f"={definition.name}")
+        if (name := definition.name.rpartition(".")[2]) in _DEFINITIONS:
+            cues.add(f"={name}")
         if definition.kind == "class" and (definition.signature or definition.decorators):
             cues.add("class()")
         for decorator in definition.decorators:

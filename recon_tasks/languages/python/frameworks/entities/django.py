@@ -86,7 +86,7 @@ def describe(reader: Reader, cls: Class, framework: str) -> Model:
             continue
         for name in names.fields(owner) if owner in models else ():  # not those of a plain class
             made = reader.made(reader.own(owner, name))
-            kind, multiplicity = _field_class(reader, made.callee) if made else ("", "")
+            kind, multiplicity = field_class(reader, made.callee) if made else ("", "")
             references.pop(name, None)
             if made is None or not kind:
                 fields.pop(name, None)
@@ -96,7 +96,7 @@ def describe(reader: Reader, cls: Class, framework: str) -> Model:
                 keys.add(name)
             if multiplicity:
                 home = cls if models[owner].is_abstract else owner
-                references[name] = _reference(reader, name, made, multiplicity, home)
+                references[name] = reference(reader, name, made, multiplicity, home)
                 linked.update([owner] if made.keyword("parent_link") else ())
     model = Model(framework, None, [*fields.values()], [*references.values()])
     if not models[cls].is_abstract:
@@ -116,7 +116,7 @@ def describe(reader: Reader, cls: Class, framework: str) -> Model:
     return model
 
 
-def _field_class(reader: Reader, callee: Value) -> tuple[str, str]:
+def field_class(reader: Reader, callee: Value) -> tuple[str, str]:
     """The name of a class of fields, and the multiplicity if they are relations."""
     if not isinstance(callee, Class | External):
         return "", ""
@@ -156,8 +156,8 @@ def _meta(reader: Reader, cls: Class) -> _Meta:
     if not isinstance(meta, Class):
         return _NO_META
     is_own = meta == Class(cls.path, f"{cls.name}.Meta")
-    is_abstract = bool(reader.constant(reader.own(meta, "abstract")))
-    if not is_own and not is_abstract:
+    says_abstract = bool(reader.constant(reader.own(meta, "abstract")))
+    if not is_own and not says_abstract:
         return _NO_META
     options = {
         name: reader.own(owner, name)
@@ -165,7 +165,9 @@ def _meta(reader: Reader, cls: Class) -> _Meta:
         if name in ("proxy", "app_label", "db_table")
     }
     label, table = (text(reader, options.get(name), "") for name in ("app_label", "db_table"))
-    return _Meta(is_own and is_abstract, bool(reader.constant(options.get("proxy"))), label, table)
+    return _Meta(
+        is_own and says_abstract, bool(reader.constant(options.get("proxy"))), label, table
+    )
 
 
 def _table(reader: Reader, cls: Class, meta: _Meta) -> str | None:
@@ -176,6 +178,15 @@ def _table(reader: Reader, cls: Class, meta: _Meta) -> str | None:
 def _label(reader: Reader, cls: Class, meta: _Meta) -> str:
     names, key = reader.names, ("app label", cls.path, 0)
     return meta.label or names.lookups.cached(key, _app_label, names, cls.path) or UNKNOWN
+
+
+def label_of(reader: Reader, cls: Class) -> str:
+    """The label of a model's app."""
+    return _label(reader, cls, _meta(reader, cls))
+
+
+def is_abstract(reader: Reader, cls: Class) -> bool:
+    return _meta(reader, cls).is_abstract
 
 
 def _app_label(names: ResolvedNames, path: str) -> str:
@@ -202,7 +213,7 @@ def _topic(label: str, name: str) -> str:
     return f"django model {label}.{name.lower()}"
 
 
-def _reference(reader: Reader, name: str, made: Made, multiplicity: str, home: Class) -> Reference:
+def reference(reader: Reader, name: str, made: Made, multiplicity: str, home: Class) -> Reference:
     if multiplicity == MANY_TO_ONE and reader.constant(made.keyword("unique")):
         multiplicity = ONE_TO_ONE
     to = made.argument(0, "to")
@@ -219,11 +230,11 @@ def _reference(reader: Reader, name: str, made: Made, multiplicity: str, home: C
         return Reference(name, spelling(reader, made.argument(0, "to")), multiplicity)
     label, _, model = written.rpartition(".")
     near = Class(home.path, model)
-    if not label and framework_of(reader, near) == "django" and not _meta(reader, near).is_abstract:
+    if not label and framework_of(reader, near) == "django" and not is_abstract(reader, near):
         return Reference(name, near.id, multiplicity)
     return Reference(
         name,
         written,
         multiplicity,
-        _topic(label or _label(reader, home, _meta(reader, home)), model),
+        _topic(label or label_of(reader, home), model),
     )

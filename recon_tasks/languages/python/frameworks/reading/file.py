@@ -47,7 +47,7 @@ class File(Reader):
 
     def __init__(self, source: Source, output: Output) -> None:
         super().__init__(ResolvedNames(source.resolver))
-        self.path, self.slots = source.path, source.frame.slots
+        self.path, self.frame, self.slots = source.path, source.frame, source.frame.slots
         self.definitions = {definition.name: definition for definition in source.definitions}
         self.add_script = output.script
         self.is_test = self.names.is_test(self.path)
@@ -180,6 +180,10 @@ class File(Reader):
         options = self.mapping(spread)
         is_readable = None not in options and (options or self.display(spread))
         return options.get(name) if is_readable else self.snippet(None)
+
+    def line_of(self, cls: Class, name: str) -> int:
+        """The line at which a class of this file assigns a name, or else the class's own."""
+        return (self.definitions.get(f"{cls.name}.{name}") or self.definitions[cls.name]).line
 
     def has_keyword(self, site: Site, name: str) -> bool:
         call = self.slots[site.slot]

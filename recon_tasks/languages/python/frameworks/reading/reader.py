@@ -48,6 +48,11 @@ class Reader:
         """What a class's own body assigns to a name."""
         return self.assigned(Variable(cls.path, f"{cls.name}.{name}"))
 
+    def attribute(self, cls: Value, name: str) -> Snippet | None:
+        """What a class, or the nearest of its ancestors, assigns to a name."""
+        found = self.names.in_class(cls, name) if isinstance(cls, Class) else None
+        return self.assigned(found) if isinstance(found, Variable) else None
+
     def head(self, snippet: Snippet | None) -> Value:
         """What a snippet stands for, stopping at the first variable."""
         if snippet is None:

@@ -12,7 +12,6 @@ from recon_tasks.languages.python.frameworks.routes import flask_resources
 from recon_tasks.languages.python.frameworks.routes.routers import Family, Routers
 from recon_tasks.languages.python.frameworks.routes.views import (
     VERBS,
-    class_attribute,
     decorators_of,
     guard,
     handler_id,
@@ -85,9 +84,9 @@ def _actions(file: File, view: Value, verbs: list[str], wrappers: list[Snippet])
     if isinstance(view, Made) and view.method == "as_view":
         view = file.value(view.receiver)
     own = {verb.upper(): method for verb in VERBS if (method := own_method(file, view, verb))}
-    verbs = verbs or methods(file, class_attribute(file, view, "methods"), own or ["GET"])
+    verbs = verbs or methods(file, file.attribute(view, "methods"), own or ["GET"])
     for name in ("decorators", "method_decorators"):
-        wrappers = wrappers + file.items(class_attribute(file, view, name))
+        wrappers = wrappers + file.items(file.attribute(view, name))
     actions = []
     for verb in own if own and verbs == [ANY] else verbs:
         method = own.get(verb) or own_method(file, view, "dispatch_request")

@@ -14,7 +14,6 @@ from recon_tasks.languages.python.frameworks.routes.views import (
     VERBS,
     allowed_verbs,
     called,
-    class_attribute,
     decorators_of,
     guard,
     handler_id,
@@ -78,7 +77,7 @@ def mount_router(file: File, found: Findings, value: Value, parent: Router, line
         found.mount(router, Mount(parent))
     if file.is_a(value, f"{_PACKAGE}.DefaultRouter()"):
         cls = file.class_of(value)
-        if file.constant(class_attribute(file, cls, "include_root_view")) is not False:
+        if file.constant(file.attribute(cls, "include_root_view")) is not False:
             root = file.names.id_of(External(f"{_PACKAGE}.routers.APIRootView"))
             found.route(parent, "", Action("GET", root, _PACKAGE), line)
     return router is not None
@@ -89,7 +88,7 @@ def _routes(file: File, router: Value, prefix: str, viewset: Value) -> Iterator[
         return file.constant(router.keyword(name)) if isinstance(router, Made) else None
 
     def setting(name: str, default: str) -> str:
-        return text(file, class_attribute(file, viewset, name), default)
+        return text(file, file.attribute(viewset, name), default)
 
     def path(*pieces: str) -> str:
         joined = "/".join(filter(None, (prefix, *pieces)))
@@ -160,7 +159,7 @@ def _action(
     file: File, cls: Value, verb: str, method: Function | None, call: Made | None
 ) -> Action:
     def setting(name: str) -> Snippet | None:
-        return (call and call.keyword(name)) or class_attribute(file, cls, name)
+        return (call and call.keyword(name)) or file.attribute(cls, name)
 
     guards = _permissions(file, setting("authentication_classes"), setting("permission_classes"))
     # The serializer of a viewset says nothing of what an extra action takes and gives.
@@ -175,7 +174,7 @@ def _models(file: File, serializer: Value) -> tuple[str, ...]:
     """A serializer, and the model in its `Meta`."""
     if not isinstance(serializer, Class):
         return ()
-    model = file.value(class_attribute(file, file.names.in_class(serializer, "Meta"), "model"))
+    model = file.value(file.attribute(file.names.in_class(serializer, "Meta"), "model"))
     return (serializer.id, model.id) if isinstance(model, Class) else (serializer.id,)
 
 

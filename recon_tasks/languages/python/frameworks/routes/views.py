@@ -35,11 +35,6 @@ def own_method(file: File, cls: Value, name: str) -> Function | None:
     return found if isinstance(found, Function) and not file.names.known_as(found) else None
 
 
-def class_attribute(file: File, cls: Value, name: str) -> Snippet | None:
-    found = file.names.in_class(cls, name) if isinstance(cls, Class) else None
-    return file.assigned(found) if isinstance(found, Variable) else None
-
-
 def decorators_of(file: File, value: Value) -> list[Snippet]:
     if not isinstance(value, Function | Class):
         return []
@@ -104,5 +99,5 @@ def returned_models(file: File, handler: Value) -> tuple[str, ...]:
 def allowed_verbs(file: File, cls: Value, call: Made | None = None) -> list[str]:
     """The methods, in lower case, that a Django view's `http_method_names` leaves it."""
     listed = call and call.keyword("http_method_names")
-    allowed = methods(file, listed or class_attribute(file, cls, "http_method_names"), [ANY])
+    allowed = methods(file, listed or file.attribute(cls, "http_method_names"), [ANY])
     return [verb for verb in VERBS if verb.upper() in allowed or ANY in allowed]
