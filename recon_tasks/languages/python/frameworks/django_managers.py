@@ -9,6 +9,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from recon_tasks.languages.python.facts import Import
+from recon_tasks.languages.python.frameworks.fields.roles import role_of
 from recon_tasks.languages.python.frameworks.reading.names import ResolvedNames
 from recon_tasks.languages.python.linking import library
 from recon_tasks.languages.python.linking.extension import Extension
@@ -45,7 +46,6 @@ _KNOWN = _CHAINING | _OF_VALUES | _OF_ONE | _OF_PAIR | _AWAITED | {
 }  # fmt: skip
 _ON_MANAGER = frozenset(("all", "get_queryset", "db_manager", "from_queryset", "model", "db"))
 _DEFAULT_MANAGERS = ("objects", "_default_manager", "_base_manager")
-_ROLES = {"Model": "model", "Manager": "manager", "BaseManager": "manager", "QuerySet": "queryset"}
 _ON_EVERY_MODEL = frozenset((
     "id", "pk", "save", "asave", "delete", "adelete", "refresh_from_db", "arefresh_from_db",
     "full_clean", "clean", "clean_fields", "validate_unique", "validate_constraints", "objects",
@@ -59,42 +59,6 @@ _ACCESSOR = External("django.db.models.fields.related_descriptors")
 
 Its one argument is what that gives.
 """
-
-
-def model_of(resolver: Resolver, value: Value) -> Class | None:
-    """The model of a manager or a queryset."""
-    if type(value) is not Instance or not value.arguments:
-        return None
-    model = value.arguments[0] or library.argument(value, 2)
-    if type(model) is not Instance or type(model.cls) is not Class:
-        return None
-    return model.cls if _role(resolver, value) in ("manager", "queryset") else None
-
-
-def is_model(resolver: Resolver, value: Value) -> bool:
-    """Whether a class, or an instance's, is one of Django's models."""
-    return _role(resolver, value) == "model"
-
-
-def _role(resolver: Resolver, value: Value) -> str | None:
-    """Whether a class, or an instance's, is a model, a manager or a queryset."""
-    cls = value.cls if type(value) is Instance else value
-    if type(cls) is not Class:
-        return _read_role(resolver, cls)
-    return resolver.lookups.cached(("django role", cls.path, cls.name), _read_role, resolver, cls)
-
-
-def _read_role(resolver: Resolver, cls: Value) -> str | None:
-    for name in resolver.ancestry(cls):
-        if name.startswith("django."):
-            last = name.rpartition(".")[2]
-            if ".db.models." in name and last in _ROLES:
-                return _ROLES[last]
-            if name.startswith("django.contrib.auth.") and last.endswith(("User", "UserManager")):
-                return "manager" if last.endswith("Manager") else "model"
-    if type(cls) is Class and any(".models." in name for name in resolver.ancestry(cls)[1:]):
-        return "model" if _schema(resolver).is_model(cls) else None  # on another library's base
-    return None
 
 
 def _schema(resolver: Resolver) -> "Schema":
@@ -116,14 +80,14 @@ def _django(
 
 def _queryset(resolver: Resolver, owner: Instance) -> Instance:
     """The queryset that a manager hands out, or a queryset itself."""
-    if _role(resolver, owner) == "queryset":
+    if role_of(resolver, owner) == "queryset":
         return owner
     model, cls = library.argument(owner, 0), library.argument(owner, 1)
     if type(owner.cls) is Class:
         making = resolver.members.inherited(Instance(owner.cls), "get_queryset")
         if type(making) is Function and not _is_djangos(resolver, making):
             made = resolver.calls.result(making)
-            if type(made) is Instance and _role(resolver, made) == "queryset":
+            if type(made) is Instance and role_of(resolver, made) == "queryset":
                 return Instance(made.cls, (model,))
         for ancestor in resolver.classes.mro(owner.cls):
             for base in resolver.classes.bases(ancestor) if type(ancestor) is Class else ():
@@ -141,14 +105,14 @@ def _attribute(
     resolver: Resolver, base: Instance | Class | Super, name: str, found: Value
 ) -> Value:
     owner = base.receiver if isinstance(base, Super) else base
-    if name == "_meta" and _role(resolver, owner) == "model":
+    if name == "_meta" and role_of(resolver, owner) == "model":
         return Instance(_django(resolver, owner, "Options", "django.db.models.options"))
     if isinstance(owner, Class):
         is_manager = name in _DEFAULT_MANAGERS or name.endswith("_objects")
-        if is_manager and _role(resolver, owner) == "model":
+        if is_manager and role_of(resolver, owner) == "model":
             return Instance(_django(resolver, owner, "Manager"), (instance_of(owner),))
         return found
-    role = None if name.startswith("_") else _role(resolver, owner)
+    role = None if name.startswith("_") else role_of(resolver, owner)
     if role == "model" and name not in _ON_EVERY_MODEL:
         return _accessor(resolver, owner, name) or found
     if role is None and name in _OF_VIEWS and type(owner.cls) is Class:
@@ -217,9 +181,9 @@ def _content(resolver: Resolver, variable: Variable, held: Value) -> Value:
     """A model's manager learns its model, and a field gives its data, which is not the field."""
     if type(variable.receiver) is Instance and variable.receiver.cls == _ACCESSOR:
         return library.argument(variable.receiver, 0)
-    if type(held) is not Instance or _role(resolver, variable.receiver) != "model":
+    if type(held) is not Instance or role_of(resolver, variable.receiver) != "model":
         return held
-    if _role(resolver, held) == "manager":
+    if role_of(resolver, held) == "manager":
         model = instance_of(variable.receiver) or variable.receiver
         return Instance(held.cls, (model, library.argument(held, 1)))
     kinds = {
@@ -252,7 +216,7 @@ def _result(
         return Instance(_django(resolver, owner, "Manager"), (None, owner))
     if name == "from_queryset" and isinstance(owner, Class | External):
         return class_of(Instance(bare(owner), (None, argument(0))))
-    if type(owner) is not Instance or _role(resolver, owner) not in ("manager", "queryset"):
+    if type(owner) is not Instance or role_of(resolver, owner) not in ("manager", "queryset"):
         return None
     if name == "db_manager":
         return owner

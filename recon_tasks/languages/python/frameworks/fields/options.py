@@ -8,9 +8,9 @@ from collections.abc import Iterator
 
 from recon_tasks.languages.kit.framework import Findings
 from recon_tasks.languages.python import facts
-from recon_tasks.languages.python.frameworks.django_managers import is_model
 from recon_tasks.languages.python.frameworks.entities.models import members
 from recon_tasks.languages.python.frameworks.fields.expressions import Mentions
+from recon_tasks.languages.python.frameworks.fields.roles import is_model
 from recon_tasks.languages.python.frameworks.fields.schema import Schema
 from recon_tasks.languages.python.frameworks.reading.file import File
 from recon_tasks.languages.python.frameworks.reading.values import Snippet

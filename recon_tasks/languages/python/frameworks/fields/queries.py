@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from recon_tasks.languages.kit.framework import Findings
 from recon_tasks.languages.python import facts
-from recon_tasks.languages.python.frameworks.django_managers import is_model, model_of
 from recon_tasks.languages.python.frameworks.fields.expressions import Mentions
+from recon_tasks.languages.python.frameworks.fields.roles import is_model, model_of
 from recon_tasks.languages.python.frameworks.reading.file import File, Site
 from recon_tasks.languages.python.frameworks.reading.values import Made
 from recon_tasks.languages.python.linking.generics import upper_bound
