@@ -66,6 +66,7 @@ class Answers(Protocol):
     def is_folder(self, path: str) -> bool: ...
     def named(self, name: str) -> Sequence[str]: ...
     def files_in(self, folder: str) -> Sequence[str]: ...
+    def files_below(self, folder: str) -> Sequence[str]: ...
     def declarations(self, path: str) -> Mapping[str, Any]: ...
     def notes(self, topic: str) -> Sequence[tuple[str, Any]]: ...
 
@@ -149,6 +150,11 @@ class Lookups:
         """The sorted paths of the sources directly in a folder. The root is the folder ""."""
         self._current.marks.append(mark("files", folder))
         return self._answers.files_in(folder)
+
+    def files_below(self, folder: str) -> Sequence[str]:
+        """Like `files_in`, at any depth."""
+        self._current.marks.append(mark("below", folder))
+        return self._answers.files_below(folder)
 
     def declared(self, path: str, key: str) -> Any:
         """What the file at `path` declares under `key`, or None."""

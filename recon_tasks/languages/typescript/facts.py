@@ -26,6 +26,7 @@ ASSIGNED: Final = "assigned "  # after it one of `Cues.assignments`: an Assignme
 IS_ES: Final = "es"  # True in a file with an `import` or `export` statement
 STARS: Final = "stars"  # the specifiers of `export *`
 WHOLE: Final = "="  # the exported name of `module.exports = x` and `export = x`
+ALIASES: Final = "aliases"  # of a bundler's settings: each name, and its path from there
 # A settings file declares these, and its settings under their own names.
 SETTINGS: Final = "settings"  # True
 DEPENDENCY: Final = "dependency "  # the folder that a `file:` version names, or ""
@@ -123,6 +124,8 @@ class Import(Struct, array_like=True):
     line: int
     tags: list[str]
     names: list[str]  # what it takes from there, if that is only named exports
+    patterns: list[str] = []  # in place of a specifier; one that starts with `!` excludes
+    is_tentative: bool = False  # it counts only if it leads to a module of the project
 
 
 class Invocation(Struct, array_like=True):

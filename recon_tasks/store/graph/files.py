@@ -126,6 +126,12 @@ class StoredAnswers:
             self._files_in[folder] = [path for (path,) in self._db.execute(sql, (folder,))]
         return self._files_in[folder]
 
+    def files_below(self, folder: str) -> Sequence[str]:
+        where = "path > ? AND path < ?" if folder else "1"
+        sql = f"SELECT path FROM files WHERE {where} AND artifact NOT NULL ORDER BY path"
+        bounds = (f"{folder}/", f"{folder}0") if folder else ()
+        return [path for (path,) in self._db.execute(sql, bounds)]
+
     def declarations(self, path: str) -> Mapping[str, Any]:
         if path not in self._declarations:
             self._declarations[path] = self._files.declarations(path) or {}

@@ -15,7 +15,6 @@ from recon_tasks.languages.typescript.extraction.syntax import (
     field,
     holds_functions,
     key_of,
-    unwrap,
 )
 from recon_tasks.languages.typescript.extraction.walker import Handlers, Walker
 from recon_tasks.languages.typescript.facts import CALLED, IMPLEMENTS
@@ -249,7 +248,8 @@ def _object(walker: Walker, node: Node, scope: Scope) -> None:
             _member(walker, entry, key, [], owner, scope)
         elif key is not None and value is not None:
             member = walker.outline.member(owner, scopes.STATIC, _member_name(walker, key, scope))
-            if definitions.function_in(walker, value, scope) or holds_functions(unwrap(value)):
+            plain = definitions.unfrozen(walker, value)
+            if definitions.function_in(walker, value, scope) or holds_functions(plain):
                 at = Extent(key, entry, entry.start_byte)
                 definitions.define_value(
                     walker, member, value, at, scope, This(owner, scopes.STATIC)

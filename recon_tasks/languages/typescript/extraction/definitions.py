@@ -10,6 +10,7 @@ from recon_tasks.languages.typescript.extraction.scopes import Definition, Lazy,
 from recon_tasks.languages.typescript.extraction.signatures import declared_type, header
 from recon_tasks.languages.typescript.extraction.syntax import (
     FUNCTIONS,
+    arguments_of,
     field,
     holds_functions,
     unwrap,
@@ -26,6 +27,17 @@ def function_in(walker: Walker, value: Node | None, scope: Scope) -> Node | None
     while value is not None and (value := unwrap(value)).type not in FUNCTIONS:
         is_cast = value.type == "as_expression"
         value = children_of(value)[0] if is_cast else walker.outline.wrapped(value, scope)
+    return value
+
+
+def unfrozen(walker: Walker, value: Node) -> Node:
+    """Like `unwrap`, and the object inside `Object.freeze(…)` too."""
+    value = unwrap(value)
+    if value.type == "call_expression" and walker.source.start(value, 14) == "Object.freeze(":
+        callee, arguments = field(value, "function"), arguments_of(value)
+        if callee and callee.type == "member_expression" and len(arguments) == 1:
+            is_whole = walker.source.start(callee, 14) == "Object.freeze"
+            return unwrap(arguments[0]) if is_whole else value
     return value
 
 
@@ -68,7 +80,7 @@ def define_value(
         define_function(walker, definition, function, at, inner, this)
         walker.visit(value, inner)  # the wrappers: the function itself is not walked twice
         return
-    plain = unwrap(value) if value is not None else None
+    plain = unfrozen(walker, value) if value is not None else None
     if plain is not None and plain.type == "class":
         walker.outline.defined[plain.id] = definition
         walker.doc_starts[plain.id] = at.doc_at
@@ -85,7 +97,10 @@ def define_value(
 @HANDLERS.of("function_declaration", "generator_function_declaration", "function_signature")
 def _function_declaration(walker: Walker, node: Node, scope: Scope) -> None:
     name = field(node, "name")
-    definition = walker.outline.declare(walker.source.of(name) if name else "default", scope)
+    text = walker.source.of(name) if name else "default"
+    definition = walker.outline.declare("default" if text == "function" else text, scope)
+    if text == "function" and scope is walker.outline.top:  # see the gaps in `syntax`
+        walker.outline.export("default", Lazy(definition, scope))
     define_function(walker, definition, node, walker.extent(node), scope)
 
 
@@ -140,8 +155,9 @@ def _variable(
     walker.visit(written, scope)
     if value is not None and annotation is not None:
         walker.outline.contexts[unwrap(value).id] = annotation
-    if pattern.type == "identifier" and value is not None and holds_functions(unwrap(value)):
-        definition = walker.outline.defined[unwrap(value).id] = walker.outline.declare(
+    plain = unfrozen(walker, value) if value is not None else None
+    if pattern.type == "identifier" and plain is not None and holds_functions(plain):
+        definition = walker.outline.defined[plain.id] = walker.outline.declare(
             walker.source.of(pattern), home
         )
         definition.is_object = True

@@ -154,7 +154,8 @@ def _export_value(walker: Walker, name: str, value: Node, at: Extent, scope: Sco
     else:
         own = field(plain, "name") if name in (WHOLE, "default") else None
         text = walker.source.of(own) if own else "default" if name == WHOLE else name
-        definition = walker.outline.define(text, walker.outline.module)
+        overloaded = scope.names.get("default") if text == "default" else None
+        definition = overloaded or walker.outline.define(text, walker.outline.module)
         definition.in_block = True  # a declaration of the same name keeps the plain id
         walker.outline.export(name, Lazy(definition, scope))
         if value.type == "method_definition":

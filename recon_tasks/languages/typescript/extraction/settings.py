@@ -51,6 +51,8 @@ def _project(settings: dict[str, Any]) -> dict[str, Any]:
         **{key: _texts(settings.get(key)) for key in ("extends", "files", "include", "exclude")},
         **{key: _texts(options.get(key)) for key in ("baseUrl", "outDir", "rootDir", "rootDirs")},
         **{key: _texts(options.get(key)) for key in ("declarationDir", "customConditions")},
+        **{key: _texts(options.get(key)) for key in ("moduleSuffixes", "moduleResolution")},
+        "module": _texts(options.get("module")),
         "references": _texts([_mapping(entry).get("path") for entry in references])
         if isinstance(references, list)
         else None,

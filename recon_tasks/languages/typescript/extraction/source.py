@@ -14,6 +14,7 @@ from recon_tasks.languages.typescript.extraction import (
     scopes,
     walker,
 )
+from recon_tasks.languages.typescript.extraction.aliases import aliases_in
 from recon_tasks.languages.typescript.extraction.expressions import Terms
 from recon_tasks.languages.typescript.extraction.outline import Outline
 from recon_tasks.languages.typescript.extraction.scopes import Definition
@@ -64,6 +65,8 @@ def _facts(outline: Outline) -> Facts:
         declarations[facts.IS_ES] = True
     if outline.stars:
         declarations[facts.STARS] = list(dict.fromkeys(outline.stars))
+    if aliases := aliases_in(outline.source):
+        declarations[facts.ALIASES] = aliases
     table, sites = _sites(outline, terms)
     calls = invocations.collect(outline, terms, declarations)
     while terms.names.undeclared:  # declaring one may name more

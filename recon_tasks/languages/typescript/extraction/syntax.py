@@ -44,6 +44,10 @@ _GAPS = [
         (rb"""(?<=[\w>\])}"'])(?<!=>)""" + _COMMENTS + rb"\s*\n[ \t]*([ \t])<[\w\n]", b";"),
         (rb"(\\[^\n])", b"_"),  # in a template literal type
         (rb"[\w)](<[^`]{1,400}>)`", b" "),  # type arguments of a tagged template
+        (rb"\n[ \t]*(in|instanceof)[_$\d]", b"_"),  # after a member without a semicolon
+        # A signature without a name is named `function`, which nothing else can be.
+        (rb"\b(export default function)\s*[<(]", b"function       ________"),
+        (rb"\w(<[^;=\n]{1,400}>)\?\.\(", b" "),
         (rb"\bkeyof (readonly) ", b" "),
         (rb"""\s(class|in|for|default)=["'{]""", b"_"),  # JSX attributes
         (rb"\bas (class|function|new|delete|catch|void|enum|null|import|in)\s*[,}]", b"_"),
@@ -145,6 +149,9 @@ def unwrap(node: Node) -> Node:
             if inner:
                 node = inner[0]
                 continue
+        elif kind == "type_assertion" and not children_of((inner := children_of(node))[0]):
+            node = inner[-1]  # `<const>x`
+            continue
         return node
 
 

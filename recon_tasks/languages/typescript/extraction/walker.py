@@ -10,7 +10,7 @@ from functools import partial
 from tree_sitter import Node
 
 from recon_tasks.languages.kit.syntax import TooDeep, children_of
-from recon_tasks.languages.typescript.extraction import jsdoc
+from recon_tasks.languages.typescript.extraction import jsdoc, references
 from recon_tasks.languages.typescript.extraction.callbacks import name_callback
 from recon_tasks.languages.typescript.extraction.outline import Extent, LazyCall, Outline
 from recon_tasks.languages.typescript.extraction.scopes import TYPE, Lazy, Scope
@@ -182,6 +182,8 @@ def _program(walker: Walker, node: Node, scope: Scope) -> None:
 @HANDLERS.of("comment")
 def _comment(walker: Walker, node: Node, scope: Scope) -> None:
     content = walker.source.content
+    if content.startswith((b"/**", b"///"), node.start_byte):
+        references.in_comment(walker.outline, node)
     if content.startswith(b"/**", node.start_byte):
         text = jsdoc.text_of(walker.source.of(node))
         space = _SPACE.match(content, node.end_byte)
@@ -286,6 +288,8 @@ def _call(walker: Walker, node: Node, scope: Scope) -> None:
     if loader is not None and walker.source.start(loader, 8) == "require":
         walker.outline.mention("calls", callee, loader, scope)
     walker.visit(field(node, "type_arguments"), scope)
+    if arguments and name is not None and walker.source.of(name) in references.LAST_NAMES:
+        references.in_call(walker.outline, callee, arguments)
     if arguments and node.type == "call_expression":
         call = LazyCall(callee, walker.source.of(name) if name else "", arguments, scope)
         walker.outline.calls.append(call)
@@ -309,6 +313,8 @@ def _load(walker: Walker, callee: Node, arguments: list[Node], scope: Scope) -> 
     elif specifier is not None:
         tags = ["deferred"] if is_dynamic or scope.function else []
         walker.outline.add_import(specifier, arguments[0], *tags, *["optional"] * walker.optional)
+    elif arguments and arguments[0].type == "template_string":
+        references.in_template(walker.outline, arguments[0])
     for argument in arguments:
         walker.visit(argument, scope)
 

@@ -74,7 +74,13 @@ class _Linker:
 
     def _imports(self) -> None:
         for found in self._body.imports:
+            if found.patterns:
+                for path in self._evaluator.modules.matching(self._path, found.patterns):
+                    self._edge(self._path, path, "imports", found.line, *found.tags)
+                continue
             module = self._evaluator.modules.resolve(self._path, found.specifier)
+            if found.is_tentative and not isinstance(module, Module):
+                continue
             if isinstance(module, External):
                 self._edge(
                     self._path, targets.external_node(module), "imports", found.line, *found.tags

@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator
 
 from recon_tasks.languages import Lookups
 from recon_tasks.languages.typescript.facts import IS_ES, MODULE
+from recon_tasks.languages.typescript.linking import bundlers
 from recon_tasks.languages.typescript.linking.packages import Packages, split_specifier
-from recon_tasks.languages.typescript.linking.paths import below, join, parent
+from recon_tasks.languages.typescript.linking.paths import below, expanded, join, matches, parent
 from recon_tasks.languages.typescript.linking.projects import Projects
 from recon_tasks.languages.typescript.linking.values import External, Module
 
@@ -24,6 +25,7 @@ _ASSET = re.compile(
     r"|ya?ml|wasm|node|graphql|gql)(?:\?.*)?$|\?(?:raw|url|inline)$"
 )
 _SUFFIX = re.compile(r"(?:\.d)?\.([cm]?)[jt]sx?$")
+_WORKER = re.compile(r"\?(?:shared)?worker(?:&\w+)*$")
 _ENTRY_FIELDS = ("source", "types", "typings", "main", "module")
 
 
@@ -46,16 +48,40 @@ class Modules:
         key = ("ts module", importer, specifier)
         return self._lookups.cached(key, self._resolve, importer, specifier)
 
+    def matching(self, importer: str, patterns: list[str]) -> list[str]:
+        """The other modules that fit one of the patterns, and none of those that start with `!`."""
+        wanted, excluded = set[str](), []
+        for pattern in (form for it in patterns for form in expanded(it)):
+            glob = self._rooted(importer, pattern.lstrip("!"))
+            if glob is not None and pattern.startswith("!"):
+                excluded.append(glob)
+            elif glob is not None:
+                folder = parent(re.split(r"[*?]", glob)[0])
+                wanted.update(it for it in self._lookups.files_below(folder) if matches(glob, it))
+        kept = (it for it in sorted(wanted) if not any(matches(glob, it) for glob in excluded))
+        return [it for it in kept if it != importer and self._lookups.declared(it, MODULE)]
+
+    def _rooted(self, importer: str, pattern: str) -> str | None:
+        folder, project = parent(importer), self._project(importer)
+        if pattern.startswith("."):
+            return join(folder, pattern)
+        if pattern.startswith(("/", "**")):
+            return join(next(iter(self.packages.around(folder)), ""), pattern.lstrip("/"))
+        aliases = self._projects.aliases(project, pattern)[1] if project else []
+        return aliases[0] if aliases else bundlers.aliased(self._lookups, folder, pattern)
+
     def program(self, package: str, file: str) -> Module | None:
         """What Node runs for a path in `package.json`, or the source that it is compiled from."""
         return self._built(join(package, "index.js"), package, [join(package, file)])
 
     def _resolve(self, importer: str, specifier: str) -> Module | External | None:
+        specifier = _WORKER.sub("", specifier)
         if specifier.partition("/")[0] in (".", ".."):
             path = join(parent(importer), specifier)
             is_folder = specifier.rpartition("/")[2] in ("", ".", "..")
             found = self._folder(importer, path) if is_folder else self._first(importer, [path])
-            return found or self._first(importer, self._in_other_roots(importer, path))
+            found = found or self._first(importer, self._in_other_roots(importer, path))
+            return found or self._first(importer, self._in_references(importer, [path]))
         if specifier.startswith("node:"):
             return _builtin(specifier)
         project, folder = self._project(importer), parent(importer)
@@ -63,12 +89,16 @@ class Modules:
         bases = (self._projects.places(project, "baseUrl") if project else None) or []
         if found := self._first(importer, [*aliases, *(join(base, specifier) for base in bases)]):
             return found
+        if found := self._first(importer, self._in_references(importer, aliases)):
+            return found
+        if (target := bundlers.aliased(self._lookups, folder, specifier)) is not None:
+            return self._first(importer, [target])
         name, inner = split_specifier(specifier)
         if name in NODE_MODULES:
             return _builtin(specifier)
         if specifier.startswith("#"):
             nearest = self.packages.around(folder)
-            return self._in_package(importer, nearest[0], specifier) if nearest else None
+            return self._private(importer, nearest[0], specifier) if nearest else None
         if (package := self.packages.find(folder, name)) is not None:
             return self._in_package(importer, package, inner)
         # A missing file under an alias or under `baseUrl` is not a package.
@@ -89,12 +119,36 @@ class Modules:
             if (inner := below(root, path)) is not None:
                 yield from (join(other, inner) for other in roots)
 
-    def _in_package(self, importer: str, package: str, inner: str) -> Module | None:
+    def _in_references(self, importer: str, outputs: list[str]) -> Iterator[str]:
+        """The sources of paths into the `outDir` of the projects that the importer's refers to."""
+        project = self._project(importer) if outputs else None
+        for other in self._projects.referenced(project) if project else ():
+            for output in outputs:
+                yield from self._compiled_to(other, output)
+
+    def _option(self, importer: str, key: str) -> list[str]:
         project = self._project(importer)
-        custom = self._projects.setting(project, "customConditions") if project else None
+        found = self._projects.setting(project, key) if project else None
+        return list(found[1]) if found else []
+
+    def _conditions(self, importer: str) -> list[str]:
+        mode = self._option(importer, "moduleResolution") or self._option(importer, "module")
+        is_bundled = "".join(mode).lower() in ("bundler", "preserve")
         is_es = not importer.endswith((".cts", ".cjs")) and self._lookups.declared(importer, IS_ES)
-        conditions = ["source", "types", "node", "import" if is_es else "require"]
-        targets = self.packages.exported(package, inner, conditions + (custom[1] if custom else []))
+        conditions = ["source", "types", "import" if is_es else "require"]
+        return conditions + ["node"] * (not is_bundled) + self._option(importer, "customConditions")
+
+    def _private(self, importer: str, package: str, specifier: str) -> Module | External | None:
+        """A `#name`, which stands for a path in the package or for another package."""
+        for target in self.packages.offered(package, specifier, self._conditions(importer)) or ():
+            if not target.startswith((".", "#", "/")):
+                return self.resolve(importer, target)
+            if found := self._built(importer, package, [join(package, target)]):
+                return found
+        return None
+
+    def _in_package(self, importer: str, package: str, inner: str) -> Module | None:
+        targets = self.packages.exported(package, inner, self._conditions(importer))
         if targets is not None:
             return self._built(importer, package, targets)
         if inner == ".":
@@ -103,21 +157,24 @@ class Modules:
 
     def _built(self, importer: str, package: str, targets: list[str]) -> Module | None:
         """The first target that is a source, or the source that it is compiled from."""
-        for target in targets:
-            for path in (*self._sources_of(package, target), target):
+        for sources_of in (self._sources_of, bundlers.sources_of):
+            for path in (path for target in targets for path in sources_of(package, target)):
                 if found := self._file(importer, path) or self._file(importer, join(path, "index")):
                     return found
         return None
 
     def _sources_of(self, package: str, output: str) -> Iterator[str]:
         for name in ("tsconfig.json", "tsconfig.build.json"):
-            project = join(package, name)
-            for key in ("outDir", "declarationDir"):
-                for folder in self._projects.places(project, key) or ():
-                    if (inner := below(folder, output)) is not None:
-                        roots = self._projects.places(project, "rootDir")
-                        for root in roots or (join(package, "src"), package):
-                            yield join(root, inner.replace(".d.", "."))
+            yield from self._compiled_to(join(package, name), output)
+        yield output
+
+    def _compiled_to(self, project: str, output: str) -> Iterator[str]:
+        for key in ("outDir", "declarationDir"):
+            for folder in self._projects.places(project, key) or ():
+                if (inner := below(folder, output)) is not None:
+                    roots = self._projects.places(project, "rootDir")
+                    for root in roots or (join(parent(project), "src"), parent(project)):
+                        yield join(root, inner.replace(".d.", "."))
 
     def _first(self, importer: str, paths: Iterable[str]) -> Module | None:
         for path in paths:
@@ -133,13 +190,16 @@ class Modules:
         return found or self._file(importer, join(folder, "index"))
 
     def _file(self, importer: str, path: str) -> Module | None:
-        for candidate in _spellings(path, importer.endswith(("js", "jsx"))):
+        suffixes = self._lookups.cached(
+            ("ts suffixes", importer), self._option, importer, "moduleSuffixes"
+        )
+        for candidate in _spellings(path, importer.endswith(("js", "jsx")), suffixes or [""]):
             if self._lookups.declared(candidate, MODULE):
                 return Module(candidate)
         return None
 
 
-def _spellings(path: str, from_javascript: bool) -> list[str]:
+def _spellings(path: str, from_javascript: bool, suffixes: list[str]) -> list[str]:
     """The files that a path may mean. JavaScript means the code, not the `.d.ts` beside it."""
     suffix = _SUFFIX.search(path)
     stem, flavour = (path[: suffix.start()], suffix[1]) if suffix else (path, "")
@@ -150,7 +210,7 @@ def _spellings(path: str, from_javascript: bool) -> list[str]:
         typed, plain = typed[::-1], plain[::-1]
     endings = typed + (plain + declared if from_javascript else declared + plain)
     exact = [path] if suffix and "ts" in suffix[0] else []
-    return exact + [stem + ending for ending in endings]
+    return exact + [stem + it + ending for ending in endings for it in suffixes]
 
 
 def _builtin(specifier: str) -> External:

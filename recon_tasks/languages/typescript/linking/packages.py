@@ -54,7 +54,8 @@ class Packages:
     def _members(self, root: str) -> dict[str, str | None]:
         """A workspace's packages by name. A name that two of them have means neither."""
         globs = self._lookups.declared(join(root, "pnpm-workspace.yaml"), "workspaces")
-        globs = globs or self.setting(root, "workspaces")
+        globs = globs or self.setting(root, "workspaces") or ()
+        globs = [form for glob in globs for form in paths.expanded(glob)]
         members: dict[str, str | None] = {}
         for package in map(parent, self._lookups.named(_FILE) if globs else ()):
             fitting = [it for it in globs if paths.matches(join(root, it.lstrip("!")), package)]
@@ -65,6 +66,11 @@ class Packages:
 
     def exported(self, package: str, inner: str, conditions: Collection[str]) -> list[str] | None:
         """The paths that `exports`, or for `#name` `imports`, offers. None if there is no map."""
+        targets = self.offered(package, inner, conditions)
+        return targets and [join(package, it) for it in targets if it.startswith("./")]
+
+    def offered(self, package: str, inner: str, conditions: Collection[str]) -> list[str] | None:
+        """The same as they are written. For a `#name`, one may be another package."""
         table = self.setting(package, "imports" if inner.startswith("#") else "exports")
         if table is None:
             return None
@@ -74,7 +80,7 @@ class Packages:
         if match is None:
             return []
         targets = _targets(table[match[0]], conditions)
-        return [join(package, it.replace("*", match[1])) for it in targets if it.startswith("./")]
+        return [it.replace("*", match[1]) for it in targets]
 
 
 def _targets(entry: Any, conditions: Collection[str]) -> Iterator[str]:

@@ -9,6 +9,8 @@ _TEST_PATH = re.compile(
     r"(?:^|/)(?:tests?|spec|e2e|cypress|__tests__|__mocks__)/"
     r"|[./-](?:test|spec|cy|stories|test-d|e2e-spec)\.[cm]?[jt]sx?$|^test\.[cm]?[jt]s$"
 )
+_BRACES = re.compile(r"\{([^{}]*)\}")
+_MAX_FORMS = 1000
 
 
 def is_test_file(path: str) -> bool:
@@ -50,6 +52,21 @@ def best_match(patterns: Iterable[str], text: str) -> tuple[str, str] | None:
         if star and text.startswith(start) and text[len(start) :].endswith(end):
             found.append((len(start), len(end), pattern, text[len(start) : len(text) - len(end)]))
     return max(found)[2:] if found else None
+
+
+def expanded(glob: str) -> list[str]:
+    """`a/*` and `b/*` for `{a,b}/*`. A pattern that has too many forms has none."""
+    done, waiting = [], [glob]
+    for _ in range(_MAX_FORMS):
+        if not waiting:
+            return done
+        glob = waiting.pop()
+        if found := _BRACES.search(glob):
+            before, after = glob[: found.start()], glob[found.end() :]
+            waiting += [before + option + after for option in found[1].split(",")]
+        else:
+            done.append(glob)
+    return []
 
 
 def matches(glob: str, path: str) -> bool:

@@ -37,12 +37,13 @@ class Projects:
                 project = waiting.pop()
                 if project not in found and self._lookups.declared(project, SETTINGS):
                     found[project] = None
-                    for reference in reversed(self._lookups.declared(project, "references") or ()):
-                        target = join(parent(project), reference)
-                        waiting.append(
-                            target if target.endswith(".json") else join(target, _NAMES[0])
-                        )
+                    waiting += reversed(self.referenced(project))
         return list(found)
+
+    def referenced(self, project: str) -> list[str]:
+        written = self._lookups.declared(project, "references") or ()
+        targets = (join(parent(project), reference) for reference in written)
+        return [it if it.endswith(".json") else join(it, _NAMES[0]) for it in targets]
 
     def _includes(self, project: str, path: str) -> bool:
         files, include = self.places(project, "files"), self.places(project, "include")
