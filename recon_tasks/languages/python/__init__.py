@@ -24,6 +24,9 @@ class Python(Language):
         "*.pyi": "python",
         "pyproject.toml": "pyproject",
         "setup.cfg": "setupcfg",
+        "pytest.ini": "pytest",
+        ".pytest.ini": "pytest",
+        "tox.ini": "pytest",
     }
     distributions = ("tree-sitter", "tree-sitter-python")
 

@@ -12,6 +12,9 @@ from recon_tasks.languages.python.extraction.syntax import ATTRIBUTE, IDENTIFIER
 from recon_tasks.languages.python.extraction.walk import Walk, reads
 from recon_tasks.languages.python.facts import Attribute, Call, Display, Either, Var
 
+MAX_ENTRIES = 256
+"""A longer display is not copied for each entry that is replaced."""
+
 
 class Bindings:
     def __init__(
@@ -72,8 +75,36 @@ class Bindings:
         elif kind == syntax.PARENTHESIZED or target.type == "as_pattern_target":
             for child in children(target):
                 self.bind(child, value, statement)
+        elif kind == syntax.SUBSCRIPT and target.named_child_count == 2:
+            self._replace_entry(
+                target.named_children[0], self._walk.read_all(target.named_children), value
+            )
         else:
             self._walk.read_children(target)
+
+    def _replace_entry(self, table: Node, operands: list[int], value: int) -> None:
+        """Read `table[key] = value` as a new display, where one of this scope has that key."""
+        if table.kind_id != IDENTIFIER or self._text.name(table) not in self._scopes.current.names:
+            return
+        at, key = self._slots.at, operands[-1]
+        display, literal = at(operands[0]), at(key)
+        while type(display) is Var or type(display) is facts.Typed:
+            display = at(display.value)
+        if type(display) is not Display or type(literal) is not facts.Literal:
+            return
+        items = list(display.items[: MAX_ENTRIES + 1])
+        if len(items) > MAX_ENTRIES or literal.value is None:
+            return
+        if key in display.keys:
+            items[display.keys.index(key)] = value
+        elif display.type == "list" and type(index := literal.value) is int:
+            is_spread = any(type(at(item)) is facts.Derived for item in items)
+            if is_spread or not -len(items) <= index < len(items):
+                return
+            items[index] = value
+        else:
+            return
+        self.assign(table, self._slots.add(Display(display.type, tuple(items), display.keys)))
 
     def _unpack(self, target: Node, value: int, statement: Node | None) -> None:
         targets, source = children(target), self._table[value]

@@ -1,4 +1,4 @@
-"""The facts of `pyproject.toml` and `setup.cfg`: import roots and console scripts. Internal."""
+"""The facts of settings files such as `pyproject.toml`: import roots and scripts. Internal."""
 
 import configparser
 import re
@@ -11,6 +11,7 @@ from recon_tasks.languages.python.facts import DEPENDENCIES, ROOTS, Project, Scr
 from recon_tasks.model import Facts
 
 _TARGET = re.compile(r"\s*([\w.]+)\s*:\s*([\w.]+)")
+_PATH = re.compile(r"""'[^']*'|"[^"]*"|\S+""")
 _REQUIREMENT = re.compile(r"\s*([\w.-]+)")
 
 
@@ -24,7 +25,7 @@ class _Stated(NamedTuple):
 def read_settings(content: bytes, dialect: str) -> Facts:
     text = content.decode("utf-8-sig", "replace").replace("\r\n", "\n")
     try:
-        found = _pyproject(text) if dialect == "pyproject" else _setup_cfg(text)
+        found = _pyproject(text) if dialect == "pyproject" else _ini(text, dialect)
     except (tomllib.TOMLDecodeError, configparser.Error, RecursionError) as error:
         # The parsers' own words differ between interpreters.
         at = re.search(r"line:? +(\d+)", str(error))
@@ -32,7 +33,9 @@ def read_settings(content: bytes, dialect: str) -> Facts:
         message = (
             f"not valid {'TOML' if dialect == 'pyproject' else 'INI'}; its settings are ignored"
         )
-        return Facts({ROOTS: []}, encode(Project()), [(line, message)])
+        return Facts(
+            {} if dialect == "pytest" else {ROOTS: []}, encode(Project()), [(line, message)]
+        )
     if found is None:
         return Facts({}, encode(Project()))
     roots, requirements, targets, title = found
@@ -105,18 +108,22 @@ def _pyproject(text: str) -> _Stated:
     return _Stated(roots, requirements, targets, (name, description))
 
 
-def _setup_cfg(text: str) -> _Stated | None:
-    """None if the file only configures tools, and so marks no project."""
+def _ini(text: str, dialect: str) -> _Stated | None:
+    """None if the file names no import root and marks no project."""
     parser = configparser.ConfigParser(interpolation=None, strict=False)
     parser.read_string(text)
-    if not parser.has_section("metadata") and not parser.has_section("options"):
-        return None
+    section = "pytest" if dialect == "pytest" else "tool:pytest"
+    tested = [
+        it.strip("'\"") for it in _PATH.findall(parser.get(section, "pythonpath", fallback=""))
+    ]
+    if dialect == "pytest" or not (parser.has_section("metadata") or parser.has_section("options")):
+        return _Stated(tested, [], [], ("", "")) if tested else None
 
     def lines(section: str, key: str) -> list[str]:
         return [line.strip() for line in parser.get(section, key, fallback="").split("\n") if line]
 
     roots = [line[1:].strip() for line in lines("options", "package_dir") if line.startswith("=")]
-    roots += lines("options.packages.find", "where")
+    roots += lines("options.packages.find", "where") + tested
     targets = [
         (line.partition("=")[0].strip(), line.partition("=")[2].strip())
         for key in ("console_scripts", "gui_scripts")

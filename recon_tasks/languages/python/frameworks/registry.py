@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from recon_tasks.languages.kit.framework import Findings, Frameworks
 from recon_tasks.languages.python import facts
-from recon_tasks.languages.python.frameworks import django_managers, pytest
+from recon_tasks.languages.python.frameworks import django_managers, library_classes, pytest
 from recon_tasks.languages.python.linking.extension import Extension, Output, Source
 from recon_tasks.languages.python.linking.values import Class
 
@@ -101,4 +101,9 @@ def _link(source: Source, output: Output) -> None:
         FRAMEWORKS.link(names, File(source, output), found)
 
 
-EXTENSIONS = (pytest.EXTENSION, django_managers.EXTENSION, Extension(link=_link))
+EXTENSIONS = (
+    pytest.EXTENSION,
+    django_managers.EXTENSION,
+    library_classes.EXTENSION,
+    Extension(link=_link),
+)

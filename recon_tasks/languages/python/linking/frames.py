@@ -108,6 +108,8 @@ class Frame:
                 self._depth += 1
                 choices = inner.options if isinstance(inner, facts.Either) else (inner.value,)
                 found = union(map(self.value, choices))
+                if found is not None and len(choices) > 1:
+                    found = self._without_checked(choices, found)
                 self._depth -= 1
             else:
                 found = self.refer(term)
@@ -115,6 +117,23 @@ class Frame:
                     found = self.semantics.variables.read(found)
             self._values[term] = found
         return found
+
+    def _without_checked(self, choices: Sequence[Term], found: Value) -> Value:
+        """After `if not isinstance(x, C): x = f(x)` with an unknown `f`, `x` is not taken for a C.
+
+        This matters only for a library's class, since any name passes for a member of one.
+        """
+        terms = [self.expression(it) for it in choices]
+        if facts.Narrowed not in map(type, terms):
+            return found
+        kept, is_unknown = [], False
+        for term, value in zip(terms, map(self.value, choices), strict=True):
+            if type(term) is facts.Narrowed and term.holds:
+                kept += [it for it in options(value) if not library.is_opaque(it)]
+            else:
+                kept.append(value)
+                is_unknown = is_unknown or (value is None and type(term) is not facts.Literal)
+        return union(kept) if is_unknown else found
 
     def described(self, annotation: Term) -> Value:
         """The value that an annotation describes."""

@@ -110,6 +110,11 @@ def shape(value: Value) -> str | None:
     return None
 
 
+def is_opaque(value: Value) -> bool:
+    """Whether a value is an instance of a class outside the project that is no container."""
+    return type(value) is Instance and type(value.cls) is External and not shape(value)
+
+
 def argument(instance: Instance, position: int) -> Value:
     arguments = instance.arguments
     return arguments[position] if -len(arguments) <= position < len(arguments) else None

@@ -14,6 +14,7 @@ from recon_tasks.languages.python.linking.standard import STDLIB
 from recon_tasks.languages.python.linking.values import External, Module
 
 _SETTINGS = ("pyproject.toml", "setup.cfg")
+_WITH_ROOTS = (*_SETTINGS, "pytest.ini", ".pytest.ini", "tox.ini")
 
 _ALSO_FOLDERS = frozenset((
     "airflow", "alembic", "ansible", "azure", "celery", "dbt", "django", "docker", "elasticsearch",
@@ -132,7 +133,12 @@ class Modules:
         elsewhere = self._lookups.cached(("python provider", name), self._providers, name) or []
         near = [it for each in (found, likely) if each and not each.path for it in each.folders]
         offered = [it for it in elsewhere if it.path and (it.folders or name not in _ALSO_FOLDERS)]
-        if len(offered) == 1 and not near:
+        # A folder without `__init__.py` yields to the package of a project that it holds or needs.
+        if len(offered) == 1 and (
+            not near
+            or offered[0].path.startswith(tuple(f"{it}/" for it in near))
+            or self._is_installed(folder, name)
+        ):
             return offered[0]
         portions = (*near, *(it for each in elsewhere if not each.path for it in each.folders))
         if not portions:
@@ -185,8 +191,9 @@ class Modules:
 
     def _read_project(self, folder: str) -> tuple[str, ...]:
         lookups = self._lookups
-        settings = [lookups.declared(_join(folder, file), facts.ROOTS) for file in _SETTINGS]
-        if folder and settings == [None, None] and not lookups.exists(_join(folder, "setup.py")):
+        settings = [lookups.declared(_join(folder, file), facts.ROOTS) for file in _WITH_ROOTS]
+        is_stated = any(it is not None for it in settings)
+        if folder and not is_stated and not lookups.exists(_join(folder, "setup.py")):
             return ()
         if folder and self._initializer(folder):
             return ()  # a package may have a module named `setup`, or settings for a linter
