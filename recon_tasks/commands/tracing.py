@@ -90,7 +90,7 @@ class ImpactRequest(Request["Impact"]):
 
         commit = revision.resolve(root, self.since)
         with engine.graph_at(commit) as old, engine.graph() as new:
-            edits = hunks.edits_since(root, commit)
+            edits = hunks.edits_since(root, commit, new.paths_below(""))
             return self._impact(new, root, origins(old, new, root, edits, possible=self.possible))
 
     def _impact(self, graph: Graph, root: str, edited: Origins) -> Impact:

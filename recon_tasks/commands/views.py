@@ -122,7 +122,9 @@ class ViewRequest(Request[Page]):
                 return columns(graph, name, None)
         commit = revision.resolve(root, self.since)
         with engine.graph_at(commit) as old, current as new:
-            edited = origins(old, new, root, hunks.edits_since(root, commit), possible=False)
+            edited = origins(
+                old, new, root, hunks.edits_since(root, commit, new.paths_below("")), possible=False
+            )
             return columns(new, name, changes(self.since, old, new, edited))
 
 

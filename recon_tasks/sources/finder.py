@@ -1,7 +1,7 @@
 """Walk a project for its sources. Internal.
 
-Only ignore files inside the project count, and git is never asked, so every checkout of one
-commit has the same sources.
+Only ignore files inside the project count, and never git's own, so every checkout of one commit
+has the same sources.
 """
 
 import os

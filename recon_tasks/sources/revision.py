@@ -4,22 +4,28 @@ The work tree and git's index are neither read nor written.
 """
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from recon_tasks.config import Settings
 from recon_tasks.errors import ReconError, UsageError
 from recon_tasks.paths import composed
+from recon_tasks.sources.checkout import LINK
 from recon_tasks.sources.finder import SourceTree
-from recon_tasks.sources.git import run_git
+from recon_tasks.sources.git import ask, run_git
 
 _BATCH_BYTES = 16_000_000
+# As git itself fetches what a partial clone lacks.
+_FETCH = (
+    "-c", "fetch.negotiationAlgorithm=noop", "fetch", "--no-tags", "--no-write-fetch-head",
+    "--recurse-submodules=no", "--filter=blob:none", "--stdin", "--",
+)  # fmt: skip
 
 
 class Blob(NamedTuple):
     repository: str  # the folder of the repository or submodule that holds it
     id: str
-    size: int
+    size: int = 0  # known once it is `fetched`
 
 
 class _Entry(NamedTuple):
@@ -57,31 +63,50 @@ def resolve(root: str, revision: str) -> str:
 
 
 class Revision:
-    def __init__(self, root: str, commit: str) -> None:
-        self._blobs: dict[str, Blob] = {}
+    """Making one reads trees alone: in a blobless clone, even a blob's size costs a fetch."""
+
+    def __init__(self, root: str, commit: str, without: Container[str] = ()) -> None:
+        self._without = without
+        self.blobs: dict[str, Blob] = {}
+        self.repositories: dict[str, tuple[str, str]] = {}
+        """The folder and commit of the root and of each submodule, by the start of its paths."""
         self.unavailable: list[str] = []
         """The folders of submodules whose commit this clone lacks, each ending in `/`."""
         self._list(root, commit, "")
 
     def _list(self, repository: str, commit: str, prefix: str) -> None:
-        output = run_git(repository, "ls-tree", "-r", "-l", "-z", commit)
+        # In the folder of a submodule that is not checked out, git would find the outer one.
+        is_there = not prefix or os.path.exists(f"{repository}/.git")
+        output = run_git(repository, "ls-tree", "-r", "-z", commit) if is_there else None
         if output is None and not prefix:
             raise ReconError(f"git can't list the commit {commit}; try `git fsck`")
         if output is None:
             self.unavailable.append(prefix)
-        for line in os.fsdecode(output or b"").split("\0")[:-1]:
+            return
+        self.repositories[prefix] = repository, commit
+        for line in os.fsdecode(output).split("\0")[:-1]:
             fields, _, path = line.partition("\t")
-            mode, kind, id, size = fields.split()
+            mode, kind, id = fields.split()
             if kind == "commit":
                 self._list(f"{repository}/{path}", id, f"{prefix}{path}/")
-            elif mode != "120000":  # links are no sources
-                blob = Blob(repository, id, int(size) if size != "BAD" else 0)
-                self._blobs[composed(prefix + path)] = blob
+            elif mode != LINK and (whole := composed(prefix + path)) not in self._without:
+                self.blobs[whole] = Blob(repository, id)
+
+    def fetched(self, blobs: Mapping[str, Blob]) -> dict[str, Blob]:
+        """The same with their sizes. A partial clone gets those that it lacks in one request."""
+        sizes = {}
+        for folder, commit in self.repositories.values():
+            if ids := {blob.id for blob in blobs.values() if blob.repository == folder}:
+                _fetch(folder, commit, ids)
+                output = run_git(folder, "cat-file", "--batch-check", "--buffer", input=_lines(ids))
+                rows = map(str.split, (output or b"").decode().splitlines())
+                sizes |= {row[0]: int(row[-1]) for row in rows if row[-1].isdigit()}
+        return {path: blob._replace(size=sizes.get(blob.id, 0)) for path, blob in blobs.items()}
 
     def sources(self, settings: Settings, claims: Callable[[str], object]) -> dict[str, Blob]:
         """What the finder would list in a checkout of this revision."""
         folders: dict[str, dict[str, _Entry]] = {"": {}}
-        for path, blob in self._blobs.items():
+        for path, blob in self.blobs.items():
             entry, known = _Entry(blob), False
             while not known:
                 path, slash, name = path.rpartition("/")
@@ -94,7 +119,24 @@ class Revision:
             return content.decode("utf-8-sig", "surrogateescape").splitlines()
 
         tree = SourceTree(folders.__getitem__, lines, settings, claims)
-        return {path: self._blobs[path] for path in sorted(tree.sources)}
+        return self.fetched({path: self.blobs[path] for path in sorted(tree.sources)})
+
+
+def _fetch(folder: str, commit: str, ids: set[str]) -> None:
+    """If this fails, git still fetches each blob as it is read, or says that it can't."""
+    settings = ask(folder, "config", "-z", "--bool", "--get-regexp", r"^remote\..*\.promisor$")
+    ending = ".promisor\ntrue"
+    if remotes := [
+        it[len("remote.") : -len(ending)] for it in settings or () if it.endswith(ending)
+    ]:
+        listed = run_git(folder, "rev-list", "--objects", "--missing=print", f"{commit}^{{tree}}")
+        rows = os.fsdecode(listed or b"").split("\n")
+        if missing := ids.intersection(row[1:] for row in rows if row.startswith("?")):
+            run_git(folder, *_FETCH, remotes[0], input=_lines(missing))
+
+
+def _lines(ids: Iterable[str]) -> bytes:
+    return "".join(f"{id}\n" for id in ids).encode()
 
 
 def read(blobs: Iterable[Blob]) -> Iterator[bytes]:
@@ -112,7 +154,7 @@ def read(blobs: Iterable[Blob]) -> Iterator[bytes]:
 
 
 def _read_batch(blobs: list[Blob]) -> Iterator[bytes]:
-    ids = "".join(f"{blob.id}\n" for blob in blobs).encode()
+    ids = _lines(blob.id for blob in blobs)
     output = run_git(blobs[0].repository, "cat-file", "--batch", "--buffer", input=ids) or b""
     position = 0
     for blob in blobs:

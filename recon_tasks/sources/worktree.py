@@ -9,6 +9,7 @@ from contextlib import suppress
 from recon_tasks.config import Settings
 from recon_tasks.model import Problem
 from recon_tasks.paths import by_composed_name, composed, on_disk
+from recon_tasks.sources.checkout import PlainLinks
 from recon_tasks.sources.finder import DECIDERS, SourceTree
 
 
@@ -42,6 +43,8 @@ class WorkTree:
         listen: Callable[[str, str], None] | None = None,
     ) -> None:
         self._root, self._settings, self._listen = root, settings, listen
+        self._links: dict[str, PlainLinks] = {}  # by the folder of each repository
+        self._hidden: set[str] = set()
         self._tree = SourceTree(self._scan, _lines, settings, claims)
         self.sources = self._tree.sources
         self.touched = self._tree.touched
@@ -51,12 +54,26 @@ class WorkTree:
         if self._listen:
             self._listen(folder, place)
         with os.scandir(place) as entries:
-            return {entry.name: entry for entry in entries}
+            found: dict[str, _Entry] = {entry.name: entry for entry in entries}
+        if not folder or ".git" in found:
+            self._links[folder] = PlainLinks(place)
+            self._note_links()
+        if self._hidden:
+            return {name: it for name, it in found.items() if not self._is_link(folder + name)}
+        return found
+
+    def _note_links(self) -> None:
+        self._hidden = {top + path for top, links in self._links.items() for path in links.paths}
+
+    def _is_link(self, path: str) -> bool:
+        return composed(path) in self._hidden
 
     def relist(self, paths: Iterable[str]) -> None:
         """Look again at files and folders, and note in `touched` the sources that this meets."""
         named, spellings = set(), set()
-        for path in paths:
+        if moved := [top + path for top, links in self._links.items() for path in links.refresh()]:
+            self._note_links()
+        for path in (*paths, *moved):
             folder, slash, name = path.rpartition("/")
             if name in DECIDERS:
                 named.add(folder)
@@ -78,7 +95,7 @@ class WorkTree:
             if entry is None and path.rpartition("/")[2].isascii():
                 with suppress(OSError):
                     entry = _Named(on_disk(self._root, path))
-            self._tree.relist(path, entry)
+            self._tree.relist(path, None if self._is_link(path) else entry)
 
     def unread(self) -> dict[str, int]:
         """How many files there are in each language that nothing claims."""
