@@ -50,7 +50,7 @@ class DiffRequest(Request["Diff"]):
             old, new = old if dots == "..." else first or "HEAD", second or None
         commits = resolve(engine.root, old), None if new is None else resolve(engine.root, new)
         with (
-            engine.graph_at(commits[0]) as before,
-            engine.graph_at(commits[1]) if commits[1] else engine.graph() as after,
+            engine.graph_at(commits[0], whole=new is not None) as before,
+            engine.graph_at(commits[1], whole=True) if commits[1] else engine.graph() as after,
         ):
             return compare(before, after, commits)

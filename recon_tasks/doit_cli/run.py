@@ -80,7 +80,7 @@ class Command(RecordBackend):
             if invocation.command == "run":
                 anew = invocation.always and "recon" in invocation.selected
                 self._verdict = decide(workspace, requested=anew)
-                workspace.write_git_files()
+                workspace.settle_in()
                 if self._verdict.mode != "none":
                     workspace.begin(anew=anew)
             sources = workspace.sources.tree.sources

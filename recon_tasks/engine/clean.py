@@ -26,7 +26,7 @@ from recon_tasks.workspace.survey import KnownFolder, OutputSurvey
 from recon_tasks.workspace.workspace import GIT_FILES
 
 _CACHE_FILES = {
-    *(merge.TARGET, references.TARGET, seal.NAME, TEMPORARY, "view.html"),
+    *(merge.TARGET, references.TARGET, seal.NAME, TEMPORARY, "view.html", ".gitignore"),
     "last-run.json.gz",  # recon 0.1 wrote it
     *(
         name + ending

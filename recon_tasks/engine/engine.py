@@ -141,7 +141,7 @@ class Engine:
             raise UsageError(f"the number of jobs must be 1 or more, not {jobs}")
         with self._run(outputs=True, jobs=jobs) as workspace:
             decided = verdict.decide(workspace, requested=full)
-            workspace.write_git_files()
+            workspace.settle_in()
             if decided.mode != "none":
                 from recon_tasks.tasks.runner import run_tasks
 
@@ -154,7 +154,7 @@ class Engine:
         if not self._refreshes:
             return
         with self._run() as workspace:
-            workspace.write_git_files()
+            workspace.hide_cache()
             if not verdict.store_is_current(workspace, (*verdict.GRAPH_STAGES, *debts)):
                 from recon_tasks.engine.report import note_run
                 from recon_tasks.tasks.runner import run_tasks
@@ -192,8 +192,8 @@ class Engine:
         return text_index(self.layout, graph, manifest, self.progress)
 
     @contextmanager
-    def graph_at(self, revision: str) -> Iterator[Graph]:
-        """The graph of a git revision.
+    def graph_at(self, revision: str, *, whole: bool = False) -> Iterator[Graph]:
+        """The graph of a git revision: the `whole`, or the part that a sparse checkout holds.
 
         Enter it before `graph`, never inside: it waits for builds, and they wait for readers.
         """
@@ -206,8 +206,8 @@ class Engine:
         self.refresh()
         with TemporaryDirectory(prefix="recon-") as folder:
             with self._run() as workspace:
-                workspace.write_git_files()
-                store = snapshot(workspace, commit, os.path.join(folder, "store.db"))
+                workspace.hide_cache()
+                store = snapshot(workspace, commit, os.path.join(folder, "store.db"), whole=whole)
             self.progress("", 0, 0)
             with closing(store):
                 yield Graph(store)

@@ -1,8 +1,11 @@
 """What comes before and after the tasks of a run: its verdict, and its report. Internal."""
 
+import os
 import time
+from collections.abc import Iterator
 from typing import NamedTuple
 
+from recon_tasks.config import RECORD
 from recon_tasks.model import Problem
 from recon_tasks.sources import git
 from recon_tasks.store.outputs.runs import Run, add_run
@@ -28,10 +31,14 @@ class BuildReport(NamedTuple):
     problems: tuple[Problem, ...]
     tasks: dict[str, int]
     """How many tasks of each kind ran."""
+    advice: tuple[str, ...] = ()
+    """What is said once, and is no problem of the sources."""
 
 
 def is_whole(workspace: Workspace, decided: Verdict) -> bool:
     """Whether a run left nothing undone."""
+    if workspace.left_out:
+        return verdict.store_is_current(workspace)
     stages = (*verdict.GRAPH_STAGES, *verdict.LATER_STAGES)
     return decided.mode == "none" or (
         verdict.store_is_current(workspace, stages) and verdict.outputs_are_current(workspace)
@@ -64,7 +71,20 @@ def conclude(workspace: Workspace, decided: Verdict) -> BuildReport:
         slices_removed=journal.count("removed"),
         problems=tuple(workspace.problems()),
         tasks=dict(journal.tasks),
+        advice=tuple(_advice(workspace)),
     )
+
+
+def _advice(workspace: Workspace) -> Iterator[str]:
+    root, record = workspace.layout.root, workspace.record
+    if (
+        "advised" not in record.meta
+        and record.path == os.path.join(root, RECORD)
+        and git.top_of(root)
+    ):
+        record.meta["advised"] = RECORD
+        if git.would_commit(root, RECORD):
+            yield f"git would commit {RECORD}, which is a cache; add it to .gitignore"
 
 
 def note_run(workspace: Workspace, mode: str, reason: str, *, whole: bool) -> None:

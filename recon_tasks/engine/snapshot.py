@@ -7,6 +7,7 @@ It is one more update: a copy of the store takes the revision's artifacts throug
 from collections.abc import Callable
 from hashlib import sha256
 
+from recon_tasks.sources.checkout import absent
 from recon_tasks.sources.freshness import digest
 from recon_tasks.sources.revision import Revision, read
 from recon_tasks.stages.extract import claim_of, facts_key, make_artifact, parsing_seconds
@@ -22,12 +23,13 @@ from recon_tasks.workspace.workspace import Decoded, Workspace
 _Unseen = tuple[str, bytes, str]  # a path, its content, and why that can't be had
 
 
-def snapshot(workspace: Workspace, commit: str, place: str) -> Store:
+def snapshot(workspace: Workspace, commit: str, place: str, *, whole: bool) -> Store:
     """A new store at `place` that holds the graph of `commit`, under today's settings."""
     store = workspace.store.copy(place)
     try:
         stored = Files(store).artifacts()
-        revision = Revision(workspace.layout.root, commit)
+        root = workspace.layout.root
+        revision = Revision(root, commit, without=() if whole else absent(root))
         artifacts = _artifacts(workspace, store, revision, stored)
         unavailable = tuple(revision.unavailable)
         digests = {p: kept if p.startswith(unavailable) else None for p, kept in stored.items()}

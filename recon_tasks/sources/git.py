@@ -118,4 +118,4 @@ def untracked(root: str) -> set[str]:
 
 def would_commit(root: str, path: str) -> bool:
     """Whether git tracks a file, or `git add` would take it."""
-    return bool(ask(root, "ls-files", "-z", "--cached", "--others", "--exclude-standard", path))
+    return ask(root, "check-ignore", "--quiet", "--", path, codes=(1,)) is not None

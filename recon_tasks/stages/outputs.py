@@ -16,17 +16,21 @@ _MENDED = "it was edited or removed"
 
 
 def slices_are_settled(workspace: Workspace) -> bool:
+    if workspace.left_out:
+        return True
     outputs = workspace.outputs
     amiss = (outputs.damaged | outputs.strays) - PAGES.keys()
     return not amiss and not workspace.store.owes("slices")
 
 
 def index_is_settled(workspace: Workspace) -> bool:
-    return not _due_pages(workspace)
+    return bool(workspace.left_out) or not _due_pages(workspace)
 
 
 def slices(workspace: Workspace) -> None:
     """Write the slices whose bytes changed, mend damaged ones, and remove orphans."""
+    if workspace.left_out:
+        return
     store, outputs, writer = workspace.store, workspace.outputs, _Writer(workspace)
     rows = Slices(store)
     due = {it.source: _MENDED for it in map(rows.output, outputs.damaged - PAGES.keys()) if it}
@@ -48,6 +52,8 @@ def slices(workspace: Workspace) -> None:
 
 def index(workspace: Workspace) -> None:
     """Write the indexes and other pages whose content changed."""
+    if workspace.left_out:
+        return
     store, writer = workspace.store, _Writer(workspace)
     with store.transaction():
         for path, why in _due_pages(workspace).items():

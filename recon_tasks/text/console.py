@@ -48,6 +48,7 @@ def build_lines(report: BuildReport) -> Iterator[str]:
         yield f"  files     {report.parsed:,} parsed, {report.relinked:,} relinked"
         yield f"  slices    {report.slices_written:,} written, {report.slices_removed:,} removed"
     yield from problem_lines(report.problems, _PROBLEMS_SHOWN)
+    yield from (f"note: {line}" for line in report.advice)
 
 
 def change_lines(

@@ -14,6 +14,8 @@ REASONS = {
     "outputs_changed": "files in .ste/state/ were edited, added or removed",
     "unfinished": "an earlier run left work undone",
     "no_state": "there is no earlier build here",
+    "cache_reused": "the cache of parsed files is reused, and the graph is missing",
+    "sparse_checkout": "a sparse checkout lacks sources of the committed slices",
     "requested": "it was asked for",
     "format_changed": "the earlier build is in another format",
     "extractor_changed": "recon, a grammar or a plug-in changed",
@@ -78,7 +80,9 @@ def _why_full(workspace: Workspace, requested: bool) -> str | None:
         return "config_changed"
     if "damaged" in conditions:
         return "state_damaged"
-    if "missing" in conditions or not outputs.known:
+    if conditions == ("sound", "missing") and workspace.record.manifest:
+        return "cache_reused"
+    if "missing" in conditions or not (outputs.known or workspace.left_out):
         return "no_state"
     return None
 
@@ -94,6 +98,8 @@ def _why_incremental(workspace: Workspace, changes: Changes) -> str | None:
         or not store_is_current(workspace, ())
     ):
         return "state_damaged"
+    if workspace.left_out:
+        return "sparse_checkout"
     if workspace.store.owes(*GRAPH_STAGES, *LATER_STAGES):
         return "unfinished"
     return None if outputs_are_current(workspace) else "outputs_changed"

@@ -8,10 +8,11 @@ from contextlib import ExitStack, contextmanager, suppress
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from recon_tasks.config import Layout, load_settings
+from recon_tasks.config import HOME, Layout, load_settings
 from recon_tasks.model import Problem
 from recon_tasks.paths import stamp
 from recon_tasks.slices.names import NOTICE
+from recon_tasks.sources import checkout
 from recon_tasks.store.disk.connection import Access, DatabaseError, is_damage
 from recon_tasks.store.disk.folder import Folder
 from recon_tasks.store.graph import seal
@@ -19,7 +20,7 @@ from recon_tasks.store.graph.database import Store
 from recon_tasks.store.graph.files import Files
 from recon_tasks.store.outputs.slices import Slices
 from recon_tasks.store.record import artifacts
-from recon_tasks.store.record.manifest import Record, former_record, record_path
+from recon_tasks.store.record.manifest import Record, former_record, record_path, record_place
 from recon_tasks.toolchain import toolchain
 from recon_tasks.workspace import survey
 from recon_tasks.workspace.events import Ear, Events
@@ -152,6 +153,19 @@ class Workspace:
     def outputs(self) -> survey.OutputSurvey:
         return survey.OutputSurvey(self._known(self.layout.state), Slices(self.store))
 
+    @cached_property
+    def left_out(self) -> int:
+        """How many sources of committed slices a sparse checkout lacks.
+
+        A slice also names what other files hold, so none can be written without them.
+        """
+        root = self.layout.root
+        count = sum(
+            bool(self.toolchain.claim(os.path.basename(it))) for it in checkout.absent(root)
+        )
+        is_own_home = self.layout == Layout.of(root)
+        return count if count and is_own_home and checkout.is_tracked(root, f"{HOME}/state") else 0
+
     def due(self) -> set[str]:
         """The sources whose `extract` task is not up to date. This is the one rule for that."""
         doubted = {*self.sources.changed, *self.artifacts.damaged, *self.record.forgotten}
@@ -172,10 +186,17 @@ class Workspace:
 
     def problems(self) -> list[Problem]:
         faults = [Problem(".", 1, fault) for fault in self.toolchain.faults]
+        if self.left_out:
+            fault = (
+                f"this sparse checkout lacks {self.left_out:,} of the sources, so the committed"
+                " slices are left as they are; build in a full checkout to update them"
+            )
+            faults.append(Problem(".", 1, fault))
         return sorted([*faults, *self.sources.tree.problems(), *Files(self.store).problems()])
 
     def start(self, jobs: int | None, progress: Progress) -> None:
         self.progress, self.journal = progress, Journal()
+        vars(self).pop("left_out", None)
         folder = self.layout.cached(artifacts.FOLDER)
         self.workers = Workers(JobContext(self.layout.root, self.settings, folder), jobs)
 
@@ -191,7 +212,15 @@ class Workspace:
             self._store_on_disk, self.decoded = True, Decoded()
             vars(self).pop("outputs", None)  # it was compared with the old store
 
-    def write_git_files(self) -> None:
+    def hide_cache(self) -> None:
+        """The cache ignores itself, so that a question leaves nothing for git to list."""
+        if not os.path.lexists(self.cache.place(".gitignore")):
+            self.cache.write(".gitignore", f"# {NOTICE}\n*\n".encode())
+
+    def settle_in(self) -> None:
+        """Put in place what only a build may: the record, and the files that instruct git."""
+        self.hide_cache()
+        self.record.move(record_place(self.layout))
         home = Folder(self.layout.home)
         for name, text in GIT_FILES.items():
             if not os.path.lexists(home.place(name)):

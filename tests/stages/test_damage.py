@@ -53,7 +53,7 @@ def test_a_damaged_file_is_mended_and_the_reason_named(built, file, fault):
     path.unlink() if content is None else path.write_bytes(content)
     reason = REASONS[file]
     if fault == "missing" and file.endswith(".db"):
-        reason = "no_state"
+        reason = "no_state" if file == ".doit.db" else "cache_reused"
     elif (file, fault) == (".doit.db", "older"):  # as when CI restores another commit's
         reason = "sources_changed"
     assert built.project.status().reason == built.build().reason == reason

@@ -51,6 +51,12 @@ class Recorded(NamedTuple):
 
 
 def record_path(layout: Layout) -> str:
+    """Where the record is. Until a build puts it in its place, it lies hidden in the cache."""
+    place = record_place(layout)
+    return place if os.path.exists(place) else layout.cached("record.db")
+
+
+def record_place(layout: Layout) -> str:
     """`.doit.db`, unless that name belongs to the project's own doit tasks."""
     beside_home = os.path.dirname(layout.home)
     path = os.path.join(beside_home, RECORD)
@@ -272,6 +278,15 @@ class Record:
                     db.executemany(f"INSERT INTO {table} VALUES (?,?)", rows.items())
             if self._anew or not self.facts.is_saved:
                 self.facts.write(db, (entry.facts for entry in manifest.values()), anew=self._anew)
+
+    def move(self, path: str) -> None:
+        if path != self.path:
+            from shutil import move  # the cache may be another volume
+
+            self.close()
+            if os.path.exists(self.path):
+                move(self.path, path)
+            self.path = path
 
     def close(self) -> None:
         if self._db is not None:
