@@ -32,6 +32,7 @@ class Builder:
         self.notes: list[tuple[str, object]] = []  # topic and value, for any file's `compose`
         self.pending: dict[str, bytes] = {}  # by framework, for its `compose` of this file
         self._unresolved: list[Unresolved] = []
+        self._resolved: set[tuple[str, str, int]] = set()
 
     def id(self, name: str) -> str:
         """The id of one of this file's definitions, by its dotted name. "" is the module."""
@@ -94,11 +95,22 @@ class Builder:
         """Keep, under its name, what would be an edge of this kind if its target could be shown."""
         self._unresolved.append(_record(Unresolved, (source, kind, name, lines)))
 
+    def resolved(self, source: str, name: str, line: int) -> None:
+        """Take back an unresolved call, whose target a framework has found."""
+        self._resolved.add((source, name, line))
+
+    def _still_unresolved(self) -> list[Unresolved]:
+        found = []
+        for it in self._unresolved:
+            lines = tuple(n for n in it.lines if (it.source, it.name, n) not in self._resolved)
+            found += [it._replace(lines=lines)] if lines else []
+        return found
+
     def links(self) -> Links:
         return Links(
             list(self.nodes.values()),
             self.edges,
-            self._unresolved,
+            self._still_unresolved() if self._resolved else self._unresolved,
             self.requests,
             self.entry_points,
             self.notes,

@@ -27,6 +27,7 @@ Most edges need only the kind, so a new parameter or a new value relinks few fil
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TypeAlias
 
 from msgspec import Struct
@@ -195,6 +196,16 @@ Term: TypeAlias = (
     | Defined | Var | Receiver | Argument | Typed | Narrowed | Quoted | TypeParameter | Earlier
     | None  # unknown
 )  # fmt: skip
+
+
+def names_a_task(term: Term, slots: Sequence[Term]) -> bool:
+    """Whether a term is a dict with the key "task", as an entry of Celery's schedule is."""
+    if type(term) is not Display or not term.keys:
+        return False
+    return any(type(key) is int and slots[key] == _TASK for key in term.keys)
+
+
+_TASK = Literal("str", "task")
 
 
 class Parameter(_Record):

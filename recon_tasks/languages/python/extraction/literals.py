@@ -136,7 +136,10 @@ class Literals:
             elif kind not in EXTRAS:
                 keys.append(0)
                 items.append(self._walk.read(child))
-        return self._display("dict", items, keys)
+        slot = self._display("dict", items, keys)
+        if facts.names_a_task(self._table[slot], self._table):
+            self._scopes.site(USE, node, slot)  # which gives it a line and an owner
+        return slot
 
     def _display(self, type_: str, items: list[int], keys: list[int]) -> int:
         if len(items) > MAX_CONSTANTS and all(type(self._table[i]) is Literal for i in items):

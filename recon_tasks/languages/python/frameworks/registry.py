@@ -54,11 +54,33 @@ CUES = {
         "Class(=) .filter_by sqlalchemy sqlmodel .create .create_batch .build .build_batch"
         " .model_construct"
     ),
+    "queues.sending": (
+        ".delay .apply_async .delay_on_commit .apply_async_on_commit .s .si .signature .subtask"
+        " .apply .starmap .chunks .send .send_with_options .message_with_options .enqueue .aenqueue"
+        " .send_task .add_periodic_task celery dramatiq {task}"
+    ),
+    "queues.background": (
+        "threading multiprocessing _thread concurrent asyncio.to_thread .to_thread anyio trio"
+        " .run_in_executor .submit .start .add_task starlette.BackgroundTask rq django_rq"
+        " starlette.run_in_threadpool fastapi.run_in_threadpool .enqueue .enqueue_call .enqueue_at"
+        " .enqueue_in"
+    ),
+    "signals.dispatch": (
+        ".connect .connect_via .connected_to .send .send_robust .asend .asend_robust .send_async"
+        " @receiver django.receiver"
+    ),
+    "signals.django_models": (
+        ".save .asave .save_base .create .acreate .get_or_create .aget_or_create .update_or_create"
+        " .aupdate_or_create .create_user .create_superuser .delete .adelete .add .remove .set"
+        " .clear .aadd .aremove .aset .aclear rest_framework"
+    ),
+    "signals.sqlalchemy_events": "sqlalchemy sqlmodel .commit .flush .rollback .session .add_all",
 }
 """For each module of this package that has a `link`: `package` or `package.name` for an import,
 `.name` for an attribute, `@name` for a decorator, `=name` for a definition at any depth, `(name)`
 for a parameter, `().name` for an attribute of any parameter, `class()` for a class that has a base
-or a decorator, and `Class(=)` for a call with keywords of one of the project's classes."""
+or a decorator, and `Class(=)` for a call with keywords of one of the project's classes. `{task}`
+is an entry of a schedule."""
 
 FRAMEWORKS: Frameworks["File"] = Frameworks(__package__, CUES, "routes.endpoints")
 
@@ -79,6 +101,9 @@ def _cues_in(source: Source) -> set[str]:
                 cues.add("Class(=)")
         elif type(it) is facts.Argument:
             cues.add(f"({it.name})")
+        elif type(it) is facts.Display:
+            if facts.names_a_task(it, frame.slots):
+                cues.add("{task}")
         elif type(it) is facts.Import:
             package = it.module.partition(".")[0]
             cues.update((package, f"{package}.{it.name or it.module.rpartition('.')[2]}"))

@@ -225,7 +225,7 @@ class File(Reader):
         if isinstance(call, facts.Call) and type(call.function) is int:
             # A receiver that is a parameter is no reason to look at calls: other files make some.
             function = self.slots[call.function]
-            if isinstance(function, facts.Attribute) and self._parameter(function.base):
+            if isinstance(function, facts.Attribute) and self.parameter(function.base):
                 waiting = [call.arguments, call.keywords]
         while waiting:
             piece = waiting.pop()
@@ -235,12 +235,12 @@ class File(Reader):
                 seen.add(piece)
                 term = self.slots[piece]
                 is_loop = type(term) is facts.Derived and term.operation == "iter"
-                if is_loop or self._parameter(piece):
+                if is_loop or self.parameter(piece):
                     yield piece
                 if isinstance(term, _COMPOUND) and not _is_comprehension(term):
                     waiting += astuple(term)
 
-    def _parameter(self, slot: facts.Term) -> facts.Argument | None:
+    def parameter(self, slot: facts.Term) -> facts.Argument | None:
         term = self.slots[slot] if type(slot) is int else None
         if isinstance(term, facts.Typed) and type(term.value) is int:
             term = self.slots[term.value]
@@ -250,7 +250,7 @@ class File(Reader):
     def _parameters(self) -> dict[str, list[tuple[int, str]]]:
         found: dict[str, list[tuple[int, str]]] = {}
         for slot in range(len(self.slots)):
-            if parameter := self._parameter(slot):
+            if parameter := self.parameter(slot):
                 found.setdefault(parameter.function, []).append((slot, parameter.name))
         return found
 
@@ -258,7 +258,7 @@ class File(Reader):
         loop = self.slots[slot]
         if isinstance(loop, facts.Derived):
             return [((slot, item),) for item in self.items(snippet.at(loop.base))]
-        parameter = self._parameter(slot)
+        parameter = self.parameter(slot)
         assert parameter is not None
         name = parameter.function
         if name not in self._calls_of:

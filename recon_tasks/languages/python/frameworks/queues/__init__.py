@@ -1,0 +1,1 @@
+"""Calls that a task queue, a thread or an executor makes. Internal."""

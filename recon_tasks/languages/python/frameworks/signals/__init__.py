@@ -1,0 +1,1 @@
+"""The halves of signals and events: what sends, and what receives. Internal."""
