@@ -10,8 +10,8 @@
 
 - id: recon-check
   name: recon check
-  description: Fail if .ste/state/ differs from a first build. It changes nothing.
-  entry: recon check
+  description: Fail if .ste/state/ in the pushed commit differs from a first build. It changes nothing.
+  entry: recon check --pushed
   language: python
   pass_filenames: false
   always_run: true

@@ -110,16 +110,24 @@ class Project:
 
         return explain(self._engine.layout, path)
 
-    def check(self, *, jobs: int | None = None) -> CheckReport:
-        """Compare `.ste/state/` with a first build. It needs no cache and changes nothing."""
+    def check(self, *, jobs: int | None = None, commit: str | None = None) -> CheckReport:
+        """Compare `.ste/state/` with a first build. It needs no cache and changes nothing.
+
+        With `commit`, the sources and slices are that revision's, and not the work tree's.
+        """
         from tempfile import TemporaryDirectory
 
         from recon_tasks.engine.check import compare_state
 
         with TemporaryDirectory(prefix="recon-") as folder:
-            first = Layout(self.root, os.path.join(folder, HOME))
+            root = self.root
+            if commit is not None:
+                from recon_tasks.engine.commits import unpack
+
+                root = unpack(root, commit, folder)
+            first = Layout(root, os.path.join(folder, HOME))
             Engine(first, self._engine.progress).build(jobs=jobs)
-            return compare_state(self._engine.layout, first)
+            return compare_state(Layout.of(root), first)
 
     def manifest(self) -> Manifest:
         """doit's record: each source as it was when it was last extracted."""

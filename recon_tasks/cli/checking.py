@@ -1,5 +1,6 @@
 """`recon status`, `explain`, `check` and `manifest`. Internal."""
 
+import os
 from argparse import ArgumentParser, Namespace
 
 from recon_tasks.cli.shared import Run, add_json, print_answer, print_json, project_of
@@ -56,13 +57,21 @@ def check(parser: ArgumentParser) -> Run:
 
     examples:
       recon check
+      recon check --commit HEAD    what is committed, whatever the work tree holds
     """
+    which = parser.add_mutually_exclusive_group()
+    which.add_argument("--commit", metavar="REV", help="check this revision, not the work tree")
+    text = "in a pre-push hook of pre-commit, check the commit that is being pushed"
+    which.add_argument("--pushed", action="store_true", help=text)
     parser.add_argument("-j", "--jobs", type=int, metavar="N", help="workers (default: all cores)")
     add_json(parser)
 
     def run(args: Namespace) -> int:
-        answer = project_of(args).check(jobs=args.jobs)
-        print_answer(args, answer, check_lines(answer))
+        commit = args.commit
+        if args.pushed:  # pre-commit gives only the branch if all of its history is new
+            commit = os.getenv("PRE_COMMIT_TO_REF") or os.getenv("PRE_COMMIT_LOCAL_BRANCH") or None
+        answer = project_of(args).check(jobs=args.jobs, commit=commit)
+        print_answer(args, answer, check_lines(answer, commit))
         return 0 if answer.equal else 1
 
     return run

@@ -66,12 +66,14 @@ def explain_lines(answer: Explanation, path: str | None, limit: int | None) -> I
         yield f"and {rest.total():,} more ({counts}); name a PATH, or use --limit 0"
 
 
-def check_lines(answer: CheckReport) -> Iterator[str]:
+def check_lines(answer: CheckReport, commit: str | None = None) -> Iterator[str]:
+    state = printable(f".ste/state/ in {commit}") if commit else ".ste/state/"
+    fix = "run `recon build`" + " and commit .ste/" * bool(commit)
     if answer.equal:
-        yield "recon: .ste/state/ equals a first build"
+        yield f"recon: {state} equals a first build"
         return
     total = counted(len(answer.modified) + len(answer.missing) + len(answer.extra), "file")
-    yield f"recon: .ste/state/ differs from a first build in {total}; run `recon build`"
+    yield f"recon: {state} differs from a first build in {total}; {fix}"
     yield from _listed("modified", answer.modified)
     yield from _listed("missing", answer.missing)
     yield from _listed("extra", answer.extra)

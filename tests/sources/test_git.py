@@ -4,9 +4,11 @@ import os
 import shutil
 
 import pytest
+import yaml
 
 from recon_tasks import UsageError
-from tests.sandbox import Sandbox
+from recon_tasks.cli import main
+from tests.sandbox import REPOSITORY, Sandbox
 
 LIBRARY = "".join(f"def f{n}():\n    return {n}\n\n\n" for n in range(12))
 FILES = {
@@ -199,3 +201,19 @@ def test_a_build_says_once_that_the_record_would_be_committed(repository, ignore
     repository.write({".gitignore": ignored})
     printed = repository.recon("build").stdout + repository.recon("build", "--full").stdout
     assert printed.count("git would commit .doit.db") == times
+
+
+@pytest.mark.parametrize("variable", ["PRE_COMMIT_TO_REF", "PRE_COMMIT_LOCAL_BRANCH"])
+def test_the_hook_checks_the_pushed_commit_and_not_the_work_tree(repository, monkeypatch, variable):
+    hooks = yaml.safe_load((REPOSITORY / ".pre-commit-hooks.yaml").read_text())
+    (entry,) = [it["entry"].split()[1:] for it in hooks if it["id"] == "recon-check"]
+    repository.write({"recon.toml": 'exclude = ["app/"]\n'}).build()
+    sound = repository.commit()
+    repository.write({"recon.toml": ""})
+    stale = repository.commit()
+    repository.build()
+    monkeypatch.chdir(repository.root)
+    assert main(entry) == 0  # run by hand, it checks the work tree
+    for commit, code in ((sound, 0), (stale, 1)):
+        monkeypatch.setenv(variable, commit)
+        assert main(entry) == code
