@@ -9,6 +9,7 @@ _CODE = re.compile(
 )
 # An underscore before a letter can only open emphasis, and none is left that could close it.
 _MERMAID = re.compile(r"[^\w ./,()-]|_(?![^\W_])|(?<=direction) |^-|(?<=^\d)[.)]")
+_JOINERS = "\u200c\u200d"  # Persian, the Indic scripts and emoji are spelled with them
 
 
 def code(text: str) -> str:
@@ -17,6 +18,11 @@ def code(text: str) -> str:
     fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
     space = " " * (len(fence) > 1 or not text)
     return f"{fence}{space}{text}{space}{fence}"
+
+
+def literal(text: str) -> str:
+    """A name or path: as it is, or in a code span if Markdown would make something of it."""
+    return code(text) if _MARKDOWN.search(text) or _CODE.search(text) else _visible(text)
 
 
 def prose(text: str) -> str:
@@ -44,4 +50,6 @@ def label(text: str) -> str:
 
 
 def _visible(text: str) -> str:
-    return text if text.isprintable() else "".join(c if c.isprintable() else "\ufffd" for c in text)
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() or c in _JOINERS else "\ufffd" for c in text)

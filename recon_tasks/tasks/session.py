@@ -19,12 +19,12 @@ from recon_tasks.workspace.workspace import Workspace
 CACHE = f"{HOME}/cache/"
 EXTRACT = "extract:"
 
-# doit refuses `=` in a name, and reads `*` in a selection as a wildcard.
-_SPECIAL = re.compile("[%=*\n\r\x1b]")
+# doit refuses `=` in a name, reads `*` in a selection as a wildcard, and prints names as they are.
+_SPECIAL = re.compile("[%=*\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 
 def _escaped(found: re.Match[str]) -> str:
-    return f"%{ord(found[0]):02X}"
+    return "".join(f"%{byte:02X}" for byte in found[0].encode())
 
 
 class Session:

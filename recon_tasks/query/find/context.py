@@ -11,6 +11,7 @@ from textwrap import dedent
 from typing import NamedTuple
 
 from recon_tasks.errors import UsageError
+from recon_tasks.knowledge.markup import literal
 from recon_tasks.model import SEPARATOR, Node, path_of
 from recon_tasks.query.find.bodies import Body, is_aside
 from recon_tasks.query.find.joins import joining
@@ -104,8 +105,11 @@ def context(
 
 
 def _chain_line(chain: Sequence[Node]) -> str:
-    steps = (f"{it.id.rpartition(SEPARATOR)[2]} {it.file}:{it.line}" for it in chain)
-    return f"chain: {' -> '.join(steps)}"
+    return f"chain: {' -> '.join(map(_mention, chain))}"
+
+
+def _mention(node: Node | Neighbour) -> str:
+    return f"{literal(node.id.rpartition(SEPARATOR)[2])} {literal(f'{node.file}:{node.line}')}"
 
 
 def _holds(outer: Excerpt, inner: Node | Excerpt) -> bool:
@@ -234,12 +238,12 @@ def _markdown(excerpt: Excerpt) -> str:
     fence = "```"
     while fence in excerpt.text:
         fence += "`"
-    name = excerpt.id.rpartition(SEPARATOR)[2]
+    name = literal(excerpt.id.rpartition(SEPARATOR)[2])
+    span = literal(f"{excerpt.file}:{excerpt.line}-{excerpt.end_line}")
     cut = "" if excerpt.whole else ", shortened"
-    lines = [f"## {excerpt.file}:{excerpt.line}-{excerpt.end_line} {name} ({excerpt.kind}{cut})"]
+    lines = [f"## {span} {name} ({excerpt.kind}{cut})"]
     lines += [fence, excerpt.text, fence]
     for title, side in (("uses", excerpt.outgoing), ("used by", excerpt.incoming)):
         if side:
-            names = (f"{it.id.rpartition(SEPARATOR)[2]} {it.file}:{it.line}" for it in side)
-            lines.append(f"{title}: {', '.join(names)}")
+            lines.append(f"{title}: {', '.join(map(_mention, side))}")
     return "\n".join(lines)

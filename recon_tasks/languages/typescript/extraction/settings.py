@@ -14,6 +14,8 @@ from recon_tasks.languages.typescript.facts import DEPENDENCY, SETTINGS, Package
 _STRING = r'"(?:[^"\\\n]|\\.)*"'
 _COMMENT = re.compile(rf"({_STRING})|//[^\n]*|/\*.*?\*/", re.DOTALL)
 _LAST_COMMA = re.compile(rf"({_STRING})|,(?=\s*[\]}}])")
+# A pair of surrogates or an escaped backslash, which stay, or else a lone surrogate.
+_SURROGATE = re.compile(r"(?i)(\\ud[89ab]\w\w\\ud[c-f]\w\w|\\\\)|\\ud[89a-f]\w\w")
 _DEPENDENCIES = ("peerDependencies", "optionalDependencies", "devDependencies", "dependencies")
 _LOCAL_VERSIONS = ("file:", "link:", "portal:")
 
@@ -23,7 +25,9 @@ def read_settings(content: bytes, dialect: str) -> Facts:
     if dialect == "pnpm":
         return _read_pnpm(text)
     try:
-        settings = _mapping(json.loads(_strict(text).strip(" \t") or "{}"))
+        settings = _mapping(
+            json.loads(_without_lone_surrogates(_strict(text)).strip(" \t") or "{}")
+        )
     except json.JSONDecodeError as error:
         if dialect == "base" or not _strict(text).strip():  # any tool may have a `base.json`
             return Facts({}, None)
@@ -41,6 +45,11 @@ def _strict(text: str) -> str:
     """JSON without comments and trailing commas, on the same lines."""
     text = _COMMENT.sub(lambda found: found[1] or "\n" * found[0].count("\n"), text)
     return _LAST_COMMA.sub(lambda found: found[1] or "", text)
+
+
+def _without_lone_surrogates(text: str) -> str:
+    """JSON can spell one, but UTF-8 can't."""
+    return _SURROGATE.sub(lambda found: found[1] or "\ufffd", text)
 
 
 def _project(settings: dict[str, Any]) -> dict[str, Any]:
