@@ -1,35 +1,50 @@
 """All that tracing may ask of the graph. Internal.
 
-A *reading* is one question about one node. Each is recorded with its workflow, which is traced
-again exactly when an answer changes. Answers hold no lines, so moving code changes none.
+A *reading* is one question about one node or place. Each is recorded with its workflow, which is
+traced again exactly when an answer changes. Answers hold no lines, so moving code changes none.
 """
 
-from collections.abc import Callable, Sequence
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from recon_tasks.knowledge.conventions import (
     all_conventions,
 )
 from recon_tasks.knowledge.entries import Spans
-from recon_tasks.model import SEPARATOR
+from recon_tasks.model import SEPARATOR, Call, Half, path_of
+from recon_tasks.store.graph.halves import Side, owed_name, side_key
 from recon_tasks.store.graph.view import Graph
 from recon_tasks.store.outputs.knowledge import Extracts, Reach
 
 Reading = tuple[str, str]
-"""A node's id, and the aspect of it that was asked for."""
+"""A node's id or a place, and the aspect of it that was asked for."""
 
+OVERRIDES = "overrides"
+
+_SIDES = frozenset(Side)
+_LINE = attrgetter("line")
 _MENTIONS = ("calls", "uses", "handled_by")
 
 
 class Body(NamedTuple):
     """What one definition does itself."""
 
-    calls: tuple[tuple[str, ...], ...] = ()  # each target's id and kind, in source order
+    calls: tuple[tuple[str, ...], ...] = ()  # each target's id, kind and note, in source order
     classes: tuple[str, ...] = ()  # that it names, or names a member of
     env_vars: tuple[str, ...] = ()
     libraries: tuple[str, ...] = ()
     stdlib: tuple[str, ...] = ()
     raises: tuple[str, ...] = ()
+    halves: tuple[tuple[int, Half], ...] = ()  # that may begin a step, each after so many calls
+
+
+def home_of(reading: Reading) -> str:
+    """What the workflows are owed when the answer may have changed: a path, or a place's name."""
+    name, aspect = reading
+    return owed_name(side_key(Side(aspect), name)) if aspect in _SIDES else path_of(name)
 
 
 class Readings:
@@ -55,13 +70,49 @@ class Readings:
         body: Body = self.answer(id, "body")
         return body
 
+    def halves(self, side: Side, name: str) -> Sequence[Half]:
+        """What tests connect is no part of a workflow."""
+        halves: Sequence[Half] = self.answer(name, side.value)
+        return halves
+
+    def bases(self, id: str) -> Sequence[str]:
+        bases: Sequence[str] = self.answer(id, "bases")
+        return bases
+
+    def methods(self, id: str) -> Sequence[str]:
+        """The names of a class's own methods."""
+        own = self.answer(id, "methods") if SEPARATOR in id else ()
+        return [method.rpartition(".")[2] for method in own]
+
+    def lineage(self, id: str) -> set[str]:
+        """A class, and all its bases in the project."""
+        found, waiting = {id}, [id]
+        while waiting:
+            new = {base for base in self.bases(waiting.pop()) if SEPARATOR in base} - found
+            found |= new
+            waiting += new
+        return found
+
+    def overrides(self, id: str) -> Sequence[str]:
+        """The product's methods that directly override one.
+
+        Other files decide this. The loss of one shows in a reading of the override itself, and
+        the stage looks for new ones in the files that it is owed.
+        """
+        found: Sequence[str] = self.answer(id, OVERRIDES)
+        for method in found:
+            self.answer(method, "overridden")
+        return found
+
     def block(self, id: str, spans: Spans) -> Body:
         """What a module does within some lines. It is no reading: its entry's digest holds it."""
-        placed = []
-        for reach in self._extracts.reaches_from(id):
-            lines = [n for n in reach.lines if any(a <= n <= b for a, b in spans)]
-            placed += [(lines[0], reach)] if lines else []
-        return _body([reach for _, reach in sorted(placed, key=lambda it: it[0])], ())
+
+        def within(lines: Iterable[int]) -> tuple[int, ...]:
+            return tuple(n for n in lines if any(a <= n <= b for a, b in spans))
+
+        reaches = (it._replace(lines=within(it.lines)) for it in self._extracts.reaches_from(id))
+        placed = sorted((it for it in reaches if it.lines), key=lambda it: it.lines[0])
+        return _body(placed, (), [it for it in self._graph.halves.of(id) if within([it.line])])
 
     def _kind(self, id: str) -> str:
         node = self._graph.node(id)
@@ -70,7 +121,7 @@ class Readings:
     def _body(self, id: str) -> Body:
         node = self._graph.node(id)
         raises = (node.details or {}).get("raises", ()) if node else ()
-        return _body(self._extracts.reaches_from(id), raises)
+        return _body(self._extracts.reaches_from(id), raises, self._graph.halves.of(id))
 
     def _docstring(self, id: str) -> str:
         node = self._graph.node(id)
@@ -89,6 +140,24 @@ class Readings:
             return None
         return bases[0].target if bases[0].target_kind == "class" else None
 
+    def _bases(self, id: str) -> tuple[str, ...]:
+        return tuple(edge.target for edge in self._graph.edges_from(id, "inherits"))
+
+    def _overridden(self, id: str) -> tuple[str, ...]:
+        edges = self._graph.edges_from(id, "overrides") if self._is_product(id) else ()
+        return tuple(edge.target for edge in edges)
+
+    def _overrides(self, id: str) -> tuple[str, ...]:
+        sources = (edge.source for edge in self._graph.edges_to(id, "overrides"))
+        return tuple(sorted(filter(self._is_product, sources)))
+
+    def _is_product(self, id: str) -> bool:
+        return (node := self._graph.node(id)) is not None and "test" not in node.tags
+
+    def _halves(self, name: str, side: Side) -> tuple[Half, ...]:
+        halves = self._graph.halves.at(side, name, tests=False)
+        return tuple(half._replace(line=0) for half in halves)
+
     def _guards(self, id: str) -> tuple[str, ...]:
         node = self._graph.node(id)
         guards = (node.details or {}).get("guards", ()) if node else ()
@@ -103,19 +172,25 @@ _ASPECTS: dict[str, Callable[[Readings, str], Any]] = {
     "methods": Readings._methods,
     "only_base": Readings._only_base,
     "guards": Readings._guards,
+    "bases": Readings._bases,
+    "overridden": Readings._overridden,
+    OVERRIDES: Readings._overrides,
+    **{side.value: partial(Readings._halves, side=side) for side in Side},
 }
 
 
-def _body(reaches: Sequence[Reach], raises: Sequence[str]) -> Body:
+def _body(reaches: Sequence[Reach], raises: Sequence[str], halves: Sequence[Half]) -> Body:
+    call_lines = []
     calls, classes, env_vars, libraries, stdlib = [], set(), set(), set(), set()
-    for kind, target, target_kind, package, origin, _, _ in reaches:
+    for kind, target, target_kind, package, origin, tags, lines in reaches:
         if kind == "reads_env":
             env_vars.add(target.partition(":")[2])
         elif origin == "stdlib":
             if kind == "calls" and package and not _is_prelude(package):
                 stdlib.add(package)
         elif kind in ("calls", "requests"):
-            calls.append((target, target_kind))
+            calls.append((target, target_kind, "queued" if "queued" in tags else ""))
+            call_lines.append(min(lines, default=0))
         if kind not in _MENTIONS:
             continue
         if origin == "third_party" and package:
@@ -125,7 +200,9 @@ def _body(reaches: Sequence[Reach], raises: Sequence[str]) -> Body:
         elif target_kind in ("method", "variable") and "." in target.partition(SEPARATOR)[2]:
             classes.add(target.rpartition(".")[0])
     sets = classes, env_vars, libraries, stdlib, set(raises)
-    return Body(tuple(calls), *(tuple(sorted(found)) for found in sets))
+    beginning = sorted((it for it in halves if isinstance(it, Call) or it.passed), key=_LINE)
+    placed = tuple((bisect_right(call_lines, it.line), it._replace(line=0)) for it in beginning)
+    return Body(tuple(calls), *(tuple(sorted(found)) for found in sets))._replace(halves=placed)
 
 
 def _is_prelude(package: str) -> bool:

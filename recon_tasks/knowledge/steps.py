@@ -13,7 +13,9 @@ class WorkflowStep(NamedTuple):
     depth: int  # 0 for what the entry runs
     id: str
     kind: str  # the node's
-    note: str = ""  # guard, hook, repeat (its calls are listed elsewhere) or cut (some are not)
+    note: str = ""
+    """How it is reached: guard, hook, override, or a channel's name such as queued or signal.
+    For a plain call: repeat (its calls are listed elsewhere) or cut (some are not)."""
 
 
 def sequence_diagram(title: str, steps: Sequence[WorkflowStep]) -> Iterator[str]:

@@ -8,6 +8,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from recon_tasks.knowledge.calls import Invocation, calls_of, node_kind, overrides_of, root
 from recon_tasks.knowledge.conventions import (
     conventions_of,
     name_of,
@@ -22,8 +23,8 @@ from recon_tasks.store.outputs.knowledge import Extracts, WorkflowRows
 
 MAX_DEPTH = 5
 MAX_STEPS = 60
-
-_CLASSES = ("class", "entity")
+MAX_OVERRIDES = 12
+"""Of one method, within `MAX_STEPS`. A wide hierarchy would otherwise crowd all else out."""
 
 
 class Workflow(NamedTuple):
@@ -85,37 +86,29 @@ def outline_of(workflow: Workflow) -> Outline:
     return Outline("workflow", workflow.id, {}, references)
 
 
-class _Call:
-    def __init__(self, step: WorkflowStep, body: Body | None = None) -> None:
-        self.step, self.body = step, body
-        self.calls: list[_Call] = []
-
-    def steps(self) -> Iterator[WorkflowStep]:
-        stack = [self]
-        while stack:
-            yield (call := stack.pop()).step
-            stack += reversed(call.calls)
-
-
 def trace(
     start: Start, readings: Readings, *, depth: int = MAX_DEPTH, limit: int = MAX_STEPS
 ) -> Workflow:
     entry, roots = start.entry, _roots(start, readings)
     bodies: dict[str, Body] = {}
+    dispatched: set[tuple[str, str]] = set()
     room, truncated = limit - len(roots), False
     for call in _breadth_first(roots):
         step, body = call.step, call.body or _body_of(call.step, readings)
-        if step.id in bodies:
-            call.step = step._replace(note=step.note or "repeat") if body.calls else step
-            continue
-        bodies[step.id] = body
-        taken = body.calls[: max(room, 0)] if step.depth < depth else ()
-        if len(taken) < len(body.calls):
+        is_repeat = step.id in bodies
+        bodies.setdefault(step.id, body)
+        calls = calls_of(call, body, readings, is_repeat=is_repeat)
+        overrides = overrides_of(call, readings) if (step.id, call.owner) not in dispatched else []
+        dispatched.update([(step.id, call.owner)] if overrides else ())
+        wanted = calls + overrides[: max(MAX_OVERRIDES * limit // MAX_STEPS, 1)]
+        call.calls = wanted[: max(room, 0)] if step.depth < depth else []
+        room -= len(call.calls)
+        if len(call.calls) < len(calls) + len(overrides):
             call.step, truncated = step._replace(note=step.note or "cut"), True
-        call.calls = [_Call(WorkflowStep(step.depth + 1, *target)) for target in taken]
-        room -= len(taken)
+        elif is_repeat and (body.calls or calls_of(call, body, readings, is_repeat=False)):
+            call.step = step._replace(note=step.note or "repeat")
 
-    steps = tuple(step for root in roots for step in root.steps())
+    steps = tuple(step for call in roots for step in call.steps())
     touched = [*bodies.values(), *([readings.body(entry.id)] if entry.kind == "endpoint" else ())]
     classes = _union(body.classes for body in touched)
     own = entry.target if entry.target and SEPARATOR in entry.target else None
@@ -137,10 +130,10 @@ def trace(
     )
 
 
-def _breadth_first(roots: list[_Call]) -> Iterator[_Call]:
+def _breadth_first(roots: list[Invocation]) -> Iterator[Invocation]:
     """The caller adds each one's calls. Guards come last: many entries share them."""
     for is_guard in (False, True):
-        queue = deque(root for root in roots if (root.step.note == "guard") == is_guard)
+        queue = deque(call for call in roots if (call.step.note == "guard") == is_guard)
         while queue:
             yield (call := queue.popleft())
             queue += call.calls
@@ -150,28 +143,24 @@ def _union(lists: Iterable[Iterable[str]]) -> tuple[str, ...]:
     return tuple(sorted({name for names in lists for name in names}))
 
 
-def _roots(start: Start, readings: Readings) -> list[_Call]:
+def _roots(start: Start, readings: Readings) -> list[Invocation]:
     """An endpoint's guards, then the target. A class's methods are hooks that may be called."""
     entry, roots = start.entry, []
     for guard in readings.answer(entry.id, "guards") if entry.kind == "endpoint" else ():
-        if kind := _node_kind(guard, readings):
-            roots.append(_Call(WorkflowStep(0, guard, kind, "guard")))
+        if kind := node_kind(guard, readings):
+            roots.append(root(guard, kind, "guard"))
     if entry.target is None:
         return roots
     if entry.target.startswith("external:"):
-        return [*roots, _Call(WorkflowStep(0, entry.target, "external"))]
-    if kind := _node_kind(entry.target, readings):
+        return [*roots, root(entry.target, "external")]
+    if kind := node_kind(entry.target, readings):
         body = start.block
         if kind == "class":
             own = readings.answer(entry.target, "methods")
             hooks = tuple((id, "method", "hook") for id in own if id not in start.rivals)
-            body = readings.body(entry.target)._replace(calls=hooks)
-        roots.append(_Call(WorkflowStep(0, entry.target, kind), body))
+            body = readings.body(entry.target)._replace(calls=hooks, halves=())
+        roots.append(root(entry.target, kind, body=body))
     return roots
-
-
-def _node_kind(id: str, readings: Readings) -> str:
-    return "class" if (kind := readings.kind(id)) in _CLASSES else kind
 
 
 def _body_of(step: WorkflowStep, readings: Readings) -> Body:

@@ -4,14 +4,14 @@ Each is owed the files whose part of the graph changed, and first asks whether a
 had read of them is now different.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from xxhash import xxh3_64_intdigest
 
 from recon_tasks.knowledge.architecture import derive
 from recon_tasks.knowledge.profiles import Profile, profiles_of
 from recon_tasks.knowledge.quotes import Quotes
-from recon_tasks.knowledge.readings import Reading, Readings
+from recon_tasks.knowledge.readings import OVERRIDES, Reading, Readings, home_of
 from recon_tasks.knowledge.workflows import Start, Workflow, outline_of, starts_in, trace
 from recon_tasks.model import SEPARATOR, path_of
 from recon_tasks.store.disk.packing import pack, unpack
@@ -39,7 +39,7 @@ def workflows(workspace: Workspace) -> None:
         paths = set(store.owed("workflows"))
         stale = [
             row
-            for row in rows.readings(paths)
+            for row in {*rows.readings(paths), *_of_overridden(graph, rows, paths)}
             if row.digest != _digest(readings.answer(row.id, row.aspect))
         ]
         due = {id: f"{cause} changed" for id, cause in rows.readers(stale).items()}
@@ -59,10 +59,20 @@ def workflows(workspace: Workspace) -> None:
             rows.drop(id)
             changed.setdefault(path_of(id), "an entry point is gone")
         rows.replace_readings(
-            stale, (ReadingRow(path_of(it[0]), *it, _digest(readings.answers[it])) for it in made)
+            stale, (ReadingRow(home_of(it), *it, _digest(readings.answers[it])) for it in made)
         )
         _owe_slices(store, changed)
         store.settle("workflows")
+
+
+def _of_overridden(graph: Graph, rows: WorkflowRows, paths: Iterable[str]) -> list[ReadingRow]:
+    """The readings of other files' methods to which these files may have added an override."""
+    if not rows.has_readings():
+        return []
+    files = (graph.file(path) for _, path, _ in Extracts(graph).files(paths))
+    bases = {edge.target for file in files for edge in file.edges if edge.kind == "overrides"}
+    readings = rows.readings({path_of(id) for id in bases})
+    return [row for row in readings if row.aspect == OVERRIDES and row.id in bases]
 
 
 def _trace(rows: WorkflowRows, start: Start, readings: Readings) -> bool:

@@ -11,6 +11,7 @@ _WIDEST_COLUMN = 48
 _NOTES = {
     "guard": "guard",
     "hook": "the framework may call it",
+    "override": "may run in its place",
     "repeat": "its calls are listed elsewhere",
     "cut": "calls left out",
 }
@@ -44,7 +45,7 @@ def workflow_lines(workflow: Workflow) -> Iterator[str]:
         yield workflow.docstring
     yield ""
     for depth, id, _, note in workflow.steps:
-        yield "  " * depth + id + (f"  ({_NOTES[note]})" if note else "")
+        yield "  " * depth + id + (f"  ({_NOTES.get(note, note)})" if note else "")
     if workflow.truncated:
         yield "some calls are left out; --depth 0 --limit 0 lists all"
     touched = {

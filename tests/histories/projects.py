@@ -57,6 +57,10 @@ PYTHON = [
     "from sqlalchemy.orm import DeclarativeBase\nclass <CLASS>(DeclarativeBase): ...",
     "from sqlalchemy.orm import relationship\n"
     "class <CLASS>(<CLASS>):\n    __tablename__ = '<NAME>'\n    to = relationship('<CLASS>')",
+    "from celery import shared_task\n@shared_task(name='<NAME>')\ndef <FUNCTION>(): item.send(0)",
+    "def <FUNCTION>():\n    <FUNCTION>.delay()\n    router.send_task('<NAME>')",
+    "from django.dispatch import Signal\nitem = Signal()",
+    "item.connect(<FUNCTION>)",
     "import pytest\n@pytest.fixture\ndef item():\n    return <CLASS>()",
     "def test_it(item):\n    item.<METHOD>()",
 ]
@@ -126,6 +130,16 @@ STARTS = {
         ],
         "pkg/b.py": ["from b import A", "class B(A):\n    other: A", "def g(): ..."],
         "web/a.ts": ["fetch('/x/y');"],
+    },
+    "channels": {
+        "a.py": [
+            "from celery import Celery\nrouter = Celery()",
+            "from django.dispatch import Signal\nitem = Signal()",
+            "@router.task(name='f')\ndef f():\n    item.send(None)",
+        ],
+        "b.py": ["from a import item, router", "from pkg.a import A, g", "item.connect(g)"],
+        "pkg/a.py": ["class A:\n    def run(self): ...", "def g(it: A):\n    it.run()"],
+        "pkg/b.py": ["from b import *", "class B(A):\n    def run(self): router.send_task('f')"],
     },
     "scripts": {
         "web/tsconfig.json": ['{"compilerOptions": {"paths": {"@/*": ["./*"]}}}'],

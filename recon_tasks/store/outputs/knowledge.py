@@ -145,6 +145,9 @@ class WorkflowRows:
         self._db.execute("DELETE FROM workflows WHERE key = ?", (key(id),))
         self._db.execute("DELETE FROM workflow_readings WHERE workflow = ?", (key(id),))
 
+    def has_readings(self) -> bool:
+        return self._db.execute("SELECT 1 FROM readings").fetchone() is not None
+
     def readings(self, paths: Iterable[str]) -> list[ReadingRow]:
         sql = f"SELECT * FROM readings WHERE path {_IN}"
         return [ReadingRow(*row) for row in self._db.execute(sql, (json.dumps(list(paths)),))]

@@ -9,7 +9,7 @@ import { markOf } from "./marks.js";
 import { badge, filtered, heading, listing, pill, plainRow, row, unfolding } from "./parts.js";
 import { address } from "./routes.js";
 
-const NOTES = { guard: "guard", repeat: "listed elsewhere", cut: "more calls" };
+const NOTES = { hook: "", repeat: "listed elsewhere", cut: "more calls" };
 
 const addressOfWorkflow = (workflow) => address("workflows", workflow.id);
 const kindLabel = (workflow) => workflow.kind.replace("_", " ");
@@ -68,7 +68,7 @@ function workflowView(workflow) {
   for (const [depth, node, note] of workflow.steps) {
     const link = row(node, { note: placeOf(node) });
     const purpose = element("span.purpose", {}, purposeOf(node));
-    link.lastChild.before(...[pill(NOTES[note]), purpose].filter(Boolean));
+    link.lastChild.before(...[pill(NOTES[note] ?? note), purpose].filter(Boolean));
     lists[depth + 1] = element("div.calls");
     lists[depth].append(link, lists[depth + 1]);
   }

@@ -11,13 +11,16 @@ from recon_tasks.languages.python.frameworks.queues.tasks import WRAPPED, Task, 
 from recon_tasks.languages.python.frameworks.reading.callables import inferred, parameter_in
 from recon_tasks.languages.python.frameworks.reading.file import File, Site
 from recon_tasks.languages.python.frameworks.reading.strings import texts
-from recon_tasks.languages.python.frameworks.reading.values import Made, Snippet
+from recon_tasks.languages.python.frameworks.reading.values import Made, Snippet, Value
 from recon_tasks.languages.python.frameworks.signals.places import send
 from recon_tasks.languages.python.linking.values import Function, Instance
 from recon_tasks.model import UNKNOWN
 
 _PUBLISHING = ("delay", "apply_async", "delay_on_commit", "apply_async_on_commit")
 _SIGNING = ("s", "si", "signature", "subtask", "map", "starmap", "chunks")
+_AMENDING = ("set", "on_error", "clone")
+_CANVASES = ("celery.chain", "celery.group", "celery.chord")
+_MAX_PIECES = 200
 _METHODS = {
     "celery": (*_PUBLISHING, *_SIGNING, "apply"),
     WRAPPED: (*_PUBLISHING, "s", "si", "apply"),
@@ -62,8 +65,41 @@ def _by_method(file: File, part: Builder, site: Site, owner: Snippet, method: st
             queue(part, site, task.id)
         if task.library == "celery" and method in _PUBLISHING:
             _publish(part, site, task.name)
-    if method in _PUBLISHING and (place := parameter_in(file, owner)):
+    if method not in _PUBLISHING:
+        return
+    for task in _signed(file, owner):
+        part.resolved(source, method, site.line)
+        queue(part, site, task.id)
+        _publish(part, site, task.name)
+    if place := parameter_in(file, owner):
         queue_from(part, site, place)
+
+
+def _signed(file: File, canvas: Snippet) -> Iterator[Task]:
+    """The tasks in a signature, or in a chain, group or chord of them."""
+    waiting, seen = [canvas], {canvas}
+    while waiting and len(seen) < _MAX_PIECES:
+        for value in file.options(waiting.pop()):
+            if isinstance(value, Made) and value.method in _SIGNING:
+                yield from _tasks(file, value.receiver, is_likely=value.method in _METHODS[WRAPPED])
+            pieces = [it for it in _pieces(file, value) if it not in seen]
+            seen.update(pieces)
+            waiting += pieces
+
+
+def _pieces(file: File, canvas: Value) -> list[Snippet]:
+    match canvas:
+        case Made(receiver=Snippet() as receiver) if canvas.method in _AMENDING:
+            return [receiver]
+        case Made() if file.is_a(canvas.callee, *_CANVASES):
+            return [*canvas.arguments, *filter(None, map(canvas.keyword, ("header", "body")))]
+        case Snippet(term=facts.Binary("|" | "+", left, right)):
+            return [canvas.at(left), canvas.at(right)]
+        case Snippet(term=facts.Display()):
+            return file.items(canvas)
+        case Snippet(term=facts.Derived("star", base)):
+            return [canvas.at(base)]
+    return []
 
 
 def _tasks(file: File, owner: Snippet | None, *, is_likely: bool) -> Iterator[Task]:
