@@ -14,10 +14,10 @@ def _add_path(parser: ArgumentParser) -> None:
 
 
 def search(parser: ArgumentParser) -> Run:
-    """Find definitions, routes and Markdown sections by their names, signatures and docs.
+    """Find definitions, routes and Markdown sections by their names, docs and text.
 
-    Any text is a query, and no word of it has to match. An exact name comes first, and
-    product code before tests. The bodies of functions are not searched: use grep for those.
+    Any text is a query, and no word of it has to match. An exact name, route or error message
+    comes first, and product code before tests. Bodies, comments and strings are searched too.
 
     examples:
       recon search hash a password

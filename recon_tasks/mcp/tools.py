@@ -70,7 +70,7 @@ class Tools:
         """Find definitions, routes and Markdown sections by name or by what they do.
 
         Use it when you don't know where something is. It ranks names, signatures and docs, with
-        product code before tests. It does not look inside function bodies: grep for exact text.
+        product code before tests. It reads bodies and strings too: paste a route or an error.
         """
         answer = self._project.search(query, kind=kind, path=path or (), tag=tag or (), limit=limit)
         return finding.search_lines(answer, _AGENT)
