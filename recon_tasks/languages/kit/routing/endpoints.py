@@ -19,6 +19,7 @@ class Action(Struct, array_like=True, frozen=True):
     framework: str
     needs: Needs = NOTHING
     responses: tuple[str, ...] = ()  # ids of models
+    uses: tuple[str, ...] = ()  # ids of what else the framework consults to answer
 
 
 class Route(Struct, array_like=True):

@@ -69,6 +69,7 @@ class Mount(Struct, array_like=True, frozen=True):
     replaces_prefix: bool = False  # the router's own
     is_alias: bool = False  # the parent is the router itself, under another name
     is_test: bool = False
+    namespace: tuple[str, ...] = ()  # for the names of the routes below: any one of these
 
 
 class Place(Struct, frozen=True):
@@ -77,6 +78,7 @@ class Place(Struct, frozen=True):
     prefixes: tuple[str, ...] = ()
     needs: Needs = NOTHING
     is_mounted: bool = True
+    namespaces: tuple[tuple[str, ...], ...] = ()
 
 
 Note = tuple[str, bytes]
@@ -171,6 +173,7 @@ class Mounts:
                 (*outer.prefixes, mount.prefix, prefix),
                 outer.needs + mount.needs + needs,
                 outer.is_mounted,
+                (*outer.namespaces, mount.namespace) if mount.namespace else outer.namespaces,
             )
             for mount in self._follow("mounts", router)
             for outer in (self.places(mount.parent) if mount.parent else [Place()])

@@ -28,6 +28,17 @@ CUES = {
     ),
     "routes.django_urls": "django.path django.re_path django.url =urlpatterns =ROOT_URLCONF",
     "routes.rest_framework": "rest_framework.routers rest_framework_nested .register",
+    "routes.ninja": f"ninja .add_router @api_operation {_VERBS}",
+    "routes.litestar": "litestar",
+    "routes.django_names": (
+        "django.reverse django.reverse_lazy django.redirect django.resolve_url django.shortcuts"
+        " django.urls rest_framework.reverse"
+    ),
+    "django_settings": (
+        "=INSTALLED_APPS =ROOT_URLCONF =MIDDLEWARE =REST_FRAMEWORK =AUTHENTICATION_BACKENDS"
+        " =TEMPLATES =DATABASES =STORAGES =LOGGING django.import_string django.override_settings"
+        " django.modify_settings"
+    ),
     "routes.clients": (
         ".client .async_client .test_client ().get ().post ().put ().patch ().delete"
         " fastapi.TestClient starlette.TestClient httpx django.Client rest_framework.APIClient"

@@ -151,6 +151,8 @@ def mapped_entity(mapper):
         if not (it.back_populates and it.mapper.get_property(it.back_populates).backref):
             kind = it.direction.name.lower().replace("to", "_to_")
             is_unique = kind == "many_to_one" and all(key.unique for key in it.local_columns)
+            is_paired = any(not back.uselist for back in it._reverse_property)
+            is_unique = is_unique or (kind == "many_to_one" and is_paired)
             is_single = is_unique or (kind == "one_to_many" and not it.uselist)
             relations[it.key] = [name_of(it.mapper.class_), "one_to_one" if is_single else kind]
     columns = [it.key for it in mapper.column_attrs]

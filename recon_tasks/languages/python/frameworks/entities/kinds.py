@@ -17,7 +17,7 @@ _BY_BASE = {
     ),
     "pydantic": (
         "pydantic.BaseModel pydantic.RootModel pydantic.GenericModel pydantic.BaseSettings"
-        " pydantic_settings.BaseSettings"
+        " pydantic_settings.BaseSettings ninja.Schema ninja.ModelSchema ninja.FilterSchema"
     ),
     "typeddict": "typing.TypedDict typing_extensions.TypedDict",
     "namedtuple": "typing.NamedTuple typing_extensions.NamedTuple",

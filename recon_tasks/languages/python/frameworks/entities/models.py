@@ -21,6 +21,9 @@ class Reference(Struct, array_like=True):
     topic: str = ""  # under which the target is noted, if it must be looked up
     is_scalar: bool = False  # known to hold one object
     is_column: bool = False  # a bare foreign key, listed unless a relation says the same
+    says_one: bool = False  # with `uselist=False`
+    back: str = ""  # the target's relationship that leads back
+    has_scalar_back: bool = False  # it makes one there that holds one object
 
 
 class ForeignKey(Struct, array_like=True):

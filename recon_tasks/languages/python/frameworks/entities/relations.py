@@ -40,6 +40,7 @@ class _Noted(Struct, array_like=True):
     id: str
     table: str | None
     key_tables: list[str]
+    scalars: list[str]  # the relationships that hold one object
 
 
 _decode_noted = Decoder(_Noted).decode
@@ -57,7 +58,8 @@ def link(file: File, found: Findings) -> bytes | None:
         model = _describe(reader, cls, framework) if framework else None
         if model is None:
             continue
-        noted = encode(_Noted(cls.id, model.table, [key.table for key in model.keys]))
+        scalars = [it.field for it in model.references if it.is_scalar]
+        noted = encode(_Noted(cls.id, model.table, [key.table for key in model.keys], scalars))
         part.notes += [(topic, noted) for topic in model.topics]
         if any(reference.topic for reference in model.references):
             waiting[cls.id] = _Waiting(part.nodes.pop(cls.id), [], model)
@@ -135,7 +137,11 @@ def _find(reference: Reference, path: str, lookups: Lookups) -> _Noted | None:
 
 
 def _multiplicity(model: Model, reference: Reference, target: _Noted | None) -> str:
-    """The side that holds the foreign key is the many, unless that key is unique."""
+    """The side that holds the foreign key is the many, unless either end says that there is one."""
+    if reference.has_scalar_back or (target and reference.back in target.scalars):
+        is_keyed = target is not None and any(key.table == target.table for key in model.keys)
+        if reference.is_scalar or (is_keyed and target and target.table != model.table):
+            return ONE_TO_ONE
     named = [
         key for key in model.keys if key.field.strip("_") == f"{reference.field.strip('_')}_id"
     ]
@@ -145,5 +151,9 @@ def _multiplicity(model: Model, reference: Reference, target: _Noted | None) -> 
     if not is_self and (named or (own and (reference.is_scalar or not is_pointed_at))):
         return ONE_TO_ONE if all(key.is_unique for key in named or own) else MANY_TO_ONE
     if reference.is_scalar:
-        return ONE_TO_ONE if is_pointed_at and not named else MANY_TO_ONE
+        return (
+            ONE_TO_ONE
+            if (is_pointed_at or (reference.says_one and not model.keys)) and not named
+            else MANY_TO_ONE
+        )
     return ONE_TO_MANY

@@ -242,6 +242,12 @@ def _relationship(reader: Reader, name: str, call: Made, annotation: Annotation)
     reference.is_scalar = uselist is False or bool(
         annotation.mentions and not annotation.is_collection
     )
+    backref = _call(reader, option("backref"), "backref")
+    reference.has_scalar_back = bool(
+        backref and reader.constant(backref.keyword("uselist")) is False
+    )
+    reference.back = reader.string(option("back_populates")) or ""
+    reference.says_one = uselist is False
     if option("secondary", "link_model") or call.argument(1):
         reference.multiplicity = MANY_TO_ONE if reference.is_scalar else MANY_TO_MANY
     elif annotation.is_collection or uselist or _name(reader, call.callee) == "dynamic_loader":

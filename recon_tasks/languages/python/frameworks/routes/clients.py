@@ -34,22 +34,22 @@ _OF_PLUGINS = ("client", "async_client", "admin_client")  # pytest-django's and 
 def link(file: File, found: Findings) -> None:
     if not file.is_test:
         return
-    is_client: dict[facts.Term, bool] = {}
+    clients: dict[facts.Term, bool] = {}
     for site in file.method_sites(*VERBS):
         call = file.slots[site.slot]
         if site.is_decorator or not isinstance(call, facts.Call) or not call.arguments:
             continue
         method = file.opened(file.snippet(call.function)).term
         assert isinstance(method, facts.Attribute)
-        if method.base not in is_client:
-            is_client[method.base] = _is_client(file, file.snippet(method.base))
-        for path in texts(file, file.snippet(call.arguments[0])) if is_client[method.base] else ():
+        if method.base not in clients:
+            clients[method.base] = is_client(file, file.snippet(method.base))
+        for path in texts(file, file.snippet(call.arguments[0])) if clients[method.base] else ():
             if path.startswith("/"):
                 source = found.part.id(site.definition.name)
                 found.part.requests.append(Request(source, method.name.upper(), path, site.line))
 
 
-def _is_client(file: File, receiver: Snippet) -> bool:
+def is_client(file: File, receiver: Snippet) -> bool:
     written = file.opened(receiver).term
     if isinstance(written, facts.Attribute) and written.name in _OF_TEST_CASES:
         owner = file.class_of(file.value(receiver.at(written.base)))
@@ -87,4 +87,4 @@ def _gives_client(file: File, function: Function) -> bool:
     returned = file.names.returned(function.path, function.name)
     display = file.display(returned)
     given = file.items(returned) if display and display.type == "generator" else [returned]
-    return bool(given) and all(_is_client(file, it) for it in given)
+    return bool(given) and all(is_client(file, it) for it in given)

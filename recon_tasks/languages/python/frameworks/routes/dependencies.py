@@ -19,6 +19,7 @@ _LOCATIONS = {
     "fastapi.Form": "body",
     "fastapi.File": "body",
 }
+_LOCATIONS |= {name.replace("fastapi", "ninja"): it for name, it in _LOCATIONS.items()}
 _SUPPLIED = [
     f"{package}.{name}"
     for package in ("fastapi", "starlette")
@@ -31,7 +32,8 @@ _SUPPLIED = [
         "SecurityScopes",
     )
 ]
-_UPLOADS = ("fastapi.UploadFile", "starlette.UploadFile")
+_SUPPLIED += ["django.HttpRequest", "django.HttpResponse"]
+_UPLOADS = ("ninja.UploadedFile", "fastapi.UploadFile", "starlette.UploadFile")
 
 
 def dependencies(file: File, snippet: Snippet | None) -> Needs:
@@ -43,8 +45,9 @@ def dependencies(file: File, snippet: Snippet | None) -> Needs:
     return needs
 
 
-def needs_of(file: File, handler: Value) -> Needs:
-    return _Signatures(file).of(handler)
+def needs_of(file: File, handler: Value, supplied: int = 0) -> Needs:
+    """`supplied` is how many of the first parameters the framework fills."""
+    return _Signatures(file).of(handler, supplied)
 
 
 class _Signatures:
@@ -66,7 +69,7 @@ class _Signatures:
             inner = self.of(value) if within_limits else NOTHING
         return Needs((guard(file, snippet),), inner.parameters, inner.models)
 
-    def of(self, value: Value) -> Needs:
+    def of(self, value: Value, supplied: int = 0) -> Needs:
         names = self._file.names
         if not isinstance(value, Function | Class) or value.id in self._seen:
             return NOTHING
@@ -78,7 +81,7 @@ class _Signatures:
         else:
             taken = self._fields(value) if isinstance(value, Class) else []
         needs = NOTHING
-        for path, parameter in taken:
+        for path, parameter in taken[supplied:]:
             if not parameter.name.startswith("*"):
                 needs += self._parameter(path, parameter)
         return needs
@@ -93,11 +96,21 @@ class _Signatures:
             for name, (owner, it) in declared_fields(self._file, model).items()
         ]
 
+    def _alias(self, marker: Made) -> str | None:
+        """The name in the request. Of several that Pydantic accepts, the first."""
+        file, validated = self._file, marker.keyword("validation_alias")
+        choices = file.made(validated)
+        if choices and file.is_a(choices.callee, "pydantic.AliasChoices"):
+            validated = choices.argument(0)
+        return file.string(validated) or file.string(marker.keyword("alias"))
+
     def _parameter(self, path: str, parameter: facts.Parameter, location: str = "") -> Needs:
         file = self._file
         annotation = Annotation(file, Snippet(path, parameter.annotation))
         name, values = parameter.name, [mention.value for mention in annotation.mentions]
         alias = None
+        for value in values:  # Ninja's `Query[Filters]`
+            location = _LOCATIONS.get(file.names.known_as(value), location)
         for snippet in (*annotation.metadata, Snippet(path, parameter.default)):
             if marker := file.made(snippet):
                 if file.is_a(marker.callee, *_DEPENDS):
@@ -107,7 +120,7 @@ class _Signatures:
                     return Needs((guard(file, snippet),))
                 for known in file.known_as(marker):
                     location = _LOCATIONS.get(known.removesuffix("()"), location)
-                alias = file.string(marker.keyword("alias")) or alias
+                alias = self._alias(marker) or alias
                 if file.constant(marker.keyword("convert_underscores")) is False:
                     alias = alias or name
         if any(file.is_a(value, *_SUPPLIED) for value in values):

@@ -7,7 +7,8 @@ from recon_tasks.languages.python import facts
 from recon_tasks.languages.python.frameworks.reading.file import File
 from recon_tasks.languages.python.frameworks.reading.strings import text, texts
 from recon_tasks.languages.python.frameworks.reading.values import Made, Member, Snippet, Value
-from recon_tasks.languages.python.frameworks.routes import rest_framework
+from recon_tasks.languages.python.frameworks.routes import ninja, rest_framework
+from recon_tasks.languages.python.frameworks.routes.django_names import name_route
 from recon_tasks.languages.python.frameworks.routes.django_views import actions_of
 from recon_tasks.languages.python.frameworks.routes.lists import Lists
 from recon_tasks.languages.python.linking.values import External, Function, Module, Variable
@@ -47,10 +48,27 @@ class _Patterns(Lists):
                 route = route.removeprefix("^").removesuffix(r"\Z")
                 route = route if route.endswith(r"\$") else route.removesuffix("$")
             if view is not None and self._is_include(view):
-                self._include(view, self.below(parent, route), line)
+                self._include(view, self.below(parent, route, self._namespace(view)), line)
             else:
                 for action in actions_of(file, view):
                     self.found.route(parent, route, action, line)
+                    name_route(self.found, text(file, call.argument(3, "name")))
+
+    def _namespace(self, view: Snippet) -> tuple[str, ...]:
+        """The names of the application and of this instance of it. `reverse` takes either."""
+        file = self.file
+        made, names = file.made(view), []
+        if made and file.is_a(made.callee, "django.include"):
+            names += texts(file, made.argument(1, "namespace"))
+            view = made.argument(0, "arg") or view
+        display, written = file.display(view), file.string(view)
+        if display and display.type == "tuple":
+            names += [text(file, it) for it in file.items(view)[1:3] if not file.made(it)]
+        module = file.names.module(file.path, written) if written else file.value(view)
+        if isinstance(module, Module):
+            variable = file.names.in_module(module, "app_name")
+            names += texts(file, file.assigned(variable)) if isinstance(variable, Variable) else []
+        return tuple(dict.fromkeys(names))
 
     def _is_include(self, view: Snippet) -> bool:
         match self.file.value(view):
@@ -90,6 +108,8 @@ class _Patterns(Lists):
     def add_other(self, value: Value, parent: Router, line: int) -> bool:
         file = self.file
         if isinstance(value, Member) and value.name == "urls":
+            if ninja.mount_api(file, self.found, value.owner, parent):
+                return True
             if rest_framework.mount_router(file, self.found, value.owner, parent, line):
                 return True
             if cls := file.class_of(value.owner):  # such as an admin site of the project's own

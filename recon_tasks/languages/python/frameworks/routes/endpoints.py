@@ -25,14 +25,15 @@ def compose(pending: bytes, part: Builder, lookups: Lookups) -> None:
     routes = sorted(routes_in(pending), key=lambda it: (_is_outside(it), it.line))
     is_test = is_test_code(part.path)
     for placed in place(routes, Mounts(lookups)):
-        route, path, needs = placed.route, _whole(placed), placed.needs
+        route, path, needs = placed.route, whole_path(placed), placed.needs
         node = placed.endpoint(part.path, path, _parameters(path, needs), is_test=is_test)
         if _is_outside(route) and (node.id in part.nodes or _says_nothing(route)):
             continue
         part.add(node)
         if handler := route.action.handler:
             part.edge(node.id, "handled_by", with_node(part, handler), route.line)
-        for used in filter(is_id, (*needs.models, *route.action.responses, *needs.guards)):
+        named = (*needs.models, *route.action.responses, *needs.guards, *route.action.uses)
+        for used in filter(is_id, named):
             part.edge(node.id, "uses", with_node(part, used), route.line)
 
 
@@ -45,11 +46,18 @@ def _says_nothing(route: Route) -> bool:
     return route.action.handler is None and route.path.strip("/") == UNKNOWN
 
 
-def _whole(placed: Placed) -> str:
-    path, one_slash = "", placed.route.router.family == "flask"
+def whole_path(placed: Placed) -> str:
+    route, path = placed.route, ""
+    one_slash = route.router.family in ("flask", "litestar") or route.action.framework == "ninja"
     for piece in placed.pieces:
         path = f"{path.rstrip('/')}/{piece.lstrip('/')}" if one_slash else path + piece
+    if route.router.family == "litestar":
+        path = path.rstrip("/")
     return merged(path if path.startswith("/") else f"/{path}")
+
+
+def path_parameters(path: str) -> set[str]:
+    return {it["name"] for it in _parameters(path, Needs())}
 
 
 def _parameters(path: str, needs: Needs) -> list[Parameter]:

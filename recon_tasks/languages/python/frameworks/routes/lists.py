@@ -60,11 +60,11 @@ class Lists(ABC):
         role = Role.ROUTER if name == self.root_name else Role.FRAGMENT
         return Router(node_id(path, name), self.family, role, is_test=self.file.names.is_test(path))
 
-    def below(self, parent: Router, prefix: str) -> Router:
+    def below(self, parent: Router, prefix: str, namespace: tuple[str, ...] = ()) -> Router:
         """A router for a list that is written in place."""
         self._unnamed += 1
         router = self.router(self.file.path, f"[{self._unnamed}]")
-        self.found.mount(router, Mount(parent, prefix))
+        self.found.mount(router, Mount(parent, prefix, namespace=namespace))
         return router
 
     def walk_rest(self, *entries: str) -> None:

@@ -2,13 +2,17 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from recon_tasks.languages.kit.framework import Findings
 from recon_tasks.languages.kit.routing.endpoints import ANY, Action
 from recon_tasks.languages.kit.routing.mounts import NOTHING, Mount, Needs, Role, Router
 from recon_tasks.languages.python import facts
+from recon_tasks.languages.python.frameworks.fields.schema import Schema
 from recon_tasks.languages.python.frameworks.reading.file import File
 from recon_tasks.languages.python.frameworks.reading.strings import text, texts
 from recon_tasks.languages.python.frameworks.reading.values import Made, Member, Snippet, Value
+from recon_tasks.languages.python.frameworks.routes.django_names import name_route
 from recon_tasks.languages.python.frameworks.routes.routers import Family, Routers
 from recon_tasks.languages.python.frameworks.routes.views import (
     VERBS,
@@ -34,6 +38,21 @@ _ROLES = dict.fromkeys(
 _LIST = {"get": "list", "post": "create"}
 _DETAIL = {"get": "retrieve", "put": "update", "patch": "partial_update", "delete": "destroy"}
 _WRITES = ("post", "put", "patch")
+_OF_REQUESTS = ("parser_classes", "renderer_classes", "throttle_classes")
+_OF_QUERIES = ("filterset_class", "filter_backends", "pagination_class")
+_HOOKS = ("initial", "get_permissions", "get_authenticators", "get_throttles", "check_permissions")
+"""Methods of a view that the framework calls for every request."""
+
+_GENERIC_HOOKS = ("get_serializer", "get_serializer_class", "get_serializer_context")
+_READING = ("get_queryset", "filter_queryset")
+_HOOKS_OF_VERBS = {
+    "get": _READING,
+    "post": ("perform_create",),
+    "put": (*_READING, "get_object", "perform_update"),
+    "patch": (*_READING, "get_object", "perform_update", "update"),
+    "delete": (*_READING, "get_object", "perform_destroy"),
+}
+"""Those that its own actions call, which stand for them where the project has no method."""
 
 
 def link(file: File, found: Findings) -> None:
@@ -44,9 +63,13 @@ def link(file: File, found: Findings) -> None:
             if router is None or router.role != Role.ROUTER:
                 continue
             viewset = file.value(call.argument(1, "viewset"))
+            model = Schema(file.names).served_by(viewset) if isinstance(viewset, Class) else None
+            default = model.name.rpartition(".")[2].lower() if model else UNKNOWN
+            basename = text(file, call.argument(2, "basename"), default)
             for prefix in texts(file, call.argument(0, "prefix")):
-                for path, action in _routes(file, owner, prefix.removeprefix("^"), viewset):
+                for path, name, action in _routes(file, owner, prefix.removeprefix("^"), viewset):
                     found.route(router, path, action, site.line)
+                    name_route(found, f"{basename}-{name}")
     for _, call in file.calls("extend"):
         match file.value(call.receiver), file.value(call.argument(0)):
             case Member(outer, "registry"), Member(inner, "registry"):
@@ -83,7 +106,11 @@ def mount_router(file: File, found: Findings, value: Value, parent: Router, line
     return router is not None
 
 
-def _routes(file: File, router: Value, prefix: str, viewset: Value) -> Iterator[tuple[str, Action]]:
+def _routes(
+    file: File, router: Value, prefix: str, viewset: Value
+) -> Iterator[tuple[str, str, Action]]:
+    """Each path, with the end of its name and an action."""
+
     def option(name: str) -> object:
         return file.constant(router.keyword(name)) if isinstance(router, Made) else None
 
@@ -100,20 +127,23 @@ def _routes(file: File, router: Value, prefix: str, viewset: Value) -> Iterator[
     else:
         lookup = f"(?P<{name}>{setting('lookup_value_regex', '[^/.]+')})"
     routes = [
-        (path(), _mapped(file, viewset, _LIST)),
-        (path(lookup), _mapped(file, viewset, _DETAIL)),
+        (path(), "list", _mapped(file, viewset, _LIST)),
+        (path(lookup), "detail", _mapped(file, viewset, _DETAIL)),
     ]
     for call, mapping in _extra_actions(file, viewset):
         is_detail = file.constant(call.argument(1, "detail"))
-        rest = text(file, call.argument(2, "url_path"), next(iter(mapping.values())))
+        method = next(iter(mapping.values()))
+        rest = text(file, call.argument(2, "url_path"), method)
+        name = text(file, call.argument(3, "url_name"), method.replace("_", "-"))
         routes.append(
-            (path(lookup if is_detail else "", rest), _mapped(file, viewset, mapping, call))
+            (path(lookup if is_detail else "", rest), name, _mapped(file, viewset, mapping, call))
         )
-    if not any(actions for _, actions in routes):  # what it answers is decided outside the project
-        yield f"{prefix}/{UNKNOWN}".lstrip("/"), Action(ANY, handler_id(file, viewset), _PACKAGE)
-    for route, actions in routes:
+    if not any(actions for *_, actions in routes):  # what it answers is decided outside the project
+        action = Action(ANY, handler_id(file, viewset), _PACKAGE)
+        yield f"{prefix}/{UNKNOWN}".lstrip("/"), UNKNOWN, action
+    for route, name, actions in routes:
         for action in actions:
-            yield route, action
+            yield route, name, action
 
 
 def _extra_actions(file: File, viewset: Value) -> list[tuple[Made, dict[str, str]]]:
@@ -167,7 +197,24 @@ def _action(
     named = call.keyword("serializer_class") if call and is_extra else setting("serializer_class")
     models = () if verb == "delete" else _models(file, file.value(named))
     needs = Needs(guards, models=models if verb in _WRITES else ())
-    return Action(verb.upper(), handler_id(file, method or cls), _PACKAGE, needs, models)
+    options = _OF_QUERIES if verb != "post" or is_extra else ()
+    given = [setting(name) for name in (*_OF_REQUESTS, *options)]
+    uses = [id for snippet in given for id in _classes(file, snippet)]
+    if isinstance(cls, Class):
+        model = Schema(file.names).served_by(cls)
+        uses += [model.id] if model else []
+        hooks = [*_HOOKS]
+        if method is None:
+            hooks += _HOOKS_OF_VERBS.get(verb, ()) + (_GENERIC_HOOKS if verb != "delete" else ())
+        uses += [hook.id for name in hooks if (hook := own_method(file, cls, name))]
+    handler = handler_id(file, method or cls)
+    return Action(verb.upper(), handler, _PACKAGE, needs, models, tuple(dict.fromkeys(uses)))
+
+
+def _classes(file: File, snippet: Snippet | None) -> list[str]:
+    """The project's classes that an option names, alone or in a list."""
+    values = map(file.value, [snippet, *file.items(snippet)] if snippet else [])
+    return [it.id for it in values if isinstance(it, Class) and not file.names.known_as(it)]
 
 
 def _models(file: File, serializer: Value) -> tuple[str, ...]:
@@ -214,10 +261,7 @@ def class_actions(file: File, cls: Value, call: Made, guards: tuple[str, ...]) -
                 method = method or own_method(file, cls, names[0])
                 actions.append(_action(file, cls, verb, method, call))
     actions = actions or [_action(file, cls, ANY, None, call)]
-    return [
-        Action(it.method, it.handler, _PACKAGE, Needs(guards) + it.needs, it.responses)
-        for it in actions
-    ]
+    return [replace(it, needs=Needs(guards) + it.needs) for it in actions]
 
 
 def function_actions(file: File, view: Value, decorators: list[Snippet]) -> list[Action]:
