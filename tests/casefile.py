@@ -25,6 +25,7 @@ A step's edits are `[file PATH]`, `[append PATH]`, `[move OLD NEW]` and `[delete
     unresolved SOURCE KIND NAME
     problem PATH:LINE [WORDS]            without one, the step must have no problem
     slice PATH [WORDS]                   the file under `.ste/state/` exists, and holds the words
+    pages PATH ID, PATH ID               exactly which pages have a workflow, with their targets
     parsed N                             how many files the step parsed
     relinked A, B                        exactly which it relinked; `nothing` for none
     written A, B                         exactly which files under `.ste/state/` it wrote
@@ -177,6 +178,11 @@ class _Outcome:
         state = self._sandbox.state()
         texts = [(text or b"").decode() for path, text in state.items() if _matches(pattern, path)]
         return any(words in text for text in texts), texts or list(state)
+
+    def _pages(self, rest):
+        workflows = self._sandbox.project.workflows().workflows
+        found = sorted(f"{it.name} {it.target}" for it in workflows if it.kind == "page")
+        return found == _listed(rest), found
 
     def _parsed(self, rest):
         return self.report.parsed == int(rest), [self.report.parsed]

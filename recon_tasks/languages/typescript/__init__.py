@@ -23,6 +23,9 @@ class TypeScript(Language):
         **dict.fromkeys(("*.js", "*.jsx", "*.mjs", "*.cjs"), "js"),
         **dict.fromkeys(("*.min.js", "*.min.mjs", "*.min.cjs"), "minified"),
         **dict.fromkeys(("*tsconfig*.json", "jsconfig*.json"), "tsconfig"),
+        **{f"*.{markup}": markup for markup in ("vue", "svelte", "html")},
+        **dict.fromkeys(("nuxt.config.ts", "svelte.config.ts"), "ts layout"),
+        **dict.fromkeys(("nuxt.config.js", "nuxt.config.mjs", "svelte.config.js"), "js layout"),
         "base.json": "base",  # the usual name of a workspace's shared tsconfig
         "package.json": "package",
         "pnpm-workspace.yaml": "pnpm",
@@ -37,11 +40,11 @@ class TypeScript(Language):
     def extract(self, content: bytes, dialect: str) -> Facts:
         if dialect == "minified":
             return Facts({}, None, skipped=dialect)
-        if dialect in ("ts", "tsx", "js"):
-            from recon_tasks.languages.typescript.extraction.source import read_source
+        if dialect not in ("tsconfig", "base", "package", "pnpm"):
+            from recon_tasks.languages.typescript.extraction.files import read_file
             from recon_tasks.languages.typescript.frameworks import CUES
 
-            return read_source(content, dialect, CUES)
+            return read_file(content, dialect, CUES)
         from recon_tasks.languages.typescript.extraction.settings import read_settings
 
         return read_settings(content, dialect)

@@ -19,7 +19,13 @@ class TypeScriptConventions(Conventions):
         ("generated", r"((?:(?!src/)[^/]+/)*?(?:build|dist))/.*\.(?:[cm]?js|d\.[cm]?ts)$"),
     )
     definition = r"\s*(?:async\s+)?(?:class|function|get|set)\s+(\w+)"
-    titles: ClassVar[Mapping[str, str]] = {"typescript": "TypeScript", "javascript": "JavaScript"}
+    titles: ClassVar[Mapping[str, str]] = {
+        "typescript": "TypeScript",
+        "javascript": "JavaScript",
+        "vue": "Vue",
+        "svelte": "Svelte",
+        "html": "HTML",
+    }
     test_folders = ("__tests__", "__mocks__", "js_tests")
 
     def constructors(self, class_name: str) -> Sequence[str]:
@@ -45,4 +51,6 @@ class TypeScriptConventions(Conventions):
         return bool(re.fullmatch(_TOOL_FILE, name))
 
     def language_name(self, path: str) -> str | None:
+        if path.endswith((".vue", ".svelte", ".html")):
+            return path.rpartition(".")[2]
         return "javascript" if path.endswith((".js", ".jsx", ".mjs", ".cjs")) else None

@@ -10,6 +10,7 @@ from typing import Final
 from msgspec import Struct
 
 from recon_tasks.languages.typescript.terms import Form, Frozen, New, Signature, Term
+from recon_tasks.languages.typescript.views import Views
 
 CALLED: Final = "()"  # the name of the member that holds an interface's call signatures
 TEST_CASE: Final = "<test "  # how the name of a test case starts
@@ -146,6 +147,7 @@ class Body(Struct, array_like=True):
     terms: list[Term]
     sites: list[Site]
     invocations: list[Invocation]
+    views: Views | None = None
 
 
 class Package(Struct, array_like=True):

@@ -1,5 +1,7 @@
 """One file's bytes to its facts. Internal."""
 
+from collections.abc import Callable
+
 import msgspec
 
 from recon_tasks.languages import Facts
@@ -28,12 +30,16 @@ from recon_tasks.languages.typescript.terms import (
     Name,
     Term,
 )
+from recon_tasks.languages.typescript.views import Views
 
 _HANDLERS = walker.HANDLERS | definitions.HANDLERS | classes.HANDLERS | modules.HANDLERS
 _WEAK = ("uses", facts.THROUGH)
 
+ViewReader = Callable[[Outline, Terms, dict[str, object]], Views | None]
+"""Reads the components and routes of a walked file, and may add to its declarations."""
 
-def read_source(content: bytes, dialect: str, cues: Cues) -> Facts:
+
+def read_source(content: bytes, dialect: str, cues: Cues, read_views: ViewReader) -> Facts:
     content = normalise(content)
     if dialect == "js" and (reason := why_generated(content)):
         return Facts({}, None, skipped=reason)
@@ -43,11 +49,11 @@ def read_source(content: bytes, dialect: str, cues: Cues) -> Facts:
         walker.Walker(outline, _HANDLERS).visit(source.root, outline.top)
     except TooDeep as error:
         message = f"code is nested more than {walker.MAX_NESTING} levels deep, so it was not read"
-        return _facts(Outline(source, cues))._replace(problems=[(error.line, message)])
-    return _facts(outline)._replace(problems=source.problems())
+        return _facts(Outline(source, cues), None)._replace(problems=[(error.line, message)])
+    return _facts(outline, read_views)._replace(problems=source.problems())
 
 
-def _facts(outline: Outline) -> Facts:
+def _facts(outline: Outline, read_views: ViewReader | None) -> Facts:
     _settle_assignments(outline)
     scopes.assign_names(outline.definitions)
     nodes = [definition for definition in outline.definitions if definition.line]
@@ -67,13 +73,14 @@ def _facts(outline: Outline) -> Facts:
         declarations[facts.STARS] = list(dict.fromkeys(outline.stars))
     if aliases := aliases_in(outline.source):
         declarations[facts.ALIASES] = aliases
+    views = read_views(outline, terms, declarations) if read_views else None
     table, sites = _sites(outline, terms)
     calls = invocations.collect(outline, terms, declarations)
     while terms.names.undeclared:  # declaring one may name more
         _declare(terms.names.undeclared.pop(), terms, declarations)
 
     symbols = [_symbol(definition) for definition in nodes]
-    body = facts.Body(symbols, outline.imports, table, sites, calls)
+    body = facts.Body(symbols, outline.imports, table, sites, calls, views=views)
     return Facts(declarations, msgspec.msgpack.encode(body))
 
 

@@ -7,13 +7,39 @@ the library's own.
 
 from recon_tasks.languages.kit.framework import Frameworks
 from recon_tasks.languages.typescript.cues import united
-from recon_tasks.languages.typescript.frameworks import angular_values, clients, express, react
+from recon_tasks.languages.typescript.frameworks import (
+    angular_values,
+    clients,
+    express,
+    react,
+    vue_values,
+)
 from recon_tasks.languages.typescript.linking.evaluation import Extension
-from recon_tasks.languages.typescript.linking.file import INVOCATION, JSX, File
+from recon_tasks.languages.typescript.linking.file import (
+    COMPONENT,
+    INVOCATION,
+    JSX,
+    PLACE,
+    ROUTES,
+    File,
+)
 
 # Servers come before clients, since a handler that is kept is the source of its requests.
 FRAMEWORKS: Frameworks[File] = Frameworks(
-    __name__, {"react": JSX, "express": INVOCATION, "clients": INVOCATION}, endpoints="express"
+    __name__,
+    {
+        "react": JSX,
+        "components": COMPONENT,
+        "pages": ROUTES,
+        "file_pages": PLACE,
+        "express": INVOCATION,
+        "clients": INVOCATION,
+    },
+    endpoints="express",
 )
-CUES = united((react.CUES, express.CUES, clients.CUES))
-EXTENSIONS: dict[str, Extension] = {"@angular/core": angular_values, "react": react}
+CUES = united((react.CUES, vue_values.CUES, express.CUES, clients.CUES))
+EXTENSIONS: dict[str, Extension] = {
+    "@angular/core": angular_values,
+    "react": react,
+    **dict.fromkeys(vue_values.PACKAGES, vue_values),
+}

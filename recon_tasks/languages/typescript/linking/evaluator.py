@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping
 
 from recon_tasks.languages import Lookups
 from recon_tasks.languages.typescript import terms
-from recon_tasks.languages.typescript.linking import calls, library, members, values
+from recon_tasks.languages.typescript.linking import calls, implicit, library, members, values
 from recon_tasks.languages.typescript.linking.declarations import Declarations
 from recon_tasks.languages.typescript.linking.evaluation import Extension
 from recon_tasks.languages.typescript.linking.modules import Modules
@@ -76,10 +76,16 @@ class Evaluator:
             case terms.Declared():
                 return _defined(term.key, at)
             case terms.Imported():
+                if term.specifier in implicit.VIRTUAL_MODULES and (
+                    supplied := implicit.automatic(self, term.name, at.path, term.specifier)
+                ):
+                    return supplied
                 module = self.modules.resolve(at.path, term.specifier)
                 return members.imported(self, module, term.name) if term.name else module
             case terms.Free():
-                return Module(at.path) if term.name == "exports" else values.Global(term.name)
+                if term.name == "exports":
+                    return Module(at.path)
+                return implicit.free(self, term.name, at.path)
             case terms.Typed():
                 return self.instance(self.name(term.name, at), self.values(term.arguments, at))
             case terms.Call() | terms.New():

@@ -1,14 +1,22 @@
 """One file as its frameworks see it. Internal."""
 
+import re
+
 from recon_tasks.languages import node_id
 from recon_tasks.languages.typescript.facts import TEST_CASE, Body, Symbol
 from recon_tasks.languages.typescript.linking.evaluator import Evaluator
 from recon_tasks.languages.typescript.linking.paths import is_test_file
 from recon_tasks.languages.typescript.linking.values import Context
+from recon_tasks.languages.typescript.views import COMPONENT_FILES
 
 # The cues that a file may hold.
 INVOCATION = "invocation"
 JSX = "jsx"
+COMPONENT = "component"  # of Vue, Svelte or Angular
+ROUTES = "routes"  # a router's table
+PLACE = "place"  # a path that may make it a page
+
+_PAGE_PATH = re.compile(r"(?:^|/)(?:pages/|app\.vue$|\+?(?:page|layout|template)[.@])")
 
 
 class File:
@@ -22,7 +30,14 @@ class File:
 
     def cues(self) -> list[str]:
         has_jsx = any(symbol.has_jsx for symbol in self.body.symbols)
-        return [INVOCATION] * bool(self.body.invocations) + [JSX] * has_jsx
+        views = self.body.views
+        return (
+            [INVOCATION] * bool(self.body.invocations)
+            + [JSX] * has_jsx
+            + [COMPONENT] * bool(views or self.path.endswith(COMPONENT_FILES))
+            + [ROUTES] * bool(views and (views.pages or views.nestings))
+            + [PLACE] * bool(_PAGE_PATH.search(self.path))
+        )
 
     def keep(self, key: str) -> str | None:
         """Make a provisional callback a node, and give its id. None for any other definition."""

@@ -6,16 +6,19 @@ from recon_tasks.languages import Links, Node
 from recon_tasks.languages.kit.builder import Builder
 from recon_tasks.languages.kit.framework import Findings, Frameworks
 from recon_tasks.languages.typescript.facts import IMPLEMENTS, MODULE, THROUGH, Body
-from recon_tasks.languages.typescript.linking import members, targets
+from recon_tasks.languages.typescript.linking import implicit, members, targets
 from recon_tasks.languages.typescript.linking.evaluator import Evaluator
 from recon_tasks.languages.typescript.linking.file import File
 from recon_tasks.languages.typescript.linking.modules import is_asset, without_suffix
 from recon_tasks.languages.typescript.linking.values import Context, Defined, External, Module
+from recon_tasks.languages.typescript.views import TEMPLATE_FILE
 
 _DECODER = msgspec.msgpack.Decoder(Body)
 
 
 def link(path: str, content: bytes, evaluator: Evaluator, frameworks: Frameworks[File]) -> Links:
+    if path.endswith(TEMPLATE_FILE) and not implicit.components_with(evaluator.lookups, path):
+        return Links()
     file, part = File(path, _DECODER.decode(content), evaluator), Builder(path)
     frameworks.link(frameworks.cued(file.cues()), file, Findings(part, is_test=file.is_test))
     _Linker(file, part).link()

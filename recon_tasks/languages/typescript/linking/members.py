@@ -8,6 +8,7 @@ from recon_tasks.languages.typescript.linking.barrels import barrel_at
 from recon_tasks.languages.typescript.linking.evaluation import Evaluation
 from recon_tasks.languages.typescript.linking.values import ABSENT, Context, Defined, Value
 from recon_tasks.languages.typescript.terms import SPREAD, Term
+from recon_tasks.languages.typescript.views import COMPONENT_FILES
 
 _MAX_NAMES = 4  # in the dotted name of an external or a global
 
@@ -135,12 +136,11 @@ def whole(evaluator: Evaluation, module: values.Module) -> Value:
 
 def imported(evaluator: Evaluation, module: Value, name: str) -> Value:
     """What `import { name }` gives. The default of a CommonJS module is the module."""
-    if (
-        name == "default"
-        and isinstance(module, values.Module)
-        and not evaluator.lookups.declared(module.path, EXPORT + name)
-    ):
-        return None if evaluator.lookups.declared(module.path, IS_ES) else module
+    if name == "default" and isinstance(module, values.Module):
+        if module.path.endswith(COMPONENT_FILES):  # the file is the component
+            return module
+        if not evaluator.lookups.declared(module.path, EXPORT + name):
+            return None if evaluator.lookups.declared(module.path, IS_ES) else module
     return member(evaluator, module, name)
 
 

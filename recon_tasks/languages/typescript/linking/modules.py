@@ -6,10 +6,12 @@ from collections.abc import Iterable, Iterator
 from recon_tasks.languages import Lookups
 from recon_tasks.languages.typescript.facts import IS_ES, MODULE
 from recon_tasks.languages.typescript.linking import bundlers
+from recon_tasks.languages.typescript.linking.applications import application_of
 from recon_tasks.languages.typescript.linking.packages import Packages, split_specifier
 from recon_tasks.languages.typescript.linking.paths import below, expanded, join, matches, parent
 from recon_tasks.languages.typescript.linking.projects import Projects
 from recon_tasks.languages.typescript.linking.values import External, Module
+from recon_tasks.languages.typescript.views import COMPONENT_FILES
 
 NODE_MODULES = frozenset((
     "assert", "async_hooks", "buffer", "child_process", "cluster", "console", "constants", "crypto",
@@ -35,7 +37,7 @@ def is_asset(specifier: str) -> bool:
 
 
 def without_suffix(path: str) -> str:
-    return _SUFFIX.sub("", path)
+    return path.rpartition(".")[0] if path.endswith(COMPONENT_FILES) else _SUFFIX.sub("", path)
 
 
 class Modules:
@@ -76,6 +78,11 @@ class Modules:
 
     def _resolve(self, importer: str, specifier: str) -> Module | External | None:
         specifier = _WORKER.sub("", specifier)
+        app = application_of(self._lookups, importer)
+        if app and (provided := app.provided(specifier)):
+            return provided
+        if app and (aliased := app.aliased(specifier)) is not None:
+            return self._first(importer, [aliased])
         if specifier.partition("/")[0] in (".", ".."):
             path = join(parent(importer), specifier)
             is_folder = specifier.rpartition("/")[2] in ("", ".", "..")
@@ -209,7 +216,9 @@ def _spellings(path: str, from_javascript: bool, suffixes: list[str]) -> list[st
     if path.endswith("x") and suffix:
         typed, plain = typed[::-1], plain[::-1]
     endings = typed + (plain + declared if from_javascript else declared + plain)
-    exact = [path] if suffix and "ts" in suffix[0] else []
+    exact = [path] if (suffix and "ts" in suffix[0]) or path.endswith(COMPONENT_FILES) else []
+    if not suffix:
+        endings.append(".vue")  # which webpack and Nuxt try last
     return exact + [stem + it + ending for ending in endings for it in suffixes]
 
 

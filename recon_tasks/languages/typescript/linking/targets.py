@@ -14,6 +14,7 @@ from recon_tasks.languages.typescript.linking.values import (
     External,
     Global,
     Instance,
+    Module,
     Property,
     Result,
     Row,
@@ -21,6 +22,7 @@ from recon_tasks.languages.typescript.linking.values import (
     Value,
 )
 from recon_tasks.languages.typescript.terms import Declared, Member, Super, Term
+from recon_tasks.languages.typescript.views import COMPONENT_FILES
 
 _ENVIRONMENTS = ("process.env", "import.meta.env", "Bun.env")
 _INDIRECT = ("call", "apply")
@@ -54,8 +56,15 @@ def mentioned(evaluator: Evaluator, term: Term, at: Context) -> Target:
     name = evaluator.name(term, at)
     if not isinstance(term, Declared) and (variable := environment_variable(name)):
         return Target(variable=variable)
+    return named(evaluator, name)
+
+
+def named(evaluator: Evaluator, name: Value) -> Target:
+    """The node that a name leads to, through any aliases."""
     chain = evaluator.aliases(_one(name))
     nodes = [id for it in chain if isinstance(it, Defined) and (id := evaluator.declared.id_of(it))]
+    if isinstance(last := chain[-1], Module) and last.path.endswith(COMPONENT_FILES):
+        nodes.append(last.path)
     if len(nodes) > 1:
         return Target(nodes[-1], alias=nodes[0])
     if not nodes and isinstance(chain[-1], External) and not chain[-1].is_instance:
@@ -90,6 +99,8 @@ def target_of(evaluator: Evaluator, name: Value) -> Target:
         ):
             method = External(owner.package, owner.specifier, owner.stdlib, (*owner.names, member))
             return Target(external_node(method), alias=first)
+        case Module(path) if path.endswith(COMPONENT_FILES):
+            return Target(path, alias=first)
         case Global(dotted) if dotted.partition(".")[0] in library.GLOBALS:
             return Target(first, is_builtin=True)
         case Property(Builtin() | Row() | Text() | Result(Global())):

@@ -1,0 +1,80 @@
+"""What the names in a Vue or Svelte file mean, beyond what its script says. Internal."""
+
+import re
+
+from recon_tasks.languages.typescript import views
+from recon_tasks.languages.typescript.extraction.expressions import Terms
+from recon_tasks.languages.typescript.extraction.outline import LazySite, Outline
+from recon_tasks.languages.typescript.extraction.scopes import (
+    STATIC,
+    VALUE,
+    Definition,
+    Lazy,
+    This,
+)
+from recon_tasks.languages.typescript.terms import AllOf, Call, Form, Member, OneOf, Term
+from recon_tasks.languages.typescript.views import Views
+
+_GROUPS = ("methods", "computed")  # Vue's options whose members the instance has
+_MAKERS = ("setup", "data")  # and those that return such members
+
+
+def bind_vue(outline: Outline, terms: Terms, found: Views, *, is_setup: bool) -> None:
+    """Give the template and `this` the component's instance, and the tags their meanings."""
+    exported = next((it.what for it in outline.exports.get("default", ())), None)
+    options = exported if isinstance(exported, Definition) and exported.is_object else None
+    if options is not None:
+        _bind_instance(outline, options)
+        found.hooks += [(0, hook.index) for hook in _hooks(options)]
+    registered = options and options.members.get(f"{STATIC}components")
+    for tag in found.tags:
+        names = _spellings(tag.name)
+        if is_setup and (own := [it for it in names if outline.top.find(it.split(".")[0], VALUE)]):
+            tag.term = terms.names.dotted(own[0], outline.top, VALUE)
+        elif registered:
+            holder = terms.names.defined(registered)
+            tag.term = OneOf(tuple(Member(holder, name) for name in names))
+
+
+def bind_svelte(outline: Outline) -> None:
+    """`$name` reads the store `name`."""
+    for site in list(outline.mentions):
+        word, scope = outline.source.of(site.name), site.target.scope
+        is_store = word.startswith("$") and site.target.what is site.name
+        if is_store and not scope.find(word, VALUE) and (store := scope.find(word[1:], VALUE)):
+            outline.mentions.append(LazySite(site.owner, "uses", Lazy(store, scope), site.name))
+
+
+def _bind_instance(outline: Outline, options: Definition) -> None:
+    def members(whole: Form) -> Form:
+        present = [name for name in (*_MAKERS, *_GROUPS) if STATIC + name in options.members]
+        parts: list[Term] = [Member(whole, name) for name in present if name in _GROUPS]
+        parts += [Call(Member(whole, name)) for name in present if name in _MAKERS]
+        return AllOf(tuple(parts))
+
+    instance = outline.declare(views.INSTANCE, outline.top)
+    instance.key = views.INSTANCE
+    instance.annotation = Lazy(options, outline.top).then(members)
+    holders = {options, *(options.members.get(STATIC + name) for name in (*_GROUPS, "watch"))}
+    for site in outline.mentions:
+        scope = site.target.scope
+        if scope.this is not None and scope.this.definition in holders:
+            scope.this = This(instance, STATIC)
+
+
+def _hooks(options: Definition) -> list[Definition]:
+    """The options that Vue runs by itself: all functions but methods and computed properties."""
+    found, waiting = [], [it for it in options.members.values() if it.name not in _GROUPS]
+    while waiting:
+        option = waiting.pop()
+        if option.is_object:
+            waiting += option.members.values()
+        elif option.line:
+            found.append(option)
+    return found
+
+
+def _spellings(tag: str) -> list[str]:
+    """The names that Vue tries for a tag, in order."""
+    camel = re.sub(r"-(\w)", lambda dash: dash[1].upper(), tag)
+    return list(dict.fromkeys((tag, camel, camel[0].upper() + camel[1:])))
