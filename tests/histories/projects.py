@@ -75,6 +75,17 @@ TYPESCRIPT = [
     "export class <CLASS> extends <CLASS> { <METHOD>() { this.<METHOD>(); } }",
     "fetch('<ROUTE><ROUTE>');",
     "fetch('<ROUTE>');",
+    "import.meta.glob('<SCRIPT>/**/*.ts');",
+    "import { Controller, Get } from '@nestjs/common';\n"
+    "@Controller('<ROUTE>') export class <CLASS> extends <CLASS> { @Get('<ROUTE>') run() {} }",
+    "import { NestFactory } from '@nestjs/core';\n"
+    "(await NestFactory.create(<CLASS>)).setGlobalPrefix('<ROUTE>');",
+    "import { Column, Entity } from 'typeorm';\n"
+    "@Entity() export class <CLASS> extends <CLASS> { @Column() <METHOD>: string; }",
+    "import { Hono } from 'hono';\n"
+    "export const router = new Hono().get('<ROUTE>', <FUNCTION>).route('<ROUTE>', <NAME>);",
+    "import Fastify from 'fastify';\nFastify().register(<FUNCTION>, { prefix: '<ROUTE>' });",
+    "export function <FUNCTION>(app) { app.get('<ROUTE>', <FUNCTION>); }",
 ]
 JAVASCRIPT = ["const { <NAME> } = require('<SCRIPT>');", "exports.<FUNCTION> = () => <NAME>();"]
 MARKDOWN = ["# <NAME>", "See `<MODULE>.<NAME>` and [this](<NAME>.py)."]

@@ -27,6 +27,7 @@ class TypeScript(Language):
         **dict.fromkeys(("nuxt.config.ts", "svelte.config.ts"), "ts layout"),
         **dict.fromkeys(("nuxt.config.js", "nuxt.config.mjs", "svelte.config.js"), "js layout"),
         "base.json": "base",  # the usual name of a workspace's shared tsconfig
+        "*.prisma": "prisma",
         "package.json": "package",
         "pnpm-workspace.yaml": "pnpm",
     }
@@ -40,6 +41,10 @@ class TypeScript(Language):
     def extract(self, content: bytes, dialect: str) -> Facts:
         if dialect == "minified":
             return Facts({}, None, skipped=dialect)
+        if dialect == "prisma":
+            from recon_tasks.languages.typescript.prisma import read_schema
+
+            return read_schema(content)
         if dialect not in ("tsconfig", "base", "package", "pnpm"):
             from recon_tasks.languages.typescript.extraction.files import read_file
             from recon_tasks.languages.typescript.frameworks import CUES
@@ -52,6 +57,10 @@ class TypeScript(Language):
     def link(self, path: str, body: Any, lookups: Lookups) -> Links:
         if body is None:
             return Links()
+        if path.endswith(".prisma"):
+            from recon_tasks.languages.typescript.prisma import link_schema
+
+            return link_schema(path, body, lookups)
         if isinstance(body, list):
             from recon_tasks.languages.typescript.programs import link_package
 

@@ -51,6 +51,6 @@ class TypeScriptConventions(Conventions):
         return bool(re.fullmatch(_TOOL_FILE, name))
 
     def language_name(self, path: str) -> str | None:
-        if path.endswith((".vue", ".svelte", ".html")):
+        if path.endswith((".vue", ".svelte", ".html", ".prisma")):
             return path.rpartition(".")[2]
         return "javascript" if path.endswith((".js", ".jsx", ".mjs", ".cjs")) else None

@@ -18,6 +18,8 @@ class Cues(NamedTuple):
     assignments: frozenset[str] = frozenset()  # ends of targets, such as `defaults.baseURL`
     handlers: frozenset[str] = frozenset()  # methods that take a path and, last, a callback
     paths: frozenset[str] = frozenset()  # methods that give the path to handlers chained to them
+    plugins: frozenset[str] = frozenset()  # callees whose first argument is given a router
+    decorators: frozenset[str] = frozenset()  # names of those whose arguments are declared
     wrappers: frozenset[Imported] = frozenset()  # functions that stand for their first argument
     loaders: frozenset[Imported] = frozenset()  # `f(() => import("x"))` is the default of "x"
 

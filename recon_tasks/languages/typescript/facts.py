@@ -24,6 +24,7 @@ EXPORT: Final = "export "  # an Export
 PARAMETERS: Final = "parameters "  # a function's: a Formal for each
 FORWARDS: Final = "forwards "  # a Forward for each of a function's calls of that kind
 ASSIGNED: Final = "assigned "  # after it one of `Cues.assignments`: an Assignment for each
+DECORATED: Final = "decorated "  # a class's: a Decoration for each of `Cues.decorators` in it
 IS_ES: Final = "es"  # True in a file with an `import` or `export` statement
 STARS: Final = "stars"  # the specifiers of `export *`
 WHOLE: Final = "="  # the exported name of `module.exports = x` and `export = x`
@@ -83,6 +84,17 @@ class Assignment(Frozen, frozen=True):
 
     receiver: Form
     value: Term
+
+
+class Decoration(Frozen, frozen=True):
+    """A decorator on a class, on a member or on a method's parameter."""
+
+    member: str  # "" for the class
+    callee: Form
+    arguments: tuple[Term, ...]
+    parameter: str
+    type: Term  # of the parameter
+    written: str  # the type of the field or the parameter, as text
 
 
 class Symbol(Struct, array_like=True):

@@ -14,9 +14,12 @@ from recon_tasks.languages.typescript.extraction.syntax import (
     Source,
     arguments_of,
     callee_of,
+    field,
+    key_of,
 )
 from recon_tasks.languages.typescript.facts import TEST_CASE
 
+_HANDLERS = (*FUNCTIONS, "method_definition")
 _MAX_TITLE = 120
 _MAX_CHAINED = 32
 _RUNNERS = re.compile(r"(?:it|test)(?:\.(?:only|skip|concurrent|serial))?")
@@ -27,6 +30,10 @@ def name_callback(call: LazyCall, outline: Outline) -> tuple[Node, str] | None:
     """The function among a call's arguments that may deserve a node, and its name."""
     if call.name in _RUNNER_NAMES:
         return _test_case(call, outline.source)
+    if call.name in outline.cues.plugins and call.arguments[0].type in FUNCTIONS:
+        return call.arguments[0], "<plug-in>"
+    if call.name in outline.cues.paths and call.arguments[0].type == "object":
+        return _described_handler(call.arguments[0], outline.source)
     if call.name in outline.cues.handlers and call.callee.type == "member_expression":
         return _handler(call, outline.source, outline.cues.paths)
     return None
@@ -46,7 +53,9 @@ def _handler(call: LazyCall, source: Source, paths: frozenset[str]) -> tuple[Nod
     function = call.arguments[-1]
     if function.type == "call_expression" and len(wrapped := arguments_of(function)) == 1:
         function = wrapped[0]
-    if function.type not in FUNCTIONS:
+    if function.type == "object":
+        function = _entries(function, source).get("handler", function)
+    if function.type not in _HANDLERS:
         return None
     path, receiver = call.arguments[0], children_of(call.callee)[0]
     for _ in range(_MAX_CHAINED):  # `router.route("/a").get(…).post(…)`
@@ -61,6 +70,21 @@ def _handler(call: LazyCall, source: Source, paths: frozenset[str]) -> tuple[Nod
     if text is None and path.type in ("identifier", "member_expression", "template_string"):
         text = source.of(path).strip("`")
     return function, f"<{call.name.upper()} {_title(text or '…')}>"
+
+
+def _described_handler(route: Node, source: Source) -> tuple[Node, str] | None:
+    """The function of `app.route({ method: "GET", url: "/a", handler() {…} })`."""
+    entries = _entries(route, source)
+    function = entries.get("handler")
+    if function is None or function.type not in _HANDLERS:
+        return None
+    method, path = (source.string(entries.get(key)) or "…" for key in ("method", "url"))
+    return function, f"<{_title(method)} {_title(path)}>"
+
+
+def _entries(literal: Node, source: Source) -> dict[str, Node]:
+    keyed = ((key_of(entry), entry) for entry in children_of(literal))
+    return {source.name(key): field(entry, "value") or entry for key, entry in keyed if key}
 
 
 def _title(text: str) -> str:

@@ -84,6 +84,7 @@ def _type_bases(walker: Walker, clause: Node, kind: str, scope: Scope) -> tuple[
 
 def decorate(walker: Walker, definition: Definition, decorator: Node, outer: Scope) -> None:
     scope = Scope(definition, outer)
+    walker.outline.decorators.append((definition, decorator, scope, None))
     for expression in children_of(decorator):
         callee = callee_of(expression) or expression
         if walker.refer("decorated_by", callee, scope) is not None:

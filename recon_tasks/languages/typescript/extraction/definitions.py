@@ -104,7 +104,7 @@ def _function_declaration(walker: Walker, node: Node, scope: Scope) -> None:
     define_function(walker, definition, node, walker.extent(node), scope)
 
 
-@HANDLERS.of(*FUNCTIONS)
+@HANDLERS.of(*FUNCTIONS, "method_definition")
 def _function_expression(walker: Walker, node: Node, scope: Scope) -> None:
     if node.id in walker.outline.functions:
         return
@@ -118,7 +118,7 @@ def _function_expression(walker: Walker, node: Node, scope: Scope) -> None:
 
 
 @HANDLERS.of("function_type", "constructor_type", "call_signature")
-@HANDLERS.of("construct_signature", "method_signature", "method_definition")
+@HANDLERS.of("construct_signature", "method_signature")
 def _signature(walker: Walker, node: Node, scope: Scope) -> None:
     walk_function(walker, node, scope)
 

@@ -101,6 +101,8 @@ def _parameter(
     written = field(node, "type")
     if is_typed:
         walker.visit_children(node, scope, pattern)
+        for decorator in node.children_by_field_name("decorator"):
+            walker.outline.decorators.append((scope.owner, decorator, scope, node))
     plain = field(pattern, "left") or pattern
     name = walker.source.of(plain) if plain.type == "identifier" else ""
     annotation = walker.outline.annotation(written, doc_at, name, scope)

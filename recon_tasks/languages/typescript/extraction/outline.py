@@ -62,6 +62,8 @@ class Outline:
         self._may_wrap = False  # it imports a module that has one of the cues' wrappers or loaders
         self.stars: list[str] = []
         self.assignments: list[tuple[Node, Lazy | None, Scope]] = []
+        # What each stands on, its scope, and the parameter if it is on one of that function's.
+        self.decorators: list[tuple[Definition, Node, Scope, Node | None]] = []
         self.docs: dict[int, str] = {}  # by the offset of what follows the comment
         # By the id of a syntax node:
         self.functions: dict[int, Function] = {}

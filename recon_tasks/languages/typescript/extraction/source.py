@@ -10,6 +10,7 @@ from recon_tasks.languages.typescript import facts
 from recon_tasks.languages.typescript.cues import Cues
 from recon_tasks.languages.typescript.extraction import (
     classes,
+    decorations,
     definitions,
     invocations,
     modules,
@@ -76,6 +77,7 @@ def _facts(outline: Outline, read_views: ViewReader | None) -> Facts:
     views = read_views(outline, terms, declarations) if read_views else None
     table, sites = _sites(outline, terms)
     calls = invocations.collect(outline, terms, declarations)
+    declarations |= decorations.collect(outline, terms)
     while terms.names.undeclared:  # declaring one may name more
         _declare(terms.names.undeclared.pop(), terms, declarations)
 

@@ -11,15 +11,22 @@ from recon_tasks.languages.typescript.frameworks import (
     angular_values,
     clients,
     express,
+    fastify,
+    hono,
+    nest,
+    prisma_client,
     react,
+    typeorm,
     vue_values,
 )
 from recon_tasks.languages.typescript.linking.evaluation import Extension
 from recon_tasks.languages.typescript.linking.file import (
     COMPONENT,
+    DECORATOR,
     INVOCATION,
     JSX,
     PLACE,
+    ROUTE_FILE,
     ROUTES,
     File,
 )
@@ -33,11 +40,28 @@ FRAMEWORKS: Frameworks[File] = Frameworks(
         "pages": ROUTES,
         "file_pages": PLACE,
         "express": INVOCATION,
+        "fastify": INVOCATION,
+        "hono": INVOCATION,
+        "nest": f"{DECORATOR} {INVOCATION}",
+        "next_routes": ROUTE_FILE,
+        "typeorm": DECORATOR,
+        "prisma_client": " ".join(f"{name}()" for name in prisma_client.OPERATIONS),
         "clients": INVOCATION,
     },
     endpoints="express",
 )
-CUES = united((react.CUES, vue_values.CUES, express.CUES, clients.CUES))
+CUES = united(
+    (
+        react.CUES,
+        vue_values.CUES,
+        express.CUES,
+        fastify.CUES,
+        hono.CUES,
+        nest.CUES,
+        typeorm.CUES,
+        clients.CUES,
+    )
+)
 EXTENSIONS: dict[str, Extension] = {
     "@angular/core": angular_values,
     "react": react,

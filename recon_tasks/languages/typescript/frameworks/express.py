@@ -5,20 +5,27 @@ mounts are known. A router is named by the call that made it, or by the paramete
 """
 
 import re
-from collections.abc import Iterable
 
-from recon_tasks.languages import UNKNOWN, Lookups, Node, node_id
+from recon_tasks.languages import UNKNOWN, Lookups
 from recon_tasks.languages.kit.builder import Builder
 from recon_tasks.languages.kit.framework import Findings, routes_in
 from recon_tasks.languages.kit.routing.endpoints import ANY, Action, place
 from recon_tasks.languages.kit.routing.mounts import Mount, Mounts, Needs, Role, Router
 from recon_tasks.languages.typescript.cues import Cues
 from recon_tasks.languages.typescript.facts import VERBS, Invocation
+from recon_tasks.languages.typescript.frameworks.handlers import (
+    flat,
+    guards_of,
+    handler_of,
+    is_parameter,
+    named,
+    unchained,
+    value_of,
+)
 from recon_tasks.languages.typescript.linking.calls import callable_in
 from recon_tasks.languages.typescript.linking.file import File
 from recon_tasks.languages.typescript.linking.members import member
 from recon_tasks.languages.typescript.linking.paths import is_test_file
-from recon_tasks.languages.typescript.linking.targets import target_of
 from recon_tasks.languages.typescript.linking.text import text_of
 from recon_tasks.languages.typescript.linking.values import (
     Defined,
@@ -93,7 +100,7 @@ class _Routing:
 
     def _route(self, call: Invocation, receiver: Form, verb: str) -> None:
         handlers = call.arguments
-        match _unchained(self._evaluator.value(receiver, self._at), VERBS):
+        match unchained(self._evaluator.value(receiver, self._at), VERBS):
             case Result(Property(owner, "route"), arguments, at):
                 router = _router(owner)
                 written = self._evaluator.value(next(iter(arguments), None), at)
@@ -105,10 +112,10 @@ class _Routing:
         paths = _paths(written) or [UNKNOWN]
         if router.role == Role.PARAMETER and not paths[0].startswith(("/", "*")):
             return
-        *before, last = _flat(handlers) or [None]
-        guards = [*self._middleware.get(router.key, ()), *self._guards(before)]
+        *before, last = flat(handlers) or [None]
+        guards = [*self._middleware.get(router.key, ()), *guards_of(self._file, before)]
         method = ANY if verb == "all" else verb.upper()
-        action = Action(method, self._handler(last), _NAME, Needs(tuple(guards)))
+        action = Action(method, handler_of(self._file, last), _NAME, Needs(tuple(guards)))
         for path in paths:
             self._found.route(router, path, action, call.line)
 
@@ -127,11 +134,11 @@ class _Routing:
         elif len(arguments) > 1 and not _router(first) and not self._is_middleware(arguments[0]):
             prefixes, arguments = [UNKNOWN], arguments[1:]
         guards = [*self._middleware.get(parent.key, ())]
-        for argument in _flat(arguments):
-            if child := _router(self._value(argument)):
+        for argument in flat(arguments):
+            if child := _router(value_of(self._file, argument)):
                 self._mount(child, parent, prefixes or [""], guards)
             else:
-                guards += self._guards([argument])
+                guards += guards_of(self._file, [argument])
         # What a whole app uses guards nothing in particular.
         if not prefixes and parent.role != Role.APP:
             self._middleware[parent.key] = guards
@@ -144,7 +151,7 @@ class _Routing:
         ):
             return False
         evaluator, rows = self._evaluator, self._evaluator.value(path.owner, self._at)
-        guards = [*self._middleware.get(parent.key, ()), *self._guards(arguments[1:-1])]
+        guards = [*self._middleware.get(parent.key, ()), *guards_of(self._file, arguments[1:-1])]
         for row in rows.options if isinstance(rows, Either) else ():
             if router := _router(callable_in(evaluator, member(evaluator, row, child.name))):
                 prefixes = _paths(evaluator.content(member(evaluator, row, path.name))) or [UNKNOWN]
@@ -155,21 +162,15 @@ class _Routing:
         """`addRoutes(app)` makes the function's parameter another name for the router."""
         for position, argument in enumerate(call.arguments):
             if isinstance(argument, Declared | Member) and (router := self._receiver(argument)):
-                function = self._value(call.callee)
+                function = value_of(self._file, call.callee)
                 if isinstance(function, Defined):
                     formals = self._evaluator.declared.parameters(function)
                     for formal in formals[position : position + 1]:
-                        alias = _named(Role.PARAMETER, function.at.path, formal.key)
+                        alias = named(_NAME, Role.PARAMETER, function.at.path, formal.key)
                         self._mount(alias, router, [""], [])
 
-    def _value(self, term: Term) -> Value:
-        return callable_in(self._evaluator, self._evaluator.name(term, self._at))
-
-    def _target(self, term: Term) -> str | Node | None:
-        return target_of(self._evaluator, self._evaluator.name(term, self._at)).node
-
     def _receiver(self, term: Form) -> Router | None:
-        value = self._value(term)
+        value = value_of(self._file, term)
         if router := _router(value):
             return router
         while isinstance(term, Call) and isinstance(term.callee, Member):
@@ -179,65 +180,25 @@ class _Routing:
         if not isinstance(term, Declared):
             return None
         if isinstance(value, External) and value.package == "express" and value.names in _TYPES:
-            return _named(_TYPES[value.names], self._at.path, term.key)
-        function = Defined(self._at, term.key.rpartition("~")[0])
-        formals = self._evaluator.declared.parameters(function) if function.key else ()
-        is_parameter = value is None and any(formal.key == term.key for formal in formals)
-        return _named(Role.PARAMETER, self._at.path, term.key) if is_parameter else None
+            return named(_NAME, _TYPES[value.names], self._at.path, term.key)
+        is_unknown = value is None and is_parameter(self._file, term)
+        return named(_NAME, Role.PARAMETER, self._at.path, term.key) if is_unknown else None
 
     def _is_middleware(self, term: Term) -> bool:
         if term is None or isinstance(term, Call | Lambda | Items):
             return term is not None
-        return isinstance(self._value(term), Defined | Result)
-
-    def _handler(self, term: Term) -> str | None:
-        if isinstance(term, Call):  # a wrapper, or else a factory
-            wrapped = self._handler(term.arguments[0]) if len(term.arguments) == 1 else None
-            inner = self._evaluator.value(term.arguments[0], self._at) if wrapped else None
-            is_function = (
-                isinstance(inner, Defined) and self._evaluator.declared.typing(inner).signatures
-            )
-            return wrapped if is_function else self._handler(term.callee)
-        if isinstance(term, Declared) and (callback := self._file.keep(term.key)):
-            return callback
-        node = self._target(term)
-        return node if isinstance(node, str) else None
-
-    def _guards(self, terms: Iterable[Term]) -> list[str]:
-        names = (term.callee if isinstance(term, Call) else term for term in terms if term)
-        nodes = (self._target(it) for it in names)
-        return [node if isinstance(node, str) else node.qualname for node in nodes if node]
-
-
-def _unchained(value: Value, methods: tuple[str, ...]) -> Value:
-    """The `x` of `x.use(a).get(b)`: these methods return their receiver."""
-    while isinstance(value, Result) and isinstance(value.callee, Property):
-        if value.callee.name not in methods:
-            break
-        value = value.callee.owner
-    return value
+        return isinstance(value_of(self._file, term), Defined | Result)
 
 
 def _router(value: Value) -> Router | None:
-    value = _unchained(value, (*VERBS, "use", "param", "set", "disable", "enable"))
+    value = unchained(value, (*VERBS, "use", "param", "set", "disable", "enable"))
     if isinstance(value, Result) and isinstance(value.callee, External):
         role = _MAKERS.get((value.callee.specifier, value.callee.names))
         if role is not None and value.label:
-            return _named(role, value.at.path, f"{role.name} {value.label}")
+            return named(_NAME, role, value.at.path, f"{role.name} {value.label}")
     return None
-
-
-def _named(role: Role, path: str, name: str) -> Router:
-    return Router(node_id(path, name), _NAME, role, is_test=is_test_file(path))
 
 
 def _paths(value: Value) -> list[str]:
     options = value.items if isinstance(value, Row) else (value,)
     return [text_of(option) for option in options if isinstance(option, Text)]
-
-
-def _flat(terms: Iterable[Term]) -> list[Term]:
-    """Arguments, with arrays of them taken apart."""
-    return [
-        it for term in terms for it in (_flat(term.items) if isinstance(term, Items) else [term])
-    ]

@@ -38,6 +38,9 @@ class Declarations:
     def assignments(self, path: str, ending: str) -> list[facts.Assignment]:
         return self._read(path, facts.ASSIGNED + ending, list[facts.Assignment]) or []
 
+    def decorations(self, type_: Defined) -> list[facts.Decoration]:
+        return self._read(type_.at.path, facts.DECORATED + type_.key, list[facts.Decoration]) or []
+
     def id_of(self, value: Value) -> str | None:
         """The id of the project's node that a name stands for."""
         if isinstance(value, Defined) and (node := self.head(value).node):

@@ -8,6 +8,7 @@ from recon_tasks.languages.typescript.linking.evaluator import Evaluator
 from recon_tasks.languages.typescript.linking.paths import is_test_file
 from recon_tasks.languages.typescript.linking.values import Context
 from recon_tasks.languages.typescript.views import COMPONENT_FILES
+from recon_tasks.model import Details
 
 # The cues that a file may hold.
 INVOCATION = "invocation"
@@ -15,7 +16,11 @@ JSX = "jsx"
 COMPONENT = "component"  # of Vue, Svelte or Angular
 ROUTES = "routes"  # a router's table
 PLACE = "place"  # a path that may make it a page
+DECORATOR = "decorator"
+ROUTE_FILE = "route-file"  # its place may make it a route
+# And `name()` for the last name of each callee.
 
+_ROUTE_FILE = re.compile(r"(?:^|/)(?:pages/api/|route\.[jt]sx?$)")
 _PAGE_PATH = re.compile(r"(?:^|/)(?:pages/|app\.vue$|\+?(?:page|layout|template)[.@])")
 
 
@@ -26,6 +31,7 @@ class File:
         self.path, self.body, self.evaluator = path, body, evaluator
         self.at = Context(path)
         self.is_test = is_test_file(path)
+        self.details: dict[str, Details] = {}  # to add to nodes, by key
         self._callbacks = {it.key: it for it in body.symbols if it.provisional}
 
     def cues(self) -> list[str]:
@@ -37,6 +43,9 @@ class File:
             + [COMPONENT] * bool(views or self.path.endswith(COMPONENT_FILES))
             + [ROUTES] * bool(views and (views.pages or views.nestings))
             + [PLACE] * bool(_PAGE_PATH.search(self.path))
+            + [ROUTE_FILE] * bool(_ROUTE_FILE.search(self.path))
+            + [DECORATOR] * any(symbol.decorators for symbol in self.body.symbols)
+            + [f"{name}()" for name in {site.name for site in self.body.sites}]
         )
 
     def keep(self, key: str) -> str | None:

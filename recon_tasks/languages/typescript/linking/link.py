@@ -60,7 +60,7 @@ class _Linker:
         for symbol in filter(file.is_node, self._body.symbols):
             is_module = symbol.kind == "module"
             tests = ["test"] * file.is_test + ["test_case"] * file.is_test_case(symbol)
-            self._part.define(
+            id = self._part.define(
                 symbol.name,
                 symbol.kind,
                 stem.rpartition("/")[2] if is_module else symbol.short_name,
@@ -74,6 +74,8 @@ class _Linker:
                 symbol.decorators,
                 symbol.raises,
             )
+            if details := file.details.get(symbol.key):
+                self._part.describe(id, details)
 
     def _imports(self) -> None:
         for found in self._body.imports:
