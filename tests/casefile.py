@@ -180,7 +180,7 @@ class _Outcome:
         return any(words in text for text in texts), texts or list(state)
 
     def _pages(self, rest):
-        workflows = self._sandbox.project.workflows().workflows
+        workflows = self._sandbox.project.workflows().results
         found = sorted(f"{it.name} {it.target}" for it in workflows if it.kind == "page")
         return found == _listed(rest), found
 
