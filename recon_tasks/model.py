@@ -16,6 +16,9 @@ SEPARATOR = "::"
 UNKNOWN = "{?}"
 """Stands for a part of a URL path that can't be known statically."""
 
+PAGE = "page"
+"""The kind of entry point that a front end's router shows. Its name is its path."""
+
 NODE_KINDS = (
     "module", "class", "function", "method", "variable",
     "endpoint", "document", "section", "env_var", "external",
@@ -170,7 +173,7 @@ Half = Put | Flow | Call
 class EntryPoint(NamedTuple):
     """A way into the program other than an endpoint."""
 
-    kind: str  # script, main, command, management_command or task
+    kind: str  # script, main, command, management_command, task or page
     name: str  # what a user types or a queue calls it
     target: str  # the id of the function, or of the module for a `__main__` block
     line: int  # in the file that declares it; for a `__main__` block, the block's lines

@@ -14,7 +14,7 @@ class Entry(NamedTuple):
     """An endpoint or another entry point."""
 
     id: str  # also its workflow's; for an endpoint, the id of that node
-    kind: str  # endpoint, script, main, command, management_command or task
+    kind: str  # endpoint, script, main, command, management_command, task or page
     name: str
     target: str | None  # the function, class or module that runs, if it is known
     framework: str | None = None

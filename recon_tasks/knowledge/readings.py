@@ -27,6 +27,7 @@ OVERRIDES = "overrides"
 _SIDES = frozenset(Side)
 _LINE = attrgetter("line")
 _MENTIONS = ("calls", "uses", "handled_by")
+_RUNNING = ("function", "method", "endpoint")
 
 
 class Body(NamedTuple):
@@ -158,6 +159,20 @@ class Readings:
         halves = self._graph.halves.at(side, name, tests=False)
         return tuple(half._replace(line=0) for half in halves)
 
+    def _uses(self, id: str) -> tuple[tuple[str, str], ...]:
+        used = (it for it in self._extracts.reaches_from(id) if it.kind == "uses")
+        return tuple((it.target, it.target_kind) for it in used if it.target_kind != "external")
+
+    def _runs(self, id: str) -> bool:
+        """Whether it is code, a component, or a variable that the project's code fills."""
+        node = self._graph.node(id)
+        if node is None or node.kind == "class":
+            return node is not None and "component" in node.tags
+        return node.kind != "variable" or any(
+            it.kind in ("calls", "requests", "uses") and it.target_kind in _RUNNING
+            for it in self._extracts.reaches_from(id)
+        )
+
     def _guards(self, id: str) -> tuple[str, ...]:
         node = self._graph.node(id)
         guards = (node.details or {}).get("guards", ()) if node else ()
@@ -172,6 +187,8 @@ _ASPECTS: dict[str, Callable[[Readings, str], Any]] = {
     "methods": Readings._methods,
     "only_base": Readings._only_base,
     "guards": Readings._guards,
+    "uses": Readings._uses,
+    "runs": Readings._runs,
     "bases": Readings._bases,
     "overridden": Readings._overridden,
     OVERRIDES: Readings._overrides,

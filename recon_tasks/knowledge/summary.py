@@ -41,6 +41,7 @@ _ENTRY_KINDS = {
     "command": "Commands",
     "management_command": "Management commands",
     "task": "Tasks",
+    "page": "Pages",
     "main": "Modules to run",
 }
 

@@ -15,8 +15,9 @@ from recon_tasks.knowledge.conventions import (
 )
 from recon_tasks.knowledge.entries import Entry, entries_in
 from recon_tasks.knowledge.readings import Body, Readings
+from recon_tasks.knowledge.screens import on_page
 from recon_tasks.knowledge.steps import WorkflowStep, sequence_diagram
-from recon_tasks.model import SEPARATOR, Outline, path_of
+from recon_tasks.model import PAGE, SEPARATOR, Outline, path_of
 from recon_tasks.store.disk.packing import unpack
 from recon_tasks.store.graph.view import Graph
 from recon_tasks.store.outputs.knowledge import Extracts, WorkflowRows
@@ -66,7 +67,9 @@ def starts_in(graph: Graph, readings: Readings, paths: Iterable[str] | None) -> 
         for target in sorted({entry.target for entry, _ in entries if entry.target}):
             members.setdefault(target.rpartition(".")[0], []).append(target)
         for entry, spans in entries:
-            block = readings.block(path, spans) if entry.target == path else None
+            block = (
+                readings.block(path, spans) if entry.target == path and entry.kind != PAGE else None
+            )
             yield Start(entry, block, tuple(members.get(entry.target, ())))
 
 
@@ -95,6 +98,7 @@ def trace(
     room, truncated = limit - len(roots), False
     for call in _breadth_first(roots):
         step, body = call.step, call.body or _body_of(call.step, readings)
+        body = on_page(step, body, readings) if entry.kind == PAGE else body
         is_repeat = step.id in bodies
         bodies.setdefault(step.id, body)
         calls = calls_of(call, body, readings, is_repeat=is_repeat)
@@ -155,7 +159,7 @@ def _roots(start: Start, readings: Readings) -> list[Invocation]:
         return [*roots, root(entry.target, "external")]
     if kind := node_kind(entry.target, readings):
         body = start.block
-        if kind == "class":
+        if kind == "class" and entry.kind != PAGE:
             own = readings.answer(entry.target, "methods")
             hooks = tuple((id, "method", "hook") for id in own if id not in start.rivals)
             body = readings.body(entry.target)._replace(calls=hooks, halves=())

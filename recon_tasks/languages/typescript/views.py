@@ -15,7 +15,6 @@ TEMPLATE_FILE: Final = ".html"
 
 INSTANCE: Final = "$$component"  # in a translated template, what it is rendered with
 PIPE: Final = "|"  # starts the tag, and the selector, of one of Angular's pipes
-PAGE: Final = "page"  # the kind of entry point
 
 # Keys of `Facts.declarations`.
 LAYOUT: Final = "layout"  # a Layout, in the settings file of Nuxt or SvelteKit

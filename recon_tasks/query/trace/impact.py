@@ -1,9 +1,10 @@
-"""The symbols, endpoints, entities and tests that a change reaches. Internal."""
+"""The symbols, endpoints, entities, pages and tests that a change reaches. Internal."""
 
 from typing import NamedTuple
 
 from recon_tasks.query.places import Place, place
 from recon_tasks.query.trace.edits import Origins
+from recon_tasks.query.trace.pages import pages_among
 from recon_tasks.query.trace.reach import Step, spread
 from recon_tasks.query.trace.selection import runner_arguments, tests_among
 from recon_tasks.store.graph.view import Graph
@@ -36,7 +37,8 @@ class Impact(NamedTuple):
     entities: tuple[Reached, ...]
     tests: tuple[Reached, ...]
     pytest: tuple[str, ...]  # the Python tests as pytest names them, sorted and never cut
-    totals: dict[str, int]  # the lengths of the four lists before any limit
+    totals: dict[str, int]  # the lengths of the lists before any limit
+    pages: tuple[Reached, ...] = ()  # of a front end; the name is the path, the id its workflow's
 
 
 def impact(
@@ -53,8 +55,9 @@ def impact(
             groups["entities"].append(step)
         elif step.distance and step.node.id not in tested:
             groups["symbols"].append(step)
+    groups["pages"] = pages_among(graph, steps)
     groups["tests"] = sorted(tested.values(), key=lambda step: (step.distance, step.node.id))
-    symbols, endpoints, entities, listed = (
+    symbols, endpoints, entities, pages, listed = (
         tuple(map(_reached, group[:limit])) for group in groups.values()
     )
     return Impact(
@@ -67,6 +70,7 @@ def impact(
         listed,
         runner_arguments(tests, "pytest"),
         {name: len(group) for name, group in groups.items()},
+        pages=pages,
     )
 
 

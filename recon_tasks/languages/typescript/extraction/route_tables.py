@@ -148,11 +148,11 @@ class RouteReader:
             self._page(Table(holder.key, is_known=True), [] if path else [_BELOW], itself, call)
 
     def _routes(self, table: Table | None, path: _Path, node: Node | None) -> None:
-        if node is not None:
+        if node is not None and bare(node).type == "array":
             self._done.add(bare(node).id)
         for item in items_of(node):
-            self._done.add(item.id)
             if item.type == "object":
+                self._done.add(item.id)
                 self._route(table, path, item)
             elif item.type == "array":
                 self._routes(table, path, item)

@@ -10,7 +10,7 @@ from recon_tasks.languages.typescript.linking.applications import Application
 from recon_tasks.languages.typescript.linking.file import File
 from recon_tasks.languages.typescript.linking.paths import below, join, parent
 from recon_tasks.languages.typescript.linking.values import Module
-from recon_tasks.languages.typescript.views import PAGE
+from recon_tasks.model import PAGE
 
 _NEXT_APP = re.compile(r"(?:src/)?app/((?:(?!_)[^/]+/)*)(page|layout|template)\.[jt]sx?")
 _NEXT_PAGES = re.compile(r"(?:src/)?pages/(?!api/|_document\.|_error\.)(.+)\.[jt]sx?")

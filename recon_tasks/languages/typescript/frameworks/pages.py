@@ -18,7 +18,8 @@ from recon_tasks.languages.typescript.linking.file import File
 from recon_tasks.languages.typescript.linking.text import text_of
 from recon_tasks.languages.typescript.linking.values import Defined, Module, Value
 from recon_tasks.languages.typescript.terms import Term
-from recon_tasks.languages.typescript.views import PAGE, Table, Views
+from recon_tasks.languages.typescript.views import Table, Views
+from recon_tasks.model import PAGE
 
 _ROOT = Router("", PAGE, Role.APP)
 

@@ -1,0 +1,23 @@
+"""The pages that show what a change reaches. Internal."""
+
+from collections.abc import Iterable
+
+from recon_tasks.knowledge.entries import entries_in
+from recon_tasks.model import PAGE, Node
+from recon_tasks.query.trace.reach import Step
+from recon_tasks.store.graph.view import Graph
+from recon_tasks.store.outputs.knowledge import Extracts
+
+
+def pages_among(graph: Graph, steps: Iterable[Step]) -> list[Step]:
+    """One more step to each page whose component is reached, nearest first."""
+    reached = {step.node.id: step for step in steps}
+    points = graph.entry_points()
+    paths = {path for path, it in points if it.kind == PAGE and it.target in reached}
+    found = []
+    for number, path, _ in Extracts(graph).files(paths):
+        for entry, spans in entries_in(graph, number, path):
+            if entry.kind == PAGE and (step := reached.get(entry.target or "")):
+                node = Node(entry.id, PAGE, entry.name, entry.name, path, *spans[0])
+                found.append(Step(node, step.distance + 1, step, "handled_by"))
+    return sorted(found, key=lambda step: (step.distance, step.node.id))
