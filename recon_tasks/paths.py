@@ -17,6 +17,9 @@ ON_WINDOWS = os.name == "nt"
 # On Windows, a folder listing has no inode, and its ctime is the time of creation.
 _stamped = attrgetter("st_size", "st_mtime_ns", *("st_ctime_ns", "st_ino") * (not ON_WINDOWS))
 
+START_BYTES = 256
+"""How much of a file without a suffix is read to find its `#!` line."""
+
 
 def stamp(stat: os.stat_result) -> int:
     """A file's size, mtime, ctime and inode, folded into one number."""

@@ -18,12 +18,14 @@ from typing import NamedTuple
 from xxhash import xxh3_128
 
 from recon_tasks.languages import Language
+from recon_tasks.paths import START_BYTES
 
 GROUP = "recon.languages"
 
 _PACKAGE = os.path.dirname(__file__)
 _ONLY_READING = ("cli", "commands", "mcp", "query", "text", "viewer")  # they shape nothing stored
 _WILDCARDS = frozenset("*?[")
+_RUNNERS = {"uv": "python", "pipx": "python", "pypy": "python", "pythonw": "python"}
 
 
 class Claim(NamedTuple):
@@ -40,6 +42,7 @@ class Toolchain:
         self._suffixes: dict[str, Claim] = {}
         self._patterns: dict[str, list[tuple[str, Claim]]] = {}  # by their suffix
         self._loose: list[tuple[str, Claim]] = []  # patterns that have no fixed suffix
+        self._programs: dict[str, Claim] = {}  # that a `#!` line runs
         installed = dict(_distributions())
         digest = xxh3_128(_code(_PACKAGE, _ONLY_READING))
         # The first to claim a pattern gets it, so a plug-in can take files from a built-in one.
@@ -80,7 +83,9 @@ class Toolchain:
 
     def _add(self, pattern: str, claim: Claim) -> None:
         stem, dot, suffix = pattern.rpartition(".")
-        if _WILDCARDS.isdisjoint(pattern):
+        if pattern.startswith("#!"):
+            self._programs.setdefault(pattern[2:], claim)
+        elif _WILDCARDS.isdisjoint(pattern):
             self._names.setdefault(pattern, claim)
         elif not (dot and _WILDCARDS.isdisjoint(suffix)):
             self._loose.append((pattern, claim))
@@ -89,8 +94,8 @@ class Toolchain:
         else:
             self._patterns.setdefault(suffix, []).append((pattern, claim))
 
-    def claim(self, name: str) -> Claim | None:
-        """Who reads a file of this name."""
+    def claim(self, name: str, start: bytes = b"") -> Claim | None:
+        """Who reads a file of this name. Without a suffix, the `start` of its content may say."""
         if name in self._names:
             return self._names[name]
         _, dot, suffix = name.rpartition(".")
@@ -98,7 +103,21 @@ class Toolchain:
             for pattern, claim in (*self._patterns.get(suffix, ()), *self._loose):
                 if fnmatchcase(name, pattern):
                     return claim
-        return self._suffixes.get(suffix) if dot else None
+        return self._suffixes.get(suffix) if dot else self._by_first_line(start)
+
+    def _by_first_line(self, start: bytes) -> Claim | None:
+        """The program may come after `env`, `uv run` or the like, with options between."""
+        if not start.startswith(b"#!"):
+            return None
+        words = start[2:START_BYTES].partition(b"\n")[0].decode(errors="replace").split()
+        programs = [word.rpartition("/")[2].rstrip("0123456789.") for word in words]
+        programs = [_RUNNERS.get(it, it) for it in programs]
+        return next((self._programs[it] for it in programs if it in self._programs), None)
+
+    @property
+    def any_script(self) -> Claim | None:
+        """Who reads a script whose first line is not at hand."""
+        return next(iter(self._programs.values()), None)
 
 
 @cache

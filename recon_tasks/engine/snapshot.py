@@ -76,4 +76,4 @@ def _artifacts(
 
 
 def _parser(context: JobContext, store: Store) -> Callable[[_Unseen], bytes]:
-    return lambda unseen: make_artifact(claim_of(unseen[0]), *unseen[1:])
+    return lambda unseen: make_artifact(claim_of(*unseen[:2]), *unseen[1:])

@@ -24,6 +24,7 @@ def conventions_of(id: str) -> Conventions:
 def _of_name(name: str) -> Conventions:
     """A plug-in that takes files from another language, and states none, leaves them theirs."""
     claim, suffix = toolchain().claim(name), f"*.{name.rpartition('.')[2]}"
+    claim = claim or (toolchain().any_script if re.fullmatch(r"[^.:]+", name) else None)
     rivals = [it.name for it in toolchain().languages.values() if suffix in it.files]
     stated = filter(None, map(_stated, (claim.language, *rivals) if claim else ()))
     return next(stated, None) or _unstated()

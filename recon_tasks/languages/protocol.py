@@ -26,7 +26,8 @@ class Language(ABC):
     """The dialect for each file name pattern, such as `{"*.ts": "ts", "*.tsx": "tsx"}`.
 
     Claim settings files too (`tsconfig.json`), to have them tracked like any source. A whole
-    name wins over a pattern, and any other pattern over a plain `*.suffix`.
+    name wins over a pattern, and any other pattern over a plain `*.suffix`. `#!python` claims
+    the files without a suffix whose `#!` line runs that program, in any version.
     """
 
     distributions: ClassVar[tuple[str, ...]] = ()

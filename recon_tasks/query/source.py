@@ -43,6 +43,7 @@ def read_sources(root: str, paths: Iterable[str]) -> Iterator[tuple[str, bytes]]
 
 def split_lines(path: str, content: bytes) -> list[str]:
     text = _decode(path, content).replace("\r\n", "\n").replace("\r", "\n")
+    text = conventions_of(path).readable(path, text)
     return text.removesuffix("\n").split("\n") if text else []
 
 

@@ -19,7 +19,7 @@ _UNREAD_LANGUAGES = {
     "c": "C", "h": "C", "cc": "C++", "cpp": "C++", "cxx": "C++", "hpp": "C++", "cs": "C#",
     "clj": "Clojure", "pyx": "Cython", "dart": "Dart", "ex": "Elixir", "exs": "Elixir",
     "erl": "Erlang", "f90": "Fortran", "go": "Go", "hs": "Haskell", "java": "Java",
-    "jl": "Julia", "ipynb": "Jupyter", "kt": "Kotlin", "lua": "Lua", "m": "Objective-C",
+    "jl": "Julia", "kt": "Kotlin", "lua": "Lua", "m": "Objective-C",
     "ml": "OCaml", "pl": "Perl", "php": "PHP", "ps1": "PowerShell", "proto": "Protocol Buffers",
     "R": "R", "rb": "Ruby", "rs": "Rust", "scala": "Scala", "sh": "Shell", "sql": "SQL",
     "svelte": "Svelte", "swift": "Swift", "vue": "Vue", "astro": "Astro", "zig": "Zig",
@@ -39,6 +39,12 @@ class DirEntry(Protocol):
     def stat(self, *, follow_symlinks: bool) -> os.stat_result: ...
 
 
+class Claims(Protocol):
+    """Whether a file is a source, by its name or else by the start of its content."""
+
+    def __call__(self, name: str, start: bytes = ..., /) -> object: ...
+
+
 Entry = TypeVar("Entry", bound=DirEntry)
 
 
@@ -51,19 +57,20 @@ class _Folder(NamedTuple):
 
 
 class SourceTree(Generic[Entry]):
-    """The sources of any tree, given how to list a folder and how to read a file's lines.
+    """The sources of any tree, given how to list a folder and how to read a file or its start.
 
-    A source is a file whose name `claims` accepts. Links and special files are not followed.
+    A source is a file that `claims` accepts. Links and special files are not followed.
     """
 
     def __init__(
         self,
         scan: Callable[[str], Mapping[str, Entry]],
         lines: Callable[[Entry], list[str]],
+        start: Callable[[Entry], bytes],
         settings: Settings,
-        claims: Callable[[str], object],
+        claims: Claims,
     ) -> None:
-        self._scan, self._lines, self._claims = scan, lines, claims
+        self._scan, self._lines, self._start, self._claims = scan, lines, start, claims
         self._include = Patterns(settings.include) if settings.include else None
         self._exclude = Patterns(settings.exclude) if settings.exclude else None
         self._folders: dict[str, _Folder] = {}  # by their path, which ends in a slash
@@ -130,14 +137,15 @@ class SourceTree(Generic[Entry]):
         include, exclude, below = self._include, self._exclude, []
         assert held is not None
         for name, entry in entries.items():
-            unread = None
+            unread, may_be_script = None, False
             if is_folder := entry.is_dir(follow_symlinks=False):
                 if name in SKIPPED_FOLDERS:
                     continue
                 name += "/"
             elif not self._claims(name):
-                stem, _, suffix = name.rpartition(".")
-                if not (stem and (unread := _UNREAD_LANGUAGES.get(suffix))):
+                stem, dot, suffix = name.rpartition(".")
+                may_be_script = not dot
+                if dot and not (stem and (unread := _UNREAD_LANGUAGES.get(suffix))):
                     continue
             path = parent + name
             if (exclude and exclude.match(path, name)) or _is_ignored(ignores, path, name):
@@ -147,7 +155,9 @@ class SourceTree(Generic[Entry]):
                 included = all_included
             if is_folder:
                 below.append((path, _Folder(ignores, included, None)))
-            elif not (included and entry.is_file(follow_symlinks=False)):
+            elif not (included and entry.is_file(follow_symlinks=False)) or (
+                may_be_script and not self._is_script(name, entry)
+            ):
                 continue
             elif unread:
                 self.unread[path] = unread
@@ -155,6 +165,10 @@ class SourceTree(Generic[Entry]):
                 self._add(path, entry)
             held.add(path)
         return below
+
+    def _is_script(self, name: str, entry: Entry) -> bool:
+        start = self._start(entry)
+        return start.startswith(b"#!") and bool(self._claims(name, start))
 
     def _add(self, path: str, entry: Entry) -> None:
         if not path.isascii() and _printable(path) != path:

@@ -4,14 +4,14 @@ The work tree and git's index are neither read nor written.
 """
 
 import os
-from collections.abc import Callable, Container, Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from recon_tasks.config import Settings
 from recon_tasks.errors import ReconError, UsageError
-from recon_tasks.paths import composed
+from recon_tasks.paths import START_BYTES, composed
 from recon_tasks.sources.checkout import LINK
-from recon_tasks.sources.finder import SourceTree
+from recon_tasks.sources.finder import Claims, SourceTree
 from recon_tasks.sources.git import ask, run_git
 
 _BATCH_BYTES = 16_000_000
@@ -103,7 +103,7 @@ class Revision:
                 sizes |= {row[0]: int(row[-1]) for row in rows if row[-1].isdigit()}
         return {path: blob._replace(size=sizes.get(blob.id, 0)) for path, blob in blobs.items()}
 
-    def sources(self, settings: Settings, claims: Callable[[str], object]) -> dict[str, Blob]:
+    def sources(self, settings: Settings, claims: Claims) -> dict[str, Blob]:
         """What the finder would list in a checkout of this revision."""
         folders: dict[str, dict[str, _Entry]] = {"": {}}
         for path, blob in self.blobs.items():
@@ -118,7 +118,25 @@ class Revision:
             content = b"".join(read([entry.blob] if entry.blob else []))
             return content.decode("utf-8-sig", "surrogateescape").splitlines()
 
-        tree = SourceTree(folders.__getitem__, lines, settings, claims)
+        # Git is asked once for all the files that only their first line can show to be sources.
+        unsure: list[Blob | None] = []
+        scan = folders.__getitem__
+
+        def put_off(entry: _Entry) -> bytes:
+            unsure.append(entry.blob)
+            return b""
+
+        tree = SourceTree(scan, lines, put_off, settings, claims)
+        if unsure:
+            blobs = self.fetched({blob.id: blob for blob in unsure if blob})
+            starts = dict(
+                zip(blobs, (it[:START_BYTES] for it in read(blobs.values())), strict=True)
+            )
+
+            def start(entry: _Entry) -> bytes:
+                return starts[entry.blob.id] if entry.blob else b""
+
+            tree = SourceTree(scan, lines, start, settings, claims)
         return self.fetched({path: self.blobs[path] for path in sorted(tree.sources)})
 
 

@@ -8,9 +8,9 @@ from contextlib import suppress
 
 from recon_tasks.config import Settings
 from recon_tasks.model import Problem
-from recon_tasks.paths import by_composed_name, composed, on_disk
+from recon_tasks.paths import START_BYTES, by_composed_name, composed, on_disk
 from recon_tasks.sources.checkout import PlainLinks
-from recon_tasks.sources.finder import DECIDERS, SourceTree
+from recon_tasks.sources.finder import DECIDERS, Claims, SourceTree
 
 
 class _Named:
@@ -39,13 +39,13 @@ class WorkTree:
         self,
         root: str,
         settings: Settings,
-        claims: Callable[[str], object],
+        claims: Claims,
         listen: Callable[[str, str], None] | None = None,
     ) -> None:
         self._root, self._settings, self._listen = root, settings, listen
         self._links: dict[str, PlainLinks] = {}  # by the folder of each repository
         self._hidden: set[str] = set()
-        self._tree = SourceTree(self._scan, _lines, settings, claims)
+        self._tree = SourceTree(self._scan, _lines, _start, settings, claims)
         self.sources = self._tree.sources
         self.touched = self._tree.touched
 
@@ -120,3 +120,11 @@ def _lines(entry: _Entry) -> list[str]:
             return file.read().split("\n")
     except OSError:
         return []
+
+
+def _start(entry: _Entry) -> bytes:
+    try:
+        with open(entry.path, "rb", buffering=0) as file:
+            return file.read(START_BYTES)
+    except OSError:
+        return b""

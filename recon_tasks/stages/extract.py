@@ -22,15 +22,15 @@ class Extracted(NamedTuple):
     artifact: bytes
 
 
-def claim_of(path: str) -> Claim:
-    claim = toolchain().claim(path.rpartition("/")[2])
+def claim_of(path: str, content: bytes = b"") -> Claim:
+    claim = toolchain().claim(path.rpartition("/")[2], content) or toolchain().any_script
     assert claim, f"{path} is not a source"
     return claim
 
 
 def facts_key(path: str, content_digest: str) -> str:
     """The key under which facts are remembered. The record as a whole names the extractor."""
-    language, dialect = claim_of(path)
+    language, dialect = toolchain().claim(path.rpartition("/")[2]) or ("#!", "")
     return digest(f"{content_digest} {language} {dialect}".encode())
 
 
@@ -73,7 +73,7 @@ def _extractor(context: JobContext, store: Store) -> Callable[[str], Extracted]:
         version, content, fault = read_source(
             on_disk(context.root, path), context.settings.max_file_size
         )
-        artifact = make_artifact(claim_of(path), content, fault)
+        artifact = make_artifact(claim_of(path, content), content, fault)
         return Extracted(path, version, "" if fault else sha256(content).hexdigest(), artifact)
 
     return extract

@@ -62,6 +62,13 @@ PYTHON = [
     "from django.dispatch import Signal\nitem = Signal()",
     "item.connect(<FUNCTION>)",
     "import pytest\n@pytest.fixture\ndef item():\n    return <CLASS>()",
+    "from django.urls import path\nurlpatterns = [path('<NAME>', <FUNCTION>, name='<METHOD>')]",
+    "from django.urls import reverse\ndef <FUNCTION>():\n    reverse('<METHOD>')",
+    "INSTALLED_APPS = ['<MODULE>']\nMIDDLEWARE = ['<MODULE>.<NAME>']",
+    "def <FUNCTION>():\n    <CLASS>.objects.filter(<METHOD>__<METHOD>=1)",
+    "from ninja import Router\nrouter = Router()\nrouter.add_router('<ROUTE>', '<MODULE>.router')",
+    "from litestar import Litestar, get\n"
+    "item = Litestar([<FUNCTION>])\n@get('<ROUTE>')\ndef f(): ...",
     "def test_it(item):\n    item.<METHOD>()",
 ]
 TYPESCRIPT = [

@@ -102,6 +102,13 @@ class Conventions:
     definition: ClassVar[str | None] = None
     """A regex for the first line of a definition that may be repeated. Group 1 is its name."""
 
+    def readable(self, path: str, text: str) -> str:
+        """What to show and search of a file that stores its code among other things.
+
+        Each piece stays on its line.
+        """
+        return text
+
     def declared_encoding(self, content: bytes) -> str | None:
         """The encoding that a file which is not UTF-8 names for itself."""
         return None

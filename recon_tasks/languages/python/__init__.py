@@ -15,13 +15,15 @@ from recon_tasks.model import Facts, Links
 
 
 class Python(Language):
-    """Python sources and stubs, and the settings files that say where imports start."""
+    """Python sources, stubs and notebooks, and the settings files that say where imports start."""
 
     name = "python"
     version = "1"
     files: ClassVar[Mapping[str, str]] = {
         "*.py": "python",
         "*.pyi": "python",
+        "*.ipynb": "notebook",
+        "#!python": "python",
         "pyproject.toml": "pyproject",
         "setup.cfg": "setupcfg",
         "pytest.ini": "pytest",
@@ -40,6 +42,10 @@ class Python(Language):
             from recon_tasks.languages.python.extraction.source import read_source
 
             return read_source(content)
+        if dialect == "notebook":
+            from recon_tasks.languages.python.extraction.notebooks import read_notebook
+
+            return read_notebook(content)
         from recon_tasks.languages.python.extraction.settings import read_settings
 
         return read_settings(content, dialect)

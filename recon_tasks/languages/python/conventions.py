@@ -65,6 +65,13 @@ class PythonConventions(Conventions):
     def is_tool_file(self, name: str) -> bool:
         return name.lower() in _TOOL_FILES
 
+    def readable(self, path: str, text: str) -> str:
+        if not path.endswith(".ipynb"):
+            return text
+        from recon_tasks.languages.python.notebook import code_alone
+
+        return code_alone(text)
+
     def declared_encoding(self, content: bytes) -> str | None:
         from tokenize import detect_encoding
 

@@ -117,12 +117,13 @@ class Bindings:
             items = source.items if plain and len(source.items) == len(targets) else ()
         offset = 0
         for position, child in enumerate(targets):
-            if child.kind_id in syntax.STARRED:
+            is_bridged = self._text.letters[child.start_byte - 1 : child.start_byte] == "*"
+            if child.kind_id in syntax.STARRED or is_bridged:  # see `bridge_gaps`
                 rest = self._slots.add(
                     Display("list", (self._slots.add(facts.Derived("star", value)),))
                 )
                 offset = len(targets)
-                for name in children(child):
+                for name in [child] if is_bridged else children(child):
                     self.bind(name, rest, statement)
             elif items:
                 self.bind(child, items[position], statement)  # type: ignore[arg-type]

@@ -11,13 +11,22 @@ _LAZY = re.compile(rb"^([ \t]*)lazy([ \t]+)(import|from)(?=[ \t.])", re.MULTILIN
 _GENERIC = re.compile(rb"\b(?:def|class|type)[ \t]+[\w\x80-\xff]+[ \t]*\[")
 # Outside a display or a call, the grammar takes a star only before a name.
 _STAR = re.compile(rb"""((?:[,=\[]|\b(?:return|yield|in)\b)\s*)\*(?=[ \t]*(?:[-(\[{"']|await\b))""")
+_TARGETS = re.compile(
+    rb"^[\w \t.,*()\[\]]++(?==(?!=))|(?<=\bfor)[ \t][\w \t.,*()\[\]]{1,200}?(?=\bin\b)",
+    re.MULTILINE,
+)
+_STARRED_TARGETS = re.compile(rb"((?:^|[,(\[])[ \t]*)\*(?=[(\[])")
+# In `f"{title:=^30}"` the grammar sees the operator `:=`.
+_FILL = re.compile(rb":=(?=[<>^=]|[-+#\d,_.]++[a-zA-Z%]?\})")
 
 
 def bridge_gaps(content: bytes) -> bytes:
     """Join the lines inside brackets, and blank out `lazy` and type parameters' defaults.
 
     A star before anything but a name becomes `~`, which `Literals.unary` reads as a star again.
+    One before targets in brackets is blanked, and `Bindings` finds it in the original.
     """
+    content = _FILL.sub(b": ", _TARGETS.sub(_without_stars, content))
     content = _STAR.sub(rb"\1~", content)
     content = _LAZY.sub(lambda m: m[1] + m[3] + b"    " + m[2], content)
     generics = {match.end() - 1 for match in _GENERIC.finditer(content)}
@@ -30,7 +39,9 @@ def bridge_gaps(content: bytes) -> bytes:
         if first in b"([{":
             opened.append(start)
         elif not opened:
-            continue
+            # A comment that is indented less would end the block between decorator and method.
+            if first == b"#" and not content[content.rfind(b"\n", 0, start) + 1 : start].strip():
+                changed[start : match.end()] = b" " * len(match[0])
         elif first == b"\n" and STATEMENT.match(content, start + 1):
             opened, blanks, default = [], [], 0
         elif first in b"#\n\\":
@@ -48,3 +59,9 @@ def bridge_gaps(content: bytes) -> bytes:
                     start, end = blanks.pop()
                     changed[start:end] = b" " * (end - start)
     return bytes(changed)
+
+
+def _without_stars(targets: re.Match[bytes]) -> bytes:
+    text = targets[0]
+    is_whole = text.count(b"(") == text.count(b")") and text.count(b"[") == text.count(b"]")
+    return _STARRED_TARGETS.sub(rb"\1 ", text) if is_whole else text

@@ -18,7 +18,7 @@ _body = Decoder(Body).decode
 
 def link(path: str, content: bytes, lookups: Lookups, extensions: Sequence[Extension]) -> Links:
     output = _output(path, lookups, extensions)
-    if not path.endswith((".py", ".pyi")):
+    if path.endswith((".toml", ".cfg", ".ini")):
         _add_project(decode(content, type=Project), output)
         return output.links()
     body = _body(content)
@@ -36,7 +36,8 @@ def link(path: str, content: bytes, lookups: Lookups, extensions: Sequence[Exten
             sites.link(definition)
     for line, end_line in body.main_blocks:
         output.entry_points.append(EntryPoint("main", source.module, path, line, end_line))
-    if not body.main_blocks and path.rpartition("/")[2] == "__main__.py":
+    file = path.rpartition("/")[2]
+    if not body.main_blocks and (file == "__main__.py" or "." not in file):
         name = source.module.removesuffix(".__main__")
         output.entry_points.append(EntryPoint("main", name, path, 1, body.definitions[0].end_line))
     for extension in extensions:

@@ -52,7 +52,7 @@ class Modules:
     def name(self, path: str) -> str:
         """The dotted name of the module at `path`."""
         folder, _, file = path.rpartition("/")
-        package, stem = self._place(folder).package, file.rpartition(".")[0]
+        package, stem = self._place(folder).package, file.rpartition(".")[0] or file
         if not package:
             return stem
         return package if stem == "__init__" else f"{package}.{stem}"
@@ -73,7 +73,9 @@ class Modules:
         if as_script is None or as_script.path == path:
             return usual
         is_taken = type(usual) is External and self._is_installed(folder, name.partition(".")[0])
-        return usual if is_taken and not self._lookups.declared(path, facts.MAIN) else as_script
+        is_module = path.endswith((".py", ".pyi"))  # a notebook is only ever run
+        is_kept = is_taken and is_module and not self._lookups.declared(path, facts.MAIN)
+        return usual if is_kept else as_script
 
     def submodule(self, package: Module, name: str) -> Module | External | None:
         if not package.folders:
