@@ -9,11 +9,25 @@ class ReconError(Exception):
 
     exit_code = 3
 
+    def without_shell(self) -> str:
+        """The message for an agent, which has tools and their arguments in place of commands."""
+        return str(self)
+
 
 class UsageError(ReconError):
     """A bad argument or setting."""
 
     exit_code = 2
+
+
+class NothingAsked(UsageError):
+    """`impact` was given no change."""
+
+    def __str__(self) -> str:
+        return "name what changes: give a target, or --since HEAD for your edits"
+
+    def without_shell(self) -> str:
+        return 'name what changes: give `targets`, or since="HEAD" for your edits'
 
 
 class NotBuilt(ReconError):

@@ -61,7 +61,7 @@ def mcp(parser: ArgumentParser) -> Run:
         try:
             from recon_tasks.mcp.server import server_of
         except ImportError as error:
-            if (error.name or "").partition(".")[0] not in ("mcp", "pydantic"):
+            if (error.name or "").partition(".")[0] not in ("anyio", "mcp", "pydantic"):
                 raise
             raise UsageError(
                 "the server needs the MCP SDK, 2.4 or newer; run pip install 'recon-tasks[mcp]'"

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import json
+import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING
 
 from recon_tasks.config import Layout, find_root
 from recon_tasks.engine.engine import Engine
+from recon_tasks.sources.checkouts import has_other_worktrees
 from recon_tasks.text import Audience, printable
 from recon_tasks.text.console import terminal_progress
 
@@ -79,7 +81,10 @@ def ask(args: Namespace, request: type[Request[Answer]]) -> tuple[Answer, Audien
         args.limit = 0 if args.json else args.text_limit
     engine, taken = engine_of(args), request.arguments()
     arguments = {name: value for name, value in vars(args).items() if name in taken}
-    return request(**arguments).answer(engine), Audience.in_folder(engine.root)
+    audience = Audience.in_folder(engine.root)
+    if audience.root and has_other_worktrees(engine.root):
+        print(printable(f"recon: answering for the worktree {engine.root}"), file=sys.stderr)
+    return request(**arguments).answer(engine), audience
 
 
 def answering(

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal
 
 from recon_tasks.commands import Names, Request, names
 from recon_tasks.engine.engine import Engine
-from recon_tasks.errors import UsageError
+from recon_tasks.errors import NothingAsked
 from recon_tasks.store.graph.view import Graph
 
 if TYPE_CHECKING:
@@ -76,7 +76,7 @@ class ImpactRequest(Request["Impact"]):
 
     def check(self) -> None:
         if not self.targets and self.since is None:
-            raise UsageError("name what changes: give a target, or --since HEAD for your edits")
+            raise NothingAsked
         super().check()
 
     def answer(self, engine: Engine) -> Impact:

@@ -117,6 +117,7 @@ class Engine:
     def _has_changed(self) -> bool:
         with self._turn:
             kept, self._kept = self._kept, None
+            unread = kept and kept.sources.tree.unread()
             try:
                 if kept is None or (kept.sources.has_news() and not kept.hear()):
                     return True
@@ -125,13 +126,21 @@ class Engine:
             self._kept = kept
             # A question may have taken the change in, and left the slices to a build.
             sources = kept.sources
-            return any((sources.tree.touched, sources.changed, sources.gone, kept.record.baseline))
+            news = sources.tree.touched, sources.changed, sources.gone, kept.record.baseline
+            return any(news) or sources.tree.unread() != unread
 
     def unread(self) -> dict[str, int]:
         """How many files there are in each language that recon does not read."""
         with self._turn:
-            tree = self._tree or WorkTree(self.root, load_settings(self.root), toolchain().claim)
-            return tree.unread()
+            return self._listed().unread()
+
+    def unread_files(self) -> dict[str, str]:
+        """The language of each such file."""
+        with self._turn:
+            return self._listed().unread_files()
+
+    def _listed(self) -> WorkTree:
+        return self._tree or WorkTree(self.root, load_settings(self.root), toolchain().claim)
 
     def build(self, *, full: bool = False, jobs: int | None = None) -> BuildReport:
         """Bring the store and the slices up to date."""

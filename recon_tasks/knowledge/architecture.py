@@ -82,6 +82,7 @@ class Architecture(NamedTuple):
     guides: tuple[str, ...]
     aside: tuple[Aside, ...]
     unread: dict[str, int]  # files by language; they are not in the graph, so `overview` adds them
+    starts: tuple[str, ...] = ()  # the modules that make or start an application
 
 
 def packaging_of(it: Architecture) -> Packaging:
@@ -144,6 +145,7 @@ def derive(profiles: Sequence[Profile], quotes: Quotes) -> Architecture:
         guides=_for_newcomers(guides),
         aside=tuple(aside),
         unread={},
+        starts=tuple(module.path for module in written if module.starts),
     )
 
 

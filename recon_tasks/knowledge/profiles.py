@@ -3,12 +3,14 @@
 A *profile* holds no line, docstring, function or call, so most edits leave it as it was.
 """
 
+import re
 from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import NamedTuple
 
 from recon_tasks.knowledge.conventions import (
     all_conventions,
+    conventions_of,
 )
 from recon_tasks.knowledge.entries import Entry, entries_in
 from recon_tasks.knowledge.quotes import first_sentence, without_markup
@@ -22,6 +24,12 @@ IMPORT_KINDS = ("import_time", "deferred", "type_only")
 
 GUIDES = ("readme.md", "architecture.md", "contributing.md")
 """The documents that a newcomer is sent to, in that order."""
+
+# A README whose title is a logo or HTML starts with the heading of a section.
+_SECTION = (
+    r"(?i)\W*(about( .*)?|overview|introduction|description|readme|(key )?features|welcome"
+    r"|(table of )?contents|getting started|quick ?start|installation|usage|what is .*)\W*"
+)
 
 
 class EntitySummary(NamedTuple):
@@ -43,6 +51,7 @@ class Profile(NamedTuple):
     entities: tuple[EntitySummary, ...] = ()
     lead: tuple[str, ...] = ()  # the nodes of a guide that may hold its first sentence
     purpose: str = ""  # a settings file's description
+    starts: bool = False  # whether it makes or starts an application
 
 
 @cache
@@ -83,6 +92,7 @@ def _of_guide(graph: Graph, path: str, language: str) -> Profile:
     if len(tops) > 1 and f"{title} is " not in without_markup(tops[0].docstring).replace("*", ""):
         title = ""
     lead = [node.id for node in sections[:1] if title] + [document.id]
+    title = "" if re.fullmatch(_SECTION, title) else title
     return Profile(path, "guide", language, title, lead=tuple(lead))
 
 
@@ -115,6 +125,15 @@ def _of_module(
         tuple(sorted(requests)),
         _without_lines(entries_in(graph, number, module.id)),
         tuple(map(_model, extracts.entities(module.id))),
+        starts=_starts(graph, module.id),
+    )
+
+
+def _starts(graph: Graph, path: str) -> bool:
+    starters = conventions_of(path).starters
+    return any(
+        it.target.endswith(starters) and it.kind == "calls" and it.target.startswith("external:")
+        for it in graph.file(path).edges
     )
 
 

@@ -1,7 +1,7 @@
 """`SUMMARY.md`: the page that a newcomer reads first. Internal.
 
-Each section has a most, and together they stay under 200 lines. No exact total appears, and names
-are sorted, not ranked, so that an ordinary edit changes nothing here.
+Each section has a most, and together they stay under 200 lines. Only unread files are counted, and
+names are sorted, not ranked, so that an ordinary edit changes nothing here.
 """
 
 import posixpath
@@ -49,11 +49,11 @@ _ENTRY_KINDS = {
 def summary_lines(it: Architecture) -> Iterator[str]:
     yield f"# {prose(it.name) or _name_from_paths(it)}"
     if not it.packages:
-        yield from ("", "recon found no code here that is not a test.")
+        yield from ("", "recon found no code here that is not a test.", *_unread(it))
         return
     if it.purpose:
         yield from ("", f"**About:** {prose(it.purpose)}")
-    yield from ("", _introduction(it))
+    yield from ("", _introduction(it), *_unread(it))
     sections = {
         "Reading order": [f"{n}. {line}" for n, line in enumerate(_reading_order(it), 1)],
         "Map": _map(it),
@@ -94,6 +94,11 @@ def _introduction(it: Architecture) -> str:
     return f"{text}."
 
 
+def _unread(it: Architecture) -> Iterator[str]:
+    if counts := [f"{name} ({files:,})" for name, files in it.unread.items()]:
+        yield from ("", f"**Not read,** and so missing here, are files in {', '.join(counts)}.")
+
+
 def _names(names: Sequence[str], most: int = _NAMES) -> str:
     return ", ".join(map(code, names[:most])) + " and more" * (len(names) > most)
 
@@ -107,7 +112,10 @@ def _reading_order(it: Architecture) -> Iterator[str]:
         yield f"What the authors say: {_names(it.guides)}."
     kinds = _by_kind(it.entry_points)
     started = kinds.get("script") or kinds.get("main") or kinds.get("command") or ()
-    if starts := sorted({e.target for e in started if e.target and not _is_external(e.target)}):
+    if it.starts and "script" not in kinds:  # then a main block is some chore
+        nearest = sorted(it.starts, key=lambda path: path.count("/"))
+        yield f"Where it starts: {_names(nearest, 5)}."
+    elif starts := sorted({e.target for e in started if e.target and not _is_external(e.target)}):
         top = min(id.count("/") for id in starts)
         yield f"Where it starts: {_names([id for id in starts if id.count('/') == top], 4)}."
     # A few routes or tables in a large project are not what it is about.
@@ -247,8 +255,9 @@ def _prefixes(paths: Sequence[str]) -> list[str]:
 
 def _main_entities(it: Architecture) -> list[str]:
     """Those with a table; failing that, those of a library. Plain records are everywhere."""
-    stored = [model.id for model in it.entities if model.table]
-    return stored or [model.id for model in it.entities if model.framework not in plain_records()]
+    models = [model for model in it.entities if not is_bulk(path_of(model.id))]  # no migrations
+    stored = [model.id for model in models if model.table]
+    return stored or [model.id for model in models if model.framework not in plain_records()]
 
 
 def _entities(it: Architecture) -> Iterator[str]:

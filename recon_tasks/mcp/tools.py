@@ -57,7 +57,7 @@ class Tools:
 
         Use it first in a project that you don't know.
         """
-        return overview_lines(self._project.overview())
+        return overview_lines(self._project.overview(), in_shell=False)
 
     def search(
         self,

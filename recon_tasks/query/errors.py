@@ -20,12 +20,19 @@ class TargetError(ReconError):
         self.message, self.target, self.candidates = message, target, tuple(candidates)
 
     def __str__(self) -> str:
-        lines = [self.message]
+        return self._text(self.message, "--json lists them all")
+
+    def without_shell(self) -> str:
+        message = self.message.replace("`recon search`", "the tool `search`")
+        return self._text(message, "the tool `search` takes a `path` to narrow them")
+
+    def _text(self, message: str, advice: str) -> str:
+        lines = [message]
         for node in self.candidates[:_SHOWN]:
             place = f" at {node.file}:{node.line or 1}" if node.file else ""
             lines.append(f"  {node.id}  {node.kind}{place}")
         if len(self.candidates) > _SHOWN:
-            lines.append(f"  and {len(self.candidates) - _SHOWN:,} more; --json lists them all")
+            lines.append(f"  and {len(self.candidates) - _SHOWN:,} more; {advice}")
         return "\n".join(lines)
 
     def answer(self) -> dict[str, object]:

@@ -1,5 +1,6 @@
 """The files under `.ste/state/` that belong to no one source. Internal."""
 
+import json
 from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
@@ -32,11 +33,24 @@ def _architecture(store: Store) -> bytes:
     return render_architecture(architecture_of(Graph(store)))
 
 
+def summarised_unread(store: Store) -> dict[str, int]:
+    """The counts of unread files that the summary has. They are no part of the graph."""
+    counts: dict[str, int] = json.loads(store.meta("unread") or "{}")
+    return counts
+
+
+def summarise_unread(store: Store, counts: dict[str, int]) -> None:
+    if counts != summarised_unread(store):
+        store.set_meta("unread", json.dumps(counts))
+        store.owe("index", [("architecture", "the files that recon does not read changed")])
+
+
 def _summary(store: Store) -> bytes:
     from recon_tasks.knowledge.architecture import architecture_of
     from recon_tasks.knowledge.summary import summary_lines
 
-    lines = f"<!-- {NOTICE} -->", *summary_lines(architecture_of(Graph(store)))
+    architecture = architecture_of(Graph(store))._replace(unread=summarised_unread(store))
+    lines = f"<!-- {NOTICE} -->", *summary_lines(architecture)
     return "".join(f"{line}\n" for line in lines).encode()
 
 

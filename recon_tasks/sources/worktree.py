@@ -101,6 +101,10 @@ class WorkTree:
         """How many files there are in each language that nothing claims."""
         return dict(sorted(Counter(self._tree.unread.values()).items()))
 
+    def unread_files(self) -> dict[str, str]:
+        """The language of each such file."""
+        return dict(self._tree.unread)
+
     def problems(self) -> list[Problem]:
         faults = [
             f"`import_roots` names {folder}, which is no folder; mend the setting"

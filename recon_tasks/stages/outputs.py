@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 
-from recon_tasks.slices.pages import PAGES
+from recon_tasks.slices.pages import PAGES, summarise_unread
 from recon_tasks.sources.freshness import NO_STAMP, digest
 from recon_tasks.store.disk.folder import TEMPORARY
 from recon_tasks.store.graph.database import Store
 from recon_tasks.store.graph.files import File, Files
 from recon_tasks.store.outputs.slices import Output, Slices
+from recon_tasks.workspace.verdict import unread_changed
 from recon_tasks.workspace.workers import JobContext
 from recon_tasks.workspace.workspace import Workspace
 
@@ -24,7 +25,7 @@ def slices_are_settled(workspace: Workspace) -> bool:
 
 
 def index_is_settled(workspace: Workspace) -> bool:
-    return bool(workspace.left_out) or not _due_pages(workspace)
+    return bool(workspace.left_out) or not (_due_pages(workspace) or unread_changed(workspace))
 
 
 def slices(workspace: Workspace) -> None:
@@ -56,6 +57,7 @@ def index(workspace: Workspace) -> None:
         return
     store, writer = workspace.store, _Writer(workspace)
     with store.transaction():
+        summarise_unread(store, workspace.sources.tree.unread())
         for path, why in _due_pages(workspace).items():
             writer.write(path, PAGES[path].render(store), "", why)
         store.settle("index")

@@ -60,7 +60,7 @@ def workflow_lines(workflow: Workflow) -> Iterator[str]:
         yield from ("", *_columns(rows))
 
 
-def overview_lines(it: Architecture) -> Iterator[str]:
+def overview_lines(it: Architecture, *, in_shell: bool = True) -> Iterator[str]:
     if title := ": ".join(filter(None, (it.name, it.purpose))):
         yield from (title, "")
     modules = counted(sum(package.modules for package in it.packages), "module")
@@ -100,7 +100,7 @@ def overview_lines(it: Architecture) -> Iterator[str]:
         if rows:
             yield from ("", f"{title}:", *_columns(rows[:most], "  "))
         if len(rows) > most:
-            yield f"  and {len(rows) - most:,} more; --json lists them all"
+            yield f"  and {len(rows) - most:,} more{'; --json lists them all' * in_shell}"
 
 
 def _some(items: list[str]) -> list[str]:

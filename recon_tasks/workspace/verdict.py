@@ -3,7 +3,7 @@
 import os
 from typing import Literal, NamedTuple
 
-from recon_tasks.slices.pages import PAGES
+from recon_tasks.slices.pages import PAGES, summarised_unread
 from recon_tasks.workspace.workspace import Workspace
 
 Mode = Literal["none", "incremental", "full"]
@@ -67,6 +67,11 @@ def outputs_are_current(workspace: Workspace) -> bool:
     return not (outputs.damaged or outputs.strays) and outputs.known >= PAGES.keys()
 
 
+def unread_changed(workspace: Workspace) -> bool:
+    """Whether the summary has other counts of the files that recon does not read."""
+    return workspace.sources.tree.unread() != summarised_unread(workspace.store)
+
+
 def _why_full(workspace: Workspace, requested: bool) -> str | None:
     outputs = workspace.outputs  # first, because it refuses a newer format
     conditions = workspace.record.condition, workspace.store_condition
@@ -102,6 +107,8 @@ def _why_incremental(workspace: Workspace, changes: Changes) -> str | None:
         return "sparse_checkout"
     if workspace.store.owes(*GRAPH_STAGES, *LATER_STAGES):
         return "unfinished"
+    if unread_changed(workspace):
+        return "sources_changed"
     return None if outputs_are_current(workspace) else "outputs_changed"
 
 

@@ -125,3 +125,44 @@ def test_endpoints_without_a_known_prefix_are_placed_by_file(sandbox):
     sandbox.write({"a.py": f"{routes}    @r.get('/me')\n    def me(): ...\n    return r\n"}).build()
     assert b"a prefix that is set at run time: `a.py`" in sandbox.state()["SUMMARY.md"]
     assert "{?} is a part of a path" in sandbox.recon("endpoints").stdout
+
+
+def test_an_application_has_its_own_name_start_and_data(sandbox):
+    model = """
+        from sqlalchemy.orm import DeclarativeBase
+        class Base(DeclarativeBase): ...
+        class Dish(Base):
+            __tablename__ = "dish"
+        """
+    sandbox.write(
+        {
+            "README.md": "<h3>Menu</h3>\n\n# About The Project\n\nIt lists dishes.\n",
+            "pyproject.toml": '[project]\nname = "menu"\n',
+            "wait_for_db.py": 'if __name__ == "__main__":\n    print()\n',
+            "menu/server.py": "from fastapi import FastAPI\n\napp = FastAPI()\n",
+            "menu/models.py": model,
+            "alembic/versions/first.py": model,
+        }
+    ).build()
+    page = sandbox.root / ".ste/state/SUMMARY.md"
+    assert {"# menu", "2. Where it starts: `menu/server.py`.", "3. Its data: `menu/models.py`."} < {
+        *page.read_text().splitlines()
+    }
+    sandbox.write({"menu/server.py": "from fastapi import FastAPI\n\napp = None\n"}).build()
+    assert "Where it starts: `wait_for_db.py`" in page.read_text()
+    sandbox.assert_equals_first_build()
+
+
+def test_the_summary_keeps_count_of_unread_files(sandbox):
+    sandbox.write({"a.py": "", "a.go": ""}).build()
+    page = sandbox.root / ".ste/state/SUMMARY.md"
+    assert "files in Go (1)." in page.read_text()
+    assert not sandbox.write({"b.go": "", "c.rs": ""}).project.status().current
+    sandbox.build()
+    assert "files in Go (2), Rust (1)." in page.read_text()
+    sandbox.assert_equals_first_build()
+    for path in ("a.go", "b.go", "c.rs"):
+        sandbox.delete(path)
+    sandbox.build()
+    assert "Not read" not in page.read_text()
+    assert sandbox.project.status().current

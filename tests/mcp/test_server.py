@@ -2,11 +2,13 @@
 
 import asyncio
 import sys
+import threading
 
 import pytest
 from mcp import Client, StdioServerParameters
 
 from recon_tasks.cli import main
+from recon_tasks.mcp.calls import Calls
 from recon_tasks.mcp.server import MOST_CHARACTERS, server_of
 
 FILES = {
@@ -134,3 +136,85 @@ def test_without_the_extra_the_message_says_how_to_get_it(sandbox, monkeypatch, 
     monkeypatch.setitem(sys.modules, missing, None)
     assert main(["mcp", "--root", str(sandbox.root)]) == 2
     assert "recon-tasks[mcp]" in capsys.readouterr().err
+
+
+def test_an_unknown_argument_is_named(sandbox):
+    async def script(client, call):
+        text = await call("neighbours", target="greet", dept=3, fails=True)
+        assert "no argument `dept`" in text and "depth" in text
+        assert "it takes none" in await call("overview", call=1, fails=True)
+
+    converse(server_of(sandbox.write(FILES).project), script)
+
+
+def test_advice_is_in_terms_of_tools(sandbox):
+    sandbox.write({f"m{n}.py": "def twin(): ...\n" for n in range(22)})
+
+    async def script(client, call):
+        for advice, text in {
+            'since="HEAD"': await call("impact", fails=True),
+            "the tool `search` with": await call("show", target="qqqqqq", fails=True),
+            "2 more; the tool `search`": await call("show", target="twin", fails=True),
+        }.items():
+            assert advice in text and "--" not in text and "recon " not in text
+
+    converse(server_of(sandbox.project), script)
+
+
+def test_a_first_build_reports_progress(sandbox):
+    reports = []
+
+    async def hear(progress, total, message):
+        reports.append((progress, message))
+
+    async def script(client, call):
+        await client.call_tool("show", {"target": "greet"}, progress_callback=hear)
+
+    converse(process_for(sandbox.write(FILES)), script)
+    numbers, messages = zip(*reports, strict=True)
+    assert list(numbers) == sorted(set(numbers))
+    assert {it.partition(":")[0] for it in messages} == {"parsing files", "linking files"}
+
+
+def test_a_cancelled_build_stops_and_the_next_call_finishes_it(sandbox, monkeypatch):
+    cancelled, stages, report = threading.Event(), [], Calls.progress
+
+    def held(self, stage, done, total):
+        report(self, stage, done, total)
+        stages.append(stage)
+        for _ in range(0 if cancelled.is_set() else 2000):
+            try:
+                report(self, stage, done, total)
+            except BaseException:
+                cancelled.set()
+                raise
+            cancelled.wait(0.01)
+
+    monkeypatch.setattr(Calls, "progress", held)
+
+    async def script(client, call):
+        async def cancel(*_):
+            first.cancel()
+
+        asking = client.call_tool("show", {"target": "greet"}, progress_callback=cancel)
+        first = asyncio.ensure_future(asking)
+        assert await asyncio.to_thread(cancelled.wait, 20)
+        assert stages == ["extract"]
+        assert "app.py:4  run" in await call("neighbours", target="greet")
+
+    # This mode sends messages, as a process would; the default calls the server directly.
+    converse(server_of(sandbox.write(FILES).project), script, mode="legacy")
+    sandbox.build()
+    sandbox.assert_equals_first_build()
+
+
+def test_one_of_several_worktrees_is_named(sandbox, tmp_path_factory):
+    sandbox.write(FILES).commit()
+    other = tmp_path_factory.mktemp("other") / "tree"
+
+    async def script(client, call):
+        assert "worktree" not in await call("show", target="greet")
+        sandbox.git("worktree", "add", str(other))
+        assert (await call("show", target="greet")).startswith(f"worktree: {sandbox.root}\n")
+
+    converse(server_of(sandbox.project), script)

@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+from recon_tasks.cli import main
 from recon_tasks.query.export import plain
 
 QUESTIONS = [
@@ -133,3 +134,21 @@ def test_a_name_is_printed_once_in_every_language(sandbox, ask):
         "  a.ts:2    n: number",
         "  a.ts:3    f(a: string)",
     ]
+
+
+def test_the_answer_names_a_worktree_that_is_not_the_working_folder(
+    sandbox, tmp_path_factory, capsys, monkeypatch
+):
+    sandbox.write({"lib.py": "def greet(): ...\n"}).commit()
+    other = tmp_path_factory.mktemp("other") / "tree"
+
+    def note(folder, root):
+        monkeypatch.chdir(folder)
+        assert main(["show", "greet", "--root", str(root)]) == 0
+        return capsys.readouterr().err
+
+    assert note(other.parent, sandbox.root) == ""
+    sandbox.git("worktree", "add", str(other))
+    assert note(other, other) == ""
+    assert note(other, sandbox.root) == f"recon: answering for the worktree {sandbox.root}\n"
+    assert note(sandbox.root, other) == f"recon: answering for the worktree {other}\n"

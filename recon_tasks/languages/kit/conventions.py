@@ -79,6 +79,9 @@ class Conventions:
         """Whether this file is there only to start its package."""
         return False
 
+    starters: ClassVar[tuple[str, ...]] = ()
+    """How the names end of the libraries' functions that make or start an application."""
+
     def is_stub(self, path: str) -> bool:
         """Whether it only declares what another file defines."""
         return False

@@ -18,6 +18,10 @@ class PythonConventions(Conventions):
     titles: ClassVar[Mapping[str, str]] = {"python": "Python"}
     bulk_folders = ("alembic",)
     plain_records = ("dataclass", "enum", "namedtuple", "typeddict")
+    starters = (
+        ".get_wsgi_application", ".get_asgi_application", ".FastAPI", ".Starlette", ".Flask",
+        ".Quart", ".Sanic", ".Litestar", ".Celery", "uvicorn.run", "web.run_app",
+    )  # fmt: skip
     preludes = ("builtins",)
 
     def constructors(self, class_name: str) -> Sequence[str]:

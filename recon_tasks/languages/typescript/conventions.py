@@ -26,6 +26,11 @@ class TypeScriptConventions(Conventions):
         "svelte": "Svelte",
         "html": "HTML",
     }
+    titles: ClassVar[Mapping[str, str]] = {"typescript": "TypeScript", "javascript": "JavaScript"}
+    starters = (
+        ".createRoot", ".hydrateRoot", ".createApp", ".bootstrapApplication",
+        ".platformBrowserDynamic", ".NestFactory.create", ":express", ":express.default",
+    )  # fmt: skip
     test_folders = ("__tests__", "__mocks__", "js_tests")
 
     def constructors(self, class_name: str) -> Sequence[str]:
