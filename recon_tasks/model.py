@@ -107,7 +107,8 @@ class Node(NamedTuple):
 class Edge(NamedTuple):
     """A proven relation between two nodes, with its lines in the source's file.
 
-    Well-known tags: `type_only`, `deferred` and `optional` on imports; `queued` on calls.
+    Well-known tags: `type_only`, `deferred` and `optional` on imports; `queued` and
+    `implicit` on calls.
     """
 
     source: str
@@ -145,6 +146,7 @@ class Put(NamedTuple):
     member: str = ""  # for an instance, the method that runs when it is itself called
     passed: bool = False  # as an argument, so that it is there only during this call
     or_subclass: bool = False  # the class is only declared, so an override may run instead
+    within: str = ""  # the keys of the containers around it: see `languages/kit/channels.py`
 
 
 class Flow(NamedTuple):
@@ -155,6 +157,8 @@ class Flow(NamedTuple):
     line: int
     origin: str
     passed: bool = False  # as for a `Put`
+    within: str = ""  # as for a `Put`
+    taken: str = ""  # the keys under which it is taken out of what `origin` holds
 
 
 class Call(NamedTuple):
@@ -163,8 +167,9 @@ class Call(NamedTuple):
     place: str
     source: str
     line: int
-    member: str = ""  # the method's name
+    member: str = ""  # the method's name; with a `*` at its end, all that start so
     via: str = "callback"  # how answers name the step, such as `signal` or `queued`
+    taken: str = ""  # as for a `Flow`
 
 
 Half = Put | Flow | Call

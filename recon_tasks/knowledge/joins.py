@@ -10,11 +10,16 @@ from typing import NamedTuple, Protocol
 
 from recon_tasks.knowledge.conventions import conventions_of
 from recon_tasks.knowledge.inheritance import heirs
-from recon_tasks.model import Call, Edge, Flow, Half, Put
+from recon_tasks.languages.kit.channels import ANY, MADE
+from recon_tasks.model import Call, Edge, Flow, Half, Put, path_of
 from recon_tasks.store.graph.halves import Side
 from recon_tasks.store.graph.view import Graph
 
 Route = tuple[Put | Flow, ...]
+Keys = tuple[str, ...]
+
+MAX_KEYS = 3
+"""A value is followed into this many containers, one inside the other."""
 
 _CALLABLE = ("function", "method", "class", "entity")
 
@@ -34,6 +39,7 @@ class Evidence(Protocol):
     def halves(self, side: Side, name: str) -> Sequence[Half]: ...
     def kind(self, id: str) -> str: ...
     def bases(self, id: str) -> Sequence[str]: ...
+    def methods(self, id: str) -> Sequence[str]: ...
 
 
 class _Stored:
@@ -51,6 +57,10 @@ class _Stored:
     def bases(self, id: str) -> Sequence[str]:
         return [edge.target for edge in self._graph.edges_from(id, "inherits")]
 
+    def methods(self, id: str) -> Sequence[str]:
+        nodes = () if id.startswith("external:") else self._graph.nodes_in(path_of(id))
+        return [it.name for it in nodes if it.parent == id and it.kind == "method"]
+
 
 class Joins:
     def __init__(self, evidence: Evidence) -> None:
@@ -58,8 +68,8 @@ class Joins:
 
     def made_by(self, call: Call, *, any_context: bool) -> Iterator[Join]:
         """Where a call leads. Without `any_context`, only the steps that need none."""
-        for put in self._values(call.place, arguments=any_context):
-            if target := self.target(put, call):
+        for put in self._values(call.place, _keys(call.taken), arguments=any_context):
+            for target in self.targets(put, call):
                 yield Join(call, put, target)
 
     def begun_by(self, argument: Put | Flow, *, any_context: bool) -> Iterator[Join]:
@@ -67,60 +77,101 @@ class Joins:
 
         With `any_context`, it may also be one that its source was handed.
         """
-        if not (ends := list(self._calls(argument, leave_context=False))):
-            return
         if isinstance(argument, Put):
-            puts = [argument]
-        else:
-            puts = list(self._values(argument.origin, arguments=any_context))
-        yield from self._joined(puts, ends)
+            yield from self._of(argument, leave_context=False)
+            return
+        for call, route, asked in self._uses(argument):
+            wanted = _before(argument, asked)
+            if wanted is not None:
+                for put in self._values(argument.origin, wanted, arguments=any_context):
+                    yield from (Join(call, put, it, route) for it in self.targets(put, call))
 
     def of_value(self, id: str) -> Iterator[Join]:
         """The steps to a function or class that is put somewhere, or to the class's methods."""
         for put in self._evidence.halves(Side.VALUE, id):
             if isinstance(put, Put):
-                yield from self._joined([put], self._calls(put, leave_context=True))
+                yield from self._of(put, leave_context=True)
 
-    def _joined(self, puts: Sequence[Put], ends: Iterable[tuple[Call, Route]]) -> Iterator[Join]:
-        for call, route in ends:
-            for put in puts:
-                if target := self.target(put, call):
-                    yield Join(call, put, target, route)
-
-    def _values(self, place: str, *, arguments: bool) -> Iterator[Put]:
-        """What reaches a place. Without `arguments`, only what is stored there at the last."""
-        waiting = [(Side.STORED, place), *([(Side.PASSED, place)] if arguments else ())]
+    def _values(self, place: str, wanted: Keys, *, arguments: bool) -> Iterator[Put]:
+        """What reaches a place under some keys. Without `arguments`, only what is stored there."""
+        sides = (Side.STORED, Side.PASSED) if arguments else (Side.STORED,)
+        waiting = [(side, place, wanted) for side in sides]
         seen = set(waiting)
-        for side in waiting:
-            for half in self._evidence.halves(*side):
+        for side, place, wanted in waiting:
+            for half in self._evidence.halves(side, place):
                 if isinstance(half, Put):
-                    yield half
-                elif isinstance(half, Flow):
-                    for earlier in ((Side.STORED, half.origin), (Side.PASSED, half.origin)):
-                        if earlier not in seen:
-                            seen.add(earlier)
-                            waiting.append(earlier)
+                    rest = _without(wanted, _keys(half.within))
+                    if rest == ():
+                        yield half
+                    elif rest and _is_method(rest) and (member := _chosen(half.member, rest[0])):
+                        yield half._replace(member=member)
+                elif isinstance(half, Flow) and (before := _before(half, wanted)) is not None:
+                    for earlier in (Side.STORED, Side.PASSED):
+                        if (state := (earlier, half.origin, before)) not in seen:
+                            seen.add(state)
+                            waiting.append(state)
 
-    def _calls(self, start: Put | Flow, *, leave_context: bool) -> Iterator[tuple[Call, Route]]:
-        """The calls that a value comes to, once for each context."""
-        first: Route = (start,) if start.passed else ()
-        waiting, seen = [(start.place, first)], {(start.place, _context(first))}
-        for place, route in waiting:
+    def _of(self, put: Put, *, leave_context: bool) -> Iterator[Join]:
+        """The steps to a value that is put, once for each context."""
+        first: Route = (put,) if put.passed else ()
+        waiting = [(put.place, _keys(put.within), put.member, first)]
+        seen = {(*waiting[0][:3], _context(first))}
+        for place, keys, member, route in waiting:
             for half in self._evidence.halves(Side.LEAVING, place):
+                if isinstance(half, Put):
+                    continue
+                taken, chosen = _keys(half.taken), member
+                if _is_method(taken[len(keys) :]):
+                    if member != put.member or not (chosen := _chosen(member, taken[-1])):
+                        continue
+                    taken = taken[:-1]
+                if (rest := _without(keys, taken)) is None:
+                    continue
                 if isinstance(half, Call):
-                    yield half, route
+                    value = put if chosen == put.member else put._replace(member=chosen)
+                    for target in () if rest else self.targets(value, half):
+                        yield Join(half, value, target, route)
                 elif half.passed or leave_context:
-                    onward = (*route, half) if half.passed else ()
-                    if (state := (half.place, _context(onward))) not in seen:
+                    onward, rest = (*route, half) if half.passed else (), _keys(half.within) + rest
+                    state = half.place, rest, chosen, _context(onward)
+                    if len(rest) <= MAX_KEYS and state not in seen:
                         seen.add(state)
-                        waiting.append((half.place, onward))
+                        waiting.append((half.place, rest, chosen, onward))
 
-    def target(self, put: Put, call: Call) -> str | None:
-        """What the call runs if it finds this value."""
+    def _uses(self, argument: Flow) -> Iterator[tuple[Call, Route, Keys]]:
+        """The calls that an argument comes to, with the keys that they take out of it."""
+        # Each state has the keys taken out of the argument, and those put around it since.
+        waiting: list[tuple[str, Keys, Keys, Route]] = [(argument.place, (), (), (argument,))]
+        seen = {waiting[0][:3]}
+        for place, asked, around, route in waiting:
+            for half in self._evidence.halves(Side.LEAVING, place):
+                if isinstance(half, Put):
+                    continue
+                taken = _keys(half.taken)
+                if (left := _without(around, taken[: len(around)])) is None:
+                    continue
+                more = asked + taken[len(around) :]
+                if isinstance(half, Call):
+                    if not left:
+                        yield half, route, more
+                elif half.passed:
+                    state = half.place, more, _keys(half.within) + left
+                    if max(len(more), len(state[2])) <= MAX_KEYS and state not in seen:
+                        seen.add(state)
+                        waiting.append((*state, (*route, half)))
+
+    def targets(self, put: Put, call: Call) -> list[str]:
+        """What the call may run if it finds this value."""
         kind = self._evidence.kind(put.target)
         if not (name := call.member or put.member):
-            return put.target if kind in _CALLABLE else None
-        return self._method(put.target, name) if kind in ("class", "entity") else None
+            return [put.target] if kind in _CALLABLE else []
+        if kind not in ("class", "entity"):
+            return []
+        names = [name]
+        if name.endswith(ANY):
+            own = (it for id in self._search_order(put.target) for it in self._evidence.methods(id))
+            names = list(dict.fromkeys(it for it in own if it.startswith(name[:-1])))
+        return [method for it in names if (method := self._method(put.target, it))]
 
     def _method(self, owner: str, name: str) -> str | None:
         for id in self._search_order(owner):
@@ -145,6 +196,40 @@ class Joins:
         yield from reversed(finished[:-1])
 
 
+def _keys(written: str) -> Keys:
+    return tuple(written.split()) if written else ()
+
+
+def _is_method(keys: Keys) -> bool:
+    return len(keys) == 1 and keys[0][0] == "."
+
+
+def _chosen(member: str, key: str) -> str:
+    """A put's `member` once `key` is taken from it. Empty if nothing can be."""
+    if key != MADE:
+        return key[1:]
+    return "" if member else "__call__"
+
+
+def _without(keys: Keys, first: Keys) -> Keys | None:
+    """`keys` less those that `first` matches. None if they do not start so."""
+    if len(first) > len(keys):
+        return None
+    for one, other in zip(keys, first, strict=False):
+        if (one != other and ANY not in (one, other)) or "." in (one[0], other[0]):
+            return None
+    return keys[len(first) :]
+
+
+def _before(flow: Flow, wanted: Keys) -> Keys | None:
+    """The keys in a flow's origin of what lies under `wanted` in its place."""
+    rest = _without(wanted, _keys(flow.within))
+    if rest is None:
+        return None
+    keys = _keys(flow.taken) + rest
+    return keys if len(keys) - _is_method(keys[-1:]) <= MAX_KEYS else None
+
+
 def _context(route: Route) -> str | None:
     return route[0].source if route else None
 
@@ -156,7 +241,7 @@ class GraphJoins(Joins):
         super().__init__(_Stored(graph))
         self._graph = graph
         self._by_value: dict[str, dict[str, list[Join]]] = {}
-        self._targets: dict[tuple[str, str], set[str]] = {}
+        self._targets: dict[tuple[str, str, str], set[str]] = {}
 
     def to(self, id: str) -> Iterator[Join]:
         """The steps that end at a node: it is put somewhere, or a class that has it is."""
@@ -175,7 +260,7 @@ class GraphJoins(Joins):
         for call in halves:
             if not isinstance(call, Call) or not self._graph.node(call.source):
                 continue
-            if (asked := (call.place, call.member)) not in self._targets:
+            if (asked := (call.place, call.member, call.taken)) not in self._targets:
                 self._targets[asked] = {it.target for it in self.made_by(call, any_context=True)}
             for target in self._targets[asked]:
                 yield Edge(call.source, target, "calls", (call.line,), (call.via,))

@@ -6,7 +6,14 @@ its file. `knowledge/joins.py` finds the steps when they are asked for.
 
 A place is any string. These functions keep one kind's names apart from another's, and let
 languages meet on the same place.
+
+A value may lie in containers. A half's `within` and `taken` give their keys, outermost first and
+with spaces between. `*` is any key. The last that is taken may be `.name`, for a bound method.
 """
+
+ANY = "*"
+MADE = ".()"
+"""As the last key that is taken, the instance that a class makes when it is called."""
 
 
 def parameter(function: str, name: str) -> str:
@@ -22,6 +29,11 @@ def variable(id: str) -> str:
 def result(function: str) -> str:
     """What the function with this id returns."""
     return f"result {function}"
+
+
+def subclasses(id: str) -> str:
+    """The instances of all classes that inherit from the class with this id."""
+    return f"subclasses {id}"
 
 
 def signal(id: str, sender: str = "") -> str:

@@ -12,6 +12,7 @@ Names of definitions are dotted within their file, as in ids: `User.save`. Decla
 | `name`, `Class.name` | its *kind*; or that, what it is bound to, and the count of later stars |
 | `name=` | a `Symbol` |
 | `function()` | the term that an unannotated function returns |
+| `function^` | true if a decorator may have wrapped the function |
 | `Class:` | the names that the class's body assigns or annotates, in order |
 | `>name` | the classes' variables that a call makes from `name`, as `ForeignKey("app.Name")` does |
 | `@`, `Class@` | the names of the decorated functions of a module or class |
@@ -38,6 +39,7 @@ DECORATED = "@"
 MAIN = "!"
 SYMBOL = "="
 RETURNS = "()"
+WRAPPED = "^"
 FIELDS = ":"
 MADE_FROM = ">"
 
@@ -249,6 +251,14 @@ class Symbol(_Record):
 CALL, USE, OWNER, BASE, DECORATOR, FACTORY, KEY = range(7)
 IMPORT, TYPE_ONLY, DEFERRED, OPTIONAL = 8, 16, 32, 64
 
+Operation: TypeAlias = tuple[int, str, int, int]
+"""What syntax does with values: a line, a name, and the slots of a subject and an operand.
+
+The name is an operator as it is written, or `[]`, `[]=`, `del`, `for`, `with`, `async for`,
+`async with`, `await`, `if`, `format`, or a sign followed by `x`. The subject of `[]=` and `del` is
+an `Index`. These move their operand: `=`, `[]=`, `default` (into a parameter), `return`, `yield`.
+"""
+
 
 class Definition(_Record):
     """A node of this file. The module comes first, with an empty name."""
@@ -264,6 +274,7 @@ class Definition(_Record):
     decorators: tuple[str, ...] = ()
     raises: list[str] = []
     returned: tuple[int, ...] = ()  # the slot of each `return`, or of a variable's last values
+    operations: list[Operation] = []
 
 
 class Body(_Record):

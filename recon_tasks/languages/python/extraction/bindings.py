@@ -50,14 +50,24 @@ class Bindings:
         if scope.kind == MODULE or scope.kind == CLASS:
             if statement is not None:
                 self._variable(scope.prefix + name, target, statement)
-            value = self._slots.add(Var(scope.prefix + name, value))
-        elif name in scope.annotations:
-            value = self._slots.add(facts.Typed(scope.annotations[name], value))
-        elif type(expression) in NAMED or (
+            held, value = value, self._slots.add(Var(scope.prefix + name, value))
+            self._scopes.move("=", target, value, held)
+        elif scope.foreign and scope.foreign.get(name) is self._scopes.module:
+            self._scopes.move("=", target, self._slots.shared(name, name), value)
+            value = self._local(name, value)
+        else:
+            value = self._local(name, value)
+        self.store(name, value)
+
+    def _local(self, name: str, value: int) -> int:
+        scope, expression = self._scopes.current, self._table[value]
+        if name in scope.annotations:
+            return self._slots.add(facts.Typed(scope.annotations[name], value))
+        if type(expression) in NAMED or (
             type(expression) is Either and self._slots.is_choice_of_names(value)
         ):
-            value = self._slots.add(Either((value,)))  # so that the local is not a further use
-        self.store(name, value)
+            return self._slots.add(Either((value,)))  # so that the local is not a further use
+        return value
 
     def _variable(self, name: str, target: Node, statement: Node) -> None:
         if name and name not in self._outline.definitions and not name.endswith("."):
@@ -75,12 +85,20 @@ class Bindings:
         elif kind == syntax.PARENTHESIZED or target.type == "as_pattern_target":
             for child in children(target):
                 self.bind(child, value, statement)
-        elif kind == syntax.SUBSCRIPT and target.named_child_count == 2:
-            self._replace_entry(
-                target.named_children[0], self._walk.read_all(target.named_children), value
-            )
+        elif kind == syntax.SUBSCRIPT:
+            operands = self._set_item("[]=", target, value)
+            if target.named_child_count == 2:
+                self._replace_entry(target.named_children[0], operands, value)
         else:
             self._walk.read_children(target)
+
+    def _set_item(self, operation: str, target: Node, value: int = 0) -> list[int]:
+        """Gives the slots of the container and its keys."""
+        operands = self._walk.read_all(target.named_children)
+        if len(operands) > 1 and operands[0]:
+            item = self._slots.add(facts.Index(operands[0], tuple(operands[1:])))
+            self._scopes.operate(operation, target, item, value)
+        return operands
 
     def _replace_entry(self, table: Node, operands: list[int], value: int) -> None:
         """Read `table[key] = value` as a new display, where one of this scope has that key."""
@@ -138,6 +156,7 @@ class Bindings:
         if type(attribute) is not Attribute or not attribute.base:
             return None
         self._scopes.sites += (facts.USE, line, slot)
+        self._scopes.move("=", target, slot, value)
         if slot in self._scopes.current.names:
             self._scopes.current.set(slot, slot)  # no longer narrowed
         receiver = self._slots.at(attribute.base)
@@ -189,8 +208,9 @@ class Bindings:
         target = node.child_by_field_id(syntax.LEFT)
         before = self._walk.read(target)
         value = self._walk.read(node.child_by_field_id(syntax.RIGHT))
+        operator = (node.child_by_field_id(syntax.OPERATOR) or node).type[:-1]
+        self._scopes.operate(f"{operator}=", node, before, value)
         if target is not None and target.kind_id == IDENTIFIER:
-            operator = (node.child_by_field_id(syntax.OPERATOR) or node).type[:-1]
             known = operator in ("+", "%", "/", "|")
             self.assign(
                 target, self._slots.add(facts.Binary(operator, before, value)) if known else 0
@@ -243,7 +263,7 @@ class Bindings:
                 if child.kind_id == IDENTIFIER and self._scopes.current.kind == FUNCTION:
                     self.store(self._text.name(child), 0)
                 elif child.kind_id == syntax.SUBSCRIPT:
-                    self._walk.read_children(child)
+                    self._set_item("del", child)
                 else:
                     self._walk.read(child)
 

@@ -59,6 +59,8 @@ class Bodies:
                 slot = self._slots.shared((scope.owner, is_class, None), receiver)
             else:
                 slot = add(facts.Argument(definition.name, name))
+            if type(parameter.default) is int:
+                self._scopes.move("default", body.parent or body, slot, parameter.default)
             if is_receiver and name == parameter.name:
                 scope.receiver = slot
             self._bindings.store(name, slot)

@@ -16,7 +16,7 @@ class Conditions:
 
     @reads("boolean_operator")
     def boolean_operator(self, node: Node) -> int:
-        return self.condition(node)[2]
+        return self.condition(node, False)[2]
 
     @reads("conditional_expression")
     def conditional(self, node: Node) -> int:
@@ -24,21 +24,24 @@ class Conditions:
         if len(found) != 3:
             return self._walk.read_children(node)
         holds, fails, _ = self.condition(found[1])
-        return self._slots.either([self.given(holds, found[0])[2], self.given(fails, found[2])[2]])
+        values = self.given(holds, found[0], False)[2], self.given(fails, found[2], False)[2]
+        return self._slots.either(values)
 
-    def given(self, known: Changes, node: Node | None) -> tuple[Changes, Changes, int]:
+    def given(
+        self, known: Changes, node: Node | None, is_tested: bool = True
+    ) -> tuple[Changes, Changes, int]:
         """`condition`, where `known` holds for this expression alone."""
         if not known:
-            return self.condition(node)
+            return self.condition(node, is_tested)
         scope = self._scopes.current
         fork = scope.fork()
         scope.narrow(known)
-        result = self.condition(node)
+        result = self.condition(node, is_tested)
         changes = scope.rewind(fork)[0]
         scope.narrow({key: slot for key, slot in changes.items() if known.get(key) != slot})
         return result
 
-    def condition(self, node: Node | None) -> tuple[Changes, Changes, int]:
+    def condition(self, node: Node | None, is_tested: bool = True) -> tuple[Changes, Changes, int]:
         """Read a test. Gives what is known if it holds, what if it fails, and its value."""
         if node is None:
             return {}, {}, 0
@@ -46,6 +49,8 @@ class Conditions:
         kind = node.kind_id
         if kind != syntax.NOT_OPERATOR and kind != syntax.BOOLEAN_OPERATOR:
             slot = self._walk.read(node)
+            if slot and is_tested and kind != syntax.CALL:
+                self._scopes.operate("if", node, slot)
             return (*self._class_test(node, slot), slot) if kind == syntax.CALL else ({}, {}, slot)
         self._walk.descend(node)
         if kind == syntax.NOT_OPERATOR:
@@ -55,10 +60,10 @@ class Conditions:
             holds, fails, value = self.condition(node.child_by_field_id(syntax.LEFT))
             right = node.child_by_field_id(syntax.RIGHT)
             if (node.child_by_field_id(syntax.OPERATOR) or node).type == "and":
-                more, _, value = self.given(holds, right)
+                more, _, value = self.given(holds, right, is_tested)
                 holds, fails = holds | more, {}
             else:
-                other, more, second = self.given(fails, right)
+                other, more, second = self.given(fails, right, is_tested)
                 either = self._slots.either
                 holds = {key: either([holds[key], other[key]]) for key in holds if key in other}
                 fails, value = fails | more, either([value, second])

@@ -51,6 +51,11 @@ _PASS_THROUGH = frozenset((
 ))  # fmt: skip
 """Functions whose result has a type that their arguments give."""
 
+_NEVER_WRAP = frozenset((
+    "staticmethod", "classmethod", "property", "abstractmethod", "abc.abstractmethod", "overload",
+    "override", "final",
+))  # fmt: skip
+
 _LEAVES = frozenset((type(None), str, facts.Import, Defined, facts.Receiver, facts.Earlier))
 
 encode = Encoder().encode
@@ -268,6 +273,8 @@ def declare(outline: Outline, slots: Slots) -> dict[str, object]:
             lists[owner + facts.FIELDS].append(last)
         if member.function is not None and member.function.decorators:
             lists[owner + facts.DECORATED].append(last)
+            if definition is not None and not _NEVER_WRAP.issuperset(definition.decorators):
+                declarations[name + facts.WRAPPED] = True
         later_stars = len(outline.stars) - member.stars if not owner and member.stars >= 0 else 0
         if type(bound) is facts.Import and bound.name and not owner:
             lists[facts.IMPORTS].append((name, bound.module, bound.level))

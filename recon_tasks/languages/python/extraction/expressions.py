@@ -185,13 +185,18 @@ class Expressions:
 
     @reads("await")
     def await_(self, node: Node) -> int:
-        return self._slots.derived("await", self._walk.read_inner(node))
+        awaited = self._walk.read_inner(node)
+        if type(self._table[awaited]) is not Call:
+            self._scopes.operate("await", node, awaited)
+        return self._slots.derived("await", awaited)
 
     @reads("yield")
     def yield_(self, node: Node) -> int:
         value = self._walk.read_inner(node)
         if node.child_count > 2 and node.children[1].type == "from":
+            self._scopes.operate("for", node, value)
             value = self._slots.derived("iter", value)
+        self._scopes.move("yield", node, 0, value)
         self._scopes.current.yielded.append(value)
         return 0
 
@@ -209,6 +214,8 @@ class Expressions:
             items = tuple(self._walk.read_all(rest))
         if not base or not rest:
             return 0
+        if not self._walk.quoting:
+            self._scopes.operate("[]", node, base)
         if rest[0].kind_id == syntax.SLICE:
             return self._slots.derived("slice", base)
         slot = self._slots.add(Index(base, items))
@@ -234,6 +241,13 @@ class Expressions:
         operands = [self._walk.read(child) for child in node.named_children]
         if len(operands) == 2 and self._may_be_environ(operands[1]):
             self._scopes.site(facts.KEY, node, self._slots.add(Index(operands[1], (operands[0],))))
+        if len(operands) == 2:
+            if (operator := node.child(1)) is not None and not operator.type.startswith("is"):
+                self._scopes.operate(operator.type, node, *operands)
+        else:
+            operators = node.children_by_field_name("operators")
+            for operator, left, right in zip(operators, operands, operands[1:], strict=False):
+                self._scopes.operate(operator.type, operator, left, right)
         return 0
 
     @reads("member_type")
@@ -257,6 +271,8 @@ class Expressions:
         for link in reversed(chain):
             right = self._walk.read(link.child_by_field_id(syntax.RIGHT))
             operator = (link.child_by_field_id(syntax.OPERATOR) or link).type
+            if not self._walk.quoting:
+                self._scopes.operate(operator, link, slot, right)
             known = (slot or right) and operator in ("+", "%", "/", "|")
             slot = self._slots.add(facts.Binary(operator, slot, right)) if known else 0
         return slot

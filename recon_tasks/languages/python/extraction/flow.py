@@ -130,6 +130,7 @@ class Flow:
 
     def _bind_each(self, loop: Node, target: Node, source: int) -> None:
         operation = "aiter" if syntax.is_async(loop) else "iter"
+        self._scopes.operate("for" if operation == "iter" else "async for", loop, source)
         self._bindings.bind(target, self._slots.derived(operation, source))
 
     @reads(*_COMPREHENSIONS)
@@ -159,6 +160,7 @@ class Flow:
     def return_(self, node: Node) -> None:
         value = self._walk.read_inner(node) if node.child_count > 1 else self._slots.none
         self._scopes.current.returned.append(value)
+        self._scopes.move("return", node, 0, value)
         self._scopes.current.ended = True
 
     @reads("continue_statement")
@@ -244,9 +246,12 @@ class Flow:
                     manager = self._walk.read(value.children[0])
                     self._bindings.bind(value.children[-1], self._slots.derived(operation, manager))
                 else:
-                    self._walk.read(value)
+                    manager = self._walk.read(value)
                     written = self._text.of(value)
                     if "suppress(" in written and _IMPORT_ERROR.search(written):
                         self._imports.flags |= facts.OPTIONAL
+                self._scopes.operate(
+                    "with" if operation == "enter" else "async with", item, manager
+                )
         self._imports.flags = flags
         self._scopes.current.ended = ended  # the manager may swallow an error

@@ -58,6 +58,7 @@ class Literals:
         operand = self._table[slot]
         if type(operand) is Literal and type(operand.value) is int and sign == "-":
             return self._slots.literal("int", -operand.value)
+        self._scopes.operate(f"{sign}x", node, slot)
         return 0
 
     @reads("string")
@@ -87,6 +88,8 @@ class Literals:
             if child.kind_id == syntax.INTERPOLATION:
                 value, *details = self._walk.read_all(child.named_children) or [0]
                 pieces.append(0 if details else value)
+                if not details:
+                    self._scopes.operate("format", child, value)
             else:
                 text = self._text.of(child).replace("{{", "{").replace("}}", "}")
                 pieces.append(self._piece(text, raw))

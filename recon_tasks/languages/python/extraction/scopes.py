@@ -10,7 +10,7 @@ from tree_sitter import Node
 
 from recon_tasks.languages.python.extraction.slots import Slots
 from recon_tasks.languages.python.extraction.walk import Walk
-from recon_tasks.languages.python.facts import Definition, Earlier
+from recon_tasks.languages.python.facts import Definition, Earlier, Format, Literal
 
 MODULE, CLASS, FUNCTION, INLINE = range(4)
 """The kinds of scope. Comprehensions, lambdas and type parameters are inline."""
@@ -19,6 +19,8 @@ Key = str | int
 """A name, or the slot of an attribute or global that `isinstance` has narrowed."""
 
 Changes = dict[Key, int]
+
+_PLAIN = frozenset((type(None), Literal, Format))
 
 
 class Scope:
@@ -119,6 +121,19 @@ class Scopes:
 
     def site(self, kind: int, node: Node, slot: int) -> None:
         self.sites += (kind, self._walk.text.line(node), slot)
+
+    def operate(self, name: str, node: Node, subject: int, operand: int = 0) -> None:
+        """Note an `Operation`, unless it is on constants and unknowns alone."""
+        table = self.slots.table
+        if type(table[subject]) not in _PLAIN or type(table[operand]) not in _PLAIN:
+            line = self._walk.text.line(node)
+            self.current.definition.operations.append((line, name, subject, operand))
+
+    def move(self, name: str, node: Node, subject: int, operand: int) -> None:
+        """Note an `Operation` that matters only for what its operand may be."""
+        if type(self.slots.table[operand]) not in _PLAIN:
+            line = self._walk.text.line(node)
+            self.current.definition.operations.append((line, name, subject, operand))
 
     def bound_global(self, name: str) -> None:
         """The module binds a name. What read it before now meant something else."""

@@ -8,6 +8,9 @@ from msgspec.msgpack import Decoder, decode
 from recon_tasks.languages.lookups import Lookups
 from recon_tasks.languages.python.facts import Body, Definition, Project
 from recon_tasks.languages.python.linking.extension import Extension, Output, Source
+from recon_tasks.languages.python.linking.implicit import Implicit
+from recon_tasks.languages.python.linking.origins import Origins
+from recon_tasks.languages.python.linking.passing import Passing
 from recon_tasks.languages.python.linking.resolver import Resolver
 from recon_tasks.languages.python.linking.sites import Sites
 from recon_tasks.languages.python.linking.values import Class, options
@@ -25,7 +28,9 @@ def link(path: str, content: bytes, lookups: Lookups, extensions: Sequence[Exten
     source = Source(output.resolver, path, body)
     for definition in body.definitions:
         _define(definition, source.module, output)
-    sites = Sites(source, output)
+    sites, origins = Sites(source, output), Origins(source)
+    passing = Passing(source, output, origins)
+    implicit = Implicit(source, output, origins, passing)
     lines_of = cache(lambda owner: output.resolver.classes.lines(Class(path, owner)))
     for definition in body.definitions:
         if definition.kind == "method":
@@ -34,6 +39,10 @@ def link(path: str, content: bytes, lookups: Lookups, extensions: Sequence[Exten
             sites.wrapped(definition)
         if definition.sites:
             sites.link(definition)
+        if not path.endswith(".pyi"):
+            passing.link(definition)
+            implicit.link(definition)
+    passing.finish()
     for line, end_line in body.main_blocks:
         output.entry_points.append(EntryPoint("main", source.module, path, line, end_line))
     file = path.rpartition("/")[2]

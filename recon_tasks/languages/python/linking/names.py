@@ -61,6 +61,9 @@ class Names:
         term: Term = None if content is None else _term(content)
         return term
 
+    def may_be_wrapped(self, function: Function) -> bool:
+        return self._lookups.declared(function.path, function.name + facts.WRAPPED) is not None
+
     def decorated(self, path: str, owner: str) -> Sequence[str]:
         """The decorated functions of a class, or with no `owner`, of the module."""
         return self._lookups.declared(path, owner + facts.DECORATED) or ()

@@ -1,0 +1,375 @@
+"""Where the value of an expression may come from. Internal.
+
+Inference says what one file can show alone. The rest lies in *places* that other files fill, such
+as a parameter or a registry. An `Origin` is one or the other, and nothing is looked up to name a
+place: `knowledge/joins.py` finds what is there.
+"""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from recon_tasks.languages.kit import channels
+from recon_tasks.languages.python import facts
+from recon_tasks.languages.python.facts import Term
+from recon_tasks.languages.python.linking import library
+from recon_tasks.languages.python.linking.extension import Source
+from recon_tasks.languages.python.linking.generics import upper_bound
+from recon_tasks.languages.python.linking.values import (
+    Class,
+    External,
+    Function,
+    Instance,
+    Value,
+    Variable,
+    options,
+)
+from recon_tasks.model import SEPARATOR
+
+MAX_KEYS = 3
+MAX_ORIGINS = 500
+"""What may come from more origins than this, as a huge table may, keeps only the first."""
+
+MAX_CHAIN = 100
+ANY, MADE = channels.ANY, channels.MADE
+
+_SAME_ITEMS = frozenset((
+    "list", "tuple", "set", "frozenset", "sorted", "reversed", "iter", "deque", "itertools.chain",
+))  # fmt: skip
+_SAME_VALUE = frozenset((
+    "dict", "OrderedDict", "copy.copy", "copy.deepcopy", "functools.partial",
+    "functools.update_wrapper", "types.MappingProxyType",
+))  # fmt: skip
+_PREFIX = re.compile(r"(\w+)(?:%s|\{\w*\})")
+
+
+class Origin(NamedTuple):
+    held: str | Function | Class | Instance  # a place, or the value itself
+    taken: tuple[str, ...] = ()  # as in a `Flow`
+    within: tuple[str, ...] = ()
+    is_exact: bool = False  # an instance of just that class
+
+
+Found = tuple[Origin, ...]
+
+
+def replaced(id: str) -> str:
+    """The place of what subclasses give a class's variable instead."""
+    return channels.variable(f"{id} replaced")
+
+
+def take(found: Iterable[Origin], key: str) -> Found:
+    """What lies under a key of a container, or with `.name`, the method of an instance."""
+    kept = []
+    for it in found:
+        if it.within:
+            if key[0] != "." and (key == it.within[0] or ANY in (key, it.within[0])):
+                kept.append(Origin(it.held, it.taken, it.within[1:], it.is_exact))
+        elif it.taken and it.taken[-1][0] == ".":
+            if it.taken[-1] == MADE and key[0] == "." and key != MADE:
+                kept.append(Origin(it.held, (*it.taken, key)))
+        elif len(it.taken) >= MAX_KEYS:
+            continue
+        elif type(it.held) is str or (key[0] == "." and type(it.held) is not Function):
+            kept.append(Origin(it.held, (*it.taken, key), (), it.is_exact))
+    return tuple(kept)
+
+
+def wrap(found: Iterable[Origin], key: str) -> Found:
+    return tuple([
+        Origin(it.held, it.taken, (key, *it.within), it.is_exact)
+        for it in found
+        if len(it.within) < MAX_KEYS
+    ])  # fmt: skip
+
+
+def known(value: Value, is_exact: bool = False) -> Found:
+    """The project's functions, classes and instances in a value."""
+    found: list[Origin] = []
+    for it in options(upper_bound(value)):
+        if type(it) is Function or type(it) is Class:
+            found.append(Origin(it))
+        elif type(it) is not Instance:
+            continue
+        elif type(it.cls) is Class:
+            found.append(Origin(it, (), (), is_exact))
+        elif it.arguments and (shape := library.shape(it)):
+            if shape == "tuple" and library.ANY_LENGTH not in it.arguments:
+                for position, item in enumerate(it.arguments):
+                    found += wrap(known(item), str(position))
+            elif shape in ("tuple", "items", "iterator", "mapping"):
+                found += wrap(known(library.item(it, None)), ANY)
+    return tuple(found)
+
+
+class Origins:
+    def __init__(self, source: Source) -> None:
+        self._frame, self._resolver, self._path = source.frame, source.resolver, source.path
+        self._found: dict[int, Found] = {}
+        self._depth = 0
+
+    def of(self, slot: Term) -> Found:
+        if type(slot) is not int:
+            return ()
+        found = self._found.get(slot)
+        if found is None:
+            term = self._frame.slots[slot]
+            if term is None or type(term) is facts.Literal or self._depth > MAX_CHAIN:
+                return ()
+            self._found[slot] = ()  # a loop may carry a value round to itself
+            self._depth += 1
+            found = self._trace(slot, term)
+            self._depth -= 1
+            if len(found) > 1:
+                found = tuple(dict.fromkeys(found))[:MAX_ORIGINS]
+            self._found[slot] = found
+        return found
+
+    def key(self, slot: Term) -> str:
+        """A constant key as halves spell it, or `ANY`."""
+        term = self._frame.expression(slot)
+        if type(term) is not facts.Literal:
+            return ANY
+        if type(term.value) is str:
+            return "'" + "_".join(term.value.split())
+        return str(term.value) if type(term.value) is int and term.value >= 0 else ANY
+
+    def is_constant_elsewhere(self, reference: Value) -> bool:
+        """Whether this is another module's variable, which to read would tie this file to it."""
+        return (
+            type(reference) is Variable
+            and reference.receiver is None
+            and reference.path != self._path
+        )
+
+    def is_settled(self, value: Value) -> bool:
+        """Whether a type says all that matters: its methods are found without any place."""
+        if value is None:
+            return False
+        for it in options(value):
+            if type(it) is External:
+                continue
+            if type(it) is not Instance:
+                return False
+            if type(it.cls) is Class:
+                bases = self._resolver.classes.bases(it.cls)
+                if any(base and base.name.endswith(".Protocol") for base in bases):
+                    return False
+            elif shape := library.shape(it):
+                items = it.arguments[1:] if shape == "mapping" else it.arguments
+                if shape == "callable" or not items or not all(map(self.is_settled, items)):
+                    return False
+        return True
+
+    def _trace(self, slot: int, term: Term) -> Found:
+        frame = self._frame
+        if type(term) is facts.Call:
+            return self._call(slot, term)
+        if type(term) is facts.Argument:
+            place = channels.parameter(f"{self._path}{SEPARATOR}{term.function}", term.name)
+            return known(frame.value(slot)) or (Origin(place),)
+        if type(term) is facts.Var and term.value is not None:
+            return self.of(term.value)
+        if type(term) is facts.Either:
+            return tuple([it for option in term.options for it in self.of(option)])
+        if type(term) is facts.Quoted:
+            return self.of(term.value)
+        if type(term) is facts.Typed or (type(term) is facts.Narrowed and term.holds):
+            value = frame.value(slot)
+            if self.is_settled(value):
+                return known(value)
+            return known(value) + self.of(term.value)
+        if type(term) is facts.Narrowed:
+            return known(frame.value(slot)) + places(self.of(term.value))
+        if type(term) is facts.Display:
+            return self._display(term)
+        if type(term) is facts.Binary:
+            if term.operator not in "+|":
+                return ()
+            return self._items(term.left) + self._items(term.right)
+        if type(term) is facts.Index:
+            key = self.key(term.items[0]) if len(term.items) == 1 else ANY
+            return self._part(slot, term.base, key)
+        if type(term) is facts.Derived:
+            if term.operation in ("many", "await"):
+                return self.of(term.base)
+            if term.operation == "slice":
+                return self._items(term.base)
+            if term.operation in ("iter", "aiter", "star"):
+                return self._part(slot, term.base, ANY)
+            return known(frame.value(slot))
+        return () if type(term) is facts.Format else self._named(slot, term)
+
+    def _items(self, slot: Term) -> Found:
+        """A container with the same items, at other positions."""
+        return wrap(take(self.of(slot), ANY), ANY)
+
+    def _part(self, slot: int, container: Term, key: str) -> Found:
+        whole = self.of(container)
+        if any(type(it.held) is not str and not it.within for it in whole):  # of a project's class
+            return take(whole, key) + known(self._frame.value(slot))
+        return take(whole, key)
+
+    def _display(self, display: facts.Display) -> Found:
+        found: list[Origin] = []
+        is_placed = display.type == "tuple"
+        for position, item in enumerate(display.items):
+            is_placed = is_placed and type(self._frame.expression(item)) is not facts.Derived
+            if inner := self.of(item):
+                key = str(position) if is_placed else ANY
+                found += wrap(inner, self.key(display.keys[position]) if display.keys else key)
+        return tuple(found)
+
+    def _named(self, slot: int, term: Term) -> Found:
+        reference = self._frame.refer(slot)
+        if reference is None:
+            if type(term) is facts.Attribute:
+                return take(places(self.of(term.base)), f".{term.name}")
+            return ()
+        found: Found = ()
+        for it in options(reference):
+            found += self.variable(it) if type(it) is Variable else known(it)
+        return found
+
+    def variable(self, variable: Variable) -> Found:
+        resolver, receiver = self._resolver, variable.receiver
+        cls = receiver.cls if type(receiver) is Instance else receiver
+        if type(cls) is not Class:
+            return (Origin(channels.variable(variable.id)),)
+        value = resolver.read(variable)
+        if resolver.names.kind(variable.path, variable.name) == "property":
+            return self._result(value, variable.id)
+        if self.is_settled(value) and (
+            not known(value) or resolver.names.symbol(variable.path, variable.name).written
+        ):
+            return known(value)
+        name = variable.name.rpartition(".")[2]
+        homes = [channels.variable(it) for it in self.declaring(cls, name)]
+        if variable.id == f"{cls.id}.{name}":
+            homes.append(replaced(variable.id))
+        # What a container holds is in its place, and there under the right keys.
+        return tuple([it for it in known(value) if not it.within] + [Origin(it) for it in homes])
+
+    def declaring(self, cls: Class, name: str) -> list[str]:
+        """The ids of a member in a class and in each of its ancestors that has it too."""
+        kind = self._resolver.names.kind
+        return [
+            f"{it.id}.{name}"
+            for it in self._resolver.classes.mro(cls)
+            if type(it) is Class and kind(it.path, f"{it.name}.{name}")
+        ]
+
+    def _result(self, value: Value, function: str) -> Found:
+        if self.is_settled(value):
+            return known(value)
+        return (*known(value), Origin(channels.result(function)))
+
+    def _call(self, slot: int, call: facts.Call) -> Found:
+        frame = self._frame
+        callee, method = frame.value(call.function), frame.expression(call.function)
+        if type(frame.refer(call.function)) is Class and type(method) is not facts.Quoted:
+            return known(frame.value(slot), is_exact=True)
+        if type(callee) is Function:
+            return self._result(frame.value(slot), callee.id)
+        if type(callee) is External and callee.receiver is None:
+            return self._library(library.short(callee.name), call) or known(frame.value(slot))
+        is_own = callee is not None and type(callee) is not External
+        if type(method) is facts.Attribute and not is_own and (items := self._method(method, call)):
+            return items
+        if (
+            type(method) is facts.Call
+            and call.arguments
+            and frame.value(method.function) == External("functools.wraps")
+        ):
+            return self.of(call.arguments[0])
+        found = known(frame.value(slot))
+        if type(callee) is External:
+            return found
+        called = self.of(call.function)
+        results = [channels.result(it.held.id) for it in called if type(it.held) is Function]
+        made = [it.held for it in called if type(it.held) is Class and not (it.taken or it.within)]
+        return (
+            *found,
+            *(() if self.is_settled(frame.value(slot)) else map(Origin, results)),
+            *(Origin(Instance(it), is_exact=True) for it in made if not found),
+            *take(places(called), MADE),
+        )
+
+    def _method(self, method: facts.Attribute, call: facts.Call) -> Found:
+        """What a method of a builtin container gives."""
+        given = call.arguments
+        match method.name:
+            case "get" | "setdefault" | "pop" | "popleft":
+                key = self.key(given[0]) if given else ANY
+                return take(self.of(method.base), key) + self.of(given[1] if given[1:] else None)
+            case "values" | "copy":
+                return self._items(method.base)
+            case "items":
+                return wrap(wrap(take(self.of(method.base), ANY), "1"), ANY)
+        return ()
+
+    def _library(self, form: str, call: facts.Call) -> Found:
+        given = call.arguments
+        if form in _SAME_ITEMS:
+            return tuple([it for argument in given for it in self._items(argument)])
+        if form in _SAME_VALUE:
+            named = call.keywords if form == "dict" else ()
+            more = [it for name, value in named for it in wrap(self.of(value), f"'{name}")]
+            return (*self.of(given[0] if given else None), *more)
+        if not given:
+            return ()
+        match form:
+            case "cast" | "staticmethod":
+                return self.of(given[-1])
+            case "next":
+                return take(self.of(given[0]), ANY)
+            case "filter":
+                return self._items(given[-1])
+            case "enumerate":
+                return wrap(wrap(take(self.of(given[0]), ANY), "1"), ANY)
+            case "zip":
+                columns = [wrap(take(self.of(it), ANY), str(at)) for at, it in enumerate(given)]
+                return wrap([it for column in columns for it in column], ANY)
+            case "getattr" if len(given) > 1 and (name := self._method_name(given[1])):
+                default = self.of(given[2] if given[2:] else None)
+                if name.endswith(ANY) or self._frame.value(given[0]) is None:
+                    return take(self.with_subclasses(given[0]), f".{name}") + default
+        return ()
+
+    def with_subclasses(self, slot: Term) -> Found:
+        """`of`, and for an instance of a class that is only declared, those of its subclasses."""
+        found = self.of(slot)
+        return found + tuple([
+            Origin(channels.subclasses(it.held.cls.id))
+            for it in found
+            if type(it.held) is Instance
+            and type(it.held.cls) is Class
+            and not (it.is_exact or it.within or it.taken)
+        ])  # fmt: skip
+
+    def _method_name(self, slot: Term, *, is_lowered: bool = False) -> str | None:
+        """A name that is constant, or its constant start and a `*`."""
+        frame, term = self._frame, self._frame.expression(slot)
+        start = None
+        method = frame.expression(term.function) if type(term) is facts.Call else None
+        if type(method) is facts.Attribute and method.name == "lower":
+            name = None if is_lowered else self._method_name(method.base, is_lowered=True)
+            return name and name.lower()
+        if type(term) is facts.Literal:
+            return term.value if type(term.value) is str and term.value.isidentifier() else None
+        if type(term) is facts.Format and term.pieces:
+            start = frame.text(term.pieces[0])
+        elif type(term) is facts.Binary and term.operator == "+":
+            start = frame.text(term.left)
+        else:
+            template = term.left if type(term) is facts.Binary and term.operator == "%" else None
+            if type(method) is facts.Attribute and method.name == "format":
+                template = method.base
+            found = _PREFIX.fullmatch(frame.text(template) or "")
+            start = found[1] if found else None
+        # Underscores alone say too little: they start every private or special method.
+        return f"{start}{ANY}" if start and start.isidentifier() and start.strip("_") else None
+
+
+def places(found: Iterable[Origin]) -> Found:
+    return tuple([it for it in found if type(it.held) is str])
