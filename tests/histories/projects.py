@@ -13,6 +13,7 @@ POOLS = {
     "METHOD": ["run", "save"],
     "ROUTE": ["/x", "/y"],
     "SCRIPT": ["./a", "./b", "./lib", "./lib/a", "../a", "@/a", "@/lib", "lib"],
+    "LIBRARY": ["lodash", "lodash.f", "lodash.g"],
     "FOLDER": [".", "lib", "src"],
 }
 
@@ -44,6 +45,8 @@ PYTHON = [
     "item.part.<METHOD>()",
     "import os\nos.environ['<CLASS>']",
     "if __name__ == '__main__':\n    <FUNCTION>()",
+    "import click\n@click.command()\ndef <FUNCTION>():\n    <NAME>()",
+    "from celery import shared_task\n@shared_task\ndef <FUNCTION>():\n    <NAME>()",
     "PREFIX = '<ROUTE>'",
     "from <FROM> import PREFIX",
     "from fastapi import FastAPI\nrouter = FastAPI()",
@@ -82,6 +85,13 @@ TYPESCRIPT = [
     "export * from '<SCRIPT>';",
     "export { <NAME> as <NAME> } from '<SCRIPT>';",
     "export default <NAME>;",
+    "import { <FUNCTION> as item } from '<LIBRARY>';\nitem();",
+    "import router from '<LIBRARY>';\nrouter();",
+    "export const <FUNCTION> = () => <FUNCTION>();",
+    "export interface <CLASS> extends <CLASS> { <METHOD>(): <CLASS>; }",
+    "import express from 'express';\nexport const router = express.Router();",
+    "router.get('<ROUTE>', <FUNCTION>);",
+    "import { router as b } from '<SCRIPT>';\nrouter.use('<ROUTE>', b);",
     "export function <FUNCTION>(it: <CLASS>) { <FUNCTION>(); it.<METHOD>(); }",
     "export class <CLASS> extends <CLASS> { <METHOD>() { this.<METHOD>(); } }",
     "fetch('<ROUTE><ROUTE>');",
@@ -110,8 +120,17 @@ TSCONFIG = [
     '{"extends": "../tsconfig.json"}',
 ]
 PACKAGE = ['{"name": "lib", "main": "<SCRIPT>"}']
+IGNORE = ["<NAME>.py", "<FOLDER>/", "sub", "!a.py", "*.ts"]
+
+# What a name may be, as one definition.
+KINDS = {
+    ".py": ["def {}():\n    g()", "class {}:\n    def __init__(self):\n        g()", "{} = g"],
+    ".ts": ["export function {}() {{ g(); }}", "export class {} {{}}", "export const {} = 1;"],
+}
+DEFINITION = re.compile(r"(?:def|class|export (?:function|class|const)) (\w+)|(\w+) =")
 
 _TEMPLATES = {
+    ".gitignore": IGNORE, "pyvenv.cfg": ["home = /"],
     ".py": PYTHON, ".pyi": PYTHON, ".ts": TYPESCRIPT, ".js": JAVASCRIPT, ".md": MARKDOWN,
     ".toml": PYPROJECT, "tsconfig.json": TSCONFIG, "package.json": PACKAGE,
 }  # fmt: skip
@@ -123,7 +142,7 @@ PATHS = [
     *("pkg/models.py", "conftest.py", "pkg/test_a.py", "__init__.py", "pyproject.toml"),
     *("pkg/pyproject.toml", "README.md", "tsconfig.json", "web/tsconfig.json", "web/a.ts"),
     *("web/b.ts", "web/b.js", "web/lib.ts", "web/lib/a.ts", "web/lib/index.ts"),
-    "web/lib/package.json",
+    *("web/lib/package.json", ".gitignore", "pkg/.gitignore", "pkg/sub/pyvenv.cfg"),
 ]
 
 # Each file is a list of blocks. These start out well linked, and lack a few things.
@@ -162,6 +181,15 @@ STARTS = {
         "b.py": ["from a import item, router", "from pkg.a import A, g", "item.connect(g)"],
         "pkg/a.py": ["class A:\n    def run(self): ...", "def g(it: A):\n    it.run()"],
         "pkg/b.py": ["from b import *", "class B(A):\n    def run(self): router.send_task('f')"],
+    },
+    "workflows": {
+        "a.py": ["from b import f", "if __name__ == '__main__':\n    f()"],
+        "b.py": ["from pkg.a import A, g", "def f():\n    g()\n    A()"],
+        "pkg/a.py": ["def g():\n    f()", "class A: ...", "def f(): ..."],
+    },
+    "libraries": {
+        "web/a.ts": ["import { f as item } from 'lodash';\nitem();"],
+        "web/b.ts": ["import router from 'lodash.f';\nrouter();"],
     },
     "scripts": {
         "web/tsconfig.json": ['{"compilerOptions": {"paths": {"@/*": ["./*"]}}}'],

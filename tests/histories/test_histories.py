@@ -1,12 +1,14 @@
 """Any history of edits, questions and lost caches ends where a first build does.
 
-It is seeded and short by default. `RECON_LONG=1000` runs that many new histories, and prints the
-shortest that fails.
+Each runs either through an open engine, which hears of the edits as real events and is asked at
+once, or through a new one for each step. They are seeded and short by default. `RECON_LONG=1000`
+runs that many new histories of each sort, and prints the shortest that fails.
 """
 
 import os
 import re
 import shutil
+import signal
 import tempfile
 from pathlib import Path
 
@@ -23,13 +25,18 @@ from hypothesis.stateful import (
 )
 
 from recon_tasks.languages import Lookups
+from recon_tasks.query.export import plain
 from recon_tasks.stages import linking
+from recon_tasks.store.updating.outside import Outside
+from recon_tasks.store.updating.parts import Parts
+from recon_tasks.workspace.events import Events
+from tests.forked import before_writes, recon
 from tests.histories import projects
 from tests.sandbox import Sandbox
 
 LONG = int(os.environ.get("RECON_LONG") or 0)
 SETTINGS = settings(
-    max_examples=LONG or 8,
+    max_examples=LONG or 7,
     stateful_step_count=30 if LONG else 12,
     derandomize=not LONG,
     database=None,
@@ -38,15 +45,21 @@ SETTINGS = settings(
     suppress_health_check=list(HealthCheck),
 )
 CACHES = [".doit.db", ".ste/cache/store.db", ".ste/cache/artifacts", ".ste/cache", ".ste/state"]
+_LIMIT = Path("/proc/sys/fs/inotify/max_queued_events")
+QUEUE_LENGTH = int(_LIMIT.read_text()) if _LIMIT.exists() else 0
 
 has_files = precondition(lambda history: history.files)
 
 
 class History(RuleBasedStateMachine):
+    keep_open = False
+    starts = tuple(sorted(projects.STARTS))
+    steps = 0  # in all histories of this class
+
     def __init__(self):
         super().__init__()
         self.folder = Path(tempfile.mkdtemp())
-        self.sandbox = Sandbox(self.folder / "project")
+        self.sandbox = Sandbox(self.folder / "project", keep_open=self.keep_open)
         self.files = {}
         self.versions = []  # of `files`, after each step
         self.questions = 0  # steps left that end in a question and not in a build
@@ -61,15 +74,20 @@ class History(RuleBasedStateMachine):
             self.sandbox.delete(path)
         else:
             self.files[path] = blocks
-            self.sandbox.write({path: "".join(f"{block}\n" for block in blocks).encode()})
+            self.save(path, "".join(f"{block}\n" for block in blocks).encode())
+
+    def save(self, path, content):
+        self.sandbox.write({path: content})
 
     def pick(self, data):
         path = data.draw(st.sampled_from(sorted(self.files)))
         return path, self.files[path], data.draw(st.integers(0, len(self.files[path])))
 
-    @initialize(names=st.sets(st.sampled_from(sorted(projects.STARTS)), min_size=1, max_size=2))
-    def start(self, names):
-        for name in sorted(names):
+    @initialize(data=st.data())
+    def start(self, data):
+        for name in sorted(
+            data.draw(st.sets(st.sampled_from(self.starts), min_size=1, max_size=2))
+        ):
             for path, blocks in projects.STARTS[name].items():
                 self.put(path, self.files.get(path, []) + blocks)
 
@@ -101,6 +119,22 @@ class History(RuleBasedStateMachine):
             self.put(path, [re.sub(rf"(?<!\w){old}\b", new, block) for block in blocks])
 
     @has_files
+    @rule(data=st.data())
+    def change_kind(self, data):
+        """A name stays, and what uses it is not edited."""
+        found = [
+            (path, place, name[1] or name[2])
+            for path, blocks in sorted(self.files.items())
+            for place, name in enumerate(map(projects.DEFINITION.match, blocks))
+            if name and path[-3:] in projects.KINDS
+        ]
+        if found:
+            path, place, name = data.draw(st.sampled_from(found))
+            blocks = list(self.files[path])
+            blocks[place] = data.draw(st.sampled_from(projects.KINDS[path[-3:]])).format(name)
+            self.put(path, blocks)
+
+    @has_files
     @rule(data=st.data(), junk=st.sampled_from(["def (", "class", "'''", "  )", "<<<<<<< x", "\0"]))
     def break_syntax(self, data, junk):
         path, blocks, place = self.pick(data)
@@ -122,6 +156,11 @@ class History(RuleBasedStateMachine):
     @rule(old=st.sampled_from(projects.FOLDERS), new=st.sampled_from(projects.FOLDERS))
     def move_folder(self, old, new):
         moved = {path: it for path, it in self.files.items() if path.startswith(f"{old}/")}
+        if moved and not (new.startswith(f"{old}/") or (self.sandbox.root / new).exists()):
+            self.sandbox.move(old, new)
+            self.files = {path: it for path, it in self.files.items() if path not in moved}
+            self.files |= {new + path.removeprefix(old): it for path, it in moved.items()}
+            return
         for path in moved:
             self.put(path, None)
         for path, blocks in moved.items():
@@ -156,15 +195,16 @@ class History(RuleBasedStateMachine):
 
     @invariant()
     def equals_a_first_build(self):
+        type(self).steps += 1
         self.versions.append(dict(self.files))
         with tempfile.TemporaryDirectory() as folder:
-            first = Sandbox(Path(folder, "project"))
+            first = Sandbox(Path(folder, "project"), keep_open=False)
             first.write({path: (self.sandbox.root / path).read_bytes() for path in self.files})
             problems = first.build().problems
             assert not [it for it in problems if "plug-in failed" in it.message]
             if self.questions:
                 self.questions -= 1
-                self.sandbox.project.export()
+                assert plain(self.sandbox.project.export()) == first.export(), "the graphs differ"
             else:
                 assert self.sandbox.build().problems == problems
                 assert self.sandbox.state() == first.state(), "the slices differ"
@@ -172,8 +212,63 @@ class History(RuleBasedStateMachine):
             assert self.sandbox.export() == first.export(), "the graphs differ"
 
 
-def test_every_history_equals_a_first_build():
-    run_state_machine_as_test(History, settings=SETTINGS)
+class OpenHistory(History):
+    """Adds what only an engine that listens can get wrong."""
+
+    keep_open = True
+    way_to_save = "in place"
+
+    def save(self, path, content):
+        file = self.sandbox.root / path
+        if self.way_to_save == "by rename":
+            self.sandbox.write({f"{path}.tmp": content}).move(f"{path}.tmp", path)
+        elif self.way_to_save == "with a backup" and file.exists():
+            self.sandbox.move(path, f"{path}~")
+            self.sandbox.write({path: content}).delete(f"{path}~")
+        else:
+            super().save(path, content)
+
+    @rule(way=st.sampled_from(["in place", "by rename", "with a backup"]))
+    def change_editor(self, way):
+        self.way_to_save = way
+
+    @has_files
+    @rule(data=st.data())
+    def edit_after_a_burst(self, data):
+        """As at the end of a checkout of thousands of files: the system drops the last events."""
+        names = [self.sandbox.write({name: b""}).root / name for name in ("one.log", "two.log")]
+        for number in range(QUEUE_LENGTH + 1):
+            os.utime(names[number % 2])
+        self.add_block(data)
+
+    @has_files
+    @rule(data=st.data(), killed_at=st.none() | st.integers(0, 30), edits_again=st.booleans())
+    def build_in_another_process(self, data, killed_at, edits_again):
+        self.add_block(data)
+        kill = before_writes(lambda number, _: number == killed_at and os.killpg(0, signal.SIGKILL))
+        assert recon(self.sandbox, "build", prepare=kill, code=None).code in (0, -9)
+        if edits_again:
+            self.go_back(1, everything=True)
+
+    @rule(data=st.data(), removed=st.booleans())
+    def damage_an_output(self, data, removed):
+        paths = sorted(it for it in (self.sandbox.root / ".ste").rglob("*.*") if it.is_file())
+        if paths := [it for it in paths if it.suffix in (".yaml", ".facts")]:
+            path = paths[data.draw(st.integers(0, 200)) % len(paths)]
+            path.unlink() if removed else path.write_bytes(path.read_bytes() + b"# edited\n")
+
+
+@pytest.mark.parametrize("history", [History, OpenHistory])
+def test_every_history_equals_a_first_build(history):
+    run_state_machine_as_test(history, settings=SETTINGS)
+    print(f"{history.steps:,} steps")
+
+
+def assert_caught(history, *starts):
+    narrowed = type("Narrowed", (history,), {"starts": starts or history.starts})
+    search = settings(SETTINGS, max_examples=200, derandomize=True, phases=[Phase.generate])
+    with pytest.raises(AssertionError, match=r"the (slices|graphs) differ"):
+        run_state_machine_as_test(narrowed, settings=search)
 
 
 class ForgetfulLookups(Lookups):
@@ -195,6 +290,21 @@ class ForgetfulLookups(Lookups):
 
 def test_a_build_that_forgets_failed_lookups_is_caught(monkeypatch):
     monkeypatch.setattr(linking, "Lookups", ForgetfulLookups)
-    search = settings(SETTINGS, max_examples=100, derandomize=True, phases=[Phase.generate])
-    with pytest.raises(AssertionError, match=r"the (slices|graphs) differ"):
-        run_state_machine_as_test(History, settings=search)
+    assert_caught(History, "classes")
+
+
+def test_a_build_that_overlooks_a_change_of_kind_is_caught(monkeypatch):
+    finish = Parts.finish
+    monkeypatch.setattr(Parts, "finish", lambda parts: finish(parts) and set())
+    assert_caught(History, "workflows")
+
+
+def test_a_build_that_keeps_the_first_description_of_an_external_is_caught(monkeypatch):
+    monkeypatch.setattr(Outside, "_add_rival", lambda *_: None)
+    assert_caught(History, "libraries")
+
+
+@pytest.mark.skipif(not QUEUE_LENGTH, reason="needs inotify")
+def test_an_engine_that_overlooks_lost_events_is_caught(monkeypatch):
+    monkeypatch.setattr(Events, "lost", property(lambda _: False, lambda *_: None), raising=False)
+    assert_caught(OpenHistory, "classes")

@@ -215,3 +215,40 @@ def test_a_build_opens_no_network_connection(sandbox):
         sys.addaudithook(lambda event, _: event.startswith("socket.") and os._exit(9))
 
     recon(sandbox.write(APP), "build", prepare=forbid)
+
+
+def test_clean_waits_for_a_first_build_and_removes_all_of_it(sandbox):
+    pause = at(Parts, "finish", lambda: os.kill(os.getpid(), signal.SIGSTOP))
+    build = start_recon(sandbox.write(APP), "build", prepare=pause)
+    os.waitpid(build.pid, os.WUNTRACED)
+    clean = start_recon(sandbox, "clean")
+    until(lambda: "waiting" in clean.output()[1])
+    os.kill(build.pid, signal.SIGCONT)
+    build.wait()
+    clean.wait()
+    assert sorted(os.listdir(sandbox.root)) == ["app", "tool.py"]
+
+
+@pytest.mark.parametrize("from_the_end", range(1, 6))
+def test_a_build_that_starts_as_clean_ends_is_whole(built, tmp_path, from_the_end):
+    shutil.copytree(built.root, tmp_path / "copy")
+    count = before_writes(lambda number, _: print(number, file=sys.stderr))
+    last = int(recon(Sandbox(tmp_path / "copy"), "clean", prepare=count).err.split()[-1])
+    stop = before_writes(
+        lambda number, _: number == last + 1 - from_the_end and os.kill(os.getpid(), signal.SIGSTOP)
+    )
+    clean = start_recon(built, "clean", prepare=stop)
+    os.waitpid(clean.pid, os.WUNTRACED)
+    # It either waits for the lock, or has made a folder that `clean` might still remove.
+    made = before_writes(
+        lambda _, path: (
+            path.endswith(f"artifacts/{TEMPORARY}")
+            and (os.kill(clean.pid, signal.SIGCONT), print("writing", file=sys.stderr))
+        )
+    )
+    build = start_recon(built, "build", prepare=made)
+    until(lambda: build.output()[1])
+    os.kill(clean.pid, signal.SIGCONT)
+    build.wait()
+    clean.wait()
+    assert_current(built)
