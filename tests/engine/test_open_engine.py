@@ -71,7 +71,7 @@ def counting():
 @pytest.fixture(scope="module")
 def small_and_large(tmp_path_factory):
     sandboxes = []
-    for services in (3, 30):
+    for services in (5, 50):
         sandbox = Sandbox(tmp_path_factory.mktemp("counted") / "project")
         for name in (f"s{number}" for number in range(services)):
             sandbox.write({f"{name}/{p}": it.replace("SERVICE", name) for p, it in SERVICE.items()})

@@ -36,7 +36,7 @@ from tests.sandbox import Sandbox
 
 LONG = int(os.environ.get("RECON_LONG") or 0)
 SETTINGS = settings(
-    max_examples=LONG or 7,
+    max_examples=LONG or 6,
     stateful_step_count=30 if LONG else 12,
     derandomize=not LONG,
     database=None,
@@ -264,8 +264,12 @@ def test_every_history_equals_a_first_build(history):
     print(f"{history.steps:,} steps")
 
 
-def assert_caught(history, *starts):
-    narrowed = type("Narrowed", (history,), {"starts": starts or history.starts})
+def assert_caught(history, start, *rules):
+    """With only these rules, so that the search is short."""
+    others = {it.function.__name__: None for it in history.setup_state().rules}
+    narrowed = type("Narrowed", (history,), {"starts": (start,)} | others)
+    for name in rules:
+        delattr(narrowed, name)
     search = settings(SETTINGS, max_examples=200, derandomize=True, phases=[Phase.generate])
     with pytest.raises(AssertionError, match=r"the (slices|graphs) differ"):
         run_state_machine_as_test(narrowed, settings=search)
@@ -290,21 +294,21 @@ class ForgetfulLookups(Lookups):
 
 def test_a_build_that_forgets_failed_lookups_is_caught(monkeypatch):
     monkeypatch.setattr(linking, "Lookups", ForgetfulLookups)
-    assert_caught(History, "classes")
+    assert_caught(History, "classes", "move_file", "go_back", "delete_file")
 
 
 def test_a_build_that_overlooks_a_change_of_kind_is_caught(monkeypatch):
     finish = Parts.finish
     monkeypatch.setattr(Parts, "finish", lambda parts: finish(parts) and set())
-    assert_caught(History, "workflows")
+    assert_caught(History, "workflows", "change_kind", "add_block")
 
 
 def test_a_build_that_keeps_the_first_description_of_an_external_is_caught(monkeypatch):
     monkeypatch.setattr(Outside, "_add_rival", lambda *_: None)
-    assert_caught(History, "libraries")
+    assert_caught(History, "libraries", "move_file", "delete_file", "go_back")
 
 
 @pytest.mark.skipif(not QUEUE_LENGTH, reason="needs inotify")
 def test_an_engine_that_overlooks_lost_events_is_caught(monkeypatch):
     monkeypatch.setattr(Events, "lost", property(lambda _: False, lambda *_: None), raising=False)
-    assert_caught(OpenHistory, "classes")
+    assert_caught(OpenHistory, "classes", "edit_after_a_burst")
