@@ -28,9 +28,11 @@ if TYPE_CHECKING:
     from recon_tasks.query.find.search import SearchResults
     from recon_tasks.query.find.show import NodeReport
     from recon_tasks.query.find.workflows import Workflows
+    from recon_tasks.query.rules.breaches import RulesReport
     from recon_tasks.query.trace.chains import Chain
     from recon_tasks.query.trace.impact import Impact
     from recon_tasks.query.trace.neighbours import Neighbours
+    from recon_tasks.query.unused.sweep import Unused
 
 __version__ = "0.1.0"
 __all__ = [
@@ -57,10 +59,12 @@ __all__ = [
     "Problem",
     "Project",
     "ReconError",
+    "RulesReport",
     "SearchResults",
     "Status",
     "TargetError",
     "TargetNotFound",
+    "Unused",
     "UsageError",
     "Workflow",
     "Workflows",
@@ -90,10 +94,12 @@ _HOMES = {
     "Problem": "model",
     "Project": "project",
     "ReconError": "errors",
+    "RulesReport": "query.rules.breaches",
     "SearchResults": "query.find.search",
     "Status": "engine.status",
     "TargetError": "query.errors",
     "TargetNotFound": "query.errors",
+    "Unused": "query.unused.sweep",
     "UsageError": "errors",
     "Workflow": "knowledge.workflows",
     "Workflows": "query.find.workflows",

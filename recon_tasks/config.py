@@ -8,6 +8,7 @@ from recon_tasks.errors import UsageError
 
 HOME = ".ste"
 RECORD = ".doit.db"
+KNOWN_BREACHES = "recon-breaches.jsonl"
 
 
 class Settings(NamedTuple):
@@ -17,6 +18,7 @@ class Settings(NamedTuple):
     exclude: tuple[str, ...] = ()
     import_roots: tuple[str, ...] = ()
     max_file_size: int = 5_000_000
+    line_numbers: bool = True
 
 
 class Layout(NamedTuple):
@@ -63,18 +65,24 @@ def find_root(root: str | os.PathLike[str] | None) -> str:
 
 
 def load_settings(root: str) -> Settings:
-    """Read `recon.toml` if there is one, else `[tool.recon]`."""
+    """All but the rules, which change no build."""
+    table, place = settings_table(root)
+    return _check({key: value for key, value in table.items() if key != "rules"}, place)
+
+
+def settings_table(root: str) -> tuple[dict[str, Any], str]:
+    """That of `recon.toml` if there is one, else `[tool.recon]`; and its place, for messages."""
     if (text := _read(root, "recon.toml")) is not None:
         table = _parse(text, "recon.toml")
         if list(table) == ["tool"]:  # pasted from a pyproject.toml
             table = _tool_table(table, "recon.toml", table)
-        return _check(table, "recon.toml")
+        return table, "recon.toml"
     text = _read(root, "pyproject.toml")
     # A pyproject.toml without our table is only a source: a fault in it is that file's problem.
     if text is None or not _mentions_recon(text):
-        return Settings()
+        return {}, "the settings"
     table = _tool_table(_parse(text, "pyproject.toml"), "pyproject.toml", {})
-    return _check(table, "[tool.recon] in pyproject.toml")
+    return table, "[tool.recon] in pyproject.toml"
 
 
 def _mentions_recon(text: str) -> bool:
@@ -123,11 +131,16 @@ def _check(table: dict[str, Any], place: str) -> Settings:
     for key, value in table.items():
         field = key.replace("-", "_")
         if field not in Settings._fields:
-            known = ", ".join(Settings._fields)
+            known = ", ".join([*Settings._fields, "rules"])
             raise UsageError(f"unknown setting `{key}` in {place}; the settings are {known}")
         if field == "max_file_size":
             if type(value) is not int or value < 1:
                 raise UsageError(f"`{key}` in {place} must be a number of bytes, like 5_000_000")
+            values[field] = value
+            continue
+        if field == "line_numbers":
+            if type(value) is not bool:
+                raise UsageError(f"`{key}` in {place} must be true or false")
             values[field] = value
             continue
         if not isinstance(value, list) or not all(isinstance(item, str) for item in value):
@@ -136,10 +149,15 @@ def _check(table: dict[str, Any], place: str) -> Settings:
             raise UsageError(f"`{key}` in {place} is not UTF-8; save the file as UTF-8")
         if field == "import_roots":
             value = [_folder(item, f"`{key}` in {place}") for item in value]
-        else:  # to git, `./src` matches nothing, which nobody means
-            value = [re.sub(r"^(!?)\./(?=.)", r"\1/", item) for item in value]
+        else:
+            value = map(as_pattern, value)
         values[field] = tuple(value)
     return Settings(**values)
+
+
+def as_pattern(text: str) -> str:
+    """To git, `./src` matches nothing, which nobody means."""
+    return re.sub(r"^(!?)\./(?=.)", r"\1/", text)
 
 
 def _folder(path: str, place: str) -> str:

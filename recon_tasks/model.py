@@ -75,6 +75,7 @@ class Details(TypedDict, total=False):
     framework: str
     handler: str | None  # an id
     parameters: list[Parameter]
+    required_parameters: list[str]  # names, of those outside the path; only if there are any
     request_models: list[str]  # ids
     response_models: list[str]  # ids
     guards: list[str]  # ids, or names as written where they do not resolve

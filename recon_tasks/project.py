@@ -10,7 +10,12 @@ from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
 from recon_tasks.commands import Names
-from recon_tasks.commands.describing import DiffRequest, OverviewRequest, WorkflowsRequest
+from recon_tasks.commands.describing import (
+    DiffRequest,
+    OverviewRequest,
+    UnusedRequest,
+    WorkflowsRequest,
+)
 from recon_tasks.commands.finding import (
     ContextRequest,
     EndpointsRequest,
@@ -18,6 +23,7 @@ from recon_tasks.commands.finding import (
     SearchRequest,
     ShowRequest,
 )
+from recon_tasks.commands.rules import RulesRequest
 from recon_tasks.commands.tracing import Direction, ImpactRequest, NeighboursRequest, PathRequest
 from recon_tasks.commands.views import DrawRequest, ExportRequest, Page, ViewRequest
 from recon_tasks.config import HOME, Layout, find_root
@@ -42,9 +48,11 @@ if TYPE_CHECKING:
     from recon_tasks.query.find.search import SearchResults
     from recon_tasks.query.find.show import NodeReport
     from recon_tasks.query.find.workflows import Workflows
+    from recon_tasks.query.rules.breaches import RulesReport
     from recon_tasks.query.trace.chains import Chain
     from recon_tasks.query.trace.impact import Impact
     from recon_tasks.query.trace.neighbours import Neighbours
+    from recon_tasks.query.unused.sweep import Unused
 
 
 class Project:
@@ -273,12 +281,23 @@ class Project:
         """Packages, layers, cycles and entry points, and the languages that recon did not read."""
         return OverviewRequest().answer(self._engine)
 
-    def diff(self, old: str = DiffRequest.old, new: str | None = None) -> Diff:
+    def diff(
+        self, old: str = DiffRequest.old, new: str | None = None, *, review: bool = False
+    ) -> Diff:
         """What changed in the graph from the revision `old` to `new`, or to the work tree.
 
-        `old` may also be a range: `A..B`, or `A...B` to start from where B left A.
+        `old` may also be a range: `A..B`, or `A...B` to start from where B left A. A `review`
+        adds the rules that the change breaks and, against the work tree, what it reaches.
         """
-        return DiffRequest(old=old, new=new).answer(self._engine)
+        return DiffRequest(old=old, new=new, review=review).answer(self._engine)
+
+    def rules(self, *, accept: bool = False) -> RulesReport:
+        """The breaches of the settings' rules. With `accept`, record them all as known."""
+        return RulesRequest(accept=accept).answer(self._engine)
+
+    def unused(self, *, limit: int = 0) -> Unused:
+        """The files and definitions that nothing reaches, and apart those that only tests do."""
+        return UnusedRequest(limit=limit).answer(self._engine)
 
     def export(
         self, target: str | None = None, *, depth: int | None = None, kind: Names = ()

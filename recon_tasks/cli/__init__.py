@@ -42,6 +42,8 @@ COMMANDS = {
     "workflows": ("knowledge", "list the entry points, or follow the calls from one"),
     "overview": ("knowledge", "describe the packages, layers and cycles"),
     "diff": ("diff", "say what a change did to the graph"),
+    "rules": ("rules", "check the architecture's rules"),
+    "unused": ("unused", "list the code that nothing reaches"),
     "export": ("views", "print the graph as JSON, DOT or Mermaid"),
     "view": ("views", "write the graph as one HTML page to explore"),
     "mcp": ("serving", "serve the graph to coding agents over stdio"),

@@ -3,7 +3,7 @@
 import os
 from typing import NamedTuple
 
-from recon_tasks.config import RECORD, Layout
+from recon_tasks.config import RECORD, Layout, settings_table
 from recon_tasks.sources.patterns import Patterns
 from recon_tasks.workspace.guards import explained_failures
 
@@ -20,12 +20,16 @@ class InitReport(NamedTuple):
 
 def init(layout: Layout) -> InitReport:
     with explained_failures(layout):
+        offers_quiet = "line_numbers" not in settings_table(layout.root)[0]
         steps = {
             name: step(os.path.join(layout.root, name))
             for name, step in (("dodo.py", _dodo), (".gitignore", _ignore_line))
         }
     written = tuple(name for name, (wrote, _) in steps.items() if wrote)
-    return InitReport(written, tuple(message for _, message in steps.values()))
+    messages = [message for _, message in steps.values()]
+    if offers_quiet:
+        messages.append("to commit .ste/state/, put `line_numbers = false` in recon.toml")
+    return InitReport(written, tuple(messages))
 
 
 def _dodo(path: str) -> tuple[bool, str]:

@@ -29,22 +29,23 @@ class Content(NamedTuple):
 class SourceView:
     """One file's nodes, with what starts at each."""
 
-    def __init__(self, store: Store, file: File) -> None:
-        self.store = store
+    def __init__(self, store: Store, file: File, line_numbers: bool) -> None:
+        self.store, self.line_numbers = store, line_numbers
         self.graph = Graph(store)
         own = self.graph.file(file.path)
         self.nodes, self.edges = own.nodes, own.edges_by_source
         self.unresolved = own.unresolved_by_source
 
 
-def render_slices(store: Store, file: File) -> Iterator[tuple[str, bytes]]:
+def render_slices(store: Store, file: File, line_numbers: bool) -> Iterator[tuple[str, bytes]]:
     """Each slice that `file` owns, after its path under `.ste/state/`."""
     stored = Slices(store).of_file(file.number)
     if not stored:
         return
-    view = SourceView(store, file)
+    view = SourceView(store, file, line_numbers)
     for item in stored:
         tags, (line, end_line), element = ELEMENTS[item.type](view, item)
+        lines = {"line": line, "end_line": end_line} if line_numbers else {}
         document = {
             "_slice": {
                 "id": item.id,
@@ -57,7 +58,7 @@ def render_slices(store: Store, file: File) -> Iterator[tuple[str, bytes]]:
             },
             "element": element,
             "provenance": Inline(
-                file=file.path, line=line, end_line=end_line, language=file.language
+                file=file.path, **lines, language=file.language, extractor=f"recon-{file.language}"
             ),
         }
         yield slice_path(item.type, item.id), to_yaml(document)
@@ -85,7 +86,8 @@ def _module(view: SourceView, item: StoredSlice) -> Content:
     element["imports"] = []
     _add_edges(element, view, module)
     symbols = [node for node in view.nodes.values() if node.kind not in ("module", "endpoint")]
-    symbols.sort(key=lambda node: (node.line or 0, node.id))
+    # By name alone, a moved definition changes nothing and branches seldom add at one place.
+    symbols.sort(key=lambda node: ((node.line or 0) * view.line_numbers, node.id))
     element["symbols"] = [_symbol(view, node, module.tags) for node in symbols]
     return _content(module, element)
 
@@ -96,7 +98,8 @@ def _symbol(view: SourceView, node: Node, module_tags: tuple[str, ...]) -> Eleme
         symbol["type"] = node.signature[2:]
     elif node.signature:
         symbol["signature"] = node.signature
-    symbol["lines"] = node.line, node.end_line
+    if view.line_numbers:
+        symbol["lines"] = node.line, node.end_line
     if node.tags != module_tags and (tags := tuple(t for t in node.tags if t not in module_tags)):
         symbol["tags"] = tags
     _add_docstring(symbol, node)

@@ -73,7 +73,7 @@ def _due_pages(workspace: Workspace) -> dict[str, str]:
 def _renderer(context: JobContext, store: Store) -> Callable[[File], list[tuple[str, bytes]]]:
     from recon_tasks.slices.render import render_slices
 
-    return lambda file: list(render_slices(store, file))
+    return lambda file: list(render_slices(store, file, context.settings.line_numbers))
 
 
 class _Writer:

@@ -5,10 +5,17 @@ from typing import NamedTuple
 
 from recon_tasks.knowledge.markup import code
 from recon_tasks.model import SEPARATOR
-from recon_tasks.query.diff.results import Diff, Difference, NewCycle, NodeChange
-from recon_tasks.text import printable
+from recon_tasks.query.diff.results import ApiBreak, Diff, Difference, NewCycle, NodeChange
+from recon_tasks.query.rules.breaches import Breach
+from recon_tasks.text import Located, name_in, printable
 
 _SIGNS = {"added": "+", "removed": "-", "moved": ">", "modified": "~"}
+_BREAKS = {
+    "route": "the route is gone",
+    "response_field": "the response field {} is gone",
+    "required_parameter": "the parameter {} is now required",
+    "guard": "the guard {} is gone",
+}
 _DETAILS_SHOWN = 8
 
 
@@ -66,6 +73,11 @@ def _sections(answer: Diff) -> dict[str, list[_Entry]]:
             for it in answer.broken
         ],
         "New import cycles": [_Entry("!", _cycle(cycle)) for cycle in answer.cycles],
+        "Breaks for the API's clients": [
+            _Entry("!", f"{it.name}: {_BREAKS[it.aspect].format(it.subject)}", _at(it))
+            for it in answer.api
+        ],
+        "Broken rules": [_Entry("!", f"{it.rule}: {it.reason}", _at(it)) for it in answer.rules],
         "Endpoints": list(map(_entry, answer.endpoints)),
         "Entities": list(map(_entry, answer.entities)),
         "Package dependencies": [
@@ -73,7 +85,14 @@ def _sections(answer: Diff) -> dict[str, list[_Entry]]:
         ],
         "Symbols": list(map(_entry, _outermost(answer.symbols))),
     }
+    for key in ("endpoints", "pages", "tests") if answer.impact else ():
+        reached = getattr(answer.impact, key, ())
+        sections[f"Reached {key}"] = [_Entry("*", name_in(it.id), _at(it)) for it in reached]
     return {title: entries for title, entries in sections.items() if entries}
+
+
+def _at(item: ApiBreak | Breach | Located) -> str:
+    return f"{item.file}:{item.line}"
 
 
 def _cycle(cycle: NewCycle) -> str:

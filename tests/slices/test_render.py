@@ -27,7 +27,7 @@ def test_every_slice_has_the_shape_and_lies_where_its_id_says(state, slices):
         head = it["_slice"]
         assert list(it) == ["_slice", "element", "provenance"]
         assert " ".join(head) == "id domain type source_files references referenced_by tags"
-        assert list(it["provenance"]) == ["file", "line", "end_line", "language"]
+        assert list(it["provenance"]) == ["file", "line", "end_line", "language", "extractor"]
         assert path == slice_path(head["type"], head["id"])
         assert head["source_files"] == [it["provenance"]["file"]]
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from recon_tasks.knowledge.dependencies import Cycle, dependencies_of, module_cycles, package_cycles
 from recon_tasks.knowledge.packages import Packaging, divide, set_aside
 from recon_tasks.knowledge.profiles import IMPORT_KINDS, profiles_of
+from recon_tasks.query.diff.clients import api_breaks
 from recon_tasks.query.diff.nodes import Comparison, Side
 from recon_tasks.query.diff.results import DependencyChange, Diff, NewCycle
 from recon_tasks.store.graph.changes import differing_files
@@ -26,6 +27,7 @@ def compare(old: Graph, new: Graph, commits: tuple[str, str | None]) -> Diff:
         nodes.entities(),
         tuple(dependencies),
         nodes.symbols(),
+        api_breaks(old, new, nodes.now) if paths else (),
     )
 
 

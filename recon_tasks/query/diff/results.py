@@ -2,6 +2,9 @@
 
 from typing import Literal, NamedTuple
 
+from recon_tasks.query.rules.breaches import Breach
+from recon_tasks.query.trace.impact import Impact
+
 
 class Difference(NamedTuple):
     """One thing about a node that changed. `old` is None if it is new, `new` if it is gone."""
@@ -50,6 +53,17 @@ class BrokenReference(NamedTuple):
     lines: tuple[int, ...]
 
 
+class ApiBreak(NamedTuple):
+    """A change to an endpoint that its clients, or those who guard it, must know of."""
+
+    aspect: str  # a route, response_field or guard that is gone, or a new required_parameter
+    subject: str  # the field's path, the guard or the parameter
+    id: str  # of the endpoint
+    name: str
+    file: str
+    line: int
+
+
 class Diff(NamedTuple):
     """What a change did to the graph. Each list is sorted."""
 
@@ -61,3 +75,6 @@ class Diff(NamedTuple):
     entities: tuple[NodeChange, ...]
     dependencies: tuple[DependencyChange, ...]
     symbols: tuple[NodeChange, ...]
+    api: tuple[ApiBreak, ...] = ()
+    rules: tuple[Breach, ...] = ()  # in a review: the breaches that are neither old nor known
+    impact: Impact | None = None  # in a review of the work tree

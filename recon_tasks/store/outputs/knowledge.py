@@ -40,7 +40,8 @@ class Extracts:
 
     def _has_slice(self, file: int, condition: str) -> bool:
         """The slices' rows answer this without decoding the file's nodes."""
-        sql = f"SELECT 1 FROM slices WHERE part BETWEEN ? AND ? AND {condition} LIMIT 1"
+        rows = "slices INDEXED BY slices_by_part"  # by type, it would scan all files
+        sql = f"SELECT 1 FROM {rows} WHERE part BETWEEN ? AND ? AND {condition} LIMIT 1"
         span = file * PASSES, (file + 1) * PASSES - 1
         return self._db.execute(sql, span).fetchone() is not None
 

@@ -61,6 +61,9 @@ class Placed(Struct):
             response_models=list(action.responses),
             guards=list(needs.guards),
         )
+        outside_path = {it["name"] for it in parameters if it["location"] != "path"}
+        if required := [name for name in needs.required if name in outside_path]:
+            details["required_parameters"] = required
         name, where = f"{action.method} {path}", (file, route.line, route.end_line, file)
         tags = ("test",) * is_test + ("unmounted",) * (not self.place.is_mounted)
         return Node(

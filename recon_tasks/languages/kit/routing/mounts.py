@@ -37,12 +37,14 @@ class Needs(Struct, array_like=True, frozen=True):
     guards: tuple[str, ...] = ()
     parameters: tuple[tuple[str, str, str], ...] = ()  # no location: the path if it is there
     models: tuple[str, ...] = ()
+    required: tuple[str, ...] = ()  # names of parameters
 
     def __add__(self, other: "Needs") -> "Needs":
         return Needs(
             tuple(dict.fromkeys(self.guards + other.guards)),
             tuple(dict.fromkeys(self.parameters + other.parameters)),
             tuple(dict.fromkeys(self.models + other.models)),
+            tuple(dict.fromkeys(self.required + other.required)),
         )
 
 

@@ -67,7 +67,7 @@ class _Signatures:
             value = file.member(value, "__call__")
         with file.limits as within_limits:
             inner = self.of(value) if within_limits else NOTHING
-        return Needs((guard(file, snippet),), inner.parameters, inner.models)
+        return Needs((guard(file, snippet),), inner.parameters, inner.models, inner.required)
 
     def of(self, value: Value, supplied: int = 0) -> Needs:
         names = self._file.names
@@ -136,4 +136,16 @@ class _Signatures:
         if not location and (models or is_upload or annotation.is_collection):
             location = "body"
         name = alias or (name.replace("_", "-") if location == "header" else name)
-        return Needs((), ((name, location, plain_type(parameter.written)),), models)
+        required = (name,) if not models and self._is_required(path, parameter) else ()
+        return Needs((), ((name, location, plain_type(parameter.written)),), models, required)
+
+    def _is_required(self, path: str, parameter: facts.Parameter) -> bool:
+        """It has no default, or a marker such as `Query()` that gives none."""
+        file = self._file
+        marker = file.made(Snippet(path, parameter.default))
+        if not (marker and file.is_a(marker.callee, *_LOCATIONS, "pydantic.Field")):
+            return not parameter.has_default
+        default = marker.argument(0, "default") or marker.keyword("default_factory")
+        value = file.value(default)
+        term = value.term if isinstance(value, Snippet) else None
+        return default is None or (isinstance(term, facts.Literal) and term.type == "ellipsis")

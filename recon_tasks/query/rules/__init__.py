@@ -1,0 +1,1 @@
+"""Hold the graph against the `[[rules]]` of the settings. Internal."""

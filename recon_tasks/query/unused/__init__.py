@@ -1,0 +1,1 @@
+"""Find the code that nothing reaches. Internal."""

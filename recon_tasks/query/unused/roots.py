@@ -1,0 +1,78 @@
+"""What is used with no edge to show it: entry points, public names and hooks. Internal."""
+
+from collections.abc import Iterable, Iterator
+
+from recon_tasks.knowledge.conventions import conventions_of, copied_folder, is_constructor
+from recon_tasks.model import Node, path_of
+from recon_tasks.store.graph.view import Graph
+
+_PLAIN_DECORATORS = {"property", "static", "classmethod", "abstract"}
+
+
+def entry_points(graph: Graph) -> Iterator[str]:
+    yield from (node.id for node in graph.endpoints() if "test" not in node.tags)
+    for path, entry in graph.entry_points():
+        if (node := graph.node(entry.target)) and "test" not in node.tags:
+            yield from (path, entry.target)
+
+
+def public_names(graph: Graph, modules: Iterable[Node]) -> Iterator[str]:
+    """What a package's front file defines or imports, with the public members of that."""
+    for module in modules:
+        if not conventions_of(module.id).is_front(module.id.rpartition("/")[2]):
+            continue
+        offered = [module.id, *(it.target for it in graph.edges_from(module.id, "imports"))]
+        while offered:
+            yield (id := offered.pop())
+            members = graph.file(path_of(id)).members.get(id, ())
+            offered += (it.id for it in members if not it.name.startswith("_"))
+
+
+def goes_with_parent(graph: Graph, node: Node) -> bool:
+    """Whether it is no use to ask about it apart from what holds it."""
+    if (parent := graph.node(node.parent or "")) is None:
+        return False
+    if parent.kind == "module":
+        return node.kind not in ("class", "function") or node.name.startswith("__")
+    if parent.kind == "class" and node.kind == "method":
+        return is_constructor(node.id) or conventions_of(node.id).is_implicit(node)
+    return True
+
+
+def is_hook(graph: Graph, node: Node) -> bool:
+    """Whether a library or a registry may hold it or call it by its name."""
+    details = node.details or {}
+    if len(details.get("decorators", ())) > len(_PLAIN_DECORATORS.intersection(node.tags)):
+        return True
+    if node.kind == "class":
+        is_record = "entity" in details and not details["entity"]["table"]
+        return not is_record and any(_bases(graph, node.id))
+    return node.kind == "method" and _has_outside_base(graph, node.parent or "")
+
+
+def _bases(graph: Graph, id: str) -> Iterator[str]:
+    idle = conventions_of(id).idle_bases
+    for edge in graph.edges_from(id, "inherits"):
+        if not ((base := graph.node(edge.target)) and base.qualname.startswith(idle)):
+            yield edge.target
+    yield from (it.name for it in graph.unresolved_from(id) if it.kind == "inherits")
+
+
+def _has_outside_base(graph: Graph, id: str) -> bool:
+    """A mixin counts the bases of the classes that it is mixed into."""
+    pending = [id, *(edge.source for edge in graph.edges_to(id, "inherits"))]
+    seen = set(pending)
+    while pending:
+        node = graph.node(pending.pop())
+        if node is None or node.file is None:
+            return True
+        pending += (new := set(_bases(graph, node.id)) - seen)
+        seen |= new
+    return False
+
+
+def is_not_ours(module: Node) -> bool:
+    """A copy, a stub or a tool's file, from which nobody would remove a definition."""
+    conventions, path = conventions_of(module.id), module.id
+    is_tool = conventions.is_tool_file(path.rpartition("/")[2]) or conventions.is_launcher(path)
+    return is_tool or conventions.is_stub(path) or copied_folder(path) is not None
