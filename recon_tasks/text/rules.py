@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from urllib.parse import quote
 
-from recon_tasks import __version__
 from recon_tasks.config import KNOWN_BREACHES
 from recon_tasks.query.rules.breaches import Breach, RulesReport, shown
 from recon_tasks.text import Audience, counted, printable
@@ -65,7 +64,7 @@ def sarif(report: RulesReport, audience: Audience) -> dict[str, object]:
         }
         for it in report.breaches
     ]
-    driver = {"name": "recon", "version": __version__, "rules": [{"id": it} for it in report.rules]}
+    driver = {"name": "recon", "rules": [{"id": it} for it in report.rules]}
     return {"version": "2.1.0", "runs": [{"tool": {"driver": driver}, "results": results}]}
 
 
