@@ -48,6 +48,9 @@ def connect(path: str, access: Access) -> sqlite3.Connection:
         if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_READONLY_ROLLBACK:
             return _rolled_back(path)
         raise
+    except UnicodeDecodeError as error:  # SQLite's message quotes the damaged schema
+        db.close()
+        raise DatabaseError("malformed database schema") from error
     return db
 
 
