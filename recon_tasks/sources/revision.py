@@ -94,7 +94,7 @@ class Revision:
 
     def fetched(self, blobs: Mapping[str, Blob]) -> dict[str, Blob]:
         """The same with their sizes. A partial clone gets those that it lacks in one request."""
-        sizes = {}
+        sizes: dict[str, int] = {}
         for folder, commit in self.repositories.values():
             if ids := {blob.id for blob in blobs.values() if blob.repository == folder}:
                 _fetch(folder, commit, ids)

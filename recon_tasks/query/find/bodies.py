@@ -115,7 +115,11 @@ class BodySearch:
         owned = owners(self._graph.nodes_in(path), lines)
         runs = list(map(runs_in, lines))
         stems = self._vocabulary.stems({run for line in runs for run in line})
-        sought = {run: [it for it in stems[run] if it in self._meanings] for run in stems}
+        sought = {
+            run: [it for it in each if it in self._meanings]
+            for run, each in stems.items()
+            if not self._meanings.keys().isdisjoint(each)
+        }
         quoted = quotations.lines_in(lines)
         sizes: Counter[str] = Counter()
         counts: dict[str, Counter[str]] = {}
@@ -123,8 +127,8 @@ class BodySearch:
         for number, line in enumerate(runs, 1):
             node = owned.get(number, module)
             sizes[node.id] += len(line)
-            found = [stem for run in line for stem in sought[run]]
-            if found or number in quoted:
+            if number in quoted or not sought.keys().isdisjoint(line):
+                found = [stem for run in line for stem in sought.get(run, ())]
                 counts.setdefault(node.id, Counter()).update(found)
                 fit = quoted.get(number, 0), self._score(dict.fromkeys(found, 1), 1), -number, node
                 best[node.id] = max(best.get(node.id, fit), fit, key=lambda it: it[:3])

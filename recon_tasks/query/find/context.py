@@ -96,7 +96,7 @@ def context(
             left = room - sum(tokens_in(f"{_markdown(it)}\n\n") for it in taken)
     text = "\n\n".join(map(_markdown, taken))
     chains: list[tuple[Place, ...]] = []
-    for chain in joining(graph, [node for it in taken if (node := graph.node(it.id))]):
+    for chain in joining(graph, [shown for it in taken if (shown := graph.node(it.id))]):
         longer = f"{text}\n\n{_chain_line(chain)}"
         if tokens_in(f"{longer}\n") <= budget:
             text = longer
@@ -144,7 +144,7 @@ def _candidates(graph: Graph, found: Ranking, only: Filter) -> list[Node]:
     handlers = [it.target for node in exact for it in graph.edges_from(node.id, "handled_by")]
     first = [node.id for node in exact] + ([] if any(only) else handlers)
     ids = dict.fromkeys([*first, *_spread(scores)])
-    return [node for id in ids if (node := graph.node(id)) and node.file]
+    return [chosen for id in ids if (chosen := graph.node(id)) and chosen.file]
 
 
 def _spread(scores: Mapping[str, float]) -> list[str]:

@@ -107,6 +107,8 @@ def _strings(lines: Sequence[str]) -> Iterator[tuple[int, str]]:
     """What stands between quotes. A string that goes on in the next line also comes joined."""
     start, parts = 0, list[str]()
     for number, line in enumerate([*lines, ""], 1):
+        if not (parts or '"' in line or "'" in line or "`" in line):
+            continue
         texts = [text for _, text in _STRING.findall(line[:_LONGEST]) if text]
         yield from ((number, text) for text in texts)
         if parts and texts and _STRING.match(line[:_LONGEST].lstrip(" \t+frbu")):
