@@ -96,6 +96,10 @@ TYPESCRIPT = [
     "export class <CLASS> extends <CLASS> { <METHOD>() { this.<METHOD>(); } }",
     "fetch('<ROUTE><ROUTE>');",
     "fetch('<ROUTE>');",
+    "export function <FUNCTION>(it) { if (it instanceof <CLASS>) it.<METHOD>(); }",
+    "import { defineStore } from 'pinia';\n"
+    "export const <FUNCTION> = defineStore('s', { actions: { <METHOD>() {} } });",
+    "<FUNCTION>().<METHOD>();",
     "import.meta.glob('<SCRIPT>/**/*.ts');",
     "import { Controller, Get } from '@nestjs/common';\n"
     "@Controller('<ROUTE>') export class <CLASS> extends <CLASS> { @Get('<ROUTE>') run() {} }",

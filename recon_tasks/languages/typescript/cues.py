@@ -21,6 +21,7 @@ class Cues(NamedTuple):
     plugins: frozenset[str] = frozenset()  # callees whose first argument is given a router
     decorators: frozenset[str] = frozenset()  # names of those whose arguments are declared
     wrappers: frozenset[Imported] = frozenset()  # functions that stand for their first argument
+    stores: frozenset[Imported] = frozenset()  # functions that are given an object of actions
     loaders: frozenset[Imported] = frozenset()  # `f(() => import("x"))` is the default of "x"
 
 

@@ -12,6 +12,8 @@ from typing import Final, TypeAlias
 from msgspec import Struct
 
 SPREAD: Final = "..."
+INSTANCE_OF: Final = "<instanceof>"
+TYPE_GUARD: Final = "<guard>"
 
 
 class Frozen(Struct, array_like=True, frozen=True, cache_hash=True, gc=False):
@@ -132,6 +134,15 @@ class Lambda(Frozen, frozen=True, tag=19):
     signature: Signature
 
 
+class Narrowed(Frozen, frozen=True, tag=30):
+    """A receiver, at a place where the outcome of a test of it is known."""
+
+    subject: Form
+    test: str  # INSTANCE_OF, TYPE_GUARD, or the name of the member that is compared
+    against: tuple[Term, ...]  # the class, the function, or the values that the member may have
+    holds: bool
+
+
 class Signature(Frozen, frozen=True):
     """One way to call a function."""
 
@@ -140,6 +151,7 @@ class Signature(Frozen, frozen=True):
     required: int
     variadic: bool
     returns: Term
+    predicate: Term = None  # the `T` of `first is T`
 
 
 Name: TypeAlias = Declared | Imported | Free | Member
@@ -147,6 +159,6 @@ Name: TypeAlias = Declared | Imported | Free | Member
 
 Form: TypeAlias = (
     Name | Call | New | Await | Item | Each | Template | Argument | Parameter | Super | Self
-    | Typed | OneOf | AllOf | Entries | Items | Lambda
+    | Typed | OneOf | AllOf | Entries | Items | Lambda | Narrowed
 )  # fmt: skip
 Term: TypeAlias = Form | None

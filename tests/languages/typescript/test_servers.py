@@ -24,7 +24,7 @@ def respelled(route):
     return re.sub(r"(?<! )/$", "", route)
 
 
-@pytest.mark.parametrize("name", ["nest", "fastify", "hono"])
+@pytest.mark.parametrize("name", ["nest", "fastify", "hono", "next"])
 def test_routes_equal_the_framework_s(sandbox, name):
     endpoints = [node for node in built(sandbox, name) if node["kind"] == "endpoint"]
     assert {node["name"] for node in endpoints} == set(map(respelled, recorded(name)))

@@ -8,6 +8,7 @@ from recon_tasks.languages.typescript.extraction.outline import Extent
 from recon_tasks.languages.typescript.extraction.patterns import bind, is_load, targets
 from recon_tasks.languages.typescript.extraction.scopes import Definition, Lazy, Scope, This
 from recon_tasks.languages.typescript.extraction.signatures import declared_type, header
+from recon_tasks.languages.typescript.extraction.stores import define_store
 from recon_tasks.languages.typescript.extraction.syntax import (
     FUNCTIONS,
     arguments_of,
@@ -89,6 +90,8 @@ def define_value(
     if plain is not None and plain.type == "object" and not definition.values:
         definition.is_object = True
         walker.outline.defined[plain.id] = definition
+    elif plain is not None and plain.type == "call_expression":
+        define_store(walker.outline, definition, plain, scope)
     if value is not None:
         definition.values.append(Lazy(value, inner))
         walker.visit(value, inner)

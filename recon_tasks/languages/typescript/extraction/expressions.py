@@ -8,6 +8,7 @@ from recon_tasks.languages.kit.syntax import children_of
 from recon_tasks.languages.typescript import terms
 from recon_tasks.languages.typescript.extraction import forms, scopes
 from recon_tasks.languages.typescript.extraction.forms import MAX_DEPTH, MAX_WIDTH
+from recon_tasks.languages.typescript.extraction.guards import Guards
 from recon_tasks.languages.typescript.extraction.names import Names
 from recon_tasks.languages.typescript.extraction.outline import Outline
 from recon_tasks.languages.typescript.extraction.scopes import TYPE, VALUE, Lazy, Scope
@@ -34,6 +35,7 @@ class Terms:
         self.names = Names()
         self._outline = outline
         self._source = outline.source
+        self._guards = Guards(outline)
         self._depth = 0
         self._labels: dict[tuple[str, Form], dict[int, int]] = {}
 
@@ -86,7 +88,16 @@ class Terms:
             self.names.defined(parameter)
         keys = tuple(parameter.key for parameter in function.type_parameters)
         parameters = tuple(map(self.of, function.parameters[:MAX_WIDTH]))
-        return terms.Signature(keys, parameters, function.required, function.variadic, returns)
+        counts = function.required, function.variadic
+        return terms.Signature(keys, parameters, *counts, returns, self._predicate(function))
+
+    def _predicate(self, function: scopes.Function) -> Term:
+        written = function.annotation
+        if written and isinstance(node := written.what, Node) and node.type.startswith("type_pred"):
+            predicate, first = children_of(node)[0], next(iter(function.names), None)
+            if first and first.name == self._source.of(children_of(predicate)[0]):
+                return self.type(field(predicate, "type"), written.scope)
+        return None
 
     def expression(self, node: Node | None, scope: Scope) -> Term:
         if node is None or self._depth >= MAX_DEPTH:
@@ -102,7 +113,7 @@ class Terms:
             return self.names.plain(self._source.of(node), scope, VALUE)
         if kind == "member_expression":
             name = field(node, "property")
-            receiver = self.expression(field(node, "object"), scope)
+            receiver = self._receiver(field(node, "object"), scope)
             text = self._source.of(name) if name else ""
             if isinstance(receiver, terms.Typed) and text not in _THEN:  # a type: `import("./a").B`
                 receiver = forms.loaded(receiver) or receiver
@@ -128,6 +139,22 @@ class Terms:
         if kind == "meta_property":
             return terms.Free(self._source.of(node))
         return self._operation(node, children_of(node), scope) if node.named_child_count else None
+
+    def _receiver(self, node: Node | None, scope: Scope) -> Term:
+        term = self.expression(node, scope)
+        for _, _, test, there in self._guards.around(node, scope) if node and term else ():
+            # What a test is against is not narrowed in turn, so the work stays bounded.
+            against = tuple(self._plain(it, there) for it in test.against)
+            term = term and terms.Narrowed(term, test.kind, against, test.holds)
+        return term
+
+    def _plain(self, node: Node, scope: Scope) -> Term:
+        if node.type == "string":
+            return self._text(node, scope)
+        text = self._source.start(node, 100)
+        return (
+            self.names.dotted(text, scope, VALUE) if text.replace(".", "").isidentifier() else None
+        )
 
     def _operation(self, node: Node, operands: list[Node], scope: Scope) -> Term:
         kind = node.type
@@ -295,6 +322,9 @@ class Terms:
             )
         if not operands:
             return None
+        if kind == "type_annotation" and operands[0].type == "literal_type":  # a discriminant
+            literal = operands[0].named_children[0]
+            return self._text(literal, scope) if literal.type == "string" else None
         if kind in _AROUND_A_TYPE or kind == "constraint":
             return self.type(operands[0], scope)
         if kind == "generic_type":

@@ -48,7 +48,7 @@ class Outline:
     def __init__(self, source: Source, cues: Cues) -> None:
         self.source = source
         self.cues = cues
-        self._wrapping = {it.specifier for it in cues.wrappers | cues.loaders}
+        self._wrapping = {it.specifier for it in cues.wrappers | cues.loaders | cues.stores}
         self.module = Definition("", None, scopes.LOCAL)
         self.module.kind, self.module.line = "module", 1
         self.module.end_line = source.end_line(source.root)
@@ -64,6 +64,7 @@ class Outline:
         self.assignments: list[tuple[Node, Lazy | None, Scope]] = []
         # What each stands on, its scope, and the parameter if it is on one of that function's.
         self.decorators: list[tuple[Definition, Node, Scope, Node | None]] = []
+        self.branches: list[tuple[Node, Scope]] = []  # `if`, `switch`, `? :`, `&&` and `||`
         self.docs: dict[int, str] = {}  # by the offset of what follows the comment
         # By the id of a syntax node:
         self.functions: dict[int, Function] = {}
@@ -130,12 +131,12 @@ class Outline:
 
     def wrapped(self, node: Node, scope: Scope) -> Node | None:
         """The `x` of a call such as `memo(x)`."""
-        is_wrapper = self._called(node, scope) in self.cues.wrappers
+        is_wrapper = self.called(node, scope) in self.cues.wrappers
         return next(iter(syntax.arguments_of(node)), None) if is_wrapper else None
 
     def lazily_loaded(self, node: Node, scope: Scope) -> str | None:
         """The specifier in a call such as `lazy(() => import("x"))`."""
-        if self._called(node, scope) in self.cues.loaders:
+        if self.called(node, scope) in self.cues.loaders:
             for loader in syntax.arguments_of(node)[:1]:
                 body = syntax.unwrap(field(loader, "body") or loader)
                 callee = syntax.callee_of(body)
@@ -143,7 +144,7 @@ class Outline:
                     return self.source.string(next(iter(syntax.arguments_of(body)), None))
         return None
 
-    def _called(self, node: Node, scope: Scope) -> Imported | None:
+    def called(self, node: Node, scope: Scope) -> Imported | None:
         """The imported function that `node` calls, as `f` or as `module.f`."""
         callee = (
             syntax.callee_of(node) if self._may_wrap and node.type == "call_expression" else None

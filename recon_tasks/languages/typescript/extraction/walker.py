@@ -76,6 +76,8 @@ class Walker:
                 raise TooDeep(self.source.line(node))
             self._walk_ahead(node, scope)
         while kind in _RIGHT_DEEP and node.named_child_count:
+            if kind != "else_clause":
+                self.outline.branches.append((node, scope))
             *before, node = node.named_children
             kind = node.type
             for child in before:
@@ -202,6 +204,31 @@ def _ignore(walker: Walker, node: Node, scope: Scope) -> None:
 @HANDLERS.of("statement_block", "for_statement", "switch_body", "conditional_type")
 def _block(walker: Walker, node: Node, scope: Scope) -> None:
     walker.visit_children(node, Scope(scope.owner, scope))
+
+
+@HANDLERS.of("switch_statement")
+def _switch(walker: Walker, node: Node, scope: Scope) -> None:
+    walker.outline.branches.append((node, scope))
+    walker.visit_children(node, scope)
+
+
+@HANDLERS.of("binary_expression")
+def _binary(walker: Walker, node: Node, scope: Scope) -> None:
+    operator, operands = field(node, "operator"), node.named_children
+    sign = operator.type if operator else ""
+    if sign in ("&&", "||"):
+        walker.outline.branches.append((node, scope))
+    elif sign == ">" and operands[-1].type == "template_string":
+        # The grammar reads a tagged template with a type argument, tag<T>`…`, as two comparisons.
+        tag, written = field(operands[0], "left"), field(operands[0], "right")
+        if tag and written and walker.source.letters[written.start_byte - 1] == "<":
+            while tag.type == "await_expression":
+                tag = children_of(tag)[-1]
+            walker.refer("calls", tag, scope)
+            walker.outline.mention("uses", written, written, scope, "type name")
+            operands = operands[-1:]
+    for operand in operands:
+        walker.visit(operand, scope)
 
 
 @HANDLERS.of("try_statement")

@@ -16,6 +16,7 @@ from recon_tasks.languages.typescript.frameworks import (
     nest,
     prisma_client,
     react,
+    stores,
     typeorm,
     vue_values,
 )
@@ -59,11 +60,13 @@ CUES = united(
         hono.CUES,
         nest.CUES,
         typeorm.CUES,
+        stores.CUES,
         clients.CUES,
     )
 )
 EXTENSIONS: dict[str, Extension] = {
     "@angular/core": angular_values,
     "react": react,
+    **dict.fromkeys(stores.PACKAGES, stores),
     **dict.fromkeys(vue_values.PACKAGES, vue_values),
 }

@@ -1,7 +1,7 @@
 """Finds where a term leads: to a definition, or to a value whose members are known. Internal.
 
-It follows declared types and single assignments. It does not follow control flow, so a value that
-may be two things leads somewhere only if both lead to the same place.
+It follows declared types and single assignments. Of control flow it knows only the tests in
+`narrowing`, so a value that may be two things leads somewhere only if both lead to the same place.
 """
 
 from collections.abc import Iterable, Mapping
@@ -12,6 +12,7 @@ from recon_tasks.languages.typescript.linking import calls, implicit, library, m
 from recon_tasks.languages.typescript.linking.declarations import Declarations
 from recon_tasks.languages.typescript.linking.evaluation import Extension
 from recon_tasks.languages.typescript.linking.modules import Modules
+from recon_tasks.languages.typescript.linking.narrowing import narrowed
 from recon_tasks.languages.typescript.linking.values import Context, Defined, Module, Value
 from recon_tasks.languages.typescript.terms import Term
 
@@ -116,6 +117,8 @@ class Evaluator:
                 return values.Row(self.values(items, at))
             case terms.Entries(entries):
                 return values.Shape(entries, at)
+            case terms.Narrowed():
+                return self.lookups.cached(("ts narrowed", term, at), narrowed, self, term, at)
             case terms.Lambda(signature):
                 return values.Function(signature, at)
 

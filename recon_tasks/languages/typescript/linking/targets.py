@@ -4,6 +4,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from recon_tasks.languages import Node, external
+from recon_tasks.languages.typescript.facts import Typing
 from recon_tasks.languages.typescript.linking import library
 from recon_tasks.languages.typescript.linking.evaluator import Evaluator
 from recon_tasks.languages.typescript.linking.values import (
@@ -21,7 +22,16 @@ from recon_tasks.languages.typescript.linking.values import (
     Text,
     Value,
 )
-from recon_tasks.languages.typescript.terms import Declared, Member, Super, Term
+from recon_tasks.languages.typescript.terms import (
+    Call,
+    Declared,
+    Lambda,
+    Member,
+    Parameter,
+    Signature,
+    Super,
+    Term,
+)
 from recon_tasks.languages.typescript.views import COMPONENT_FILES
 
 _ENVIRONMENTS = ("process.env", "import.meta.env", "Bun.env")
@@ -84,7 +94,20 @@ def called(evaluator: Evaluator, term: Term, at: Context) -> Target:
             return Target(is_builtin=True)
     elif isinstance(term, Member) and term.name in _INDIRECT and not isinstance(name, Defined):
         return called(evaluator, term.owner, at)
+    elif isinstance(term, Declared) and isinstance(name, Defined) and _is_picked(evaluator, name):
+        held = evaluator.content(name)
+        name = held if evaluator.declared.id_of(held) else name
     return target_of(evaluator, name)
+
+
+def _is_picked(evaluator: Evaluator, variable: Defined) -> bool:
+    """As in `const add = useStore((state) => state.add)` or `import("a").then(({ add }) => …)`."""
+    match evaluator.declared.typing(variable):
+        case Typing(None, Call(arguments=[Lambda(Signature(returns=Member()))])):
+            return True
+        case Typing(Member(Parameter() as owner)):
+            return isinstance(evaluator.value(owner, variable.at), Module)
+    return False
 
 
 def target_of(evaluator: Evaluator, name: Value) -> Target:
