@@ -135,6 +135,7 @@ class Request(NamedTuple):
     method: str  # upper case
     path: str  # with UNKNOWN for each computed part; at the start, for the server's address
     line: int
+    through: Sequence[str] = ()  # internal: topics of the notes that may rewrite it on its way
 
 
 class Put(NamedTuple):

@@ -8,8 +8,9 @@ from recon_tasks.text.listing import endpoint_lines, entity_lines
 
 
 def endpoints(parser: ArgumentParser) -> Run:
-    """List the HTTP endpoints: method, whole path, where it is declared, and handler.
+    """List the HTTP endpoints: method, whole path, where it is declared, handler and callers.
 
+    After them come the requests that reach no endpoint, each with the reason.
     `recon show "GET /users"` gives one endpoint's parameters, models, guards and clients.
 
     examples:

@@ -13,7 +13,7 @@ from recon_tasks.slices.outlines import outlines_of
 from recon_tasks.stages.linking import Linked, Linker
 from recon_tasks.store.disk.packing import unpack
 from recon_tasks.store.graph.database import Store
-from recon_tasks.store.graph.files import File, Files
+from recon_tasks.store.graph.files import File, Files, StoredAnswers
 from recon_tasks.store.graph.halves import owed_name
 from recon_tasks.store.graph.schema import Pass, part_number
 from recon_tasks.store.graph.view import Graph
@@ -98,28 +98,34 @@ class _Linking:
                 due.append((file, pending))
         return due
 
-    def compose(self, linked: list[File]) -> None:
+    def _changed_notes(self) -> dict[int, str]:
         topics = self._parts.changed_topics
-        marks = {mark("notes", topic): f"what is noted on `{topic}` changed" for topic in topics}
+        return {mark("notes", topic): f"what is noted on `{topic}` changed" for topic in topics}
+
+    def compose(self, linked: list[File]) -> None:
+        marks = self._changed_notes()
         # In this process, because only it sees the notes that the transaction has written.
         linker = Linker(self._workers.context, self._store)
         for file, pending in self._due(Pass.COMPOSE, linked, self._store.owed("compose"), marks):
             self._keep(file, linker.compose(file, pending))
 
     def match_requests(self, linked: list[File], decoded: Decoded) -> None:
-        marks = {}
+        marks = self._changed_notes()
         if self._parts.endpoints_changed:
-            marks, decoded.matcher = {_ENDPOINTS: "the endpoints changed"}, None
+            marks[_ENDPOINTS], decoded.matcher = "the endpoints changed", None
         if not (due := self._due(Pass.REQUESTS, linked, {}, marks)):
             return
         from recon_tasks.languages.kit.routing.matching import Matcher
 
         routes = decoded.matcher = decoded.matcher or Matcher(Graph(self._store).endpoints())
+        notes = StoredAnswers(self._store, "", ()).notes
         for file, pending in due:
-            links = routes.link(file.path, (Request(*fields) for fields in unpack(pending)))
+            requests = [Request(*fields) for fields in unpack(pending)]
+            links = routes.link(file.path, requests, notes)
+            read = {mark("notes", topic) for request in requests for topic in request.through}
             number = part_number(file.number, Pass.REQUESTS)
             part = encode_part(number, file.path, links, outlines_of(file.path, links))
-            self._keep(file, (part._replace(marks=encode_marks([_ENDPOINTS])), False))
+            self._keep(file, (part._replace(marks=encode_marks({_ENDPOINTS, *read})), False))
 
     def finish(self, linked: list[File]) -> dict[str, str]:
         store = self._store

@@ -15,7 +15,8 @@ class Cues(NamedTuple):
     calls: frozenset[str] = frozenset()  # last names of callees
     arguments: frozenset[str] = frozenset()  # patterns, in any case, within an early argument
     variables: frozenset[str] = frozenset()  # patterns that start what such an argument holds
-    assignments: frozenset[str] = frozenset()  # ends of targets, such as `defaults.baseURL`
+    senders: frozenset[str] = frozenset()  # last names of callees that may send a request
+    options: frozenset[str] = frozenset()  # ends of what configures a client, set or called
     handlers: frozenset[str] = frozenset()  # methods that take a path and, last, a callback
     paths: frozenset[str] = frozenset()  # methods that give the path to handlers chained to them
     plugins: frozenset[str] = frozenset()  # callees whose first argument is given a router

@@ -9,6 +9,7 @@ from typing import Final
 
 from msgspec import Struct
 
+from recon_tasks.languages.typescript.formulas import Send
 from recon_tasks.languages.typescript.terms import Form, Frozen, New, Signature, Term
 from recon_tasks.languages.typescript.views import Views
 
@@ -22,8 +23,6 @@ HEAD: Final = "head "  # a Head
 TYPING: Final = "typing "  # a Typing
 EXPORT: Final = "export "  # an Export
 PARAMETERS: Final = "parameters "  # a function's: a Formal for each
-FORWARDS: Final = "forwards "  # a Forward for each of a function's calls of that kind
-ASSIGNED: Final = "assigned "  # after it one of `Cues.assignments`: an Assignment for each
 DECORATED: Final = "decorated "  # a class's: a Decoration for each of `Cues.decorators` in it
 IS_ES: Final = "es"  # True in a file with an `import` or `export` statement
 STARS: Final = "stars"  # the specifiers of `export *`
@@ -70,20 +69,6 @@ class Formal(Frozen, frozen=True):
 
     key: str  # "" for a pattern
     default: Term
-
-
-class Forward(Frozen, frozen=True):
-    """A call whose address is a parameter of the function around it."""
-
-    callee: Form
-    arguments: tuple[Term, ...]
-
-
-class Assignment(Frozen, frozen=True):
-    """The `a` and `d` of `a.b.c = d`, where a framework asked for `b.c`."""
-
-    receiver: Form
-    value: Term
 
 
 class Decoration(Frozen, frozen=True):
@@ -148,7 +133,6 @@ class Invocation(Struct, array_like=True):
     callee: Form
     arguments: tuple[Term, ...]
     line: int
-    forwards: bool  # its address is a parameter, so only a caller can tell where it goes
 
 
 class Body(Struct, array_like=True):
@@ -159,6 +143,7 @@ class Body(Struct, array_like=True):
     terms: list[Term]
     sites: list[Site]
     invocations: list[Invocation]
+    sends: list[Send]
     views: Views | None = None
 
 

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from recon_tasks.model import Node
+from recon_tasks.model import UNKNOWN, Node
+from recon_tasks.query.find.requests import Caller, UnlinkedRequest, callers_of, unlinked_requests
 from recon_tasks.store.graph.view import Graph
 
 
@@ -12,6 +13,10 @@ class Listing(NamedTuple):
 
     results: tuple[Node, ...]  # product code first
     total: int
+    # Only for endpoints:
+    callers: tuple[tuple[Caller, ...], ...] = ()  # of each result
+    unlinked: tuple[UnlinkedRequest, ...] = ()  # the requests that reach no endpoint
+    unlinked_total: int = 0
 
 
 def endpoints(graph: Graph, text: str, method: str | None, limit: int | None) -> Listing:
@@ -23,7 +28,18 @@ def endpoints(graph: Graph, text: str, method: str | None, limit: int | None) ->
         fits = _mentions(text, f"{its} {path}", details.get("handler"), node.file)
         if fits and (method is None or its in (method.upper(), "ANY")):
             rows.append((("test" in node.tags, path, its, node.id), node))
-    return _listed([node for _, node in sorted(rows, key=lambda row: row[0])], limit)
+    listed = _listed([node for _, node in sorted(rows, key=lambda row: row[0])], limit)
+    unlinked = [
+        it
+        for it in unlinked_requests(graph)
+        if _mentions(text, f"{it.method} {it.path}", it.source)
+        and (method is None or it.method in (method.upper(), UNKNOWN))
+    ]
+    return listed._replace(
+        callers=tuple(callers_of(graph, node.id) for node in listed.results),
+        unlinked=tuple(unlinked[:limit]),
+        unlinked_total=len(unlinked),
+    )
 
 
 def entities(graph: Graph, text: str, limit: int | None) -> Listing:

@@ -46,10 +46,12 @@ def test_the_method_must_match():
     assert match("{?} /a", "GET /a") is None
 
 
-def test_several_matches_give_no_edge():
-    assert match("GET /a/me", "GET /a/me", "GET /a/{id}") is None
-    assert match("GET /a", "GET /a", "ANY /a/") is None
+def test_where_the_order_is_not_known_the_most_literal_route_is_chosen():
+    assert match("GET /a/me", "GET /a/{id}", "GET /a/me") == "GET /a/me"
     assert match("GET /a/{?}", "GET /a/me", "GET /a/{id}") == "GET /a/{id}"
+    assert match("GET /a/b", "GET /a/{rest:path}", "GET /a/{id}") == "GET /a/{id}"
+    assert match("GET /a/", "GET /a", "GET /a/") == "GET /a/"
+    assert match("GET /a/b", "GET /a/{id}", "GET /a/{name}") is None
 
 
 def test_a_catch_all_is_neither_a_match_nor_a_rival():

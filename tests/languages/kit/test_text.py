@@ -24,8 +24,8 @@ def test_too_many_texts_or_too_long_a_one_are_a_hole():
         (f"https://{CONFIGURED}/users#top", "{?}/users"),
         (f"{CONFIGURED}/users/{CONFIGURED}", "{?}/users/{?}"),
         ("https://example.com/users", None),
-        ("{?}/users", None),
-        ("users", None),
+        ("{?}/users", "{...}/users"),
+        ("users", "{...}/users"),
     ],
 )
 def test_only_the_projects_own_server_is_requested(address, path):

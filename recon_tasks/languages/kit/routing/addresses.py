@@ -2,26 +2,61 @@
 
 import re
 
+from msgspec import Struct
+from msgspec.msgpack import encode
+
 from recon_tasks.model import UNKNOWN
 
 CONFIGURED = "\0"
 """In an address, a hole that the environment fills. At the start, it is taken for the server."""
 
+ANYTHING = "{...}"
+"""In an address, a hole that may hold any number of segments, and so fits no route."""
+
 ORIGIN = re.compile(r"(?:https?:)?//(?:[^/]*@)?([^/]*)")
 THIS_MACHINE = re.compile(r"(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\])(?::.*)?")
 
-_QUERY = re.compile(r"(?<!\{)\?|#")
+_QUERY = re.compile(r"(?<!\{)\?|[#&]")
+
+
+class Rewrite(Struct, array_like=True, frozen=True):
+    """What an interceptor, a proxy or an interface's implementation does to a request."""
+
+    old: str  # the start of the addresses that it applies to
+    new: str
+    method: str = ""  # that it sends with, if the request has none
+
+    def note(self, topic: str) -> tuple[str, bytes]:
+        return topic, encode(self)
+
+    def applied(self, address: str) -> str:
+        rest = address.removeprefix(self.old)
+        if not self.old and ORIGIN.match(address):
+            return address
+        return self.new + (rest.removeprefix("/") if self.new.endswith("/") else rest)
+
+
+def without_query(address: str) -> str:
+    return _QUERY.split(address, maxsplit=1)[0]
 
 
 def requested_path(address: str) -> str | None:
-    """The path for a `Request`. None if the address names another host, or is relative."""
-    address = _QUERY.split(address, maxsplit=1)[0]
+    """The path for a `Request`. None if the address names another host."""
+    address = without_query(address)
     if origin := ORIGIN.match(address):
+        rest = address[origin.end() :]
         if THIS_MACHINE.fullmatch(origin[1]):
-            address = address[origin.end() :] or "/"
+            address = rest or "/"
         elif CONFIGURED in origin[1]:
-            address = CONFIGURED + address[origin.end() :]
+            address = CONFIGURED + rest
+        elif origin[1].startswith((UNKNOWN, ANYTHING)):
+            address = ANYTHING + rest
         else:
             return None
-    is_absolute = address.startswith(("/", f"{CONFIGURED}/"))
-    return address.replace(CONFIGURED, UNKNOWN) if is_absolute else None
+    if address.startswith(CONFIGURED) and address[1:2].isalpha():  # the base ends with a slash
+        address = f"{CONFIGURED}/{address[1:]}"
+    if address.startswith((UNKNOWN, ANYTHING)):
+        address = ANYTHING + address.removeprefix(UNKNOWN).removeprefix(ANYTHING)
+    elif not address.startswith(("/", f"{CONFIGURED}/")):
+        address = ANYTHING if address in ("", CONFIGURED) else f"{ANYTHING}/{address}"
+    return address.replace(CONFIGURED, UNKNOWN)

@@ -1,16 +1,21 @@
 """Match the HTTP requests in client code to endpoints, whatever their languages. Internal.
 
-A request gets an edge only if exactly one endpoint fits it. A computed part of its path fits only
-a parameter. A slash at the end does not count, since servers redirect over it. An endpoint that
-only a test sets up, whose router is mounted nowhere, or that takes every path, is never a match.
+A request gets an edge to the endpoint that the server would choose, if that can be shown. A
+computed part of its path fits only a parameter. A slash at the end only breaks a tie, since servers
+redirect over it. An endpoint that only a test sets up, whose router is mounted nowhere, or that
+takes every path, is never a match.
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
-from typing import NamedTuple
+from typing import Literal, NamedTuple
+
+from msgspec.msgpack import Decoder
 
 from recon_tasks.languages.kit.builder import Builder
+from recon_tasks.languages.kit.routing.addresses import ANYTHING, Rewrite, requested_path
+from recon_tasks.languages.kit.text import MAX_TEXTS
 from recon_tasks.model import UNKNOWN, Links, Node, Request
 
 # `{id}`, `<int:id>`, `(?P<id>…)`, `:id(…)?` and `*`. A slash inside one does not end the segment.
@@ -23,10 +28,19 @@ _TAKES_DIGITS = re.compile(r"\{\w+:int\}|<int:\w+>|.*(?:\(|>)(?:\\d|\[0-9\])\+\)
 _COMPUTED = "\0"
 
 
+_IN_ORDER = ("express", "fastapi", "starlette", "django", "hono", "nestjs")
+"""The frameworks that take the first route that fits. The others take the most literal."""
+
+Reason = Literal["no_route", "other_method", "several_routes", "unknown_method", "unknown_address"]
+Notes = Callable[[str], Sequence[tuple[str, bytes]]]
+
+_decode_rewrite = Decoder(Rewrite).decode
+
+
 class _Served(NamedTuple):
     method: str
-    path: str
-    id: str
+    path: str  # without a slash at its end
+    node: Node
 
 
 class Matcher:
@@ -44,36 +58,57 @@ class Matcher:
                 continue
             if _TAKES_SLASHES.fullmatch(path[1:]):  # serves a front end's pages, or "not found"
                 continue
-            route = _Served(details.get("method", "ANY"), path, node.id)
+            route = _Served(details.get("method", "ANY"), path, node)
             start, *rest = _PARAMETER.split(path, maxsplit=1)
             self._by_start.setdefault(start.rpartition("/")[0] if rest else start, []).append(route)
             for segment in re.finditer(r"(?<=.)/[^/]+", path):
                 tail = route._replace(path=path[segment.start() :])
                 self._tails.setdefault(segment[0], []).append(tail)
 
-    def link(self, file: str, requests: Iterable[Request]) -> Links:
+    def link(self, file: str, requests: Iterable[Request], notes: Notes = lambda _: ()) -> Links:
         part = Builder(file)
-        for source, method, path, line in requests:
-            if target := self._only_match(method, path):
-                part.edge(source, "requests", target, line)
-            else:
-                part.unresolved(source, "requests", f"{method} {path}", line)
+        for request in requests:
+            for ways in _rewritten(request, notes):
+                targets = (_chosen(self._fitting(*way), way[1]) for way in ways)
+                if target := next(filter(None, targets), None):
+                    part.edge(request.source, "requests", target, request.line)
+                else:
+                    part.unresolved(request.source, "requests", " ".join(ways[0]), request.line)
         return part.links()
 
-    def _only_match(self, method: str, path: str) -> str | None:
+    def why_unlinked(self, method: str, path: str) -> tuple[Reason, list[str]]:
+        """The reason, and the ids of the endpoints that come close."""
+        if ANYTHING in path:
+            return "unknown_address", []
+        own, others = self._fitting(method, path), self._fitting(None, path)
+        close = sorted({route.node.id for route in own or others})
+        if not method.isalpha():
+            return "unknown_method", close
+        if close:
+            return "several_routes" if own else "other_method", close
+        is_vague = path.startswith(UNKNOWN) or self._has_literal_for(path)
+        return "unknown_address" if is_vague else "no_route", []
+
+    def _has_literal_for(self, path: str) -> bool:
+        """Whether a computed part may be one that a route spells out."""
+        start, hole, _ = path.partition(UNKNOWN)
+        return bool(hole) and any(it.startswith(start) and it != start for it in self._by_start)
+
+    def _fitting(self, method: str | None, path: str) -> list[_Served]:
+        if ANYTHING in path:
+            return []
         asked = re.split("[?#]", path.replace(UNKNOWN, _COMPUTED))[0].rstrip("/")
         if asked.startswith(_COMPUTED):
             # The unknown base may hold a prefix, so a longer path that ends alike is a rival.
             asked = asked[1:]
             first = "/" + asked[1:].partition("/")[0]
             if not self._starts_with(asked):
-                return None
+                return []
             if any(_fitting(self._tails.get(first, ()), method, asked)):
-                return None
+                return []
         starts = [asked[: slash.start()] for slash in re.finditer("/", asked)]
         routes = (route for start in (*starts, asked) for route in self._by_start.get(start, ()))
-        found = set(_fitting(routes, method, asked))
-        return found.pop() if len(found) == 1 else None
+        return list(_fitting(routes, method, asked))
 
     def _starts_with(self, asked: str) -> bool:
         """Whether a route spells out the start of `asked`, and does not just take any."""
@@ -81,10 +116,65 @@ class Matcher:
         return any(asked[:end] in self._by_start for end in ends if end)
 
 
-def _fitting(routes: Iterable[_Served], method: str, asked: str) -> Iterator[str]:
+def _rewritten(request: Request, notes: Notes) -> Iterator[list[tuple[str, str]]]:
+    """Each request that arrives, as the methods and paths to try in turn.
+
+    A rewrite may hold only in development or only for some requests, so the path from before it
+    is tried too. A request without a method goes through an interface, and needs its rewrite.
+    """
+    if not request.through:
+        yield [(request.method, request.path)]
+        return
+    arriving = [[(request.method, request.path)]]
+    for topic in request.through:
+        rewrites = dict.fromkeys(_decode_rewrite(value) for _, value in notes(topic))
+        arriving = [
+            onward
+            for ways in arriving
+            for onward in [
+                [(ways[0][0] or it.method, it.applied(ways[0][1])), *ways]
+                for it in rewrites
+                if ways[0][1].startswith(it.old)
+            ]
+            or [ways]
+        ][:MAX_TEXTS]
+    for ways in arriving:
+        paths = [(method, requested_path(address)) for method, address in ways if method]
+        if paths and paths[0][1] is not None:
+            yield [(method, path) for method, path in paths if path is not None]
+
+
+def _fitting(routes: Iterable[_Served], method: str | None, asked: str) -> Iterator[_Served]:
     for route in routes:
-        if route.method in (method, "ANY") and _expression(route.path).fullmatch(asked):
-            yield route.id
+        takes_method = method is None or route.method in (method, "ANY")
+        if takes_method and _expression(route.path).fullmatch(asked):
+            yield route
+
+
+def _chosen(routes: Sequence[_Served], path: str) -> str | None:
+    """The id of the route that is tried before each of the others."""
+    for route in routes:
+        if all(it.node.id == route.node.id or _is_before(route, it, path) for it in routes):
+            return route.node.id
+    return None
+
+
+def _is_before(one: _Served, other: _Served, path: str) -> bool:
+    first, second = one.node.details or {}, other.node.details or {}
+    if one.path == other.path and first.get("path") != second.get("path"):
+        return first.get("path", "").endswith("/") == path.endswith("/")
+    framework = first.get("framework")
+    is_one_list = one.node.file == other.node.file and framework == second.get("framework")
+    if is_one_list and framework in _IN_ORDER and one.node.line != other.node.line:
+        return (one.node.line or 0) < (other.node.line or 0)
+    # Where the order is not known, the literal route is first: it could never be reached otherwise.
+    return _vagueness(one.path) < _vagueness(other.path)
+
+
+def _vagueness(route: str) -> list[int]:
+    """For each segment: 0 if it is literal, 1 for a parameter, 2 for the rest of the path."""
+    marked = _PARAMETER.sub(lambda it: "\2" if _TAKES_SLASHES.fullmatch(it[0]) else "\1", route)
+    return [2 if "\2" in segment else int("\1" in segment) for segment in marked.split("/")]
 
 
 @cache

@@ -128,7 +128,9 @@ def _parameter(
     if value is None and default is not None and default.type == "new_expression":
         value = fallback
     function.names.append(None)
-    for definition, _, held in bind(walker, pattern, value, scope, scope):
+    for definition, written_name, held in bind(walker, pattern, value, scope, scope):
+        function.bound.append((definition, written_name, position, scope))
+        definition.argument = function, position
         definition.annotation = held
         definition.values.append(None)
         if name:

@@ -57,6 +57,8 @@ class Function:
     type_parameters: list[Definition] = field(default_factory=list)
     parameters: list[Lazy | None] = field(default_factory=list)
     names: list[Definition | None] = field(default_factory=list)  # None for a pattern
+    # Each name that the parameters bind, with its syntax, its parameter's position and its scope.
+    bound: list[tuple[Definition, Node, int, Scope]] = field(default_factory=list)
     required: int = 0
     variadic: bool = False
     annotation: Lazy | None = None
@@ -87,6 +89,7 @@ class Definition:
     annotation: Lazy | None = None
     meaning: Lazy | None = None
     default: Lazy | None = None  # of a parameter
+    argument: tuple[Function, int] | None = None  # the parameter that it is, or is a part of
     spreads: tuple[Lazy | None, ...] = ()
     tags: tuple[str, ...] = ()
     decorators: tuple[str, ...] = ()

@@ -15,6 +15,7 @@ from recon_tasks.languages.typescript.extraction import (
     invocations,
     modules,
     scopes,
+    sends,
     walker,
 )
 from recon_tasks.languages.typescript.extraction.aliases import aliases_in
@@ -76,13 +77,14 @@ def _facts(outline: Outline, read_views: ViewReader | None) -> Facts:
         declarations[facts.ALIASES] = aliases
     views = read_views(outline, terms, declarations) if read_views else None
     table, sites = _sites(outline, terms)
-    calls = invocations.collect(outline, terms, declarations)
+    calls = invocations.collect(outline, terms)
+    sent = sends.collect(outline, terms.names, declarations)
     declarations |= decorations.collect(outline, terms)
     while terms.names.undeclared:  # declaring one may name more
         _declare(terms.names.undeclared.pop(), terms, declarations)
 
     symbols = [_symbol(definition) for definition in nodes]
-    body = facts.Body(symbols, outline.imports, table, sites, calls, views=views)
+    body = facts.Body(symbols, outline.imports, table, sites, calls, sent, views=views)
     return Facts(declarations, msgspec.msgpack.encode(body))
 
 

@@ -22,6 +22,7 @@ from recon_tasks.languages.typescript.frameworks import (
 )
 from recon_tasks.languages.typescript.linking.evaluation import Extension
 from recon_tasks.languages.typescript.linking.file import (
+    CALL,
     COMPONENT,
     DECORATOR,
     INVOCATION,
@@ -47,7 +48,7 @@ FRAMEWORKS: Frameworks[File] = Frameworks(
         "next_routes": ROUTE_FILE,
         "typeorm": DECORATOR,
         "prisma_client": " ".join(f"{name}()" for name in prisma_client.OPERATIONS),
-        "clients": INVOCATION,
+        "clients": CALL,
     },
     endpoints="express",
 )

@@ -1,183 +1,220 @@
-"""The HTTP requests that `fetch` and axios make, directly or through a wrapper. Internal."""
+"""The HTTP requests that a file makes, directly or through any number of wrappers. Internal.
+
+A request belongs to the innermost function that settles its method and address. Where a function
+leaves them *open*, to its parameters or to a subclass, the request belongs to its callers.
+
+A call of an interface's method sends what the interface's implementations send. Neither file
+names the other, so the implementation leaves a note, and the matching of requests reads it.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from recon_tasks.languages import UNKNOWN, Request
 from recon_tasks.languages.kit.framework import Findings
-from recon_tasks.languages.kit.routing.addresses import ORIGIN, requested_path
+from recon_tasks.languages.kit.routing.addresses import ANYTHING, Rewrite, without_query
+from recon_tasks.languages.typescript import formulas as f
+from recon_tasks.languages.typescript import terms
 from recon_tasks.languages.typescript.cues import Cues
-from recon_tasks.languages.typescript.facts import VERBS
-from recon_tasks.languages.typescript.linking.calls import callable_in
+from recon_tasks.languages.typescript.facts import Symbol
+from recon_tasks.languages.typescript.frameworks import http_libraries as libraries
+from recon_tasks.languages.typescript.linking import members
 from recon_tasks.languages.typescript.linking.evaluator import Evaluator
 from recon_tasks.languages.typescript.linking.file import File
-from recon_tasks.languages.typescript.linking.members import member
-from recon_tasks.languages.typescript.linking.paths import join, parent
-from recon_tasks.languages.typescript.linking.text import address_of, text_of
-from recon_tasks.languages.typescript.linking.values import (
-    ABSENT,
-    Context,
-    Defined,
-    External,
-    Global,
-    Property,
-    Result,
-    Shape,
-    Value,
+from recon_tasks.languages.typescript.linking.paths import parent
+from recon_tasks.languages.typescript.linking.running import (
+    OPEN_PATH,
+    OPEN_VALUE,
+    Closure,
+    Frame,
+    Hole,
+    Object,
+    Outcome,
+    Reference,
+    Run,
+    every_way,
 )
-from recon_tasks.languages.typescript.terms import Form, Term
+from recon_tasks.languages.typescript.linking.values import Context, Defined
 
-MAX_WRAPPERS = 4
+CUES = Cues(senders=frozenset(libraries.SENDERS), options=frozenset(libraries.OPTIONS))
 
-_BASE_URL = "defaults.baseURL"
-CUES = Cues(
-    calls=frozenset((*VERBS, "fetch", "request", "axios")), assignments=frozenset((_BASE_URL,))
-)
+MAX_WRAPPERS = 6
 
-_AXIOS = External("axios", "axios", False)
-_CREATE = External("axios", "axios", False, ("create",))
-_FETCHES = (
-    Global("fetch"),
-    External("undici", "undici", False, ("fetch",)),
-    *(External(it, it, False) for it in ("node-fetch", "cross-fetch", "isomorphic-fetch")),
-    External("cross-fetch", "cross-fetch", False, ("fetch",)),
-)
-_STARTS = tuple(
-    f"src/{name}.{suffix}"
-    for name in ("main", "index", "App")
-    for suffix in ("ts", "tsx", "js", "jsx")
-)
-_WITH_BODY = ("post", "put", "patch")
-_TEMPLATE_PARAMETER = re.compile(r"\{\w+\}")
-
-_Sent = tuple[str, str]  # method and address
+_OPEN = re.compile(rf"{OPEN_PATH}|^[^a-zA-Z]*{OPEN_VALUE}|[a-zA-Z]{OPEN_VALUE}")
+_Sent = libraries.Sent
 
 
 def link(file: File, found: Findings) -> None:
-    for call in file.body.invocations:
-        if call.forwards:
-            continue
-        for method, address in _sent(
-            file.evaluator, call.callee, call.arguments, file.at, MAX_WRAPPERS
-        ):
-            if (path := requested_path(address)) is not None:
-                found.part.requests.append(
-                    Request(file.id_at(call.source), method, path, call.line)
-                )
+    evaluator, frame = file.evaluator, Frame(file.path)
+    package = next(iter(evaluator.modules.packages.around(parent(file.path))), "")
+    for source, line, call, is_relayed, is_read in _calls(file):
+        for sent in _sent(evaluator, call, frame, is_read=is_read):
+            if is_relayed and _is_open(sent):
+                continue
+            address = without_query(sent.address).replace(OPEN_PATH, ANYTHING)
+            method = UNKNOWN if _is_computed(sent.method) else sent.method
+            through = [sent.interface] if sent.interface else []
+            through += [f"interceptors of {package}"] * sent.is_angular
+            through += [f"proxies of {package}"]
+            path = address.replace(OPEN_VALUE, UNKNOWN)
+            found.part.requests.append(
+                Request(file.id_at(source), method, path, line, tuple(through))
+            )
+    for index in dict.fromkeys(it.source for it in file.body.sends if it.is_relayed):
+        found.note(*_implementing(file, file.body.symbols[index]))
+
+
+def _calls(file: File) -> Iterator[tuple[int, int, f.Applied, bool, bool]]:
+    """Each call's source, line and formula, whether it is relayed and whether it has arguments."""
+    evaluator, body = file.evaluator, file.body
+    for send in body.sends:
+        yield send.source, send.line, send.call, send.is_relayed, True
+    kept = {(send.line, send.name) for send in body.sends}
+    relaying: dict[int, bool] = {}
+    for site in body.sites:
+        if site.kind == "calls" and (site.line, site.name) not in kept:
+            term = body.terms[site.term]
+            if site.term not in relaying:
+                callee = evaluator.aliases(evaluator.name(term, file.at))[-1]
+                is_method = isinstance(callee, Defined) and evaluator.declared.relays(callee)
+                relaying[site.term] = bool(is_method)
+            if relaying[site.term]:
+                yield site.source, site.line, f.Applied(_formula_of(term), ()), False, False
+
+
+def _formula_of(term: terms.Term) -> f.Formula:
+    if isinstance(term, terms.Member):
+        return f.Read(_formula_of(term.owner), term.name)
+    return f.This(term.key) if isinstance(term, terms.Self) else f.Named(term)
 
 
 def _sent(
-    evaluator: Evaluator, callee: Form, terms: tuple[Term, ...], at: Context, depth: int
+    evaluator: Evaluator, call: f.Applied, frame: Frame, *, is_read: bool = True
+) -> list[_Sent]:
+    """What a call may send. A way that can't be read adds nothing beside one that can."""
+
+    def compute(run: Run) -> list[_Sent]:
+        return list(_sending(run, call, frame, MAX_WRAPPERS, is_read=is_read))
+
+    ways = every_way(evaluator, libraries.is_generated, compute)
+    found = list(dict.fromkeys(sent for way in ways for sent in way))
+    return [it for it in found if it.address != ANYTHING] or found
+
+
+def _sending(
+    run: Run, call: f.Applied, frame: Frame, depth: int, *, is_read: bool = True
 ) -> Iterator[_Sent]:
-    name = evaluator.name(callee, at)
-    function = evaluator.aliases(name)[-1]
-    if not (isinstance(function, Defined) and evaluator.declared.head(function).kind != "variable"):
-        function = callable_in(evaluator, name)
-
-    def arguments() -> list[Value]:
-        return [*evaluator.values(terms, at), ABSENT, ABSENT, ABSENT]
-
-    if function in _FETCHES:
-        yield _fetch(evaluator, arguments())
-    elif axios := _axios_method(function):
-        yield _axios(evaluator, *axios, arguments(), at)
-    elif isinstance(function, Defined) and _is_generated(function):
-        options = arguments()[1]
-        address = address_of(_option(evaluator, options, "url"))
-        yield _method(evaluator, options), _TEMPLATE_PARAMETER.sub(UNKNOWN, address)
-    elif isinstance(function, Defined) and depth:
-        for inner in evaluator.declared.forwards(function):
-            inside = _entered(evaluator, function, evaluator.values(terms, at))
-            yield from _sent(evaluator, inner.callee, inner.arguments, inside, depth - 1)
-
-
-def _entered(evaluator: Evaluator, function: Defined, given: Sequence[Value]) -> Context:
-    """The inside of a function, with its parameters bound to these arguments."""
-    bound = []
-    for position, formal in enumerate(evaluator.declared.parameters(function)):
-        value = given[position] if position < len(given) else ABSENT
-        if value is ABSENT and formal.default is not None:
-            value = evaluator.value(formal.default, function.at)
-        bound.append((formal.key, value))
-    return function.at.binding(bound)
+    callee = run.value(call.callee, frame)
+    if callee is None:
+        return
+    if (send := libraries.sender(run, callee, frame.path)) is not None:
+        yield from send(run.values(call.arguments, frame))
+    elif isinstance(callee, Closure) and isinstance(callee.formula, f.Routine) and depth:
+        if isinstance(inner := callee.formula.result, f.Applied):
+            given = run.values(call.arguments, frame)
+            inside = run.enter(callee.formula.slots, given, callee.frame)
+            yield from _sending(run, inner, inside, depth - 1)
+    elif isinstance(callee, Reference) and isinstance(callee.value, Defined) and depth:
+        function = Defined(Context(callee.value.at.path), callee.value.key)
+        relays = run.evaluator.declared.relays(function)
+        if relays is None:
+            yield from _through_interface(run, function, call, frame)
+            return
+        home = callee.frame or Frame(function.at.path)
+        receiver = home.this.type if home.this else None
+        if positions := _left_open(run.evaluator, function, receiver):
+            arguments = run.values(call.arguments, frame) if is_read else None
+            inside = run.enter(relays.slots, arguments, home)
+            for position in positions:
+                yield from _sending(run, relays.calls[position], inside, depth - 1)
 
 
-def _is_generated(function: Defined) -> bool:
-    """The one function that a client made by openapi-typescript-codegen or Hey API sends with."""
-    return function.key == "request" and f"/{function.at.path}".endswith("/core/request.ts")
+def _through_interface(
+    run: Run, function: Defined, call: f.Applied, frame: Frame
+) -> Iterator[_Sent]:
+    if call.arguments and run.evaluator.declared.head(function).kind == "signature":
+        target = run.value(call.arguments[0], frame)
+        is_verb = function.key.rpartition("#")[2] in libraries.SENDERS
+        if isinstance(target, Hole) and target.text in (OPEN_PATH, ANYTHING):
+            target = target.text
+        if isinstance(target, str) and ("/" in target or is_verb):
+            yield _Sent("", target, interface=_topic(function))
+        elif is_verb and target is None:
+            yield _Sent("", ANYTHING, interface=_topic(function))
 
 
-def _fetch(evaluator: Evaluator, arguments: Sequence[Value]) -> _Sent:
-    target, options = arguments[:2]
-    if isinstance(target, Result) and target.callee == Global("Request"):
-        given = [*evaluator.values(target.arguments, target.at), ABSENT, ABSENT]
-        target = given[0]
-        if _option(evaluator, options, "method") is ABSENT:
-            options = given[1]
-    return _method(evaluator, options), _address(evaluator, target)
+def _topic(member: Defined) -> str:
+    return f"sent by {member.at.path} {member.key}"
 
 
-def _address(evaluator: Evaluator, value: Value) -> str:
-    """The text of a string or of a `URL`."""
-    if isinstance(value, Result) and isinstance(value.callee, Property):
-        value = value.callee  # a call of a method
-    if isinstance(value, Property) and value.name in ("toString", "href"):
-        value = value.owner
-    if not (isinstance(value, Result) and value.callee == Global("URL")):
-        return address_of(value)
-    address, base, *_ = *map(address_of, evaluator.values(value.arguments, value.at)), "", ""
-    if not base or ORIGIN.match(address):
-        return address
-    origin = ORIGIN.match(base)
-    return (origin[0] if origin else base) + address if address.startswith("/") else UNKNOWN
+def _left_open(evaluator: Evaluator, function: Defined, receiver: Defined | None) -> Sequence[int]:
+    """Which of a function's relays are its callers': the open ones, and those a subclass alters."""
+
+    def compute() -> list[int]:
+        relays = evaluator.declared.relays(function)
+        own = Frame(function.at.path)
+        found = []
+        for position, call in enumerate(relays.calls if relays else ()):
+            sent = _sent(evaluator, call, own)
+            if any(map(_is_open, sent)) or _calls_parameter(call):
+                found.append(position)
+            elif receiver and not function.key.startswith(f"{receiver.key}#"):
+                inherited = replace(own, this=Object(receiver, is_open=True))
+                found += [position] * (_sent(evaluator, call, inherited) != sent)
+        return found
+
+    return evaluator.lookups.cached(("ts left open", function, receiver), compute) or ()
 
 
-def _axios_method(function: Value) -> tuple[Value, str] | None:
-    """The client and the method's name, which is "request" for the client itself."""
-    client, name = function, "request"
-    match function:
-        case External(specifier="axios", names=[method]):
-            client, name = _AXIOS, method
-        case Property():
-            client, name = function.owner, function.name
-    is_client = client == _AXIOS or (isinstance(client, Result) and client.callee == _CREATE)
-    return (client, name) if is_client and name in (*VERBS, "request") and name != "all" else None
+def _calls_parameter(call: f.Applied) -> bool:
+    """Whether the caller supplies both the client and the address."""
+    callee = call.callee.owner if isinstance(call.callee, f.Read) else call.callee
+    return isinstance(callee, f.Given) and any(
+        isinstance(it, f.Given) and re.search(f.ADDRESS, it.key.rpartition("~")[2], re.IGNORECASE)
+        for it in call.arguments[:1]
+    )
 
 
-def _axios(
-    evaluator: Evaluator, client: Value, name: str, arguments: Sequence[Value], at: Context
-) -> _Sent:
-    target, options = arguments[0], arguments[2 if name in _WITH_BODY else 1]
-    if name == "request" and isinstance(target, Shape | Defined):
-        target, options = _option(evaluator, target, "url"), target
-    method = _method(evaluator, options) if name == "request" else name.upper()
-    address = _address(evaluator, target)
-    # Options that can't be read are seldom more than headers, so they don't hide the address.
-    base: Value = _option(evaluator, options, "baseURL") or ABSENT
-    if base is ABSENT:
-        base = _base_url(evaluator, client, at)
-    if base is ABSENT or ORIGIN.match(address):
-        return method, address
-    return method, f"{address_of(base).rstrip('/')}/{address.lstrip('/')}"
+def _is_computed(method: str) -> bool:
+    return bool(method) and not method.isalpha()
 
 
-def _base_url(evaluator: Evaluator, client: Value, at: Context) -> Value:
-    """The `defaults.baseURL` that is set here, beside the client or at the package's start."""
-    homes = [client.at.path] if isinstance(client, Result) else []
-    packages = evaluator.modules.packages.around(parent(at.path))[:1] or [""]
-    for path in (at.path, *homes, *(join(packages[0], name) for name in _STARTS)):
-        for assignment in evaluator.declared.assignments(path, _BASE_URL):
-            if evaluator.value(assignment.receiver, Context(path)) == client:
-                return evaluator.value(assignment.value, Context(path))
-    if isinstance(client, Result) and client.arguments:
-        return _option(evaluator, evaluator.value(client.arguments[0], client.at), "baseURL")
-    return ABSENT
+def _is_open(sent: _Sent) -> bool:
+    is_open_method = OPEN_VALUE in sent.method or OPEN_PATH in sent.method
+    return is_open_method or _OPEN.search(without_query(sent.address)) is not None
 
 
-def _option(evaluator: Evaluator, options: Value, name: str) -> Value:
-    return evaluator.content(member(evaluator, options, name))
+def _implementing(file: File, symbol: Symbol) -> Iterator[tuple[str, bytes]]:
+    """A note for each interface of which this method sends to the address that it is given."""
+    evaluator, function = file.evaluator, Defined(file.at, symbol.key)
+    relays = evaluator.declared.relays(function)
+    if relays is None or not (declaring := _interfaces(file, symbol)):
+        return
+
+    def compute(run: Run) -> list[_Sent]:
+        unknown: list[Outcome] = [None] * len(relays.slots)
+        inside = run.enter(relays.slots, [Hole(OPEN_PATH), *unknown], Frame(file.path))
+        return [it for call in relays.calls for it in _sending(run, call, inside, MAX_WRAPPERS)]
+
+    for way in every_way(evaluator, libraries.is_generated, compute):
+        for sent in way:
+            start, found, rest = without_query(sent.address).partition(OPEN_PATH)
+            if found and not rest and sent.method.isalpha():
+                rewrite = Rewrite("", start.replace(OPEN_VALUE, ANYTHING), sent.method)
+                yield from (rewrite.note(_topic(member)) for member in declaring)
 
 
-def _method(evaluator: Evaluator, options: Value) -> str:
-    method = _option(evaluator, options, "method")
-    return "GET" if method is ABSENT else text_of(method).upper()
+def _interfaces(file: File, symbol: Symbol) -> list[Defined]:
+    """The bodiless members that a method implements, by its class's or its object's type."""
+    evaluator = file.evaluator
+    owner = symbol.key.removesuffix(symbol.short_name)[:-1]
+    typing = evaluator.declared.typing(Defined(file.at, owner.removesuffix("~return")))
+    types = [typing.annotation, *typing.implements, *typing.extends]
+    if owner.endswith("~return"):
+        types = [signature.returns for signature in typing.signatures]
+    found = [
+        members.in_base(evaluator, it, symbol.short_name) for it in evaluator.values(types, file.at)
+    ]
+    head = evaluator.declared.head
+    return [it for it in found if isinstance(it, Defined) and head(it).kind == "signature"]

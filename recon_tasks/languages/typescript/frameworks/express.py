@@ -71,6 +71,7 @@ def compose(pending: bytes, part: Builder, lookups: Lookups) -> None:
     for placed in place(routes_in(pending), Mounts(lookups)):
         # Express ignores a slash at the end.
         path = "/" + "/".join(filter(None, (piece.strip("/") for piece in placed.pieces)))
+        path += "/" * (placed.route.path.endswith("/") and bool(placed.route.path.strip("/")))
         parameters = [
             Parameter(name=name, location="path", type="string")
             for name in _PATH_PARAMETER.findall(path)

@@ -5,8 +5,8 @@ from typing import TypeVar
 import msgspec
 
 from recon_tasks.languages import Lookups, node_id
-from recon_tasks.languages.typescript import facts
-from recon_tasks.languages.typescript.facts import Export, Formal, Forward, Head, Typing
+from recon_tasks.languages.typescript import facts, formulas
+from recon_tasks.languages.typescript.facts import Export, Formal, Head, Typing
 from recon_tasks.languages.typescript.linking.values import Defined, Module, Value
 
 T = TypeVar("T")
@@ -32,11 +32,18 @@ class Declarations:
     def parameters(self, function: Defined) -> list[Formal]:
         return self._read(function.at.path, facts.PARAMETERS + function.key, list[Formal]) or []
 
-    def forwards(self, function: Defined) -> list[Forward]:
-        return self._read(function.at.path, facts.FORWARDS + function.key, list[Forward]) or []
+    def formula(self, path: str, key: str) -> formulas.Held | None:
+        """`key` starts with FORMULA or FIELD."""
+        return self._read(path, key, formulas.Held)
 
-    def assignments(self, path: str, ending: str) -> list[facts.Assignment]:
-        return self._read(path, facts.ASSIGNED + ending, list[facts.Assignment]) or []
+    def constructor(self, owner: Defined) -> formulas.Constructor | None:
+        return self._read(owner.at.path, formulas.CONSTRUCTOR + owner.key, formulas.Constructor)
+
+    def relays(self, function: Defined) -> formulas.Relays | None:
+        return self._read(function.at.path, formulas.RELAYS + function.key, formulas.Relays)
+
+    def options(self, path: str) -> list[formulas.Option]:
+        return self._read(path, formulas.OPTIONS, list[formulas.Option]) or []
 
     def decorations(self, type_: Defined) -> list[facts.Decoration]:
         return self._read(type_.at.path, facts.DECORATED + type_.key, list[facts.Decoration]) or []

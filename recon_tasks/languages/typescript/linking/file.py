@@ -11,6 +11,7 @@ from recon_tasks.languages.typescript.views import COMPONENT_FILES
 from recon_tasks.model import Details
 
 # The cues that a file may hold.
+CALL = "call"
 INVOCATION = "invocation"
 JSX = "jsx"
 COMPONENT = "component"  # of Vue, Svelte or Angular
@@ -39,6 +40,7 @@ class File:
         views = self.body.views
         return (
             [INVOCATION] * bool(self.body.invocations)
+            + [CALL] * bool(self.body.sites)
             + [JSX] * has_jsx
             + [COMPONENT] * bool(views or self.path.endswith(COMPONENT_FILES))
             + [ROUTES] * bool(views and (views.pages or views.nestings))

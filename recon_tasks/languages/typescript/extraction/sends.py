@@ -1,0 +1,188 @@
+"""Keeps the calls that may send a request, and declares what their addresses may rest on. Internal.
+
+The tests here only decide what is worth keeping. What a call is, linking decides.
+"""
+
+import re
+from collections.abc import Iterator
+
+from recon_tasks.languages.typescript import formulas as f
+from recon_tasks.languages.typescript.extraction import scopes
+from recon_tasks.languages.typescript.extraction.formulas import Formulas
+from recon_tasks.languages.typescript.extraction.names import Names
+from recon_tasks.languages.typescript.extraction.outline import LazyCall, Outline
+from recon_tasks.languages.typescript.extraction.scopes import Definition, Lazy
+from recon_tasks.languages.typescript.extraction.syntax import FUNCTIONS, field
+
+_IN_ARGUMENT = re.compile(rf"""^["'`][\w-]+["'`]$|["'`][^ ]*/|{f.ADDRESS}|method""", re.IGNORECASE)
+_GLANCE = 200  # bytes of an argument
+_MAX_RELAYS = 8
+_MAX_VALUES = 8
+
+
+def collect(outline: Outline, names: Names, declarations: dict[str, object]) -> list[f.Send]:
+    formulas, source = Formulas(outline, names), outline.source
+    sends: list[f.Send] = []
+    relays: dict[Definition, list[f.Applied]] = {}
+    options = list(_assigned_options(outline, formulas))
+    passed: dict[Definition | None, tuple[f.Formula, ...]] = {}
+    for call in _calls(outline):
+        owner = call.scope.owner
+        if call.callee.type == "super":
+            passed[owner] = formulas.call(call.callee, call.arguments, call.scope).arguments
+        elif option := _called_option(call, outline, formulas):
+            options.append(option)
+        elif call.name in outline.cues.senders or _is_wanted(call, outline):
+            applied = formulas.call(call.callee, call.arguments, call.scope)
+            if applied.callee is None:
+                continue
+            function = owner
+            while function.provisional and function.parent:
+                function = function.parent
+            is_relayed = formulas.is_relative and bool(function.functions) and not function.has_jsx
+            is_relayed = is_relayed and len(relays.setdefault(function, [])) < _MAX_RELAYS
+            if is_relayed:
+                relays[function].append(applied)
+            line = source.line(field(call.callee, "property") or call.callee)
+            sends.append(f.Send(owner.index, applied, call.name, line, is_relayed))
+    for function, calls in relays.items():
+        slots = formulas.slots(function.functions[-1])
+        declarations[f.RELAYS + function.key] = f.Relays(slots, tuple(calls))
+    if options:
+        declarations[f.OPTIONS] = options
+    _declare_values(outline, formulas, declarations)
+    _declare_fields(outline, formulas, passed, declarations)
+    return sends
+
+
+def _calls(outline: Outline) -> Iterator[LazyCall]:
+    """Those with arguments, and those of the object's own methods without."""
+    yield from outline.calls
+    seen = {call.callee.id for call in outline.calls}
+    for site in outline.mentions:
+        callee = site.target.expression if site.kind == "calls" else None
+        if callee is not None and callee.id not in seen:
+            call = LazyCall(callee, outline.source.of(site.name), [], site.target.scope)
+            if _is_inherited(call):
+                yield call
+
+
+def _is_inherited(call: LazyCall) -> bool:
+    """Whether it calls a method of the object itself, in a class that shares its methods."""
+    this = call.scope.this
+    if this is None or not (this.definition.extends or "abstract" in this.definition.tags):
+        return False
+    receiver = field(call.callee, "object")
+    return receiver is not None and receiver.type in ("this", "super")
+
+
+def _is_wanted(call: LazyCall, outline: Outline) -> bool:
+    source = outline.source
+    for argument in call.arguments[:2]:
+        if argument.type in FUNCTIONS or argument.type == "regex":
+            continue
+        if _IN_ARGUMENT.search(source.start(argument, _GLANCE)):
+            return True
+        local = argument.type == "identifier" and call.scope.find(source.of(argument), scopes.VALUE)
+        held = local.values[0].expression if local and local.values and local.values[0] else None
+        if held and _IN_ARGUMENT.search(source.start(held, _GLANCE)):
+            return True
+    return _is_inherited(call)
+
+
+def _called_option(call: LazyCall, outline: Outline, formulas: Formulas) -> f.Option | None:
+    for name in outline.cues.options:
+        if call.arguments and outline.source.letters.endswith(f".{name}", 0, call.callee.end_byte):
+            applied = formulas.call(call.callee, call.arguments[:1], call.scope)
+            return f.Option(_before(applied.callee, name), name, applied.arguments[0])
+    return None
+
+
+def _assigned_options(outline: Outline, formulas: Formulas) -> Iterator[f.Option]:
+    for target, value, scope in outline.assignments:
+        for name in outline.cues.options:
+            if outline.source.letters.endswith(f".{name}", 0, target.end_byte):
+                client = _before(formulas.of(Lazy(target, scope)), name)
+                yield f.Option(client, name, formulas.of(value))
+
+
+def _before(formula: f.Formula, dotted: str) -> f.Formula:
+    for _ in dotted.split("."):
+        formula = formula.owner if isinstance(formula, f.Read) else None
+    return formula
+
+
+def _declare_values(outline: Outline, formulas: Formulas, declarations: dict[str, object]) -> None:
+    for definition in outline.definitions:
+        formula: f.Formula = None
+        if definition.provisional or definition.has_jsx or definition.is_object:
+            continue
+        if definition.functions:
+            function = definition.functions[-1]
+            last = function.returned[-1].expression if function.returned else None
+            # What builds an address or a client waits for nothing.
+            if last is not None and (not function.is_async or last.type == "object"):
+                routine = formulas.routine(function)
+                formula = routine if routine.result is not None else None
+        elif definition.side == scopes.STATIC or (definition.line and definition.side == "~"):
+            formula = _settled(definition.values, formulas)
+            is_literal = isinstance(formula, str) and not formula.isdecimal()
+            if is_literal and definition.annotation is None and len(definition.values) == 1:
+                continue  # its term says the same
+        if formula is not None:
+            declarations[f.FORMULA + definition.key] = f.Held(formula)
+
+
+def _settled(values: list[Lazy | None], formulas: Formulas) -> f.Formula:
+    """The one value. Beside what a setter is given, the first stands as the default."""
+    if len(values) > _MAX_VALUES:
+        return None
+    found = [it for it in dict.fromkeys(map(formulas.of, values)) if it != f.NOTHING]
+    if any(not isinstance(it, f.Given) for it in found[1:]):
+        return None
+    return found[0] if found else None
+
+
+def _declare_fields(
+    outline: Outline,
+    formulas: Formulas,
+    passed: dict[Definition | None, tuple[f.Formula, ...]],
+    declarations: dict[str, object],
+) -> None:
+    assigned: dict[Definition, dict[str, list[Lazy | None]]] = {}
+    for target, value, scope in outline.assignments:
+        receiver, name = field(target, "object"), field(target, "property")
+        if receiver and name and receiver.type == "this" and scope.this:
+            fields = assigned.setdefault(scope.this.definition, {})
+            fields.setdefault(outline.source.of(name), []).append(value)
+    for owner in outline.definitions:
+        if owner.kind != "class" or "interface" in owner.tags:
+            continue
+        constructor = owner.members.get("#constructor")
+        values = assigned.get(owner, {})
+        for member in owner.members.values():
+            first = member.values[0] if member.values else None
+            if member.side == scopes.INSTANCE and first and first.scope.owner is member:
+                later = values.setdefault(member.name, [])
+                if not any(it and it.scope.owner is constructor for it in later):
+                    later.insert(0, first)
+        held = {name: _settled(many, formulas) for name, many in values.items()}
+        if constructor is not None and constructor.functions:
+            function = constructor.functions[-1]
+            slots = formulas.slots(function)
+            declarations[f.CONSTRUCTOR + owner.key] = f.Constructor(
+                slots, passed.get(constructor, ())
+            )
+            for parameter, slot in zip(function.bound, slots, strict=False):
+                name_of = parameter[0].name
+                declared = owner.members.get(scopes.INSTANCE + name_of)
+                if declared is not None and not declared.values and name_of not in held:
+                    held[name_of] = f.Given(slot.key, slot.is_optional, True)
+        for name_of, formula in held.items():
+            declarations[f"{f.FIELD}{owner.key}#{name_of}"] = f.Held(formula)
+        for member in owner.members.values():
+            if "abstract" in member.tags or (
+                "abstract" in owner.tags and member.kind == "variable" and member.name not in held
+            ):
+                left = f.Left(is_abstract="abstract" in member.tags)
+                declarations[f"{f.FIELD}{owner.key}#{member.name}"] = f.Held(left)

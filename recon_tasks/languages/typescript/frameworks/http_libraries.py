@@ -1,0 +1,285 @@
+"""What a call into an HTTP library, or into a generated client, sends. Internal."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from recon_tasks.languages import UNKNOWN
+from recon_tasks.languages.kit.routing.addresses import ANYTHING, CONFIGURED, ORIGIN
+from recon_tasks.languages.typescript import formulas as f
+from recon_tasks.languages.typescript.formulas import NOTHING
+from recon_tasks.languages.typescript.linking.paths import join, parent
+from recon_tasks.languages.typescript.linking.running import (
+    OPEN_PATH,
+    OPEN_VALUE,
+    Closure,
+    Foreign,
+    Frame,
+    Hole,
+    Outcome,
+    Reference,
+    Run,
+)
+from recon_tasks.languages.typescript.linking.values import Defined, External, Global
+from recon_tasks.languages.typescript.terms import Declared
+
+METHODS = ("get", "post", "put", "patch", "delete", "head", "options")
+_SPELLED = {
+    spelling: name.upper() for name in METHODS for spelling in (name, name.upper(), f"${name}")
+} | {"del": "DELETE"}
+
+SENDERS = (
+    *_SPELLED, "fetch", "request", "axios", "ky", "$fetch", "ofetch", "useFetch", "useLazyFetch",
+    "useSWR", "createRequestFunction", "query", "mutation",
+)  # fmt: skip
+_BASE_URL, _INTERCEPTOR, _SET_CONFIG = "defaults.baseURL", "interceptors.request.use", "setConfig"
+OPTIONS = (_BASE_URL, _INTERCEPTOR, _SET_CONFIG, "BASE")
+
+
+class Library(NamedTuple):
+    """How one library's clients are called. Each takes an address, or options that hold one."""
+
+    base: tuple[str, ...] = ()  # the options that hold the start of every address
+    makers: tuple[str, ...] = ()  # functions that give a client; "" is the library itself
+    data_before_options: bool = False  # in `post`, `put` and `patch`
+    method_first: bool = False  # called as `request("GET", address)`
+    has_templates: bool = False  # it fills in `{id}`
+
+
+_FETCH = Library()
+_AXIOS = Library(("baseURL",), ("create",), data_before_options=True)
+_ANGULAR = Library(method_first=True)
+_OFETCH = Library(("baseURL",), ("create",))
+_AGENT = Library(makers=("agent",), method_first=True)
+_SUPERTEST = Library(makers=("", "agent"))
+_GENERATED = Library(("baseUrl", "baseURL"), ("", "createClient"), has_templates=True)
+_PACKAGES = {
+    **dict.fromkeys(("node-fetch", "cross-fetch", "isomorphic-fetch", "undici"), _FETCH),
+    **dict.fromkeys(("axios", "redaxios", "@nuxtjs/axios", "@nestjs/axios"), _AXIOS),
+    **dict.fromkeys(("ky", "got"), Library(("prefixUrl", "prefix"), ("create", "extend"))),
+    **dict.fromkeys(
+        ("openapi-fetch", "@hey-api/client-fetch", "@hey-api/client-axios"), _GENERATED
+    ),
+    "@angular/common/http": _ANGULAR,
+    "ofetch": _OFETCH,
+    "superagent": _AGENT,
+    "supertest": _SUPERTEST,
+}
+_CLIENTS = (
+    "fetch", "ofetch", "$fetch", "HttpClient", "HttpService", "Axios", "AxiosInstance",
+    "AxiosStatic", "NuxtAxiosInstance", "KyInstance", "$Fetch", "Client", "client", "SuperTest",
+)  # fmt: skip
+_NUXT = ("$fetch", "useFetch", "useLazyFetch")
+_STARTS = tuple(
+    f"src/{name}.{suffix}"
+    for name in ("main", "index", "App")
+    for suffix in ("ts", "tsx", "js", "jsx")
+)
+_TEMPLATE_PARAMETER = re.compile(r"\{\w+\}")
+_MAX_LINKS = 8
+
+
+class Sent(NamedTuple):
+    method: str
+    address: str
+    is_angular: bool = False  # so that the application's interceptors apply
+    interface: str = ""  # the topic of the notes that give its method, if it has none
+
+
+class _Client(NamedTuple):
+    library: Library
+    itself: Outcome
+    settings: tuple[Outcome, ...] = ()  # that it was made with, the last first
+
+
+def is_generated(function: Defined) -> bool:
+    """Whether this is the part of a generated client that is the same in every project."""
+    path, key = f"/{function.at.path}", function.key
+    if key in ("createClient", "createConfig"):
+        return path.endswith(("/client.gen.ts", "/utils.gen.ts", "/client/client.ts"))
+    return (
+        (key == "request" and path.endswith("/core/request.ts"))
+        or (key == "BaseAPI#request" and path.endswith("/runtime.ts"))
+        or (key in ("createRequestFunction", "toPathString") and path.endswith("/common.ts"))
+    )
+
+
+Sender = Callable[[Sequence[Outcome]], list[Sent]]
+"""From a call's arguments to its requests."""
+
+
+def sender(run: Run, callee: Outcome, path: str) -> Sender | None:
+    """None if `callee` is no library's way to send. `path` is the file with the call."""
+    absent = [NOTHING] * 3
+    if isinstance(callee, Reference) and isinstance(function := callee.value, Defined):
+        if is_generated(function) and function.key.lower().endswith(("request", "function")):
+            return lambda given: [_generated(run, function, [*given, *absent], path)]
+        return None
+    client, name = _client(run, callee), "request"
+    if client is None:
+        owner, name = _split(callee)
+        client = _client(run, owner) if name in _SPELLED or name in ("request", "raw") else None
+    if client is None:
+        return None
+    return lambda given: [_sent(run, client, name, [*given, *absent], path)]
+
+
+def _split(callee: Outcome) -> tuple[Outcome, str]:
+    """The `a` and `b` of `a.b`."""
+    match callee:
+        case Foreign(owner, name) if name:
+            return owner, name
+        case Reference(External(package, specifier, stdlib, [*names, name])):
+            return Reference(External(package, specifier, stdlib, tuple(names))), name
+        case Reference(Global(dotted)) if "." in dotted:
+            start, _, name = dotted.rpartition(".")
+            return Reference(Global(start)), name
+    return None, ""
+
+
+def _client(run: Run, value: Outcome, depth: int = _MAX_LINKS) -> _Client | None:
+    match value:
+        case Hole(type=External() as type_):
+            return _client(run, Reference(type_))
+        case Reference(Global("fetch")):
+            return _Client(_FETCH, value)
+        case Reference(Global(name) | External(specifier="nuxt/app", names=[name])) if (
+            name in _NUXT
+        ):
+            return _Client(_OFETCH, value)
+        case Reference(External(specifier=specifier, names=names)) if specifier in _PACKAGES:
+            library = _PACKAGES[specifier]
+            if (not names and "" not in library.makers) or (names and names[-1] in _CLIENTS):
+                return _Client(library, value)
+        case Foreign(Reference(Defined(key="createClient")), "", arguments):
+            return _Client(_GENERATED, value, arguments[:1])
+        case Foreign(maker, "", arguments) if depth:
+            owner, name = _split(maker)
+            if isinstance(maker, Reference) and isinstance(maker.value, External):
+                made = _PACKAGES.get(maker.value.specifier)
+                if made and name in made.makers:
+                    return _Client(made, value, arguments[:1] if made.base else ())
+            if (outer := _client(run, owner, depth - 1)) and name in outer.library.makers:
+                return _Client(outer.library, value, (*arguments[:1], *outer.settings))
+    return None
+
+
+def _sent(run: Run, client: _Client, name: str, given: list[Outcome], path: str) -> Sent:
+    library, method = client.library, _SPELLED.get(name)
+    if method is None and library.method_first and given[1] != NOTHING:
+        method = run.text(given.pop(0)).upper()
+    target = given[0]
+    has_data = library.data_before_options and method in ("POST", "PUT", "PATCH")
+    options = given[2 if has_data else 1]
+    if isinstance(target, Closure) and isinstance(target.formula, f.Routine):
+        target = run.call(target, (), path)  # `useFetch(() => address)`
+    if isinstance(target, Foreign) and target.origin == Reference(Global("Request")):
+        target, inner, *_ = *target.arguments, NOTHING, NOTHING
+        options = inner if run.read(options, "method") == NOTHING else options
+    elif isinstance(target, Closure | Reference) or (
+        isinstance(target, Hole) and target.text == OPEN_VALUE and library.base and not method
+    ):
+        target, options = run.read(target, "url"), target
+    address = _address(run, target)
+    if library.has_templates:
+        address = _TEMPLATE_PARAMETER.sub(UNKNOWN, address)
+    if library is _ANGULAR and address[:1].isalpha() and not ORIGIN.match(address):
+        address = f"/{address}"  # it starts at the page's `<base>`
+    base = _base(run, client, options, path)
+    if library is _AXIOS:
+        address, base = _intercepted(run, client, address, base, path)
+    return Sent(method or method_in(run, options), below(run, base, address), library is _ANGULAR)
+
+
+def method_in(run: Run, options: Outcome) -> str:
+    method = run.read(options, "method")
+    return "GET" if method == NOTHING else run.text(method).upper()
+
+
+def _address(run: Run, target: Outcome) -> str:
+    text = run.text(target)
+    return {UNKNOWN: ANYTHING, OPEN_VALUE: OPEN_PATH}.get(text, text)
+
+
+def below(run: Run, base: Outcome, address: str) -> str:
+    if base in (NOTHING, "") or ORIGIN.match(address) or address.startswith(CONFIGURED):
+        return address
+    return f"{_address(run, base).rstrip('/')}/{address.lstrip('/')}"
+
+
+def _base(run: Run, client: _Client, options: Outcome, path: str) -> Outcome:
+    names = client.library.base
+    # Options that can't be read are seldom more than headers, so they don't hide the address.
+    for name in names:
+        own = run.read(options, name)
+        if isinstance(own, str) or own == Hole(CONFIGURED):
+            return own
+    configured = []
+    for name, value in _options(run, client.itself, path) if names else ():
+        if name == _BASE_URL:
+            return value
+        configured += [value] * (name == _SET_CONFIG)
+    for settings in (*configured, *client.settings):
+        if isinstance(settings, Foreign) and settings.arguments:  # `createConfig({…})`
+            settings = settings.arguments[0]
+        for name in names:
+            if (base := run.read(settings, name)) != NOTHING:
+                return base
+    return NOTHING
+
+
+def _intercepted(
+    run: Run, client: _Client, address: str, base: Outcome, path: str
+) -> tuple[str, Outcome]:
+    """The address and the base after the client's interceptors, where those can be read."""
+    for name, interceptor in _options(run, client.itself, path):
+        if name == _INTERCEPTOR:
+            entries = ("url", address), ("baseURL", f.Given("base", False, False))
+            config = Closure(f.Table(entries), Frame(path, {"base": base}))
+            changed = run.call(interceptor, (config,), path)
+            if isinstance(url := run.read(changed, "url"), str):
+                address, base = url, run.read(changed, "baseURL")
+    return address, base
+
+
+def _options(run: Run, client: Outcome, path: str) -> Iterator[tuple[str, Outcome]]:
+    """What is set on a client here, beside the client, or at the package's start."""
+    homes = [path, *([client.path] if isinstance(client, Foreign) else [])]
+    packages = run.evaluator.modules.packages.around(parent(path))[:1] or [""]
+    for home in dict.fromkeys((*homes, *(join(packages[0], name) for name in _STARTS))):
+        for option in run.evaluator.declared.options(home):
+            if _identity(run.value(option.client, Frame(home))) == _identity(client):
+                yield option.name, run.value(option.value, Frame(home))
+
+
+def _identity(client: Outcome) -> object:
+    if isinstance(client, Foreign):
+        return client.path, client.call
+    return client.value if isinstance(client, Reference) else object()
+
+
+def _generated(run: Run, function: Defined, given: list[Outcome], path: str) -> Sent:
+    base: Outcome = NOTHING
+    if function.key == "request":  # openapi-typescript-codegen, and early Hey API
+        settings, options, key = given[0], given[1], "url"
+        own = run.read(settings, "BASE")
+        later = [value for name, value in _options(run, settings, path) if name == "BASE"]
+        base = later[0] if later else own if isinstance(own, str) else NOTHING
+    elif function.key == "BaseAPI#request":  # openapi-generator's typescript-fetch
+        options, key = given[0], "path"
+        base = _base_path(run, function, "runtime.ts")
+    else:  # and its typescript-axios
+        written = run.read(given[0], "url")
+        address = written.arguments[0] if isinstance(written, Foreign) else written
+        address = ORIGIN.sub("", _address(run, address), count=1)  # a stand-in, to parse the path
+        method = method_in(run, run.read(given[0], "options"))
+        return Sent(method, below(run, _base_path(run, function, "base.ts"), address))
+    address = _TEMPLATE_PARAMETER.sub(UNKNOWN, _address(run, run.read(options, key)))
+    return Sent(method_in(run, options), below(run, base, address))
+
+
+def _base_path(run: Run, function: Defined, file: str) -> Outcome:
+    """The path of the server in the OpenAPI document. Its host is set where the client is made."""
+    home = Frame(join(parent(function.at.path), file))
+    written = run.value(f.Named(Declared("BASE_PATH")), home)
+    return ORIGIN.sub("", written, count=1) if isinstance(written, str) else NOTHING
