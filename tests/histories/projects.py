@@ -38,6 +38,8 @@ PYTHON = [
     "class <CLASS>(<MODULE>.<CLASS>, <CLASS>):\n    def run(self):\n        super().<METHOD>()",
     "class <CLASS>:\n    def __init__(self):\n        self.part = <CLASS>()",
     "item = <NAME>()",
+    "from importlib import import_module\ngetattr(import_module('<MODULE>'), '<NAME>')",
+    "from unittest import mock\nmock.patch('<MODULE>.<NAME>')",
     "def <FUNCTION>(it):\n    it()\n    it.<METHOD>()\n    item.append(it)",
     "<FUNCTION>(<NAME>), <FUNCTION>(<CLASS>())\nfor each in item:\n    each()",
     "def <FUNCTION>(it):\n    def inner():\n        it()\n    return inner",

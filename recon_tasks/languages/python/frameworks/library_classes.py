@@ -4,6 +4,7 @@ Any name passes for a member of a library's class. For the bases that projects m
 the members are known, so a method that only a subclass defines is not put down to them.
 """
 
+from recon_tasks.languages.python.linking import library
 from recon_tasks.languages.python.linking.extension import Extension
 from recon_tasks.languages.python.linking.resolver import Resolver
 from recon_tasks.languages.python.linking.values import (
@@ -44,6 +45,19 @@ MEMBERS = {
 }
 """The public members of each, in any recent version."""
 
+_TEST_CASES = frozenset((
+    "django.test.SimpleTestCase", "django.test.TransactionTestCase", "django.test.TestCase",
+    "rest_framework.test.APISimpleTestCase", "rest_framework.test.APITransactionTestCase",
+    "rest_framework.test.APITestCase", "unittest.IsolatedAsyncioTestCase",
+))  # fmt: skip
+_OF_TEST_CASES = frozenset((
+    "addAsyncCleanup", "asyncSetUp", "asyncTearDown", "async_client", "async_client_class",
+    "available_apps", "captureOnCommitCallbacks", "client", "client_class", "databases",
+    "ensure_connection_patch_method", "enterAsyncContext", "fixtures", "loop_factory",
+    "modify_settings", "reset_sequences", "serialized_rollback", "setUpTestData", "settings",
+))  # fmt: skip
+"""What they add to `unittest.TestCase`, other than assertions."""
+
 _SPECIFIERS = frozenset((
     "pydantic.Field", "pydantic.PrivateAttr", "pydantic.fields.Field",
     "pydantic.fields.PrivateAttr",
@@ -72,4 +86,13 @@ def _is_specifier(value: Value) -> bool:
     return type(value) is Instance and type(value.cls) is External and value.cls.name in _SPECIFIERS
 
 
-EXTENSION = Extension(attribute=_attribute, content=_content)
+def _lacks(cls: str, name: str) -> bool:
+    if name.startswith("_"):
+        return False
+    if cls in _TEST_CASES:
+        is_inherited = library.has_member("unittest.TestCase", name)
+        return not (is_inherited or name.startswith("assert") or name in _OF_TEST_CASES)
+    return cls in MEMBERS and name not in MEMBERS[cls]
+
+
+EXTENSION = Extension(attribute=_attribute, content=_content, lacks=_lacks)

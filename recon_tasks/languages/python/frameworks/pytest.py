@@ -42,6 +42,7 @@ def _link(source: Source, output: Output) -> None:
     is_in_tests = is_test_code(path)
     collected = {"": "pytest" if _is_collected(path) else ""}  # who collects from each scope
     scopes = cache(partial(_scopes, resolver, path))  # the tests of one class share theirs
+    asks_by_name = is_in_tests and any(map(_asks, source.frame.slots))
     for definition in source.definitions:
         owner, _, name = definition.name.rpartition(".")
         tags = ["test"] if is_in_tests or collected.get(owner) == "unittest" else []
@@ -62,6 +63,25 @@ def _link(source: Source, output: Output) -> None:
                 _use_fixtures(output, definition, scopes(owner), is_test=True)
         if tags:
             output.tag(output.id(definition.name), *tags)
+        if asks_by_name and definition.kind in ("function", "method"):
+            _use_named_fixtures(source, output, definition, scopes(owner))
+
+
+def _use_named_fixtures(
+    source: Source, output: Output, it: Definition, scopes: list[_Fixtures]
+) -> None:
+    """Those that `request.getfixturevalue` is asked for."""
+    frame, numbers, function = source.frame, iter(it.sites), Function(source.path, it.name)
+    for kind, line, slot in zip(numbers, numbers, numbers, strict=True):
+        call = frame.slots[slot] if kind == facts.CALL else None
+        if type(call) is facts.Call and call.arguments and _asks(frame.expression(call.function)):
+            for choice in source.written(call.arguments[0]).choices():
+                if fixture := _find(scopes, choice.text() or "", function):
+                    output.edge(function.id, "uses", fixture.id, line)
+
+
+def _asks(term: facts.Term) -> bool:
+    return type(term) is facts.Attribute and term.name == "getfixturevalue"
 
 
 def _is_test_case(resolver: Resolver, cls: Class) -> bool:

@@ -4,7 +4,12 @@ from typing import TYPE_CHECKING
 
 from recon_tasks.languages.kit.framework import Findings, Frameworks
 from recon_tasks.languages.python import facts
-from recon_tasks.languages.python.frameworks import django_managers, library_classes, pytest
+from recon_tasks.languages.python.frameworks import (
+    django_managers,
+    library_classes,
+    patches,
+    pytest,
+)
 from recon_tasks.languages.python.linking.extension import Extension, Output, Source
 from recon_tasks.languages.python.linking.values import Class
 
@@ -141,5 +146,6 @@ EXTENSIONS = (
     pytest.EXTENSION,
     django_managers.EXTENSION,
     library_classes.EXTENSION,
+    patches.EXTENSION,
     Extension(link=_link),
 )

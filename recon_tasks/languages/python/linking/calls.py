@@ -1,7 +1,7 @@
 """What a call gives. Internal."""
 
 from recon_tasks.languages.lookups import Lookups
-from recon_tasks.languages.python.facts import Call
+from recon_tasks.languages.python.facts import Call, Import
 from recon_tasks.languages.python.linking import library
 from recon_tasks.languages.python.linking.evaluation import Evaluation, Evaluator, Hooks
 from recon_tasks.languages.python.linking.generics import Generics, instance_of, upper_bound
@@ -136,6 +136,10 @@ class Calls:
             name = frame.text(given[1])
             found = self._members.attribute(frame.value(given[0]), name) if name else None
             return self._evaluation.read(found)
+        if form == "importlib.import_module" and given:
+            name = frame.text(given[0]) or ""
+            is_absolute = all(map(str.isidentifier, name.split(".")))
+            return self._names.imported(frame.path, Import(name)) if is_absolute else None
         if form in ("staticmethod", "classmethod", "property") and given:
             return Instance(callee, (frame.value(given[0]),))
         if not library.passes_types(form):

@@ -22,6 +22,8 @@ from recon_tasks.languages.python.linking.values import (
 class Evaluator(Protocol):
     """Evaluates the terms of one file. See `Frame`."""
 
+    path: str
+
     def expression(self, term: Term, /) -> Term: ...
     def refer(self, term: Term, /) -> Value: ...
     def value(self, term: Term, /) -> Value: ...
@@ -47,5 +49,6 @@ class Hooks:
     def __init__(self) -> None:
         self.argument: list[Callable[[Function, str], Value]] = []
         self.attribute: list[Callable[[Instance | Class | Super, str, Value], Value]] = []
+        self.lacks: list[Callable[[str, str], bool]] = []
         self.content: list[Callable[[Variable, Value], Value]] = []
         self.result: list[Callable[[Function | External, Callable[[int], Value]], Value]] = []

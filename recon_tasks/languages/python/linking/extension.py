@@ -109,3 +109,6 @@ class Extension(NamedTuple):
 
     result: Callable[[Resolver, Function | External, Callable[[int], Value]], Value] | None = None
     """What a call gives, or None to leave it to the resolver. The callable gives an argument."""
+
+    lacks: Callable[[str, str], bool] | None = None
+    """Whether the library's class with this dotted name is known not to have a member."""

@@ -11,6 +11,7 @@ from recon_tasks.languages.python.linking.extension import Extension, Output, So
 from recon_tasks.languages.python.linking.implicit import Implicit
 from recon_tasks.languages.python.linking.origins import Origins
 from recon_tasks.languages.python.linking.passing import Passing
+from recon_tasks.languages.python.linking.reflection import link_names
 from recon_tasks.languages.python.linking.resolver import Resolver
 from recon_tasks.languages.python.linking.sites import Sites
 from recon_tasks.languages.python.linking.values import Class, options
@@ -39,6 +40,7 @@ def link(path: str, content: bytes, lookups: Lookups, extensions: Sequence[Exten
             sites.wrapped(definition)
         if definition.sites:
             sites.link(definition)
+            link_names(source, output, definition)
         if not path.endswith(".pyi"):
             passing.link(definition)
             implicit.link(definition)
@@ -77,6 +79,7 @@ def _resolver(lookups: Lookups, extensions: Sequence[Extension]) -> Resolver:
     hooks.attribute += [partial(it.attribute, resolver) for it in extensions if it.attribute]
     hooks.content += [partial(it.content, resolver) for it in extensions if it.content]
     hooks.result += [partial(it.result, resolver) for it in extensions if it.result]
+    hooks.lacks += [it.lacks for it in extensions if it.lacks]
     return resolver
 
 

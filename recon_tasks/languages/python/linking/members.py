@@ -25,7 +25,7 @@ from recon_tasks.languages.python.linking.values import (
 class Members:
     def __init__(self, lookups: Lookups, names: Names, classes: Classes, hooks: Hooks) -> None:
         self._lookups, self._names, self._classes = lookups, names, classes
-        self._hooks = hooks.attribute
+        self._hooks, self._lacks = hooks.attribute, hooks.lacks
 
     def attribute(self, base: Value, name: str) -> Value:
         """What `base.name` refers to."""
@@ -70,7 +70,7 @@ class Members:
                 if kind == "attribute":
                     assigned = assigned or Variable(base.path, member, receiver)
                 elif kind is not None:
-                    if hiding:
+                    if hiding and not all(self._is_without(it, name) for it in hiding):
                         return assigned
                     return _bound(self._names.binding(base.path, member), kind, receiver)
             else:
@@ -89,6 +89,9 @@ class Members:
         if len(hiding) == 1 and hiding[0] and not self._answers_anything(order):
             return External(f"{hiding[0].name}.{name}", (), receiver)
         return None
+
+    def _is_without(self, base: External | None, name: str) -> bool:
+        return base is not None and any(lacks(base.name, name) for lacks in self._lacks)
 
     def _answers_anything(self, order: tuple[Base, ...]) -> bool:
         kind = self._names.kind

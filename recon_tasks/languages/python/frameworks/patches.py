@@ -1,0 +1,57 @@
+"""What a test replaces by its name, with `mock.patch` or pytest's `monkeypatch`. Internal."""
+
+from recon_tasks.languages.python import facts
+from recon_tasks.languages.python.frameworks.pytest import is_test_code
+from recon_tasks.languages.python.linking.extension import Extension, Output, Source
+from recon_tasks.languages.python.linking.values import External, Module, Value, options
+
+_PATCHERS = frozenset(
+    f"{owner}.patch{form}"
+    for owner in ("unittest.mock", "mock", "mock.mock", "mocker", "pytest_mock.MockerFixture")
+    for form in ("", ".object", ".dict")
+) | {
+    f"{owner}.{it}attr" for owner in ("monkeypatch", "pytest.MonkeyPatch") for it in ("set", "del")
+}
+
+
+def _link(source: Source, output: Output) -> None:
+    if not is_test_code(source.path):
+        return
+    slots = source.frame.slots
+    for definition in source.definitions:
+        numbers = iter(definition.sites)
+        for kind, line, slot in zip(numbers, numbers, numbers, strict=True):
+            if kind not in (facts.CALL, facts.DECORATOR):
+                continue
+            call = slots[slot]
+            if type(call) is facts.Call and call.arguments and _name(source, call) in _PATCHERS:
+                for it in options(_patched(source, call)):
+                    if type(it) is not External and (target := output.target(it)):
+                        output.edge(output.id(definition.name), "uses", target, line)
+
+
+def _name(source: Source, call: facts.Call) -> str | None:
+    """The callee's dotted name. A fixture goes by the name of its parameter."""
+    frame = source.frame
+    callee = frame.refer(call.function)
+    if callee is not None:
+        return callee.name if type(callee) is External else None
+    term, name = frame.expression(call.function), ""
+    while type(term) is facts.Attribute:
+        term, name = frame.expression(term.base), f".{term.name}{name}"
+    if type(term) is facts.Typed:
+        term = frame.expression(term.value)
+    return term.name + name if type(term) is facts.Argument else None
+
+
+def _patched(source: Source, call: facts.Call) -> Value:
+    resolver, first = source.resolver, source.written(call.arguments[0])
+    if path := first.text():
+        top, _, rest = path.partition(".")
+        module = resolver.modules.find(source.path, top) if top.isidentifier() else None
+        return resolver.follow(module, rest) if rest and type(module) is Module else None
+    name = source.frame.text(call.arguments[1]) if call.arguments[1:] else None
+    return resolver.attribute(first.value, name) if name else None
+
+
+EXTENSION = Extension(link=_link)
