@@ -96,8 +96,14 @@ class Format(_Term, tag=5):
     pieces: tuple[Term, ...]
 
 
+OPERATORS = {
+    "+": "__add__", "-": "__sub__", "*": "__mul__", "/": "__truediv__", "%": "__mod__",
+    "|": "__or__", "&": "__and__",
+}  # fmt: skip
+
+
 class Binary(_Term, tag=6):
-    """`+`, `%`, `/` or `|`. `x += y`, `x.append(y)` and `x.extend(y)` rebind `x` to a sum."""
+    """One of `OPERATORS`. `x += y`, `x.append(y)` and `x.extend(y)` rebind `x` to a sum."""
 
     operator: str
     left: Term
@@ -114,7 +120,7 @@ class Derived(_Term, tag=8):
     """What syntax makes of `base`.
 
     The operations are `await`, `iter`, `aiter`, `enter`, `aenter`, `slice`, `caught` (the name in
-    `except base as name`), `star` (`*base`) and `many` (any number of `base`).
+    `except base as name`), `invert` (`~base`), `star` (`*base`) and `many` (any number of `base`).
     """
 
     operation: str

@@ -211,7 +211,7 @@ class Bindings:
         operator = (node.child_by_field_id(syntax.OPERATOR) or node).type[:-1]
         self._scopes.operate(f"{operator}=", node, before, value)
         if target is not None and target.kind_id == IDENTIFIER:
-            known = operator in ("+", "%", "/", "|")
+            known = operator in facts.OPERATORS
             self.assign(
                 target, self._slots.add(facts.Binary(operator, before, value)) if known else 0
             )
@@ -250,7 +250,8 @@ class Bindings:
         current = at(method.base)
         while type(current) is Var or type(current) is Either:
             current = at(current.value if isinstance(current, Var) else current.options[-1])
-        if type(current) is facts.Binary or (type(current) is Display and current.type == "list"):
+        is_sum = type(current) is facts.Binary and current.operator in "+|"
+        if is_sum or (type(current) is Display and current.type == "list"):
             more = call.arguments[-1]
             if method.name != "extend":
                 more = self._slots.add(Display("list", (more,)))

@@ -273,6 +273,6 @@ class Expressions:
             operator = (link.child_by_field_id(syntax.OPERATOR) or link).type
             if not self._walk.quoting:
                 self._scopes.operate(operator, link, slot, right)
-            known = (slot or right) and operator in ("+", "%", "/", "|")
+            known = (slot or right) and operator in facts.OPERATORS
             slot = self._slots.add(facts.Binary(operator, slot, right)) if known else 0
         return slot

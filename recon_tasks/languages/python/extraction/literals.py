@@ -59,7 +59,7 @@ class Literals:
         if type(operand) is Literal and type(operand.value) is int and sign == "-":
             return self._slots.literal("int", -operand.value)
         self._scopes.operate(f"{sign}x", node, slot)
-        return 0
+        return self._slots.derived("invert", slot) if sign == "~" else 0
 
     @reads("string")
     def string(self, node: Node) -> int:

@@ -204,6 +204,8 @@ def _result(
     is_outside = type(callee) is External
     if is_outside and name in _OF_VIEWS and (given := _of_view(resolver, callee, name)):
         return given
+    if name == "get_user_model" and is_outside and callee.name.startswith("django."):
+        return _schema(resolver).user_model()
     if name not in _KNOWN or not _is_djangos(resolver, callee):
         return None
     owner = callee.receiver

@@ -6,6 +6,7 @@ from recon_tasks.languages.kit.framework import Findings, Frameworks
 from recon_tasks.languages.python import facts
 from recon_tasks.languages.python.frameworks import (
     django_managers,
+    factory_boy,
     library_classes,
     patches,
     pytest,
@@ -145,6 +146,7 @@ def _link(source: Source, output: Output) -> None:
 EXTENSIONS = (
     pytest.EXTENSION,
     django_managers.EXTENSION,
+    factory_boy.EXTENSION,
     library_classes.EXTENSION,
     patches.EXTENSION,
     Extension(link=_link),

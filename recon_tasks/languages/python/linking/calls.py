@@ -40,6 +40,7 @@ class Calls:
         self._lookups, self._names, self._members = lookups, names, members
         self._generics, self._signatures, self._overloads = generics, signatures, overloads
         self._hooks, self._evaluation = hooks.result, evaluation
+        self._makers = hooks.instance
 
     def result(self, callee: Value, call: Call = _NO_CALL, frame: Evaluator | None = None) -> Value:
         """What calling `callee` gives, with the arguments of `call` as `frame` evaluates them."""
@@ -52,6 +53,9 @@ class Calls:
                 return self._of_function(callee, call, frame)
             return self._of_external(callee, call, frame)
         if type(callee) is Class:
+            for maker in self._makers:
+                if (found := maker(callee)) is not None:
+                    return found
             return self._construct(callee, call, frame)
         if type(callee) is Union:
             return union(self.result(option, call, frame) for option in callee.options)

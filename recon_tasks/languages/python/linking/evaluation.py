@@ -51,4 +51,5 @@ class Hooks:
         self.attribute: list[Callable[[Instance | Class | Super, str, Value], Value]] = []
         self.lacks: list[Callable[[str, str], bool]] = []
         self.content: list[Callable[[Variable, Value], Value]] = []
+        self.instance: list[Callable[[Class], Value]] = []
         self.result: list[Callable[[Function | External, Callable[[int], Value]], Value]] = []

@@ -112,3 +112,6 @@ class Extension(NamedTuple):
 
     lacks: Callable[[str, str], bool] | None = None
     """Whether the library's class with this dotted name is known not to have a member."""
+
+    instance: Callable[[Resolver, Class], Value] | None = None
+    """What calling a class of the project gives, if that is no instance of it."""

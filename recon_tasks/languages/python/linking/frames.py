@@ -209,9 +209,11 @@ class Frame:
         if type(left) is not Instance:
             return None
         if type(left.cls) is Class:
-            name = {"+": "__add__", "|": "__or__", "/": "__truediv__", "%": "__mod__"}[it.operator]
+            name = facts.OPERATORS[it.operator]
             method = self.semantics.members.attribute(left, name)
             return self.semantics.calls.result(method, facts.Call(None, (it.right,)), self)
+        if it.operator in "-*&":
+            return left if library.shape(left) == "items" else None
         if library.shape(left) in ("items", "tuple"):
             each = self.semantics.protocols.each
             return builtin("list", union([each(left), each(self.value(it.right))]))
@@ -231,6 +233,8 @@ class Frame:
                 return protocols.awaited(base)
             case "enter" | "aenter":
                 return protocols.entered(base, is_async=it.operation == "aenter")
+            case "invert":
+                return None
             case "caught":
                 return instance_of(listed_classes(base))
         return protocols.sliced(base)

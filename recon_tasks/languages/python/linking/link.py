@@ -78,6 +78,7 @@ def _resolver(lookups: Lookups, extensions: Sequence[Extension]) -> Resolver:
     hooks.argument += [partial(it.argument, resolver) for it in extensions if it.argument]
     hooks.attribute += [partial(it.attribute, resolver) for it in extensions if it.attribute]
     hooks.content += [partial(it.content, resolver) for it in extensions if it.content]
+    hooks.instance += [partial(it.instance, resolver) for it in extensions if it.instance]
     hooks.result += [partial(it.result, resolver) for it in extensions if it.result]
     hooks.lacks += [it.lacks for it in extensions if it.lacks]
     return resolver

@@ -73,8 +73,10 @@ class Mentions:
                     case Snippet(term=facts.Format()) if names:
                         for written in texts(file, value):
                             self.path(written if UNKNOWN not in written.partition("__")[0] else "")
-                    case Snippet(term=facts.Binary(_, left, right)):
-                        is_list = names and file.display(value.at(right)) is not None
+                    case Snippet(term=facts.Binary(operator, left, right)):
+                        is_list = (
+                            names and operator == "+" and file.display(value.at(right)) is not None
+                        )
                         self.expression(value.at(left), names=is_list)
                         self.expression(value.at(right), names=is_list)
                     case Snippet(term=facts.Display("list" | "tuple" | "set", items)):

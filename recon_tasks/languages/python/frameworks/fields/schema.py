@@ -10,6 +10,7 @@ from recon_tasks.languages.python.frameworks.entities.kinds import framework_of
 from recon_tasks.languages.python.frameworks.entities.models import MANY_TO_MANY, ONE_TO_ONE
 from recon_tasks.languages.python.frameworks.reading.names import ResolvedNames
 from recon_tasks.languages.python.frameworks.reading.reader import Reader
+from recon_tasks.languages.python.frameworks.reading.settings import setting
 from recon_tasks.languages.python.frameworks.reading.values import Made, Member, Snippet, Value
 from recon_tasks.languages.python.linking.values import Class, External, Function, Variable
 from recon_tasks.model import SEPARATOR
@@ -123,6 +124,13 @@ class Schema:
         if not found and written in _AUTH:
             return External(_AUTH[written])
         return found[0] if len(found) == 1 else None
+
+    def user_model(self) -> Class | None:
+        """The project's own model that `AUTH_USER_MODEL` names."""
+        reader = Reader(self._names)
+        written = reader.string(setting(reader, "", "AUTH_USER_MODEL")) or ""
+        model = self.model_named(written, Class("", "")) if "." in written else None
+        return model if isinstance(model, Class) else None
 
     def _declaring(self, key: str) -> list[str]:
         group = self._lookups.cached("django model files", _model_files, self._lookups)

@@ -229,7 +229,9 @@ def _permissions(file: File, *lists: Snippet | None) -> tuple[str, ...]:
     found, waiting = [], [item for snippet in lists for item in file.items(snippet)]
     while waiting:
         snippet = file.opened(waiting.pop(0))
-        if isinstance(snippet.term, facts.Binary):  # `IsAdmin | IsOwner`
+        if isinstance(snippet.term, facts.Derived) and snippet.term.operation == "invert":
+            waiting.insert(0, snippet.at(snippet.term.base))
+        elif isinstance(snippet.term, facts.Binary):  # `IsAdmin | IsOwner`
             waiting[:0] = snippet.at(snippet.term.left), snippet.at(snippet.term.right)
         elif not file.is_a(called(file, snippet), f"{_PACKAGE}.AllowAny"):
             found.append(guard(file, snippet))
