@@ -160,9 +160,8 @@ class Workspace:
         A slice also names what other files hold, so none can be written without them.
         """
         root = self.layout.root
-        count = sum(
-            bool(self.toolchain.claim(os.path.basename(it))) for it in checkout.absent(root)
-        )
+        lacking = (it for it in checkout.absent(root) if not it.startswith(f"{HOME}/"))
+        count = sum(bool(self.toolchain.claim(os.path.basename(it))) for it in lacking)
         is_own_home = self.layout == Layout.of(root)
         return count if count and is_own_home and checkout.is_tracked(root, f"{HOME}/state") else 0
 
