@@ -94,8 +94,9 @@ class Terms:
     def _predicate(self, function: scopes.Function) -> Term:
         written = function.annotation
         if written and isinstance(node := written.what, Node) and node.type.startswith("type_pred"):
-            predicate, first = children_of(node)[0], next(iter(function.names), None)
-            if first and first.name == self._source.of(children_of(predicate)[0]):
+            predicate = node if node.type == "type_predicate" else children_of(node)[0]
+            first, subject = next(iter(function.names), None), field(predicate, "name")
+            if first and subject and first.name == self._source.of(subject):
                 return self.type(field(predicate, "type"), written.scope)
         return None
 
@@ -323,7 +324,7 @@ class Terms:
         if not operands:
             return None
         if kind == "type_annotation" and operands[0].type == "literal_type":  # a discriminant
-            literal = operands[0].named_children[0]
+            literal = operands[0].named_child(0) or node
             return self._text(literal, scope) if literal.type == "string" else None
         if kind in _AROUND_A_TYPE or kind == "constraint":
             return self.type(operands[0], scope)

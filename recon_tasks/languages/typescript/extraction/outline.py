@@ -69,6 +69,7 @@ class Outline:
         # By the id of a syntax node:
         self.functions: dict[int, Function] = {}
         self.defined: dict[int, Definition] = {}  # functions, classes and objects that are nodes
+        self.middleware: dict[int, Node] = {}  # calls around a store's function, and what they wrap
         self.contexts: dict[int, Lazy] = {}  # the type that a function is expected to have
 
     def declare(self, name: str, scope: Scope, spaces: int = scopes.VALUE) -> Definition:
@@ -131,6 +132,8 @@ class Outline:
 
     def wrapped(self, node: Node, scope: Scope) -> Node | None:
         """The `x` of a call such as `memo(x)`."""
+        if node.id in self.middleware:
+            return self.middleware[node.id]
         is_wrapper = self.called(node, scope) in self.cues.wrappers
         return next(iter(syntax.arguments_of(node)), None) if is_wrapper else None
 

@@ -31,7 +31,9 @@ def _actions(outline: Outline, call: Node) -> list[Node]:
     """The object under `actions`, or that a function gives inside any middleware."""
     node = (arguments_of(call) or [call])[-1]
     for _ in range(_MAX_WRAPPERS):
-        node = arguments_of(node)[0] if arguments_of(node) else node
+        if inner := arguments_of(node):
+            outline.middleware[node.id] = inner[0]
+            node = inner[0]
     if node.type in FUNCTIONS:
         body = field(node, "body") or node
         last = children_of(body)[-1:] if body.type == "statement_block" else []

@@ -61,9 +61,6 @@ def result(evaluator: Evaluation, callee: External, call: Call | New, at: Contex
 
 
 def _state(creator: Term) -> Term:
-    """What the function gives that stands inside any middleware."""
-    while isinstance(creator, Call) and creator.arguments:
-        creator = creator.arguments[0]
     return creator.signature.returns if isinstance(creator, Lambda) else None
 
 
