@@ -6,9 +6,15 @@ from functools import partial
 
 from recon_tasks.cli.shared import TARGET, Run, add_common, add_list, answering, ask, print_lines
 from recon_tasks.commands.tracing import Direction, ImpactRequest, NeighboursRequest, PathRequest
-from recon_tasks.model import EDGE_KINDS, SEPARATOR
+from recon_tasks.model import EDGE_KINDS
 from recon_tasks.text import printable, some
-from recon_tasks.text.tracing import chain_lines, impact_lines, neighbour_lines
+from recon_tasks.text.tracing import (
+    chain_lines,
+    impact_lines,
+    left_out_lines,
+    neighbour_lines,
+    runner_lines,
+)
 
 _EDGES = f"follow only these edges: {', '.join(EDGE_KINDS)}"
 
@@ -52,7 +58,7 @@ def callees(parser: ArgumentParser) -> Run:
 
 
 def deps(parser: ArgumentParser) -> Run:
-    """List what a definition depends on, by any edge. For a file, list files and packages.
+    """List what a definition depends on, by any edge. For a file or folder, list files.
 
     examples:
       recon deps app/api.py
@@ -63,7 +69,7 @@ def deps(parser: ArgumentParser) -> Run:
 
 
 def dependents(parser: ArgumentParser) -> Run:
-    """List what depends on a definition, by any edge. For a file, list files.
+    """List what depends on a definition, by any edge. For a file or folder, list files.
 
     examples:
       recon dependents app/models.py
@@ -109,12 +115,16 @@ def impact(parser: ArgumentParser) -> Run:
       recon impact --since HEAD                    what uncommitted edits reach
       recon impact --since main...                 what this branch reaches
       pytest $(recon impact --since HEAD --tests)
+      vitest run $(recon impact --since HEAD --tests --runner vitest)
     """
     parser.add_argument("targets", nargs="*", metavar="TARGET", help=f"{TARGET}; or a folder")
     text = "take the lines changed since a git revision, uncommitted ones too"
     parser.add_argument("--since", metavar="REV", help=text)
-    text = "print only the tests, all of them, as arguments for pytest"
+    text = "print only the tests, all of them, as arguments for their runner"
     parser.add_argument("--tests", action="store_true", help=text)
+    text = "whose tests to print with --tests (default: %(default)s); Jest and Vitest get files"
+    runners = "pytest", "jest", "vitest"
+    parser.add_argument("--runner", choices=runners, default=runners[0], help=text)
     text = "how many steps to go (default: 0, for all)"
     parser.add_argument("--depth", type=int, default=ImpactRequest.depth, metavar="N", help=text)
     text = "let an unresolved call reach every method of its name: misses less, selects more"
@@ -126,13 +136,14 @@ def impact(parser: ArgumentParser) -> Run:
         if not args.tests:
             print_lines(args, answer, impact_lines(answer, audience))
             return 0
-        tests = (test.partition(SEPARATOR) for test in answer.pytest)
-        print_lines(args, answer, (audience.path(file) + "".join(rest) for file, *rest in tests))
+        print_lines(args, answer, tests := runner_lines(answer, audience, args.runner))
+        for line in left_out_lines(answer, audience, args.runner):
+            print(printable(f"recon: {line}"), file=sys.stderr)
         if answer.unmapped:
             warning = f"recon: no tests are chosen for the changes to {some(answer.unmapped)}"
             print(printable(warning), file=sys.stderr)
-        if not answer.pytest:
-            print("recon: no test is reached; given none, pytest runs all", file=sys.stderr)
+        if not tests:
+            print(f"recon: no test is reached; given none, {args.runner} runs all", file=sys.stderr)
         return 0
 
     return run

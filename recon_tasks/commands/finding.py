@@ -35,10 +35,16 @@ class ShowRequest(Request["NodeReport"]):
 
     def answer(self, engine: Engine) -> NodeReport:
         from recon_tasks.query.find.show import show
-        from recon_tasks.query.find.targets import resolve
+        from recon_tasks.query.find.targets import choose
+        from recon_tasks.query.paths import split_line
+        from recon_tasks.query.trace.caveats import unread_users
 
         with engine.graph() as graph:
-            return show(graph, engine.root, resolve(graph, engine.root, self.target))
+            node, caveats = choose(graph, engine.root, self.target)
+            line = split_line(self.target)[1]
+            answer = show(graph, engine.root, node, line)
+        caveats += answer.caveats + unread_users(engine.root, engine.unread_files, [node])
+        return answer._replace(caveats=caveats)
 
 
 class ContextRequest(Request["Context"]):

@@ -8,9 +8,11 @@ from typing import TYPE_CHECKING, Literal
 from recon_tasks.commands import Names, Request, names
 from recon_tasks.engine.engine import Engine
 from recon_tasks.errors import NothingAsked
+from recon_tasks.model import Node
 from recon_tasks.store.graph.view import Graph
 
 if TYPE_CHECKING:
+    from recon_tasks.query.trace.caveats import Caveat
     from recon_tasks.query.trace.chains import Chain
     from recon_tasks.query.trace.edits import Origins
     from recon_tasks.query.trace.impact import Impact
@@ -32,22 +34,34 @@ class NeighboursRequest(Request["Neighbours"]):
     LISTED = 50  # the limit where the answer is text
 
     def answer(self, engine: Engine) -> Neighbours:
-        from recon_tasks.query.find.targets import resolve
+        from recon_tasks.query.find.targets import choose, folder_named
+        from recon_tasks.query.trace.caveats import unread_users
         from recon_tasks.query.trace.hops import CALLING
         from recon_tasks.query.trace.neighbours import WALKS, neighbours
 
-        walk = WALKS[self.direction]
+        walk, root = WALKS[self.direction], engine.root
         prefer = _CALLABLE if walk.kinds == CALLING else ()
         with engine.graph() as graph:
-            return neighbours(
+            folder, modules = folder_named(graph, root, self.target)
+            if modules:
+                path = f"{folder or '.'}/"
+                target = Node(path, "module", folder.rpartition("/")[2], path, path)
+                caveats: tuple[Caveat, ...] = ()
+            else:
+                target, caveats = choose(graph, root, self.target, prefer=prefer)
+            answer = neighbours(
                 graph,
-                resolve(graph, engine.root, self.target, prefer=prefer),
+                target,
                 walk,
                 depth=self.depth,
                 kinds=names(self.kind),
                 possible=self.possible,
                 limit=self.limit or None,
+                folder=modules,
             )
+        if walk.backwards:
+            caveats += unread_users(root, engine.unread_files, modules or [target])
+        return answer._replace(caveats=answer.caveats + caveats)
 
 
 class PathRequest(Request["Chain"]):
@@ -57,12 +71,14 @@ class PathRequest(Request["Chain"]):
     possible: bool = False
 
     def answer(self, engine: Engine) -> Chain:
-        from recon_tasks.query.find.targets import resolve
+        from recon_tasks.query.find.targets import choose
         from recon_tasks.query.trace.chains import chain
 
         with engine.graph() as graph:
-            start, end = (resolve(graph, engine.root, it) for it in (self.source, self.target))
-            return chain(graph, start, end, names(self.kind), self.possible)
+            start, first = choose(graph, engine.root, self.source)
+            end, second = choose(graph, engine.root, self.target)
+            answer = chain(graph, start, end, names(self.kind), self.possible)
+        return answer._replace(caveats=first + second)
 
 
 class ImpactRequest(Request["Impact"]):
@@ -85,20 +101,35 @@ class ImpactRequest(Request["Impact"]):
         root = engine.root
         if self.since is None:
             with engine.graph() as graph:
-                return self._impact(graph, root, Origins(()))
+                return self._impact(engine, graph, Origins(()))
         from recon_tasks.sources import hunks, revision
 
         commit = revision.resolve(root, self.since)
         with engine.graph_at(commit) as old, engine.graph() as new:
             edits = hunks.edits_since(root, commit, new.paths_below(""))
-            return self._impact(new, root, origins(old, new, root, edits, possible=self.possible))
+            return self._impact(engine, new, origins(old, new, root, edits, possible=self.possible))
 
-    def _impact(self, graph: Graph, root: str, edited: Origins) -> Impact:
-        from recon_tasks.query.find.targets import resolve_all
+    def _impact(self, engine: Engine, graph: Graph, edited: Origins) -> Impact:
+        from recon_tasks.query.find.targets import choose, folder_named
         from recon_tasks.query.trace.impact import impact
         from recon_tasks.query.trace.reach import steps_at
 
-        nodes = [node for it in self.targets for node in resolve_all(graph, root, it)]
-        edited = edited._replace(steps=[*steps_at(graph, nodes), *edited.steps])
-        depth, limit = self.depth or None, self.limit or None
-        return impact(graph, edited, depth=depth, possible=self.possible, limit=limit)
+        root, nodes = engine.root, []
+        caveats: list[Caveat] = []
+        for target in self.targets:
+            if modules := folder_named(graph, root, target)[1]:
+                nodes += modules
+            else:
+                node, namesakes = choose(graph, root, target)
+                nodes.append(node)
+                caveats += namesakes
+        answer = impact(
+            graph,
+            root,
+            engine.unread_files,
+            edited._replace(steps=[*steps_at(graph, nodes), *edited.steps]),
+            depth=self.depth or None,
+            possible=self.possible,
+            limit=self.limit or None,
+        )
+        return answer._replace(caveats=(*caveats, *answer.caveats))

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from functools import cache
 
 from recon_tasks.languages import Conventions
+from recon_tasks.languages.unstated import Unstated
 from recon_tasks.model import SEPARATOR, path_of
 from recon_tasks.toolchain import toolchain
 
@@ -37,14 +38,21 @@ def _stated(language: str) -> Conventions | None:
 
 @cache
 def _unstated() -> Conventions:
-    from recon_tasks.languages.unstated import Unstated
-
     return Unstated()
 
 
 @cache
 def all_conventions() -> Sequence[Conventions]:
     return tuple(filter(None, map(_stated, toolchain().languages)))
+
+
+def same_language(id: str, other: str) -> bool:
+    """Whether a name in one file can mean a definition in the other."""
+    ours, theirs = type(conventions_of(id)), type(conventions_of(other))
+    claims = (toolchain().claim(path_of(it).rpartition("/")[2]) for it in (id, other))
+    if Unstated in (ours, theirs):
+        return len({claim and claim.language for claim in claims}) == 1
+    return issubclass(ours, theirs) or issubclass(theirs, ours)
 
 
 def name_of(id: str) -> str:

@@ -24,8 +24,8 @@ recon answers from a graph of this repository's Python, TypeScript, JavaScript a
 call sees the files as they are now, your own edits included. Start with `overview` in a new
 project, `context` for a task, or `search` for one thing. Use `show` to read, `neighbours` and
 `path` to follow calls, and `impact` around an edit. Each `file:line` in an answer is a valid
-target. Edges are proven, never guessed, so dynamic calls are missing: answers count them as
-unresolved."""
+target. Edges are proven, never guessed, so dynamic calls are missing: an answer that may lack
+some says so, with the places to check."""
 
 _HINTS = ToolAnnotations(read_only_hint=True, idempotent_hint=True, open_world_hint=False)
 

@@ -1,7 +1,7 @@
 """The tools. Internal. A model chooses by their docstrings and the descriptions of arguments."""
 
 from collections.abc import Iterable
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import Field
 
@@ -141,7 +141,10 @@ class Tools:
         since: Annotated[
             str, Field(description="A git revision; `HEAD` takes all uncommitted edits.")
         ] = "",
-        tests: Annotated[bool, Field(description="Give only arguments for pytest.")] = False,
+        tests: Annotated[bool, Field(description="Give only arguments for `runner`.")] = False,
+        runner: Annotated[
+            Literal["pytest", "jest", "vitest"], Field(description="Whose tests to give.")
+        ] = "pytest",
         depth: Depth = ImpactRequest.depth,
         possible: Annotated[
             bool, Field(description="Follow unproven calls by name: misses less, selects more.")
@@ -157,7 +160,9 @@ class Tools:
             *targets, since=since or None, depth=depth, possible=possible, limit=limit
         )
         if tests:
-            return answer.pytest or ["no test is reached"]
+            arguments = tracing.runner_lines(answer, _AGENT, runner) or ["no test is reached"]
+            notes = tracing.left_out_lines(answer, _AGENT, runner)
+            return [*arguments, *(f"# {note}" for note in notes)]
         return tracing.impact_lines(answer, _AGENT)
 
     def endpoints(

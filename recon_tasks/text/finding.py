@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from recon_tasks.text import Audience, clipped, counted, label, signed
+from recon_tasks.text.caveats import beside_count
 from recon_tasks.text.listing import detail_lines
 from recon_tasks.text.tracing import neighbour_row
 
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from recon_tasks.query.trace.walks import Neighbour
 
 _SOURCE_LINES, _DOC_LINES, _MEMBERS, _NEIGHBOURS, _LINE_WIDTH = 80, 20, 100, 8, 400
+_AROUND = 20  # lines on each side of one that was asked for
 
 # Each kind of step, as seen from its source and from its target.
 _TITLES = {
@@ -73,10 +75,17 @@ def show_lines(answer: NodeReport, audience: Audience, *, full: bool) -> Iterato
     ]
     # The outline of a long class says more than its first lines.
     outlined = answer.members and node.kind not in ("function", "method")
-    if source and (full or not outlined or len(source) <= _SOURCE_LINES):
+    shows_source = source and (full or not outlined or len(source) <= _SOURCE_LINES)
+    numbers = [n for it in answer.passages for n in range(it.line, it.end_line + 1)]
+    asked = numbers.index(answer.asked_line) if answer.asked_line in numbers else None
+    if asked is not None and not full and (asked >= _SOURCE_LINES or not shows_source):
+        first = max(0, asked - _AROUND)
+        yield from ("", *[f"  ... {first:,} before; {hint}"] * bool(first))
+        yield from cut(source[first:], 2 * _AROUND + 1)
+    elif shows_source:
         yield ""
         yield from cut(source, _SOURCE_LINES)
-    else:
+    if not shows_source or node.id == node.file:
         if node.docstring:
             yield ""
             docs = [clipped(it, _LINE_WIDTH) for it in node.docstring.expandtabs(4).split("\n")]
@@ -84,7 +93,9 @@ def show_lines(answer: NodeReport, audience: Audience, *, full: bool) -> Iterato
         if answer.members:
             yield from (
                 "",
-                f"outline ({audience.option('full')} shows the source):" if source else "outline:",
+                f"outline ({audience.option('full')} shows the source):"
+                if source and not shows_source
+                else "outline:",
             )
             yield from cut(_outline(answer, audience, full), _MEMBERS)
     for backwards, side in enumerate((answer.outgoing, answer.incoming)):
@@ -95,10 +106,13 @@ def show_lines(answer: NodeReport, audience: Audience, *, full: bool) -> Iterato
             yield from ("", f"{_TITLES[via][backwards]}:")
             rows = [f"  {neighbour_row(it, audience, bool(backwards), via)}" for it in group]
             yield from cut(rows, _NEIGHBOURS)
+    places, others = beside_count(answer.caveats, audience)
+    if others or answer.unresolved_count:
+        yield from ("", *others)
     if answer.unresolved_count:
         calls = counted(answer.unresolved_count, "unresolved caller")
-        yield ""
-        yield f"{calls} of some `{node.name}`; callers {audience.option('possible')} lists them"
+        ask = "callers --possible" if audience.in_shell else "neighbours with possible=true"
+        yield f"{calls} of some `{node.name}`, at {places}; {ask} lists them"
 
 
 def _outline(answer: NodeReport, audience: Audience, full: bool) -> list[str]:

@@ -6,12 +6,13 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from recon_tasks.model import path_of
+from recon_tasks.model import SEPARATOR, path_of
 from recon_tasks.text import Audience, counted, label, name_in, some
+from recon_tasks.text.caveats import beside_count, caveat_lines, places_text
 
 if TYPE_CHECKING:
     from recon_tasks.query.places import Place
-    from recon_tasks.query.trace.chains import Chain
+    from recon_tasks.query.trace.chains import Chain, Gap
     from recon_tasks.query.trace.impact import Impact, Reached
     from recon_tasks.query.trace.neighbours import Neighbours
     from recon_tasks.query.trace.walks import Neighbour
@@ -61,7 +62,9 @@ def _connected(connection: str, audience: Audience) -> str:
 def neighbour_lines(answer: Neighbours, audience: Audience, direction: str) -> Iterator[str]:
     target, backwards = answer.target, direction in ("callers", "dependents")
     implied = "calls" if direction.startswith("call") else ""
-    yield f"{audience.row(target)}: {answer.total:,} {_NOUNS[direction][answer.total != 1]}"
+    is_folder = target.kind == "module" and target.id.endswith("/")
+    title = f"{audience.path(target.id)}  (folder)" if is_folder else audience.row(target)
+    yield f"{title}: {answer.total:,} {_NOUNS[direction][answer.total != 1]}"
     depths = {it.id: it.depth for it in answer.results}
     below: dict[str | None, list[Neighbour]] = {}
     for it in answer.results:
@@ -76,13 +79,16 @@ def neighbour_lines(answer: Neighbours, audience: Audience, direction: str) -> I
     yield from audience.rest(answer.total, len(answer.results), "  ")
     if direction == "callers" and not answer.total:
         yield "dependents also lists what mentions it without a call, as in passing a callback"
+    places, others = beside_count(answer.caveats, audience)
+    yield from others
     if not answer.unresolved_count:
         return
     if backwards:
         more = f"{counted(answer.unresolved_count, 'unresolved caller')} of some `{target.name}`"
     else:
         more = counted(answer.unresolved_count, "unresolved call")
-    yield f"{more}:" if answer.possible else f"{more}; {audience.option('possible')} lists them"
+    advice = f", at {places}; {audience.option('possible')} lists them"
+    yield more + (":" if answer.possible else advice)
     for call in answer.possible:
         name = name_in(call.source) if backwards else call.name
         where = audience.at(path_of(call.source), call.lines[0] if call.lines else 1)
@@ -93,8 +99,10 @@ def neighbour_lines(answer: Neighbours, audience: Audience, direction: str) -> I
 
 
 def chain_lines(answer: Chain, audience: Audience, possible: bool) -> Iterator[str]:
+    yield from caveat_lines(answer.caveats, audience)
     if not answer.found:
         yield f"no chain of edges leads from {answer.source.id} to {answer.target.id}"
+        yield from _gap_lines(answer, answer.gap, audience) if answer.gap else ()
         guess = f", or {audience.option('possible')} to bridge unresolved calls by name"
         yield f"try the other direction{'' if possible else guess}"
         return
@@ -110,8 +118,22 @@ def chain_lines(answer: Chain, audience: Audience, possible: bool) -> Iterator[s
         file = step.file
 
 
+def _gap_lines(answer: Chain, gap: Gap, audience: Audience) -> Iterator[str]:
+    ahead = " -> ".join(map(label, (answer.source, *gap.from_source)))
+    behind = " -> ".join(map(label, (*gap.from_target[::-1], answer.target)))
+    yield f"  from the start: {ahead}"
+    if gap.stopped_at:
+        fit = ", which may be the missing step" * gap.fits
+        yield f"  unresolved there: {places_text(gap.stopped_at, audience)}{fit}"
+    yield f"  to the end: {behind}"
+
+
 def impact_lines(answer: Impact, audience: Audience) -> Iterator[str]:
-    for title, nodes in (("changed", answer.changed), ("deleted", answer.deleted)):
+    for title, nodes in (
+        ("changed", answer.changed),
+        ("deleted", answer.deleted),
+        ("only the docstring changed", answer.reworded),
+    ):
         by_file: dict[str | None, list[Place]] = {}
         for node in nodes:
             by_file.setdefault(node.file, []).append(node)
@@ -121,7 +143,7 @@ def impact_lines(answer: Impact, audience: Audience) -> Iterator[str]:
         ]
         yield from _section(title, rows, audience)
     yield from _section("changed, but not code that recon reads", answer.unmapped, audience)
-    if not (answer.changed or answer.deleted):
+    if not (answer.changed or answer.deleted or any(answer.totals.values())):
         yield "no code changed"
         return
     for title, total in answer.totals.items():
@@ -129,8 +151,25 @@ def impact_lines(answer: Impact, audience: Audience) -> Iterator[str]:
         if total or title == "tests":
             yield f"{title} ({total:,}):" if total else "no test is reached"
         for it in reached:
-            yield f"  {audience.row(it, it.lines)}{_chain(it)}"
+            yield f"  {audience.row(it, it.lines)}{_chain(it)}{'  (perhaps)' * (not it.certain)}"
         yield from audience.rest(total, len(reached), "  ")
+    yield from caveat_lines(answer.caveats, audience)
+
+
+def runner_lines(answer: Impact, audience: Audience, runner: str) -> list[str]:
+    """One argument for each test. None can be taken for an option, or for a file of arguments."""
+    tests = answer.pytest if runner == "pytest" else answer.javascript
+    parts = (test.partition(SEPARATOR) for test in tests)
+    arguments = (audience.path(file) + "".join(rest) for file, *rest in parts)
+    return [f"./{it}" if it.startswith(("-", "@")) else it for it in arguments]
+
+
+def left_out_lines(answer: Impact, audience: Audience, runner: str) -> Iterator[str]:
+    """What the list for one runner lacks."""
+    other, tests = ("jest", answer.javascript) if runner == "pytest" else ("pytest", answer.pytest)
+    if tests:
+        yield f"other tests are reached too; {audience.option('runner', other)} lists them"
+    yield from caveat_lines(answer.caveats, audience)
 
 
 def _section(title: str, rows: Sequence[str], audience: Audience) -> Iterator[str]:

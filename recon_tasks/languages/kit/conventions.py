@@ -1,9 +1,15 @@
 """What the core asks a language about names and paths. Internal: import from `languages`."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from recon_tasks.model import Node
+
+
+class Token(NamedTuple):
+    line: int
+    text: str  # equal wherever the meaning is
+    is_docstring: bool = False
 
 
 class Conventions:
@@ -37,6 +43,13 @@ class Conventions:
     idle_bases: ClassVar[tuple[str, ...]] = ()
     """How the names of outside classes start that call no method of their subclasses."""
 
+    mappers: ClassVar[tuple[str, ...]] = ()
+    """The `framework` of entities whose relations load only when they are used."""
+
+    def is_required(self, field: Node, text: str) -> bool:
+        """Whether whoever builds the model must give this field, which is written as `text`."""
+        return True
+
     # Tests. `link` tags those that a file defines.
 
     set_up: ClassVar[tuple[str, ...]] = ()
@@ -49,6 +62,9 @@ class Conventions:
     def is_heritable_test(self, node: Node) -> bool:
         """Whether it is a test of each `test_case` class that defines or inherits it."""
         return False
+
+    lone_test: ClassVar[str | None] = None
+    """The name of a method that is a test only in a class that has no other."""
 
     def runner(self, test: Node) -> str | None:
         """The name of the program that runs a test."""
@@ -79,6 +95,9 @@ class Conventions:
         """Whether this file is there only to start its package."""
         return False
 
+    used_from: ClassVar[tuple[str, ...]] = ()
+    """The languages, as `status` names them, whose unread files can use this one's names."""
+
     starters: ClassVar[tuple[str, ...]] = ()
     """How the names end of the libraries' functions that make or start an application."""
 
@@ -101,6 +120,13 @@ class Conventions:
 
     comments: ClassVar[tuple[str, ...]] = ("#", "//", "/*", "* ", "*/")
     """How the lines of a comment start."""
+
+    def tokens(self, path: str, text: str) -> Iterable[Token] | None:
+        """What a file means, without its comments and layout. None if that can't be told."""
+        return None
+
+    docstring_readers: ClassVar[tuple[str, ...]] = ()
+    """Words in a line that reads a docstring as the program runs."""
 
     definition: ClassVar[str | None] = None
     """A regex for the first line of a definition that may be repeated. Group 1 is its name."""

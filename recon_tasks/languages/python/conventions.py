@@ -1,10 +1,11 @@
 """The habits of Python, pytest and unittest that the core asks about. Internal."""
 
 import io
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import ClassVar
 
-from recon_tasks.languages.kit.conventions import Conventions
+from recon_tasks.languages.kit.conventions import Conventions, Token
 from recon_tasks.model import SEPARATOR, Node, path_of
 
 _TOOL_FILES = ("setup.py", "noxfile.py", "dodo.py", "fabfile.py", "hatch_build.py")
@@ -22,6 +23,10 @@ class PythonConventions(Conventions):
         ".get_wsgi_application", ".get_asgi_application", ".FastAPI", ".Starlette", ".Flask",
         ".Quart", ".Sanic", ".Litestar", ".Celery", "uvicorn.run", "web.run_app",
     )  # fmt: skip
+    used_from = ("Cython",)
+    mappers = ("django", "sqlalchemy")
+    docstring_readers = ("__doc__", "getdoc(", "doctest.")
+    lone_test = "runTest"
     preludes = ("builtins",)
 
     def constructors(self, class_name: str) -> Sequence[str]:
@@ -33,13 +38,28 @@ class PythonConventions(Conventions):
     def is_implicit(self, method: Node) -> bool:
         return method.name.startswith("__") and method.name.endswith("__")
 
+    def is_required(self, field: Node, text: str) -> bool:
+        value = text.partition("=")[2]
+        if not value or re.match(r"\s*(\w+\.)?[Ff]ield\(\s*(\.\.\.|\w+\s*=|\))", value):
+            return not re.search(r"default\w*\s*=|NotRequired\[|Mapped\[.*(None|Optional)", text)
+        if "default" in value:
+            return False
+        if re.match(r"\s*models\.(\w+Field|ForeignKey)\(", value):
+            return not re.search(r"(null|blank|auto_now\w*)\s*=\s*True|ManyToMany", value)
+        return bool(re.search(r"nullable\s*=\s*False", value))
+
+    def tokens(self, path: str, text: str) -> list[Token] | None:
+        from recon_tasks.languages.python.tokens import tokens
+
+        return tokens(text)
+
     def sets_up_folder(self, path: str) -> bool:
         return path.rpartition("/")[2] == "conftest.py"
 
     def is_heritable_test(self, node: Node) -> bool:
         return (
             node.kind == "method"
-            and node.name.startswith("test")
+            and (node.name.startswith("test") or "test_case" in node.tags)
             and self.runner(node) is not None
             and not {"fixture", "property"}.intersection(node.tags)
         )
@@ -49,7 +69,10 @@ class PythonConventions(Conventions):
 
     def runner_argument(self, id: str) -> str:
         path, _, name = id.partition(SEPARATOR)
-        return SEPARATOR.join((path, *name.split(".")))
+        if "[" in path:  # pytest reads that as the start of parameters, so name the folder above
+            return path.partition("[")[0].rpartition("/")[0] or "."
+        path = f"./{path}" if path.startswith(("-", "@")) else path
+        return SEPARATOR.join((path, *name.split("."))) if name else path
 
     def defined_name(self, printed: str) -> str:
         return printed.partition("[")[0]

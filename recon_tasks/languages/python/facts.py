@@ -45,6 +45,7 @@ MADE_FROM = ">"
 
 # What a settings file declares, if it describes a project.
 ROOTS = "roots"  # import roots, relative to its folder
+COLLECTION = "collection"  # pytest's patterns, by the names of its options
 DEPENDENCIES = "dependencies"  # normalised, with `_`
 
 

@@ -4,10 +4,14 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import ClassVar
 
-from recon_tasks.languages.kit.conventions import Conventions
-from recon_tasks.model import Node
+from recon_tasks.languages.kit.conventions import Conventions, Token
+from recon_tasks.model import Node, path_of
 
 _TOOL_FILE = r"(?i)(.*\.(config|conf)|\..*|gruntfile|gulpfile)\.[cm]?[jt]s"
+_DIALECTS = {
+    "ts": "ts", "mts": "ts", "cts": "ts", "tsx": "tsx",
+    "js": "js", "jsx": "js", "mjs": "js", "cjs": "js",
+}  # fmt: skip
 
 
 class TypeScriptConventions(Conventions):
@@ -26,11 +30,11 @@ class TypeScriptConventions(Conventions):
         "svelte": "Svelte",
         "html": "HTML",
     }
-    titles: ClassVar[Mapping[str, str]] = {"typescript": "TypeScript", "javascript": "JavaScript"}
     starters = (
         ".createRoot", ".hydrateRoot", ".createApp", ".bootstrapApplication",
         ".platformBrowserDynamic", ".NestFactory.create", ":express", ":express.default",
     )  # fmt: skip
+    used_from = ("Astro",)
     test_folders = ("__tests__", "__mocks__", "js_tests")
 
     def constructors(self, class_name: str) -> Sequence[str]:
@@ -45,6 +49,18 @@ class TypeScriptConventions(Conventions):
     def is_prominent(self, node: Node) -> bool:
         is_component = "component" in node.tags and not node.name.startswith("_")
         return is_component or super().is_prominent(node)
+
+    def runner(self, test: Node) -> str | None:
+        return "javascript"
+
+    def runner_argument(self, id: str) -> str:
+        return path_of(id)
+
+    def tokens(self, path: str, text: str) -> list[Token] | None:
+        from recon_tasks.languages.typescript.tokens import tokens
+
+        dialect = _DIALECTS.get(path.rpartition(".")[2])
+        return tokens(text, dialect) if dialect else None
 
     def is_front(self, name: str) -> bool:
         return name.rpartition(".")[0] == "index"

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from recon_tasks.model import Node
 from recon_tasks.query.trace.edits import Origins
-from recon_tasks.query.trace.reach import Step, spread
+from recon_tasks.query.trace.reach import spread
+from recon_tasks.query.trace.steps import Step
 from recon_tasks.store.graph.view import Graph
 
 

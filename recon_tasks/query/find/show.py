@@ -4,11 +4,14 @@ from typing import NamedTuple
 
 from recon_tasks.model import Node, Problem
 from recon_tasks.query.source import Passage, passages, source_lines
+from recon_tasks.query.trace.caveats import Caveat
 from recon_tasks.query.trace.hops import DEPENDING, hops_back, members
 from recon_tasks.query.trace.neighbours import DEPENDENTS, DEPS, neighbours
 from recon_tasks.query.trace.walks import Neighbour, walk
 from recon_tasks.store.graph.files import Files
 from recon_tasks.store.graph.view import Graph
+
+_AROUND = 5
 
 
 class Member(NamedTuple):
@@ -35,24 +38,30 @@ class NodeReport(NamedTuple):
     incoming: tuple[Neighbour, ...]
     unresolved_count: int  # calls of its name whose target can't be shown
     problems: tuple[Problem, ...]  # of its file
+    caveats: tuple[Caveat, ...] = ()
+    asked_line: int | None = None  # if the target was `path:line`
 
 
-def show(graph: Graph, root: str, node: Node) -> NodeReport:
+def show(graph: Graph, root: str, node: Node, line: int | None = None) -> NodeReport:
     source: list[Passage] = []
     if node.file and node.id != node.file:
         source = passages(node, graph.nodes_in(node.file), source_lines(root, node.file))
+    elif node.file and line:  # it lies between the file's definitions
+        lines, first = source_lines(root, node.file), max(1, line - _AROUND)
+        near = lines[first - 1 : line + _AROUND]
+        source = [Passage(first, first + len(near) - 1, "\n".join(near))]
     if node.kind == "class":  # the outline has its members, and each has neighbours of its own
         kinds = ("inherits", "relates_to")
         outgoing = neighbours(graph, node, DEPS, kinds=kinds).results
         incoming = tuple(walk(graph, [node], lambda it: hops_back(graph, it, DEPENDING), depth=1))
         unresolved = 0
+        caveats: tuple[Caveat, ...] = ()
     else:
         outgoing = neighbours(graph, node, DEPS).results
-        _, incoming, _, unresolved, _ = neighbours(graph, node, DEPENDENTS)
+        _, incoming, _, unresolved, _, caveats = neighbours(graph, node, DEPENDENTS)
     problems = [it for it in Files(graph.store).problems() if it.file == node.file]
-    return NodeReport(
-        node, tuple(source), outline(graph, node), outgoing, incoming, unresolved, tuple(problems)
-    )
+    held = tuple(source), outline(graph, node)
+    return NodeReport(node, *held, outgoing, incoming, unresolved, tuple(problems), caveats, line)
 
 
 def outline(graph: Graph, node: Node) -> tuple[Member, ...]:

@@ -18,6 +18,7 @@ from recon_tasks.languages import Lookups
 from recon_tasks.model import SEPARATOR, UNKNOWN, Node, node_id
 from recon_tasks.query.errors import AmbiguousTarget, product_first
 from recon_tasks.query.paths import project_paths, source_paths, split_line, storable
+from recon_tasks.query.trace.caveats import Caveat, caveat, definitions
 from recon_tasks.query.trace.hops import inherited
 from recon_tasks.store.graph.files import Files, StoredAnswers
 from recon_tasks.store.graph.view import Graph
@@ -28,6 +29,13 @@ _NOT_CODE = ("document", "section", "external")
 
 def resolve(graph: Graph, root: str, target: str, *, prefer: Collection[str] = ()) -> Node:
     """The one node that `target` names. Among several, those of a kind in `prefer` win."""
+    return choose(graph, root, target, prefer=prefer)[0]
+
+
+def choose(
+    graph: Graph, root: str, target: str, *, prefer: Collection[str] = ()
+) -> tuple[Node, tuple[Caveat, ...]]:
+    """As `resolve`, with a word about the test code that has the name too."""
     found = _matches(graph, root, storable(target)) or _libraries(graph, target)
     if not found:
         from recon_tasks.query.find.suggestions import not_found
@@ -40,14 +48,23 @@ def resolve(graph: Graph, root: str, target: str, *, prefer: Collection[str] = (
     found = [node for node in found if not copied_folder(node.file or "")] or found
     coded = {node.qualname for node in found if not _is_stub(node)}
     found = [node for node in found if not (_is_stub(node) and node.qualname in coded)]
+    product = [node for node in found if "test" not in node.tags]
+    if len(product) == 1:
+        others = (node for node in found if "test" in node.tags)
+        return product[0], caveat("test_namesakes", definitions(others))
     if len(found) > 1:
         message = f"`{target}` is ambiguous; give one of these {len(found):,} ids:"
         raise AmbiguousTarget(message, target, sorted(found, key=product_first))
-    return found[0]
+    return found[0], ()
 
 
 def resolve_all(graph: Graph, root: str, target: str) -> list[Node]:
     """As `resolve`, but a folder stands for every module in it."""
+    return folder_named(graph, root, target)[1] or [resolve(graph, root, target)]
+
+
+def folder_named(graph: Graph, root: str, target: str) -> tuple[str, list[Node]]:
+    """The folder that `target` names, and every module in it; or else no modules."""
     name = storable(target)
     if graph.node(name) is None:
         for folder in project_paths(root, name):
@@ -56,8 +73,8 @@ def resolve_all(graph: Graph, root: str, target: str) -> list[Node]:
                 # A bare word may as well be a definition; `word/` is surely the folder.
                 if name.isidentifier() and any(n.kind != "module" for n in graph.nodes_named(name)):
                     break
-                return modules
-    return [resolve(graph, root, target)]
+                return folder, modules
+    return "", []
 
 
 def _matches(graph: Graph, root: str, target: str) -> list[Node]:

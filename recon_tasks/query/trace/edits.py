@@ -10,7 +10,9 @@ from recon_tasks.knowledge.conventions import (
 from recon_tasks.model import Node, path_of
 from recon_tasks.query.paths import storable
 from recon_tasks.query.source import owners, source_lines, split_lines
-from recon_tasks.query.trace.reach import Step, reach
+from recon_tasks.query.trace.meanings import Version, difference
+from recon_tasks.query.trace.reach import reach
+from recon_tasks.query.trace.steps import Step
 from recon_tasks.sources.hunks import Edit
 from recon_tasks.store.graph.view import Graph
 
@@ -23,6 +25,7 @@ class Origins(NamedTuple):
     steps: Sequence[Step]  # what changed, and then what the change alters with no edit of its own
     deleted: Sequence[Node] = ()
     unmapped: Sequence[str] = ()  # changed files that hold no nodes
+    reworded: Sequence[Node] = ()  # only their docstrings changed
 
 
 def origins(
@@ -31,6 +34,7 @@ def origins(
     edits = {storable(path): edit for path, edit in edits.items()}
     changed: dict[str, Node] = {}
     deleted: list[Node] = []
+    reworded: list[Node] = []
     unmapped = []
     # A file that only one graph has may be unknown to git, or newly excluded.
     one_sided = set(old.paths_below("")) ^ set(new.paths_below(""))
@@ -41,11 +45,17 @@ def origins(
         if not (before or after):
             unmapped += [] if path == RECORD or path.startswith(f"{HOME}/") else [path]
         elif (edit := edits.get(path)) and path not in one_sided:
+            was = Version(before, split_lines(path, b"\n".join(edit.before)))
+            is_ = Version(after, source_lines(root, path))
+            meant = difference(path, was, is_)
             touched = {
-                *_touched(path, before, split_lines(path, b"\n".join(edit.before)), edit.removed),
-                *_touched(path, after, source_lines(root, path), edit.added),
+                *_touched(path, was, edit.removed, meant.code if meant else None),
+                *_touched(path, is_, edit.added, meant.code if meant else None),
+                *(meant.code if meant else ()),
                 *(now.keys() - {node.id for node in before}),
             }
+            if meant:
+                reworded += [it for it in after if it.id in meant.docstrings - touched]
             changed |= {id: node for id, node in now.items() if id in touched}
         else:
             changed |= now
@@ -53,12 +63,31 @@ def origins(
     users = reach(old, [node.id for node in deleted], depth=1, possible=possible).values()
     bereft = [it._replace(node=node) for it in users if (node := new.node(it.node.id))]
     relinked = [step for start in steps for step in _relinked(old, new, start)]
-    return Origins([*steps, *bereft, *relinked], deleted, unmapped)
+    readers = [step for node in reworded for step in _docstring_readers(new, root, node)]
+    return Origins([*steps, *bereft, *relinked, *readers], deleted, unmapped, reworded)
+
+
+def _docstring_readers(graph: Graph, root: str, node: Node) -> Iterator[Step]:
+    """Code that mentions the node, or its file, and has the words that read a docstring."""
+    if not (words := conventions_of(node.id).docstring_readers):
+        return
+    path, start = path_of(node.id), Step(node, 0)
+    edges = *graph.edges_to(node.id), *graph.edges_to(path)
+    for file in sorted({path, *(path_of(edge.source) for edge in edges)}):
+        lines = source_lines(root, file)
+        numbers = [n for n, text in enumerate(lines, 1) if any(word in text for word in words)]
+        owned = owners(graph.nodes_in(file), lines) if numbers else {}
+        users = {edge.source for edge in edges}
+        for number in numbers:
+            reader = owned.get(number) or graph.node(file)
+            if reader and (reader.id in users or node.id == file):
+                yield start.to(reader, "docstring", (number,))
 
 
 def _touched(
-    path: str, nodes: Sequence[Node], lines: Sequence[str], numbers: Iterable[int]
+    path: str, version: Version, numbers: Iterable[int], among: set[str] | None
 ) -> Iterator[str]:
+    nodes, lines = version
     owned = owners(nodes, lines)
     routes = [node for node in nodes if node.kind == "endpoint" and node.line]
     for number in numbers:
@@ -66,6 +95,8 @@ def _touched(
         text = lines[number - 1].strip() if number <= len(lines) else ""
         # Inside a body, such a line may lie in a string. Between definitions it is not.
         is_idle = not text or text.startswith(conventions_of(path).comments)
+        if among is not None and (owner.id if owner else path) not in among:
+            continue
         if not is_idle or (owner and owner.kind != "class"):
             yield owner.id if owner else path
             yield from (it.id for it in routes if it.line == number)

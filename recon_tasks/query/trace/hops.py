@@ -10,9 +10,10 @@ from typing import NamedTuple
 from recon_tasks.knowledge.conventions import (
     conventions_of,
     is_constructor,
+    same_language,
 )
 from recon_tasks.knowledge.inheritance import heirs
-from recon_tasks.model import EDGE_KINDS, Edge, Node
+from recon_tasks.model import EDGE_KINDS, Edge, Node, Unresolved
 from recon_tasks.store.graph.view import Graph
 
 CALLING = ("calls", "decorated_by", "handled_by", "requests")
@@ -111,10 +112,22 @@ def landings(graph: Graph, node: Node, *, overrides: bool) -> Iterator[Hop]:
             yield Hop(edge.source, "dispatch", (), node.id)
 
 
-def namesakes(graph: Graph, name: str, most: int) -> list[Node]:
+def namesakes(graph: Graph, call: Unresolved, most: int) -> list[Node]:
     """The product's methods that an unresolved call may mean. Empty if too many could be."""
-    found = [it for it in graph.nodes_named(name) if it.kind == "method" and "test" not in it.tags]
+    found = [
+        it
+        for it in graph.nodes_named(call.name)
+        if it.kind == "method" and "test" not in it.tags and same_language(it.id, call.source)
+    ]
     return found if len(found) <= most else []
+
+
+def unresolved_callers(graph: Graph, node: Node) -> list[Unresolved]:
+    """The unresolved calls that have the name of `node`, in its own language."""
+    if node.kind not in ("function", "method", "class") or is_constructor(node.id):
+        return []
+    calls = (it for it in graph.unresolved_named(node.name) if it.kind == "calls")
+    return [it for it in calls if same_language(it.source, node.id)]
 
 
 def lineage(graph: Graph, id: str) -> list[str]:

@@ -11,6 +11,12 @@ from recon_tasks.knowledge.conventions import (
 )
 from recon_tasks.model import EDGE_KINDS, NODE_KINDS, Node, Unresolved, path_of
 from recon_tasks.query.places import Place, place
+from recon_tasks.query.trace.caveats import (
+    Caveat,
+    caveat,
+    mentions,
+    unseen_clients,
+)
 from recon_tasks.query.trace.hops import (
     CALLING,
     DEPENDING,
@@ -20,6 +26,7 @@ from recon_tasks.query.trace.hops import (
     landings,
     members,
     namesakes,
+    unresolved_callers,
 )
 from recon_tasks.query.trace.joined import Joined
 from recon_tasks.query.trace.walks import Neighbour, walk
@@ -44,6 +51,7 @@ class Neighbours(NamedTuple):
     total: int
     unresolved_count: int  # calls that may belong here, but whose target can't be shown
     possible: tuple[PossibleCall, ...]  # those calls, if they were asked for
+    caveats: tuple[Caveat, ...] = ()
 
 
 class Walk(NamedTuple):
@@ -65,8 +73,13 @@ def neighbours(
     kinds: Sequence[str] = (),
     possible: bool = False,
     limit: int | None = None,
+    folder: Sequence[Node] = (),
 ) -> Neighbours:
-    """`kinds` holds kinds of edges to follow, and kinds of nodes to list. A depth of 0 is any."""
+    """`kinds` holds kinds of edges to follow, and kinds of nodes to list. A depth of 0 is any.
+
+    If `target` stands for a folder, `folder` holds its modules.
+    """
+    starts = {it.id: it for it in folder or [target]}
     edge_kinds, node_kinds = split_kinds(kinds)
     followed = edge_kinds or way.kinds
     by_file = (
@@ -77,7 +90,7 @@ def neighbours(
 
     def actors(node: Node) -> list[Node]:
         """A file or library acts through its definitions, and a class through its methods."""
-        whole = node.id == target.id and (
+        whole = node.id in starts and (
             node.kind in ("module", "external") or (node.kind == "class" and way != CALLERS)
         )
         if (whole and not _OF_THE_CLASS.issuperset(followed)) or by_file:
@@ -103,7 +116,7 @@ def neighbours(
             may_run = way == CALLERS and "calls" in followed and actor.file
             runs = may_run and conventions_of(actor.id).runs_when_used(actor)
             its = (*followed, "uses") if runs else followed
-            for hop in steps(actor, its, node.id == target.id):
+            for hop in steps(actor, its, node.id in starts):
                 if not by_file:
                     yield hop
                 elif hop.via not in ("dispatch", "constructs") and (
@@ -111,15 +124,22 @@ def neighbours(
                 ):
                     yield hop._replace(id=path_of(hop.id))
 
-    own = actors(target)
+    own = [actor for start in starts.values() for actor in actors(start)]
     # Recursion makes a function its own caller; a class or file is never its own neighbour.
     inside = {node.id for node in own} if len(own) > 1 or by_file else set()
-    walked = walk(graph, [target], hops, inside, depth)
+    walked = list(walk(graph, list(starts.values()), hops, inside, depth))
     found = [it for it in walked if not node_kinds or it.kind in node_kinds]
     calls = _unresolved(graph, own, way.backwards) if "calls" in followed else []
     calls = [] if by_file else calls
     listed = _possible(graph, target, calls, way.backwards)[:limit] if possible else ()
-    return Neighbours(place(target), tuple(found[:limit]), len(found), len(calls), listed)
+    caveats = caveat("unresolved_calls", mentions(calls))
+    if "requests" in followed and way.backwards:
+        reached = (graph.node(it.id) for it in walked if it.kind == "endpoint")
+        caveats += unseen_clients(graph, [*own, *filter(None, reached)])
+    elif "requests" in followed:
+        sent = (it for node in own for it in graph.unresolved_from(node.id))
+        caveats += caveat("unlinked_requests", mentions(it for it in sent if it.kind == "requests"))
+    return Neighbours(place(target), tuple(found[:limit]), len(found), len(calls), listed, caveats)
 
 
 def split_kinds(kinds: Sequence[str]) -> tuple[tuple[str, ...], tuple[str, ...]]:
@@ -134,14 +154,8 @@ def split_kinds(kinds: Sequence[str]) -> tuple[tuple[str, ...], tuple[str, ...]]
 
 def _unresolved(graph: Graph, own: Sequence[Node], backwards: bool) -> list[Unresolved]:
     if backwards:
-        callable_ = own[0].kind in ("function", "method", "class")
-        found = graph.unresolved_named(own[0].name) if callable_ else []
-    elif len(own) == 1:
-        found = graph.unresolved_from(own[0].id)
-    else:
-        ids = {node.id for node in own}
-        found = [it for it in graph.unresolved_in(path_of(own[0].id)) if it.source in ids]
-    return [it for it in found if it.kind == "calls"]
+        return unresolved_callers(graph, own[0])
+    return [it for node in own for it in graph.unresolved_from(node.id) if it.kind == "calls"]
 
 
 def _possible(
@@ -157,6 +171,6 @@ def _possible(
     if backwards:
         return tuple(PossibleCall(s, n, at, ()) for s, _, n, at in sorted(calls, key=unlikelihood))
     return tuple(
-        PossibleCall(source, name, lines, tuple(map(place, namesakes(graph, name, _FEW))))
-        for source, _, name, lines in calls
+        PossibleCall(it.source, it.name, it.lines, tuple(map(place, namesakes(graph, it, _FEW))))
+        for it in calls
     )

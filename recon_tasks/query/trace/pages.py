@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from recon_tasks.knowledge.entries import entries_in
 from recon_tasks.model import PAGE, Node
-from recon_tasks.query.trace.reach import Step
+from recon_tasks.query.trace.steps import Step
 from recon_tasks.store.graph.view import Graph
 from recon_tasks.store.outputs.knowledge import Extracts
 
@@ -19,5 +19,5 @@ def pages_among(graph: Graph, steps: Iterable[Step]) -> list[Step]:
         for entry, spans in entries_in(graph, number, path):
             if entry.kind == PAGE and (step := reached.get(entry.target or "")):
                 node = Node(entry.id, PAGE, entry.name, entry.name, path, *spans[0])
-                found.append(Step(node, step.distance + 1, step, "handled_by"))
-    return sorted(found, key=lambda step: (step.distance, step.node.id))
+                found.append(step.to(node, "handled_by"))
+    return sorted(found, key=lambda step: (not step.certain, step.distance, step.node.id))

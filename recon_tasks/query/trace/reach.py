@@ -7,12 +7,12 @@ uses its class.
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, partial
-from typing import NamedTuple
 
 from recon_tasks.knowledge.conventions import (
     conventions_of,
 )
 from recon_tasks.model import SEPARATOR, Edge, Node
+from recon_tasks.query.trace.fields import Fields
 from recon_tasks.query.trace.hops import (
     CALLING,
     Hop,
@@ -20,9 +20,11 @@ from recon_tasks.query.trace.hops import (
     lineage,
     members,
     overridden,
+    unresolved_callers,
     via_of,
 )
 from recon_tasks.query.trace.joined import Joined
+from recon_tasks.query.trace.steps import Step
 from recon_tasks.store.graph.view import Graph
 
 FIRST_STEP_ONLY = ("imports", "overrides", "relates_to")
@@ -33,24 +35,6 @@ USES = (*CALLING, "uses")
 
 
 Holders = dict[int, list[str]]
-
-
-class Step(NamedTuple):
-    """How the walk came to a node."""
-
-    node: Node
-    distance: int  # 0 for what changed
-    previous: "Step | None" = None
-    via: str = "changed"  # an edge's kind, or `dispatch`, `member` or `possible`
-    lines: tuple[int, ...] = ()  # of that edge, in the node's file
-
-    def chain(self) -> tuple[str, ...]:
-        """The ids from what changed to this node."""
-        ids, step = [self.node.id], self.previous
-        while step:
-            ids.append(step.node.id)
-            step = step.previous
-        return tuple(reversed(ids))
 
 
 def reach(
@@ -66,25 +50,61 @@ def reach(
 
 
 def spread(
-    graph: Graph, starts: Iterable[Step], *, depth: int | None = None, possible: bool = False
+    graph: Graph,
+    starts: Iterable[Step],
+    *,
+    depth: int | None = None,
+    possible: bool = False,
+    fields: Fields | None = None,
 ) -> dict[str, Step]:
-    """As `reach`, from steps at a distance of 0, and then any at 1."""
-    found: dict[str, Step] = {}
+    """As `reach`, from steps at a distance of 0, and then any at 1. A certain chain is preferred.
+
+    Without `fields`, a model's field stands for its whole class.
+    """
+    first: dict[str, Step] = {}
     for step in starts:
-        found.setdefault(step.node.id, step)
-    waiting = list(found.values())
+        first.setdefault(step.node.id, step)
     done: set[str] = set()  # base methods and unresolved names whose callers are all found
     holders = cache(partial(holders_in, graph))
     joined = Joined(graph)
-    for step in waiting:
-        if step.distance == depth:
-            break
-        hops = *_hops(graph, step, done, holders, possible), *joined.affected(step.node)
-        for id, via, lines, *_ in hops:
-            if id not in found and (node := graph.node(id)):
-                found[id] = Step(node, step.distance + 1, step, via, lines)
-                waiting.append(found[id])
-    return found
+    ends: list[Step] = []
+    onward: list[Step] = []
+    narrowed = {id for id, it in first.items() if fields and fields.is_field(it.node)}
+    for id in sorted(narrowed):
+        for step, goes_on in fields.reached(first[id]) if fields else ():
+            if depth is None or step.distance <= depth:
+                (onward if goes_on else ends).append(step)
+    known: dict[str, list[Hop]] = {}
+
+    def hops(step: Step) -> list[Hop]:
+        if (id := step.node.id) not in known:
+            own = _hops(graph, step, done, holders, possible)
+            known[id] = [it for it in own if id not in narrowed or it.via != "member"]
+            known[id] += joined.affected(step.node)
+        return known[id]
+
+    def walk(*, certain: bool) -> dict[str, Step]:
+        found: dict[str, Step] = {}
+        levels: dict[int, list[Step]] = {}
+        for step in (*first.values(), *onward):
+            levels.setdefault(step.distance, []).append(step)
+        while levels:
+            for step in levels.pop(min(levels)):
+                if step.node.id in found or (certain and not step.certain):
+                    continue
+                found[step.node.id] = step
+                for id, via, lines, *_ in hops(step) if step.distance != depth else ():
+                    if id not in found and (node := graph.node(id)):
+                        levels.setdefault(step.distance + 1, []).append(step.to(node, via, lines))
+        return found
+
+    found = walk(certain=False) | walk(certain=True)
+    if fields:
+        fields.holders = {id: it for id, it in fields.holders.items() if id not in found}
+    for step in ends:
+        if step.node.id not in found or step.certain > found[step.node.id].certain:
+            found[step.node.id] = step
+    return dict(sorted(found.items(), key=lambda item: item[1].distance))
 
 
 def steps_at(graph: Graph, nodes: Iterable[Node]) -> list[Step]:
@@ -108,12 +128,14 @@ def _hops(
     if node.kind == "method":
         for base in overridden(graph, node.id, done):
             yield from dispatchers(graph, base, USES)
-        if possible and node.name not in done:
-            done.add(node.name)
-            calls = [it for it in graph.unresolved_named(node.name) if it.kind == "calls"]
+        if possible and (name := f"{type(conventions_of(node.id))} {node.name}") not in done:
+            done.add(name)
+            calls = unresolved_callers(graph, node)
             yield from (Hop(call.source, "possible", call.lines) for call in calls)
-    if node.parent and (stands_for_parent(node) or is_hook(graph, node, any_class=possible)):
+    if node.parent and stands_for_parent(node):
         yield Hop(node.parent, "member", ())
+    elif node.parent and is_hook(graph, node, any_class=possible):
+        yield Hop(node.parent, "hook", ())
 
 
 def holders_in(graph: Graph, path: str) -> Holders:

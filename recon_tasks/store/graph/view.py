@@ -13,7 +13,7 @@ from recon_tasks.model import Edge, EntryPoint, Node, Unresolved, path_of
 from recon_tasks.store.graph.contents import decode_edges, decode_nodes, kind_bit, unresolved_key
 from recon_tasks.store.graph.database import Store
 from recon_tasks.store.graph.halves import Halves
-from recon_tasks.store.graph.schema import PART_BITS, PASSES, key
+from recon_tasks.store.graph.schema import PART_BITS, PASSES, Pass, key
 from recon_tasks.store.graph.search import Filter, Index
 
 Record = TypeVar("Record", Edge, Unresolved)
@@ -98,6 +98,7 @@ class Graph:
         self.halves = Halves(store.db)
         self._by_number: dict[int, FileGraph] = {}
         self._by_path: dict[str, FileGraph] = {}
+        self._unlinked: list[Unresolved] | None = None
         self._outside: dict[str, Node | None] = {}
 
     def _numbered(self, number: int) -> FileGraph:
@@ -255,6 +256,14 @@ class Graph:
             for item in file.unresolved
             if item.name == name and item.source in file.nodes
         )
+
+    def unlinked_requests(self) -> list[Unresolved]:
+        """The requests that no one endpoint fits, each named by its method and path."""
+        sql = f"SELECT edges FROM contents WHERE part % {PASSES} = {Pass.REQUESTS:d}"
+        if self._unlinked is None:
+            rows = self._db.execute(sql)
+            self._unlinked = sorted(it for (edges,) in rows for it in decode_edges(edges)[1])
+        return self._unlinked
 
     def entry_points(self) -> Iterator[tuple[str, EntryPoint]]:
         """Each entry point, after the path of the file that declares it."""

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 
 from msgspec.msgpack import encode
 
-from recon_tasks.languages.python.facts import DEPENDENCIES, ROOTS, Project, Script
+from recon_tasks.languages.python.extraction.collection import collection_settings
+from recon_tasks.languages.python.facts import COLLECTION, DEPENDENCIES, ROOTS, Project, Script
 from recon_tasks.model import Facts
 
 _TARGET = re.compile(r"\s*([\w.]+)\s*:\s*([\w.]+)")
@@ -24,6 +25,13 @@ class _Stated(NamedTuple):
 
 def read_settings(content: bytes, dialect: str) -> Facts:
     text = content.decode("utf-8-sig", "replace").replace("\r\n", "\n")
+    facts = _read_project(text, dialect)
+    if (collection := collection_settings(text, dialect)) is not None:
+        facts.declarations[COLLECTION] = collection
+    return facts
+
+
+def _read_project(text: str, dialect: str) -> Facts:
     try:
         found = _pyproject(text) if dialect == "pyproject" else _ini(text, dialect)
     except (tomllib.TOMLDecodeError, configparser.Error, RecursionError) as error:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from recon_tasks.languages.python import facts
 from recon_tasks.languages.python.facts import Definition
+from recon_tasks.languages.python.frameworks import collection
 from recon_tasks.languages.python.linking import library
 from recon_tasks.languages.python.linking.extension import Extension, Output, Source
 from recon_tasks.languages.python.linking.resolver import Resolver
@@ -39,32 +40,52 @@ def is_test_code(path: str) -> bool:
 
 def _link(source: Source, output: Output) -> None:
     resolver, path = source.resolver, source.path
+    rules = collection.rules_for(resolver.lookups, path)
+    is_taken = rules.takes_file(path)
     is_in_tests = is_test_code(path)
-    collected = {"": "pytest" if _is_collected(path) else ""}  # who collects from each scope
+    is_off = (is_taken or is_in_tests) and collection.switch(resolver, path, "") is False
+    collected = {"": "pytest" if is_taken and not is_off else ""}  # who collects from each scope
     scopes = cache(partial(_scopes, resolver, path))  # the tests of one class share theirs
     asks_by_name = is_in_tests and any(map(_asks, source.frame.slots))
+    tagged: dict[str, list[str]] = {}
     for definition in source.definitions:
         owner, _, name = definition.name.rpartition(".")
         tags = ["test"] if is_in_tests or collected.get(owner) == "unittest" else []
         if definition.kind == "class" and owner in collected:
-            if (is_in_tests or name.startswith("Test") or name.endswith(("Test", "Tests"))) and (
-                _is_test_case(resolver, Class(path, definition.name))
-            ):
-                collected[definition.name], tags = "unittest", ["test", "test_case"]
-            elif collected[owner] and name.startswith("Test"):
-                collected[definition.name], tags = "pytest", ["test", "test_case"]
+            cls = Class(path, definition.name)
+            is_named = name.startswith("Test") or name.endswith(("Test", "Tests"))
+            if (is_in_tests or is_taken or is_named) and collection.is_test_case(resolver, cls):
+                is_on = not is_off and collection.switch(resolver, path, cls.name) is not False
+                collected[cls.name], tags = "unittest", ["test", *["test_case"] * is_on]
+            elif collected[owner] and collection.is_plain_test_class(resolver, rules, cls, name):
+                collected[cls.name], tags = "pytest", ["test", "test_case"]
+                collection.note_patterns(output, rules, cls)
         elif definition.kind in ("function", "method"):
             decorators = definition.decorators and source.decorators(definition)
+            if collected.get(owner) == "unittest":
+                is_test = name.startswith("test") or name == "runTest"
+            else:
+                is_test = bool(collected.get(owner)) and rules.takes_function(name)
             if decorators and any(_fixture_call(it) for _, it in decorators):
                 tags = ["test", "fixture"]
                 _use_fixtures(output, definition, scopes(owner), is_test=False)
-            elif name.startswith("test") and collected.get(owner):
+            elif is_test:
                 tags = ["test", "test_case"]
                 _use_fixtures(output, definition, scopes(owner), is_test=True)
-        if tags:
-            output.tag(output.id(definition.name), *tags)
+            elif is_in_tests and rules.takes_function(name):  # it may be inherited or imported
+                _use_fixtures(output, definition, scopes(owner), is_test=True)
         if asks_by_name and definition.kind in ("function", "method"):
             _use_named_fixtures(source, output, definition, scopes(owner))
+        tagged[definition.name] = tags
+    # A project's own pattern, such as `*.py`, makes test code only of a file that has tests.
+    has_tests = is_taken and any("test_case" in tags for tags in tagged.values())
+    for name, tags in tagged.items():
+        if tags or has_tests:
+            output.tag(output.id(name), *(tags or ["test"]))
+    if collected[""]:
+        collection.note_imported_tests(output, rules)
+    if rules.doctests and any(">>>" in it.docstring for it in source.definitions):
+        output.notes.append(("doctests", True))
 
 
 def _use_named_fixtures(
@@ -82,12 +103,6 @@ def _use_named_fixtures(
 
 def _asks(term: facts.Term) -> bool:
     return type(term) is facts.Attribute and term.name == "getfixturevalue"
-
-
-def _is_test_case(resolver: Resolver, cls: Class) -> bool:
-    """Libraries name their own subclasses of `unittest.TestCase` after it."""
-    bases = resolver.classes.mro(cls)
-    return any(it and type(it) is not Class and it.name.endswith("TestCase") for it in bases)
 
 
 def _fixture_call(decorator: Written) -> dict[str, Written] | None:

@@ -1,0 +1,150 @@
+"""What a change to a field of a data model reaches. Internal.
+
+A *carrier* is a class whose objects hold the field: its own, a subclass, or a schema that nests
+one. A *holder* is code that mentions a carrier. The change goes on from a holder only if that
+names the field, or builds an object that needs it. An ORM's relation loads nothing until it is
+used, so it makes holders of its users, and no carrier of its class.
+"""
+
+import re
+from collections.abc import Iterator
+from functools import cache, partial
+
+from recon_tasks.knowledge.conventions import conventions_of
+from recon_tasks.model import Edge, Entity, Node
+from recon_tasks.query.source import source_lines
+from recon_tasks.query.trace.steps import Step
+from recon_tasks.store.graph.view import Graph
+
+
+class Fields:
+    """Make one for each walk. Afterwards `holders` has those at which the change stopped."""
+
+    def __init__(self, graph: Graph, root: str) -> None:
+        self._graph = graph
+        self._lines = cache(partial(source_lines, root))
+        self._endpoints = cache(graph.endpoints)
+        self.holders: dict[str, Step] = {}
+
+    def is_field(self, node: Node) -> bool:
+        owner = self._graph.node(node.parent) if node.kind == "variable" and node.parent else None
+        entity = _entity(owner)
+        if not entity or entity["framework"] == "enum":
+            return False
+        names = (
+            *(it["name"] for it in entity["fields"]),
+            *(it["field"] for it in entity["relations"]),
+        )
+        return node.name in names
+
+    def reached(self, start: Step) -> Iterator[tuple[Step, bool]]:
+        """What a field reaches other than by its own edges, and whether the change goes on."""
+        field, graph = start.node, self._graph
+        if not (model := graph.node(field.parent or "")):
+            return
+        named = re.compile(rf"\b{re.escape(field.name)}\b")
+        is_needed = conventions_of(field.id).is_required(field, self._text(field))
+        carriers, seen = [(start.to(model, "member"), True)], {model.id}
+        for carrier, is_own in carriers:
+            yield carrier, False
+            for endpoint in self._endpoints():
+                details = endpoint.details or {}
+                if carrier.node.id in details.get("request_models", ()):
+                    yield carrier.to(endpoint, "takes"), True
+                elif carrier.node.id in details.get("response_models", ()):
+                    yield carrier.to(endpoint, "returns"), True
+            for user, edge in self._users(carrier.node):
+                step = carrier.to(user, edge.kind, edge.lines)
+                if nested := self._carrier(step, edge, named):
+                    if nested.id not in seen:
+                        seen.add(nested.id)
+                        is_heir = is_own and edge.kind == "inherits"
+                        carriers.append((step._replace(node=nested), is_heir))
+                elif is_own and is_needed and edge.kind == "calls":
+                    yield step, True
+                else:
+                    yield from self._held(step._replace(certain=False), named)
+
+    def _users(self, carrier: Node) -> Iterator[tuple[Node, Edge]]:
+        """An edge in the body of a class starts at the class, yet belongs to one attribute."""
+        for edge in self._graph.edges_to(carrier.id):
+            user = self._graph.node(edge.source)
+            if not user or edge.kind not in ("inherits", "uses", "calls"):
+                continue
+            is_body = user.kind == "class" and edge.kind != "inherits"
+            members = self._graph.file(user.file or "").members.get(user.id, []) if is_body else []
+            attributes = [
+                it
+                for it in members
+                if it.kind == "variable"
+                and any((it.line or 0) <= line <= (it.end_line or 0) for line in edge.lines)
+            ]
+            yield from ((it, edge) for it in attributes or [user])
+
+    def _carrier(self, step: Step, edge: Edge, named: re.Pattern[str]) -> Node | None:
+        """The class that the edge makes a carrier."""
+        user = step.node
+        if edge.kind == "inherits":
+            return user
+        if entity := _entity(user):
+            return None if self._is_stored(user, entity) else user
+        if user.kind != "variable":
+            return None
+        owner = self._outermost(user)
+        if not (entity := _entity(owner)) or self._is_stored(owner, entity):
+            return None
+        if user.parent == owner.id:
+            return owner
+        # An inner class names the model of a serializer or form, which may take only some fields.
+        names = [it["name"] for it in entity["fields"]]
+        text = self._text(owner)
+        lists_some = names and not re.search(r"__all__|exclude", text)
+        return None if lists_some and not named.search(text) else owner
+
+    def _held(self, step: Step, named: re.Pattern[str]) -> Iterator[tuple[Step, bool]]:
+        node = step.node
+        owner = self._outermost(node) if node.kind == "variable" else node
+        if _entity(node):  # it only relates to a carrier
+            yield step, False
+        elif node.kind == "module" or (owner is not node and _entity(owner)):
+            for edge in self._graph.edges_to(node.id, "uses"):  # of a relation
+                if (user := self._graph.node(edge.source)) and user.kind in ("function", "method"):
+                    yield from self._held(step.to(user, "uses", edge.lines), named)
+            yield step, False
+        elif named.search(self._text(node)):
+            yield step._replace(via="names"), True
+        elif "test" in node.tags:
+            yield step, True
+        elif self._is_view_of(owner, step):
+            yield step._replace(node=owner), True
+        else:
+            self.holders.setdefault(node.id, step)
+            yield step, False
+            for edge in self._graph.edges_to(node.id, "handled_by"):
+                endpoint = self._graph.node(edge.source)
+                if endpoint and not (endpoint.details or {}).get("response_models"):
+                    yield step.to(endpoint, "handled_by", edge.lines), True
+
+    def _is_view_of(self, owner: Node, step: Step) -> bool:
+        """Whether a class hands a schema to a library, as by `serializer_class`."""
+        schema = step.previous and step.previous.node
+        entity = _entity(schema)
+        is_setting = step.node.kind == "variable" and owner.kind == "class"
+        return bool(is_setting and schema and entity and not self._is_stored(schema, entity))
+
+    def _is_stored(self, node: Node, entity: Entity) -> bool:
+        return bool(entity["table"]) or entity["framework"] in conventions_of(node.id).mappers
+
+    def _outermost(self, node: Node) -> Node:
+        """The outermost class around a variable, or else itself."""
+        while node.parent and (parent := self._graph.node(node.parent)) and parent.kind == "class":
+            node = parent
+        return node
+
+    def _text(self, node: Node) -> str:
+        first = node.line or 1
+        return "\n".join(self._lines(node.file or "")[first - 1 : node.end_line or first])
+
+
+def _entity(node: Node | None) -> Entity | None:
+    return (node.details or {}).get("entity") if node else None
