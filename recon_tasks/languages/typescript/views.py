@@ -19,7 +19,7 @@ PIPE: Final = "|"  # starts the tag, and the selector, of one of Angular's pipes
 # Keys of `Facts.declarations`.
 LAYOUT: Final = "layout"  # a Layout, in the settings file of Nuxt or SvelteKit
 ANGULAR: Final = "angular "  # and a class's key: a Directive
-TEMPLATE: Final = "template "  # and a `templateUrl`: the keys of the classes that name it
+TEMPLATE: Final = "template "  # and a file's name: each `templateUrl` to it, and its class's key
 DECLARES: Final = "declares "  # and a class's name: the keys of the NgModules that list it
 
 

@@ -1,6 +1,5 @@
 """Reads what Angular's decorators say of a class, and translates inline templates. Internal."""
 
-import posixpath
 from collections.abc import Iterator
 
 from tree_sitter import Node
@@ -58,7 +57,7 @@ def declare(outline: Outline, terms: Terms, declarations: dict[str, object], fou
         return tuple(terms.expression(item, outline.top) for item in items_of(node))
 
     source = outline.source
-    keys: dict[str, list[str]] = {}
+    keys: dict[str, list[object]] = {}
     for definition, decorator, options in classes_in(outline):
         selector = source.string(options.get("selector")) or ""
         if decorator == "Pipe":
@@ -70,8 +69,8 @@ def declare(outline: Outline, terms: Terms, declarations: dict[str, object], fou
             name = origin.name if origin else source.start(item, 200)
             keys.setdefault(views.DECLARES + name, []).append(definition.key)
         if address := source.string(options.get("templateUrl")):
-            address = posixpath.normpath(address)
-            keys.setdefault(views.TEMPLATE + address, []).append(definition.key)
+            name = address.rpartition("/")[2]
+            keys.setdefault(views.TEMPLATE + name, []).append([address, definition.key])
             found.templates.append((definition.index, address, source.line(options["templateUrl"])))
         if decorator == "Component":
             found.components.append(definition.index)

@@ -1,7 +1,7 @@
 """Reads the routes of Angular, Vue Router, React Router and TanStack Router. Internal.
 
 A table that only looks like one gives no page: linking needs to see it handed to a router, or
-written in a file that imports one.
+declared with one of a router's types.
 """
 
 import re
@@ -19,7 +19,7 @@ from recon_tasks.languages.typescript.extraction.literals import (
     items_of,
 )
 from recon_tasks.languages.typescript.extraction.outline import Outline
-from recon_tasks.languages.typescript.extraction.scopes import Definition, Scope
+from recon_tasks.languages.typescript.extraction.scopes import TYPE, Definition, Scope
 from recon_tasks.languages.typescript.extraction.syntax import FUNCTIONS, arguments_of, field
 from recon_tasks.languages.typescript.terms import Imported, Template, Term
 from recon_tasks.languages.typescript.views import Nesting, Page, Table, Views
@@ -33,6 +33,11 @@ _TAKE_ROUTES = frozenset((
     *(Imported(package, name) for package in _REACT for name in _REACT_ROOTS),
 ))  # fmt: skip
 _TAKE_OPTIONS = (Imported("vue-router", "createRouter"), Imported("vue-router", "default"))
+_ROUTE_TYPES = frozenset((
+    *(Imported("@angular/router", name) for name in ("Route", "Routes")),
+    *(Imported("vue-router", name) for name in ("RouteConfig", "RouteRecordRaw")),
+    *(Imported(package, "RouteObject") for package in _REACT),
+))  # fmt: skip
 _SHOWS = ("component", "loadComponent", "Component", "element", "render")
 _LEADS_ON = (*_SHOWS, "components", "lazy", "children", "loadChildren")
 _JSX = ("jsx_element", "jsx_self_closing_element")
@@ -60,7 +65,7 @@ class RouteReader:
     def __init__(self, outline: Outline, terms: Terms, found: Views) -> None:
         self._outline, self._source, self._terms = outline, outline.source, terms
         self._found = found
-        self._is_known = _imports_router(outline)
+        self._may_join = _imports_router(outline)  # an array of names may then join tables
         self._scopes = {site.name.start_byte: site.target.scope for site in outline.mentions}
         self._done: set[int] = set()  # the syntax of routes that were read with their parent
 
@@ -81,20 +86,25 @@ class RouteReader:
                 self._call(node)
             elif node.type in _JSX and self._is_route_tag(node):
                 self._tag(Table(self._scope(_tag_name(node)).owner.key, is_top=True), [], node)
-            elif node.type in ("array", "object") and self._is_table(node, node.id in holders):
-                key = holders[node.id].key if node.id in holders else self._new_key()
-                self._routes(Table(key, is_known=self._is_known), [], node)
+            elif node.type in ("array", "object") and (holder := holders.get(node.id)):
+                is_known = self._has_router_type(holder)
+                if is_known or self._is_table(node):
+                    self._routes(Table(holder.key, is_known=is_known), [], node)
 
     def _new_key(self) -> str:
         return f"@{len(self._done)}"
 
-    def _is_table(self, node: Node, has_name: bool) -> bool:
-        if node.type == "object" and not has_name:
-            return False
-        entries = (entries_of(item, self._source) for item in items_of(node))
+    def _has_router_type(self, holder: Definition) -> bool:
+        written = holder.annotation.what if holder.annotation else None
+        names = _nodes(written) if isinstance(written, Node) else ()
+        origins = (self._outline.top.find(self._source.start(it, 80), TYPE) for it in names)
+        return any(it and it.imported in _ROUTE_TYPES for it in origins)
+
+    def _is_table(self, node: Node) -> bool:
+        entries = [entries_of(item, self._source) for item in items_of(node)]
         if any("path" in it and not it.keys().isdisjoint(_LEADS_ON) for it in entries):
             return True
-        return has_name and self._is_known and node.type == "array"  # it may join other tables
+        return self._may_join and not any(entries)
 
     def _module(self, module: Definition, options: dict[str, Node]) -> None:
         table = Table(module.key)

@@ -11,7 +11,7 @@ import msgspec
 
 from recon_tasks.languages.typescript import views
 from recon_tasks.languages.typescript.linking.evaluation import Evaluation
-from recon_tasks.languages.typescript.linking.implicit import declaring
+from recon_tasks.languages.typescript.linking.implicit import listed
 from recon_tasks.languages.typescript.linking.paths import parent, upwards
 from recon_tasks.languages.typescript.linking.values import Context, Defined, Row, Value
 from recon_tasks.languages.typescript.terms import Call, Member, Term
@@ -35,9 +35,10 @@ def _holder(evaluator: Evaluation, component: Defined) -> Defined:
     """The NgModule in a folder above that declares a component, or else the component itself."""
     if not _directive(evaluator, component).imports:
         for folder in upwards(parent(component.at.path)):
-            for module in declaring(evaluator.lookups, folder, views.DECLARES + component.key):
-                listed = _directive(evaluator, module).declarations
-                if component in _classes(evaluator, listed, module.at):
+            for path, key in listed(evaluator.lookups, folder, views.DECLARES + component.key):
+                module = Defined(Context(path), key)
+                declarations = _directive(evaluator, module).declarations
+                if component in _classes(evaluator, declarations, module.at):
                     return module
     return component
 
@@ -60,10 +61,10 @@ def _rules(evaluator: Evaluation, holder: Defined) -> _Rules:
     return rules
 
 
-def _classes(evaluator: Evaluation, listed: Iterable[Term], at: Context) -> list[Defined]:
+def _classes(evaluator: Evaluation, terms: Iterable[Term], at: Context) -> list[Defined]:
     """The classes in a list, through arrays that it names and calls such as `A.forRoot()`."""
     waiting: list[Value] = []
-    for term in listed:
+    for term in terms:
         if isinstance(term, Call) and isinstance(term.callee, Member):
             term = term.callee.owner
         waiting.append(evaluator.value(term, at))

@@ -26,9 +26,8 @@ def link(file: File, found: Findings) -> None:
         found.part.edge(file.id_at(owner), "uses", file.id_at(hook), symbols[hook].line)
     for owner, address, line in views.templates:
         template, itself = join(parent(file.path), address), Defined(file.at, symbols[owner].key)
-        if lookups.declared(template, MODULE) and itself in implicit.components_with(
-            lookups, template
-        ):
+        is_read = lookups.declared(template, MODULE)
+        if is_read and itself in implicit.components_with(file.evaluator, template):
             found.part.edge(file.id_at(owner), "uses", template, line)
         else:
             found.part.unresolved(file.id_at(owner), "imports", address, line)
@@ -52,6 +51,6 @@ def _vue_component(file: File, tag: Tag) -> Value:
 
 def _directives(file: File, tag: Tag) -> Iterator[Defined]:
     evaluator = file.evaluator
-    owners = implicit.components_with(evaluator.lookups, file.path) or [Defined(file.at, tag.owner)]
+    owners = implicit.components_with(evaluator, file.path) or [Defined(file.at, tag.owner)]
     for owner in owners:
         yield from named_by(evaluator, owner, tag)

@@ -1,5 +1,7 @@
 """What a name means that no scope declares, where a framework supplies it. Internal."""
 
+from typing import Any
+
 from recon_tasks.languages import Lookups
 from recon_tasks.languages.lookups import Group
 from recon_tasks.languages.typescript import views
@@ -42,7 +44,7 @@ def free(evaluator: Evaluation, name: str, path: str) -> Value:
     if name in library.GLOBALS:
         return Global(name)
     if name == views.INSTANCE:
-        return either(map(Instance, components_with(evaluator.lookups, path)))
+        return either(map(Instance, components_with(evaluator, path)))
     if path.endswith(views.COMPONENT_FILES):
         package = path.rpartition(".")[2]
         if name in _MACROS[f".{package}"]:
@@ -66,26 +68,36 @@ def automatic(evaluator: Evaluation, name: str, path: str, module: str = "#impor
     return External(package, package, False, (name,)) if package else None
 
 
-def components_with(lookups: Lookups, template: str) -> list[Defined]:
-    """The Angular components that name a template, from its folder or the one above."""
+def components_with(evaluator: Evaluation, template: str) -> list[Defined]:
+    """The Angular components that name a template: those beside it, or else any in its package."""
     if not template.endswith(views.TEMPLATE_FILE):
         return []
-    return [
-        found
-        for folder in dict.fromkeys((parent(template), parent(parent(template))))
-        for found in declaring(lookups, folder, f"{views.TEMPLATE}{below(folder, template)}")
-    ]
+    lookups, packages = evaluator.lookups, evaluator.modules.packages
+    folder, _, name = template.rpartition("/")
+
+    def naming(place: str, *, deep: bool) -> list[Defined]:
+        return [
+            Defined(Context(path), key)
+            for path, (address, key) in listed(lookups, place, views.TEMPLATE + name, deep=deep)
+            if join(parent(path), address) == template
+        ]
+
+    def find() -> list[Defined]:
+        beside = naming(folder, deep=False)
+        if beside or not packages.is_dependency(folder, "@angular/core"):
+            return beside
+        return naming(packages.around(folder)[0], deep=True)
+
+    return lookups.cached(("ts template", template), find) or []
 
 
-def declaring(lookups: Lookups, folder: str, key: str) -> list[Defined]:
-    """The definitions that the scripts in a folder list under a key."""
+def listed(lookups: Lookups, folder: str, key: str, *, deep: bool = False) -> list[tuple[str, Any]]:
+    """Each item that the scripts in a folder list under a key, after its script's path."""
 
     def scripts() -> Group:
-        return Group([path for path in lookups.files_in(folder) if path.endswith(".ts")])
+        paths = lookups.files_below(folder) if deep else lookups.files_in(folder)
+        return Group([path for path in paths if path.endswith(".ts")])
 
-    group = lookups.cached(("ts scripts", folder), scripts)
-    return [
-        Defined(Context(path), listed)
-        for path in (group.declaring(lookups, key) if group else ())
-        for listed in lookups.declared(path, key)
-    ]
+    group = lookups.cached(("ts scripts", folder, deep), scripts)
+    paths = group.declaring(lookups, key) if group else ()
+    return [(path, item) for path in paths for item in lookups.declared(path, key)]

@@ -17,7 +17,7 @@ _DECODER = msgspec.msgpack.Decoder(Body)
 
 
 def link(path: str, content: bytes, evaluator: Evaluator, frameworks: Frameworks[File]) -> Links:
-    if path.endswith(TEMPLATE_FILE) and not implicit.components_with(evaluator.lookups, path):
+    if path.endswith(TEMPLATE_FILE) and not implicit.components_with(evaluator, path):
         return Links()
     file, part = File(path, _DECODER.decode(content), evaluator), Builder(path)
     frameworks.link(frameworks.cued(file.cues()), file, Findings(part, is_test=file.is_test))

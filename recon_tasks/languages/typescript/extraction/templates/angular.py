@@ -20,6 +20,8 @@ _LOOP = re.compile(r"(?:let\s+)?([\w$]+)\s+of\s")
 _ALIAS = re.compile(r"(?:^|\s)as\s+([\w$]+)$")
 _LABEL = re.compile(r"\w+\s*:|\w+\s+(?=[\w$(!])(?!as\s)")
 _INTERPOLATION = re.compile(r"\{\{(.*?)(?:\}\}|\Z)", re.DOTALL)
+# A method may have a name that is a keyword only in JavaScript.
+_RESERVED = re.compile(r"(?<![\w.$])(?=(?:continue|default|delete|export|import|new|switch)\()")
 _BLOCK = "@"
 
 
@@ -34,7 +36,8 @@ def _end_of(text: str, start: re.Match[str]) -> int:
 
 
 _MARKUP = Markup(
-    r"\{\{|@let\s|@(?:if|else if|for|switch|case|defer|placeholder|loading)\s*\(|[{}]", _end_of
+    r"\{\{(?!\{)|@let\s|@(?:if|else if|for|switch|case|defer|placeholder|loading)\s*\(|[{}]",
+    _end_of,
 )
 
 
@@ -73,7 +76,7 @@ def _element(element: Element, code: Code) -> None:
         elif name.startswith("let-"):
             code.declare(at, name.removeprefix("let-"))
         elif name.startswith("("):
-            code.handler(at, value)
+            code.handler(at, _RESERVED.sub("this.", value))
         elif name.startswith("["):
             code.expression(at, _without_pipes(value, at, code))
         else:
