@@ -7,6 +7,7 @@ traced again exactly when an answer changes. Answers hold no lines, so moving co
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
+from heapq import merge
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -197,9 +198,9 @@ _ASPECTS: dict[str, Callable[[Readings, str], Any]] = {
 
 
 def _body(reaches: Sequence[Reach], raises: Sequence[str], halves: Sequence[Half]) -> Body:
-    call_lines = []
     calls, classes, env_vars, libraries, stdlib = [], set(), set(), set(), set()
-    for kind, target, target_kind, package, origin, tags, lines in reaches:
+    call_lines = [0]  # the furthest so far, since an inner call on a later line comes first
+    for kind, target, target_kind, package, origin, tags, lines in _queued_in_place(reaches):
         if kind == "reads_env":
             env_vars.add(target.partition(":")[2])
         elif origin == "stdlib":
@@ -207,7 +208,7 @@ def _body(reaches: Sequence[Reach], raises: Sequence[str], halves: Sequence[Half
                 stdlib.add(package)
         elif kind in ("calls", "requests"):
             calls.append((target, target_kind, "queued" if "queued" in tags else ""))
-            call_lines.append(min(lines, default=0))
+            call_lines.append(max(call_lines[-1], min(lines, default=0)))
         if kind not in _MENTIONS:
             continue
         if origin == "third_party" and package:
@@ -218,8 +219,18 @@ def _body(reaches: Sequence[Reach], raises: Sequence[str], halves: Sequence[Half
             classes.add(target.rpartition(".")[0])
     sets = classes, env_vars, libraries, stdlib, set(raises)
     beginning = sorted((it for it in halves if isinstance(it, Call) or it.passed), key=_LINE)
-    placed = tuple((bisect_right(call_lines, it.line), it._replace(line=0)) for it in beginning)
+    placed = tuple((bisect_right(call_lines, it.line) - 1, it._replace(line=0)) for it in beginning)
     return Body(tuple(calls), *(tuple(sorted(found)) for found in sets))._replace(halves=placed)
+
+
+def _queued_in_place(reaches: Sequence[Reach]) -> Iterable[Reach]:
+    """Frameworks add their edges last. This puts the queued calls among the others, by line."""
+
+    def line(reach: Reach) -> int:
+        return min(reach.lines, default=0)
+
+    queued = sorted((it for it in reaches if "queued" in it.tags), key=line)
+    return merge((it for it in reaches if "queued" not in it.tags), queued, key=line)
 
 
 def _is_prelude(package: str) -> bool:

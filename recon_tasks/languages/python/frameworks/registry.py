@@ -80,16 +80,16 @@ CUES = {
         "threading multiprocessing _thread concurrent asyncio.to_thread .to_thread anyio trio"
         " .run_in_executor .submit .start .add_task starlette.BackgroundTask rq django_rq"
         " starlette.run_in_threadpool fastapi.run_in_threadpool .enqueue .enqueue_call .enqueue_at"
-        " .enqueue_in"
-    ),
-    "signals.dispatch": (
-        ".connect .connect_via .connected_to .send .send_robust .asend .asend_robust .send_async"
-        " @receiver django.receiver"
+        " .enqueue_in .on_commit django.on_commit"
     ),
     "signals.django_models": (
         ".save .asave .save_base .create .acreate .get_or_create .aget_or_create .update_or_create"
         " .aupdate_or_create .create_user .create_superuser .delete .adelete .add .remove .set"
         " .clear .aadd .aremove .aset .aclear rest_framework"
+    ),
+    "signals.dispatch": (  # after the models, whose sends a short-lived receiver may hear
+        ".connect .connect_via .connected_to .send .send_robust .asend .asend_robust .send_async"
+        " @receiver django.receiver"
     ),
     "signals.sqlalchemy_events": "sqlalchemy sqlmodel .commit .flush .rollback .session .add_all",
 }

@@ -24,6 +24,7 @@ _TAKERS: dict[str, tuple[int, str]] = {
     "starlette.run_in_threadpool": (0, "func"),
     "fastapi.run_in_threadpool": (0, "func"),
     "starlette.BackgroundTask": (0, "func"),
+    "django.on_commit": (0, "func"),
     "django_rq.enqueue": (0, "func"),
     **{f"{it}.{method}": (0, "fn") for it in _EXECUTORS for method in ("submit", "map")},
     **{f"{it}.{method}": (0, "func") for it in _POOLS for method in _POOL_METHODS.split()},

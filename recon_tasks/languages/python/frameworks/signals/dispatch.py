@@ -3,11 +3,14 @@
 from recon_tasks.languages.kit.builder import Builder
 from recon_tasks.languages.kit.framework import Findings
 from recon_tasks.languages.python import facts
+from recon_tasks.languages.python.frameworks.reading.callables import functions_in
 from recon_tasks.languages.python.frameworks.reading.file import File, Site
 from recon_tasks.languages.python.frameworks.reading.values import Choice, Made, Snippet, Value
-from recon_tasks.languages.python.frameworks.signals.parties import key_of, receive, sender_keys
-from recon_tasks.languages.python.frameworks.signals.places import ANY, send
+from recon_tasks.languages.python.frameworks.signals.django_models import models_named
+from recon_tasks.languages.python.frameworks.signals.parties import key_of, receiving, sender_keys
+from recon_tasks.languages.python.frameworks.signals.places import ANY, confine, send
 from recon_tasks.languages.python.linking.values import External, Variable, options
+from recon_tasks.model import Flow, Put
 
 _CLASSES = (
     "django.Signal", "django.ModelSignal", "blinker.Signal", "blinker.NamedSignal", "celery.Signal",
@@ -24,23 +27,44 @@ def link(file: File, found: Findings) -> None:
         for signal in _signals(file, made.receiver):
             senders = sender_keys(file, made.argument(0, "sender"), is_sending=True)
             send(part, source, site.line, signal, senders)
-    for site, made in file.calls("connect", "connect_via", "connected_to"):
-        signals = _signals(file, made.receiver)
-        if made.method == "connect_via" or site.is_decorator:
-            position = 0 if made.method == "connect_via" else None
-            _connect(file, part, site, signals, None, made.argument(position, "sender"))
-        else:
-            receiver, sender = made.argument(0, "receiver"), made.argument(1, "sender")
-            _connect(file, part, site, signals, receiver, sender)
-    for site in file.method_sites("connect"):
-        if site.is_decorator and type(method := file.slots[site.slot]) is facts.Attribute:
-            _connect(file, part, site, _signals(file, file.snippet(method.base)), None, None)
+    _connect_by_methods(file, part)
     for site, made, applied in file.applications(("receiver",)) if _has_receiver(file) else ():
         if file.is_a(made.callee, "django.receiver"):
             given = made.argument(0, "signal")
             listed = file.items(given) if file.display(given) else [given]
             signals = [signal for it in listed for signal in _signals(file, it)]
-            _connect(file, part, site, signals, applied, made.keyword("sender"))
+            part.halves += _connecting(file, site, signals, applied, made.keyword("sender"))
+
+
+def _connect_by_methods(file: File, part: Builder) -> None:
+    undoing = file.calls("disconnect")
+    undone = {key: site.line for site, made in undoing for key in _connections(file, site, made)}
+    brief: list[tuple[Put, int]] = []
+    for site, made in file.calls("connect", "connect_via", "connected_to"):
+        signals = _signals(file, made.receiver)
+        if made.method == "connect_via" or site.is_decorator:
+            sender = made.argument(0 if made.method == "connect_via" else None, "sender")
+            part.halves += _connecting(file, site, signals, None, sender)
+            continue
+        receiver, sender = made.argument(0, "receiver"), made.argument(1, "sender")
+        halves = _connecting(file, site, signals, receiver, sender)
+        last = max((undone.get(key, 0) for key in _connections(file, site, made)), default=0)
+        if last > site.line:
+            brief += [(half, last) for half in halves if type(half) is Put]
+        else:
+            part.halves += halves
+    confine(part, brief)
+    for site in file.method_sites("connect"):
+        if site.is_decorator and type(method := file.slots[site.slot]) is facts.Attribute:
+            signals = _signals(file, file.snippet(method.base))
+            part.halves += _connecting(file, site, signals, None, None)
+
+
+def _connections(file: File, site: Site, made: Made) -> list[tuple[str, str, str]]:
+    """The function that connects or disconnects, with each signal and receiver."""
+    signals = _signals(file, made.receiver) if site.definition.name else []
+    receivers = functions_in(file, made.argument(0, "receiver")) if signals else []
+    return [(site.definition.name, signal, it) for signal in signals for it in receivers]
 
 
 def _has_receiver(file: File) -> bool:
@@ -48,19 +72,17 @@ def _has_receiver(file: File) -> bool:
     return bool(file.method_sites("receiver")) or any(it.name == "receiver" for it in imports)
 
 
-def _connect(
-    file: File,
-    part: Builder,
-    site: Site,
-    signals: list[str],
-    receiver: Snippet | None,
-    sender: Snippet | None,
-) -> None:
-    if signals:
-        is_any = not file.options(sender) if sender else True
-        is_any = is_any or file.is_a(file.value(sender), "blinker.ANY")
-        senders = [ANY] if is_any else sender_keys(file, sender, is_sending=False)
-        receive(file, part, site, receiver, signals, senders)
+def _connecting(
+    file: File, site: Site, signals: list[str], receiver: Snippet | None, sender: Snippet | None
+) -> list[Put | Flow]:
+    if not signals:
+        return []
+    if not (sender and file.options(sender)) or file.is_a(file.value(sender), "blinker.ANY"):
+        return list(receiving(file, site, receiver, signals, [ANY]))
+    senders = sender_keys(file, sender, is_sending=False)
+    if any(signal.startswith("django.") for signal in signals):
+        senders += models_named(file, sender)
+    return list(receiving(file, site, receiver, signals, senders))
 
 
 def _signals(file: File, snippet: Snippet | None) -> list[str]:

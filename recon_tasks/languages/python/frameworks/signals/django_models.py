@@ -8,16 +8,24 @@ from collections.abc import Iterator
 from recon_tasks.languages.kit.framework import Findings
 from recon_tasks.languages.python import facts
 from recon_tasks.languages.python.frameworks.fields.roles import is_model
+from recon_tasks.languages.python.frameworks.fields.schema import Schema
 from recon_tasks.languages.python.frameworks.reading.file import File
-from recon_tasks.languages.python.frameworks.reading.values import Made
-from recon_tasks.languages.python.frameworks.signals.parties import class_keys, is_own
-from recon_tasks.languages.python.frameworks.signals.places import send
+from recon_tasks.languages.python.frameworks.reading.settings import as_setting, setting
+from recon_tasks.languages.python.frameworks.reading.values import Made, Snippet
+from recon_tasks.languages.python.frameworks.signals.parties import (
+    class_keys,
+    is_own,
+    key_of,
+    listening_keys,
+)
+from recon_tasks.languages.python.frameworks.signals.places import or_subclass, send, send_as
 from recon_tasks.languages.python.linking import library
 from recon_tasks.languages.python.linking.values import (
     Class,
     External,
     Function,
     Instance,
+    Super,
     Value,
     Variable,
     options,
@@ -55,10 +63,36 @@ def link(file: File, found: Findings) -> None:
             for field in _many_to_many(file, method.base):
                 send(part, source, site.line, "django.m2m_changed", [field])
             continue
+        if method.name in _SIGNALS and (mixin := _mixin_calling_up(file, method)):
+            for signal in _SIGNALS[method.name]:
+                send_as(part, source, site.line, signal, or_subclass(mixin.id))
         for callee in options(file.frame.value(call.function)):
             if senders := list(_senders(file, callee, call, method)):
                 for signal in _SIGNALS.get(method.name, _SAVED):
                     send(part, source, site.line, signal, senders)
+
+
+def _mixin_calling_up(file: File, method: facts.Attribute) -> Class | None:
+    """A class that calls `super().save()` and has no base with that: a model must follow it."""
+    above = file.frame.value(method.base)
+    if type(above) is not Super or is_model(file.names.resolver, above.after):
+        return None
+    bases = file.names.ancestors(above.after)[1:]
+    has_it = any(isinstance(it, Class) and file.names.in_class(it, method.name) for it in bases)
+    return None if has_it else above.after
+
+
+def models_named(file: File, sender: Snippet | None) -> list[str]:
+    """The keys to listen to for `"app.Model"`, a setting that holds that, or the user's model."""
+    if (made := file.made(sender)) and file.is_a(made.callee, "django.get_user_model"):
+        sender = setting(file, file.path, "AUTH_USER_MODEL")
+    label = file.string(as_setting(file, sender) or sender) if sender else None
+    if not label or not all(label.partition(".")):
+        return []
+    model = Schema(file.names).model_named(label, Class(file.path, ""))
+    if isinstance(model, Class):
+        return listening_keys(file, model)
+    return [key_of(file, model)] if model else []
 
 
 def _senders(file: File, callee: Value, call: facts.Call, method: facts.Attribute) -> Iterator[str]:

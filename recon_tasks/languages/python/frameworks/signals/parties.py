@@ -1,9 +1,8 @@
 """Senders and receivers, as they are written in a call. Internal."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from recon_tasks.languages.kit import channels
-from recon_tasks.languages.kit.builder import Builder
 from recon_tasks.languages.python import facts
 from recon_tasks.languages.python.frameworks.reading.callables import (
     functions_in,
@@ -79,18 +78,14 @@ def sender_keys(file: File, sender: Snippet | None, *, is_sending: bool) -> list
     return keys
 
 
-def receive(
-    file: File,
-    part: Builder,
-    site: Site,
-    receiver: Snippet | None,
-    signals: Iterable[str],
-    senders: list[str],
-) -> None:
-    """Connect `receiver`, or at a decorator, the function below it."""
-    source = part.id(site.definition.name)
+def receiving(
+    file: File, site: Site, receiver: Snippet | None, signals: Iterable[str], senders: list[str]
+) -> Iterator[Put | Flow]:
+    """The halves that connect `receiver`, or at a decorator, the function below it."""
+    source = file.defined(site.definition).id if site.definition.name else file.path
     targets = [source] if site.is_decorator else functions_in(file, receiver)
     origin = None if site.is_decorator else parameter_in(file, receiver)
     for place in (channels.signal(signal, sender) for signal in signals for sender in senders):
-        part.halves += [Put(place, source, site.line, target) for target in targets]
-        part.halves += [Flow(place, source, site.line, origin)] if origin else []
+        yield from (Put(place, source, site.line, target) for target in targets)
+        if origin:
+            yield Flow(place, source, site.line, origin)

@@ -3,11 +3,11 @@
 A sender is told by a key: an id, a library's name for it, or a constant as Python writes it.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from recon_tasks.languages.kit import channels
 from recon_tasks.languages.kit.builder import Builder
-from recon_tasks.model import Call
+from recon_tasks.model import Call, Put
 
 ANY = ""
 
@@ -19,4 +19,22 @@ def or_subclass(sender: str) -> str:
 
 def send(part: Builder, source: str, line: int, signal: str, senders: Iterable[str]) -> None:
     for sender in (ANY, *senders):
-        part.halves.append(Call(channels.signal(signal, sender), source, line, via="signal"))
+        send_as(part, source, line, signal, sender)
+
+
+def send_as(part: Builder, source: str, line: int, signal: str, sender: str) -> None:
+    """Send only to the receivers of one sender."""
+    part.halves.append(Call(channels.signal(signal, sender), source, line, via="signal"))
+
+
+def confine(part: Builder, connections: Sequence[tuple[Put, int]]) -> None:
+    """Add receivers that hear only what the function that connects each sends, up to a line."""
+    sends: dict[tuple[str, str], list[Call]] = {}
+    for half in part.halves if connections else ():
+        if type(half) is Call:
+            sends.setdefault((half.source, half.place), []).append(half)
+    for put, last_line in connections:
+        own = sends.get((put.source, put.place), ())
+        if heard := [it for it in own if put.line <= it.line <= last_line]:
+            private = f"{put.place} in {put.source} to {put.target}"
+            part.halves += [it._replace(place=private) for it in (put, *heard)]

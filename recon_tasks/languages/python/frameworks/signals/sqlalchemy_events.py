@@ -12,7 +12,7 @@ from recon_tasks.languages.python import facts
 from recon_tasks.languages.python.frameworks.reading.callables import inferred
 from recon_tasks.languages.python.frameworks.reading.file import File, Site
 from recon_tasks.languages.python.frameworks.reading.values import Made, Snippet
-from recon_tasks.languages.python.frameworks.signals.parties import key_of, receive
+from recon_tasks.languages.python.frameworks.signals.parties import key_of, receiving
 from recon_tasks.languages.python.frameworks.signals.places import ANY, send
 from recon_tasks.languages.python.linking.values import Class, External, Instance, Variable
 
@@ -41,7 +41,8 @@ def link(file: File, found: Findings) -> None:
         event = file.string(made.argument(1, "identifier"))
         if event and file.is_a(made.callee, "sqlalchemy.listens_for", "sqlalchemy.listen"):
             receiver = applied or made.argument(2, "fn")
-            receive(file, part, site, receiver, [f"sqlalchemy {event}"], _targets(file, made))
+            signals = [f"sqlalchemy {event}"]
+            part.halves += receiving(file, site, receiver, signals, _targets(file, made))
     for site in file.method_sites(*_OF_SESSIONS, "add", "add_all", "merge", "delete"):
         made = file.head(file.snippet(site.slot)) if _may_be_a_session(file, site) else None
         if isinstance(made, Made) and file.is_a(file.value(made.receiver), *_SESSIONS):
