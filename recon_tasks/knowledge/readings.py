@@ -35,12 +35,12 @@ class Body(NamedTuple):
     """What one definition does itself."""
 
     calls: tuple[tuple[str, ...], ...] = ()  # each target's id, kind and note, in source order
+    halves: tuple[tuple[int, Half], ...] = ()  # that may begin a step, each after so many calls
     classes: tuple[str, ...] = ()  # that it names, or names a member of
     env_vars: tuple[str, ...] = ()
     libraries: tuple[str, ...] = ()
     stdlib: tuple[str, ...] = ()
     raises: tuple[str, ...] = ()
-    halves: tuple[tuple[int, Half], ...] = ()  # that may begin a step, each after so many calls
 
 
 def home_of(reading: Reading) -> str:
@@ -220,7 +220,7 @@ def _body(reaches: Sequence[Reach], raises: Sequence[str], halves: Sequence[Half
     sets = classes, env_vars, libraries, stdlib, set(raises)
     beginning = sorted((it for it in halves if isinstance(it, Call) or it.passed), key=_LINE)
     placed = tuple((bisect_right(call_lines, it.line) - 1, it._replace(line=0)) for it in beginning)
-    return Body(tuple(calls), *(tuple(sorted(found)) for found in sets))._replace(halves=placed)
+    return Body(tuple(calls), placed, *(tuple(sorted(found)) for found in sets))
 
 
 def _queued_in_place(reaches: Sequence[Reach]) -> Iterable[Reach]:

@@ -46,11 +46,11 @@ def link(file: File, found: Findings) -> None:
         for task in _tasks(file, made.argument(1, "sig"), is_likely=True):
             queue(part, site, task.id)
     for site in file.sites("signature", "subtask", "Signature") if _may_sign(file) else ():
-        made = file.head(file.snippet(site.slot))
-        if isinstance(made, Made) and _is_signing(file, made):
-            _by_name(file, part, site, made.argument(0, "task"))
-    for site, name in _scheduled(file):
-        _by_name(file, part, site, name)
+        signing = file.head(file.snippet(site.slot))
+        if isinstance(signing, Made) and _is_signing(file, signing):
+            _by_name(file, part, site, signing.argument(0, "task"))
+    for site, scheduled in _scheduled(file):
+        _by_name(file, part, site, scheduled)
 
 
 def _by_method(file: File, part: Builder, site: Site, owner: Snippet, method: str) -> None:

@@ -37,4 +37,5 @@ def confine(part: Builder, connections: Sequence[tuple[Put, int]]) -> None:
         own = sends.get((put.source, put.place), ())
         if heard := [it for it in own if put.line <= it.line <= last_line]:
             private = f"{put.place} in {put.source} to {put.target}"
-            part.halves += [it._replace(place=private) for it in (put, *heard)]
+            part.halves.append(put._replace(place=private))
+            part.halves += [it._replace(place=private) for it in heard]

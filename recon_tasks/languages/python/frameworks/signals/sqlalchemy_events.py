@@ -44,9 +44,9 @@ def link(file: File, found: Findings) -> None:
             signals = [f"sqlalchemy {event}"]
             part.halves += receiving(file, site, receiver, signals, _targets(file, made))
     for site in file.method_sites(*_OF_SESSIONS, "add", "add_all", "merge", "delete"):
-        made = file.head(file.snippet(site.slot)) if _may_be_a_session(file, site) else None
-        if isinstance(made, Made) and file.is_a(file.value(made.receiver), *_SESSIONS):
-            _fire(file, part, site, made)
+        call = file.head(file.snippet(site.slot)) if _may_be_a_session(file, site) else None
+        if isinstance(call, Made) and file.is_a(file.value(call.receiver), *_SESSIONS):
+            _fire(file, part, site, call)
 
 
 def _may_be_a_session(file: File, site: Site) -> bool:
