@@ -44,7 +44,6 @@ def link(path: str, content: bytes, lookups: Lookups, extensions: Sequence[Exten
         if not path.endswith(".pyi"):
             passing.link(definition)
             implicit.link(definition)
-    passing.finish()
     for line, end_line in body.main_blocks:
         output.entry_points.append(EntryPoint("main", source.module, path, line, end_line))
     file = path.rpartition("/")[2]
@@ -54,6 +53,7 @@ def link(path: str, content: bytes, lookups: Lookups, extensions: Sequence[Exten
     for extension in extensions:
         if extension.link:
             extension.link(source, output)
+    passing.finish()
     return output.links()
 
 

@@ -99,6 +99,9 @@ class Passing:
 
     def finish(self) -> None:
         """Lead to each parameter that is used, from its position and from overridden methods."""
+        for half in self._halves:  # a framework's too
+            if not isinstance(half, Put):
+                self._read.add(half.origin if isinstance(half, Flow) else half.place)
         used = {it.rpartition(" ")[0] for it in self._read}
         for definition in self._definitions:
             if channels.parameter(self._output.id(definition.name), "")[:-1] in used:

@@ -1,7 +1,7 @@
 """Adds the steps from one call that queues work. Internal."""
 
 from recon_tasks.languages.kit.builder import Builder
-from recon_tasks.languages.python.frameworks.reading.callables import functions_in, parameter_in
+from recon_tasks.languages.python.frameworks.reading.callables import Held, functions_in, places_in
 from recon_tasks.languages.python.frameworks.reading.file import File, Site
 from recon_tasks.languages.python.frameworks.reading.values import Snippet
 from recon_tasks.model import Call
@@ -13,13 +13,14 @@ def queue(part: Builder, site: Site, target: str) -> None:
     part.edge(part.id(site.definition.name), "calls", target, site.line, tags=(QUEUED,))
 
 
-def queue_from(part: Builder, site: Site, place: str) -> None:
+def queue_from(part: Builder, site: Site, held: Held) -> None:
     """Queue whatever other code puts into a place."""
-    part.halves.append(Call(place, part.id(site.definition.name), site.line, via=QUEUED))
+    source = part.id(site.definition.name)
+    part.halves.append(Call(held.place, source, site.line, held.member, QUEUED, held.taken))
 
 
 def queue_argument(file: File, part: Builder, site: Site, argument: Snippet | None) -> None:
     for target in functions_in(file, argument):
         queue(part, site, target)
-    if place := parameter_in(file, argument):
-        queue_from(part, site, place)
+    for held in places_in(file, argument):
+        queue_from(part, site, held)

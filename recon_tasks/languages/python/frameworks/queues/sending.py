@@ -8,7 +8,7 @@ from recon_tasks.languages.kit.framework import Findings
 from recon_tasks.languages.python import facts
 from recon_tasks.languages.python.frameworks.queues.queuing import queue, queue_from
 from recon_tasks.languages.python.frameworks.queues.tasks import WRAPPED, Task, made_by, task_of
-from recon_tasks.languages.python.frameworks.reading.callables import inferred, parameter_in
+from recon_tasks.languages.python.frameworks.reading.callables import Held, inferred, places_in
 from recon_tasks.languages.python.frameworks.reading.file import File, Site
 from recon_tasks.languages.python.frameworks.reading.strings import texts
 from recon_tasks.languages.python.frameworks.reading.values import Made, Snippet, Value
@@ -71,8 +71,9 @@ def _by_method(file: File, part: Builder, site: Site, owner: Snippet, method: st
         part.resolved(source, method, site.line)
         queue(part, site, task.id)
         _publish(part, site, task.name)
-    if place := parameter_in(file, owner):
-        queue_from(part, site, place)
+    for held in places_in(file, owner):
+        if not held.member:  # a method is no task
+            queue_from(part, site, held)
 
 
 def _signed(file: File, canvas: Snippet) -> Iterator[Task]:
@@ -153,7 +154,7 @@ def _is_signing(file: File, made: Made) -> bool:
 def _by_name(file: File, part: Builder, site: Site, name: Snippet | None) -> list[str]:
     names = [it for it in texts(file, name) if UNKNOWN not in it]
     for it in names:
-        queue_from(part, site, channels.task("celery", it))
+        queue_from(part, site, Held(channels.task("celery", it)))
     return names
 
 

@@ -1,5 +1,8 @@
 """What runs when a library calls an argument that it was given. Internal."""
 
+from collections.abc import Iterator
+from typing import NamedTuple
+
 from recon_tasks.languages.kit import channels
 from recon_tasks.languages.python import facts
 from recon_tasks.languages.python.frameworks.reading.file import File
@@ -39,13 +42,24 @@ def functions_in(file: File, snippet: Snippet | None) -> list[str]:
     return found
 
 
-def parameter_in(file: File, snippet: Snippet | None) -> str | None:
-    """The place of the parameter that a snippet is."""
+class Held(NamedTuple):
+    """Where other code puts what a snippet holds. The fields are those of a `Call`."""
+
+    place: str
+    member: str = ""
+    taken: str = ""
+
+
+def places_in(file: File, snippet: Snippet | None) -> Iterator[Held]:
+    """The parameters, attributes and registries from which a snippet's value may come."""
     inner = _unwrapped(file, snippet)
-    parameter = file.parameter(inner.term) if inner else None
-    if parameter is None:
-        return None
-    return channels.parameter(Function(file.path, parameter.function).id, parameter.name)
+    origins = file.origins.of(inner.term) if inner and inner.path == file.path else ()
+    for held, taken, within, _ in origins:
+        if isinstance(held, str) and not within:
+            if taken and taken[-1].startswith(".") and taken[-1] != channels.MADE:
+                yield Held(held, taken[-1][1:], " ".join(taken[:-1]))
+            else:
+                yield Held(held, "", " ".join(taken))
 
 
 def _unwrapped(file: File, snippet: Snippet | None) -> Snippet | None:

@@ -12,6 +12,7 @@ from recon_tasks.languages.python.frameworks.reading.names import ResolvedNames
 from recon_tasks.languages.python.frameworks.reading.reader import Reader
 from recon_tasks.languages.python.frameworks.reading.values import Made, Snippet, Value
 from recon_tasks.languages.python.linking.extension import Output, Source
+from recon_tasks.languages.python.linking.origins import Origins
 from recon_tasks.languages.python.linking.values import Class, External, Function, Variable
 
 MAX_ROUNDS = 500
@@ -49,6 +50,7 @@ class File(Reader):
         super().__init__(ResolvedNames(source.resolver))
         self.path, self.frame, self.slots = source.path, source.frame, source.frame.slots
         self.definitions = {definition.name: definition for definition in source.definitions}
+        self.origins = Origins(source)
         self.add_script = output.script
         self.is_test = self.names.is_test(self.path)
         self._calls_of: dict[str, list[_Turn]] = {}  # by the name of a function of this file
@@ -225,7 +227,7 @@ class File(Reader):
         if isinstance(call, facts.Call) and type(call.function) is int:
             # A receiver that is a parameter is no reason to look at calls: other files make some.
             function = self.slots[call.function]
-            if isinstance(function, facts.Attribute) and self.parameter(function.base):
+            if isinstance(function, facts.Attribute) and self._parameter(function.base):
                 waiting = [call.arguments, call.keywords]
         while waiting:
             piece = waiting.pop()
@@ -235,12 +237,12 @@ class File(Reader):
                 seen.add(piece)
                 term = self.slots[piece]
                 is_loop = type(term) is facts.Derived and term.operation == "iter"
-                if is_loop or self.parameter(piece):
+                if is_loop or self._parameter(piece):
                     yield piece
                 if isinstance(term, _COMPOUND) and not _is_comprehension(term):
                     waiting += astuple(term)
 
-    def parameter(self, slot: facts.Term) -> facts.Argument | None:
+    def _parameter(self, slot: facts.Term) -> facts.Argument | None:
         term = self.slots[slot] if type(slot) is int else None
         if isinstance(term, facts.Typed) and type(term.value) is int:
             term = self.slots[term.value]
@@ -250,7 +252,7 @@ class File(Reader):
     def _parameters(self) -> dict[str, list[tuple[int, str]]]:
         found: dict[str, list[tuple[int, str]]] = {}
         for slot in range(len(self.slots)):
-            if parameter := self.parameter(slot):
+            if parameter := self._parameter(slot):
                 found.setdefault(parameter.function, []).append((slot, parameter.name))
         return found
 
@@ -258,7 +260,7 @@ class File(Reader):
         loop = self.slots[slot]
         if isinstance(loop, facts.Derived):
             return [((slot, item),) for item in self.items(snippet.at(loop.base))]
-        parameter = self.parameter(slot)
+        parameter = self._parameter(slot)
         assert parameter is not None
         name = parameter.function
         if name not in self._calls_of:

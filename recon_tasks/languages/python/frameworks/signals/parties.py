@@ -7,7 +7,7 @@ from recon_tasks.languages.python import facts
 from recon_tasks.languages.python.frameworks.reading.callables import (
     functions_in,
     inferred,
-    parameter_in,
+    places_in,
 )
 from recon_tasks.languages.python.frameworks.reading.file import File, Site
 from recon_tasks.languages.python.frameworks.reading.values import Snippet
@@ -84,8 +84,7 @@ def receiving(
     """The halves that connect `receiver`, or at a decorator, the function below it."""
     source = file.defined(site.definition).id if site.definition.name else file.path
     targets = [source] if site.is_decorator else functions_in(file, receiver)
-    origin = None if site.is_decorator else parameter_in(file, receiver)
+    origins = [] if site.is_decorator else [it for it in places_in(file, receiver) if not it.member]
     for place in (channels.signal(signal, sender) for signal in signals for sender in senders):
         yield from (Put(place, source, site.line, target) for target in targets)
-        if origin:
-            yield Flow(place, source, site.line, origin)
+        yield from (Flow(place, source, site.line, it.place, taken=it.taken) for it in origins)
