@@ -17,6 +17,8 @@ class Cues(NamedTuple):
     variables: frozenset[str] = frozenset()  # patterns that start what such an argument holds
     senders: frozenset[str] = frozenset()  # last names of callees that may send a request
     options: frozenset[str] = frozenset()  # ends of what configures a client, set or called
+    rules: frozenset[str] = frozenset()  # keys that mark an object as a proxy's rule
+    builders: frozenset[str] = frozenset()  # methods of a parameter that stands for its caller
     handlers: frozenset[str] = frozenset()  # methods that take a path and, last, a callback
     paths: frozenset[str] = frozenset()  # methods that give the path to handlers chained to them
     plugins: frozenset[str] = frozenset()  # callees whose first argument is given a router

@@ -128,15 +128,16 @@ class Left(Frozen, frozen=True, tag=15):
     is_abstract: bool  # itself, and not just without a value
 
 
-class Slashes(Frozen, frozen=True, tag=16):
-    """A regular expression for the slashes at one end of a text."""
+class Affix(Frozen, frozen=True, tag=16):
+    """A regular expression for fixed text at one end of a string."""
 
+    text: str
     at_start: bool
 
 
 Formula: TypeAlias = (
     str | Constant | Named | Given | This | Read | Applied | Joined | Table | Choice | Fallback
-    | Present | Same | Undecided | Routine | Declaring | Left | Slashes | None
+    | Present | Same | Undecided | Routine | Declaring | Left | Affix | None
 )  # fmt: skip
 
 NOTHING: Final = Constant(None)
@@ -144,6 +145,7 @@ NOTHING: Final = Constant(None)
 
 class Held(Frozen, frozen=True):
     formula: Formula
+    is_passed_up: bool = False  # to an abstract class, by a subclass's constructor
 
 
 class Constructor(Frozen, frozen=True):
@@ -159,7 +161,10 @@ class Relays(Frozen, frozen=True):
 
 
 class Option(Frozen, frozen=True):
-    """`client.name = value`, or `client.name(value)`. The name may be dotted."""
+    """`client.name = value`, or `client.name(value)`. The name may be dotted.
+
+    A proxy's rule has the path that it stands under in place of a client.
+    """
 
     client: Formula
     name: str

@@ -16,6 +16,7 @@ ANYTHING = "{...}"
 ORIGIN = re.compile(r"(?:https?:)?//(?:[^/]*@)?([^/]*)")
 THIS_MACHINE = re.compile(r"(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\])(?::.*)?")
 
+_SERVICE = re.compile(r"[\w-]+(?:\.[\w.-]*(?:local|internal|svc))?(?::.*)?")
 _QUERY = re.compile(r"(?<!\{)\?|[#&]")
 
 
@@ -36,6 +37,11 @@ class Rewrite(Struct, array_like=True, frozen=True):
         return self.new + (rest.removeprefix("/") if self.new.endswith("/") else rest)
 
 
+def is_own_host(host: str) -> bool:
+    """Whether it is this machine, or a name that only a private network knows: a service's."""
+    return bool(THIS_MACHINE.fullmatch(host) or _SERVICE.fullmatch(host))
+
+
 def without_query(address: str) -> str:
     return _QUERY.split(address, maxsplit=1)[0]
 
@@ -45,7 +51,7 @@ def requested_path(address: str) -> str | None:
     address = without_query(address)
     if origin := ORIGIN.match(address):
         rest = address[origin.end() :]
-        if THIS_MACHINE.fullmatch(origin[1]):
+        if is_own_host(origin[1]):
             address = rest or "/"
         elif CONFIGURED in origin[1]:
             address = CONFIGURED + rest

@@ -21,9 +21,14 @@ from recon_tasks.model import UNKNOWN, Links, Node, Request
 # `{id}`, `<int:id>`, `(?P<id>…)`, `:id(…)?` and `*`. A slash inside one does not end the segment.
 _GROUP = r"\((?:[^()]|\([^()]*\))*\)"
 _PARAMETER = re.compile(
-    rf"\(\?P<\w+>(?:[^()]|{_GROUP})*\)|(?<![\w}}>]):\w+(?:{_GROUP})?\??|\{{[^{{}}]*\}}|<[^<>]*>|\*\w*"
+    rf"\((?:[^()]|{_GROUP})*\)\??|(?<![\w}}>]):\w+(?:{_GROUP})?\??|\{{[^{{}}]*\}}|<[^<>]*>"
+    r"|\.[*+]$|\*\w*"
 )
-_TAKES_SLASHES = re.compile(r"\{\w+:path\}|<path:\w+>|\*\w*|.*(?:\(|>)\.[*+]\??\)")
+# What a group may hold for its own pattern to be tried: nothing that could take long.
+_PLAIN_GROUP = re.compile(
+    r"[^(]*\((?:\?P<\w+>|\?:)?((?:\[[^][]+\]|\\[dw])(?:[+*]|\{[\d,]{1,7}\})|[\w|-]+)\)"
+)
+_TAKES_SLASHES = re.compile(r"\.[*+]|\{\w+:path\}|<path:\w+>|\*\w*|.*(?:\(|>)\.[*+]\??\)")
 _TAKES_DIGITS = re.compile(r"\{\w+:int\}|<int:\w+>|.*(?:\(|>)(?:\\d|\[0-9\])\+\)")
 _COMPUTED = "\0"
 
@@ -53,7 +58,7 @@ class Matcher:
         self._tails: dict[str, list[_Served]] = {}
         for node in endpoints:
             details = node.details or {}
-            path = details.get("path", UNKNOWN).rstrip("/")
+            path = details.get("path", UNKNOWN).removesuffix("/?").rstrip("/")
             if UNKNOWN in path or "test" in node.tags or "unmounted" in node.tags:
                 continue
             if _TAKES_SLASHES.fullmatch(path[1:]):  # serves a front end's pages, or "not found"
@@ -177,6 +182,15 @@ def _vagueness(route: str) -> list[int]:
     return [2 if "\2" in segment else int("\1" in segment) for segment in marked.split("/")]
 
 
+def _own_pattern(parameter: str) -> str:
+    """What a group such as `(?P<kind>cat|dog)` takes, if that is plain enough to try."""
+    found = _PLAIN_GROUP.fullmatch(parameter)
+    try:
+        return re.compile(found[1]).pattern if found and "^" not in found[1] else ""
+    except re.error:
+        return ""
+
+
 @cache
 def _expression(route: str) -> re.Pattern[str]:
     expression, position = "", 0
@@ -186,10 +200,17 @@ def _expression(route: str) -> re.Pattern[str]:
             value = ".+"
         elif _TAKES_DIGITS.fullmatch(parameter):
             value = f"[0-9{_COMPUTED}]+"
+        elif own := _own_pattern(parameter.removesuffix("?")):
+            value = f"(?:{own}|{_COMPUTED})"
         else:  # what is computed after written text, as in `/api${rest}`, may start with a slash
             value = f"(?:[^/{_COMPUTED}]+|{_COMPUTED}[^/]*)"
         if parameter.startswith("{/"):  # Express 5 writes an optional part as `{/:id}`
             value = f"(?:{_expression(parameter[1:-1]).pattern})?"
+        elif parameter.startswith("(?:") and parameter.endswith(")?"):
+            value = f"(?:{_expression(parameter[3:-2].removesuffix('/')).pattern})?"
+            before, value = (
+                (before[:-1], f"(?:/{value})?") if before[-1:] == "/" else (before, value)
+            )
         elif parameter.endswith("?") and before.endswith("/"):
             before, value = before[:-1], f"(?:/{value})?"
         expression += re.escape(before) + value

@@ -49,6 +49,7 @@ CUES = {
         ".client .async_client .test_client ().get ().post ().put ().patch ().delete"
         " fastapi.TestClient starlette.TestClient httpx django.Client rest_framework.APIClient"
     ),
+    "routes.services": "requests httpx",
     "entry_points.commands": "click typer .command .group .add_command .add_typer @command",
     "entry_points.celery": "@task @shared_task celery",
     "entry_points.django": "=Command",

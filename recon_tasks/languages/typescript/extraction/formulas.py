@@ -34,7 +34,7 @@ _MAY_NOT_RUN = (
     "for_statement", "for_in_statement", "while_statement", "catch_clause", "switch_default",
     "ternary_expression", "binary_expression", *FUNCTIONS,
 )  # fmt: skip
-_SLASHES = re.compile(r"/(?:\^\\/[+*]?|\\/[+*]?\$)/g?")
+_AFFIX = re.compile(r"/(\^?)((?:\\[/.]|[\w-])+)[+*?]?(\$?)/g?")
 _TRUE, _FALSE = _CONSTANTS["true"], _CONSTANTS["false"]
 
 
@@ -125,8 +125,12 @@ class Formulas:
             return _CONSTANTS[kind]
         if kind == "number":
             return self._source.of(node)[:20]
-        if kind == "regex" and _SLASHES.fullmatch(self._source.start(node, MAX_TEXT)):
-            return f.Slashes(self._source.of(node).startswith("/^"))
+        if kind == "regex":
+            found = _AFFIX.fullmatch(self._source.start(node, MAX_TEXT))
+            is_affix = found is not None and bool(found[1]) != bool(found[3])
+            return (
+                f.Affix(syntax.unescape(found[2]), bool(found[1])) if found and is_affix else None
+            )
         if kind == "meta_property":
             return f.Named(terms.Free(self._source.of(node)))
         if (defined := self._outline.defined.get(node.id)) and not defined.provisional:

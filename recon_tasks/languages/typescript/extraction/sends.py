@@ -18,13 +18,14 @@ _IN_ARGUMENT = re.compile(rf"""^["'`][\w-]+["'`]$|["'`][^ ]*/|{f.ADDRESS}|method
 _GLANCE = 200  # bytes of an argument
 _MAX_RELAYS = 8
 _MAX_VALUES = 8
+_MAX_LEVELS = 10
 
 
 def collect(outline: Outline, names: Names, declarations: dict[str, object]) -> list[f.Send]:
     formulas, source = Formulas(outline, names), outline.source
     sends: list[f.Send] = []
     relays: dict[Definition, list[f.Applied]] = {}
-    options = list(_assigned_options(outline, formulas))
+    options = [*_assigned_options(outline, formulas), *_rules(outline, formulas)]
     passed: dict[Definition | None, tuple[f.Formula, ...]] = {}
     for call in _calls(outline):
         owner = call.scope.owner
@@ -34,6 +35,8 @@ def collect(outline: Outline, names: Names, declarations: dict[str, object]) -> 
             options.append(option)
         elif call.name in outline.cues.senders or _is_wanted(call, outline):
             applied = formulas.call(call.callee, call.arguments, call.scope)
+            if call.name in outline.cues.builders:
+                applied = _built(applied, call, formulas)
             if applied.callee is None:
                 continue
             function = owner
@@ -104,6 +107,34 @@ def _assigned_options(outline: Outline, formulas: Formulas) -> Iterator[f.Option
             if outline.source.letters.endswith(f".{name}", 0, target.end_byte):
                 client = _before(formulas.of(Lazy(target, scope)), name)
                 yield f.Option(client, name, formulas.of(value))
+
+
+def _rules(outline: Outline, formulas: Formulas) -> Iterator[f.Option]:
+    source = outline.source
+    for name in sorted(outline.cues.rules):
+        for found in re.finditer(rb"%b['\"]?\s*:" % name.encode(), source.content):
+            entry = source.root.named_descendant_for_byte_range(*found.span())
+            rule = entry.parent if entry and entry.type == "pair" else None
+            if rule is None or rule.parent is None:
+                continue
+            key = field(rule.parent, "key")
+            path = source.name(key) if key else ""
+            if path.startswith(("/", "^/")) or (rule.parent.type == "array" and name != "target"):
+                yield f.Option(path, name, formulas.of(Lazy(rule, outline.top)))
+
+
+def _built(applied: f.Applied, call: LazyCall, formulas: Formulas) -> f.Applied:
+    """In `make({parts: builder => builder.add(x)})`, the inner call as `make(…).add(x)`."""
+    owner = applied.callee.owner if isinstance(applied.callee, f.Read) else None
+    if isinstance(owner, f.Given) and any(isinstance(it, f.Table) for it in applied.arguments):
+        outer = call.callee.parent
+        for _ in range(_MAX_LEVELS):
+            outer = outer and outer.parent
+            if outer is not None and outer.type == "call_expression":
+                maker = formulas.of(Lazy(outer, call.scope))
+                formulas.is_relative = False
+                return f.Applied(f.Read(maker, call.name), applied.arguments)
+    return applied
 
 
 def _before(formula: f.Formula, dotted: str) -> f.Formula:
@@ -179,7 +210,8 @@ def _declare_fields(
                 if declared is not None and not declared.values and name_of not in held:
                     held[name_of] = f.Given(slot.key, slot.is_optional, True)
         for name_of, formula in held.items():
-            declarations[f"{f.FIELD}{owner.key}#{name_of}"] = f.Held(formula)
+            is_passed_up = "abstract" in owner.tags and isinstance(formula, f.Given)
+            declarations[f"{f.FIELD}{owner.key}#{name_of}"] = f.Held(formula, is_passed_up)
         for member in owner.members.values():
             if "abstract" in member.tags or (
                 "abstract" in owner.tags and member.kind == "variable" and member.name not in held

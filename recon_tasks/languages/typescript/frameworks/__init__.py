@@ -16,6 +16,7 @@ from recon_tasks.languages.typescript.frameworks import (
     nest,
     prisma_client,
     react,
+    rewrites,
     stores,
     typeorm,
     vue_values,
@@ -27,6 +28,7 @@ from recon_tasks.languages.typescript.linking.file import (
     DECORATOR,
     INVOCATION,
     JSX,
+    OPTION,
     PLACE,
     ROUTE_FILE,
     ROUTES,
@@ -49,6 +51,7 @@ FRAMEWORKS: Frameworks[File] = Frameworks(
         "typeorm": DECORATOR,
         "prisma_client": " ".join(f"{name}()" for name in prisma_client.OPERATIONS),
         "clients": CALL,
+        "rewrites": OPTION,
     },
     endpoints="express",
 )
@@ -63,6 +66,7 @@ CUES = united(
         typeorm.CUES,
         stores.CUES,
         clients.CUES,
+        rewrites.CUES,
     )
 )
 EXTENSIONS: dict[str, Extension] = {

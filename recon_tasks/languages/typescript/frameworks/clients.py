@@ -8,8 +8,9 @@ names the other, so the implementation leaves a note, and the matching of reques
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 
 from recon_tasks.languages import UNKNOWN, Request
 from recon_tasks.languages.kit.framework import Findings
@@ -19,10 +20,10 @@ from recon_tasks.languages.typescript import terms
 from recon_tasks.languages.typescript.cues import Cues
 from recon_tasks.languages.typescript.facts import Symbol
 from recon_tasks.languages.typescript.frameworks import http_libraries as libraries
+from recon_tasks.languages.typescript.frameworks import rewrites
 from recon_tasks.languages.typescript.linking import members
 from recon_tasks.languages.typescript.linking.evaluator import Evaluator
 from recon_tasks.languages.typescript.linking.file import File
-from recon_tasks.languages.typescript.linking.paths import parent
 from recon_tasks.languages.typescript.linking.running import (
     OPEN_PATH,
     OPEN_VALUE,
@@ -37,26 +38,29 @@ from recon_tasks.languages.typescript.linking.running import (
 )
 from recon_tasks.languages.typescript.linking.values import Context, Defined
 
-CUES = Cues(senders=frozenset(libraries.SENDERS), options=frozenset(libraries.OPTIONS))
+CUES = Cues(
+    senders=frozenset(libraries.SENDERS),
+    options=frozenset(libraries.OPTIONS),
+    builders=frozenset(libraries.BUILDERS),
+)
 
 MAX_WRAPPERS = 6
 
 _OPEN = re.compile(rf"{OPEN_PATH}|^[^a-zA-Z]*{OPEN_VALUE}|[a-zA-Z]{OPEN_VALUE}")
 _Sent = libraries.Sent
+_Arguments = Callable[[], Sequence[Outcome]]
 
 
 def link(file: File, found: Findings) -> None:
     evaluator, frame = file.evaluator, Frame(file.path)
-    package = next(iter(evaluator.modules.packages.around(parent(file.path))), "")
     for source, line, call, is_relayed, is_read in _calls(file):
         for sent in _sent(evaluator, call, frame, is_read=is_read):
             if is_relayed and _is_open(sent):
                 continue
             address = without_query(sent.address).replace(OPEN_PATH, ANYTHING)
             method = UNKNOWN if _is_computed(sent.method) else sent.method
-            through = [sent.interface] if sent.interface else []
-            through += [f"interceptors of {package}"] * sent.is_angular
-            through += [f"proxies of {package}"]
+            interceptors, proxies = rewrites.topics(file)
+            through = [*filter(None, [sent.interface]), *[interceptors] * sent.is_angular, proxies]
             path = address.replace(OPEN_VALUE, UNKNOWN)
             found.part.requests.append(
                 Request(file.id_at(source), method, path, line, tuple(through))
@@ -106,42 +110,63 @@ def _sending(
     run: Run, call: f.Applied, frame: Frame, depth: int, *, is_read: bool = True
 ) -> Iterator[_Sent]:
     callee = run.value(call.callee, frame)
-    if callee is None:
-        return
-    if (send := libraries.sender(run, callee, frame.path)) is not None:
-        yield from send(run.values(call.arguments, frame))
-    elif isinstance(callee, Closure) and isinstance(callee.formula, f.Routine) and depth:
-        if isinstance(inner := callee.formula.result, f.Applied):
-            given = run.values(call.arguments, frame)
-            inside = run.enter(callee.formula.slots, given, callee.frame)
-            yield from _sending(run, inner, inside, depth - 1)
-    elif isinstance(callee, Reference) and isinstance(callee.value, Defined) and depth:
-        function = Defined(Context(callee.value.at.path), callee.value.key)
-        relays = run.evaluator.declared.relays(function)
-        if relays is None:
-            yield from _through_interface(run, function, call, frame)
-            return
-        home = callee.frame or Frame(function.at.path)
-        receiver = home.this.type if home.this else None
-        if positions := _left_open(run.evaluator, function, receiver):
-            arguments = run.values(call.arguments, frame) if is_read else None
-            inside = run.enter(relays.slots, arguments, home)
-            for position in positions:
-                yield from _sending(run, relays.calls[position], inside, depth - 1)
+    if callee is not None:
+        arguments = cache(lambda: run.values(call.arguments, frame))
+        yield from _calling(run, callee, arguments if is_read else None, frame.path, depth)
 
 
-def _through_interface(
-    run: Run, function: Defined, call: f.Applied, frame: Frame
+def _calling(
+    run: Run, callee: Outcome, arguments: _Arguments | None, path: str, depth: int
 ) -> Iterator[_Sent]:
-    if call.arguments and run.evaluator.declared.head(function).kind == "signature":
-        target = run.value(call.arguments[0], frame)
-        is_verb = function.key.rpartition("#")[2] in libraries.SENDERS
-        if isinstance(target, Hole) and target.text in (OPEN_PATH, ANYTHING):
-            target = target.text
-        if isinstance(target, str) and ("/" in target or is_verb):
-            yield _Sent("", target, interface=_topic(function))
-        elif is_verb and target is None:
-            yield _Sent("", ANYTHING, interface=_topic(function))
+    """`arguments` is None where they were not kept. They are found only for a call that sends."""
+    if not depth:
+        return
+    match callee:
+        case Reference(Defined() as own, home) if not libraries.is_generated(run.evaluator, own):
+            yield from _relayed(run, own, home, arguments, depth)
+            return
+    if arguments is None:
+        return
+    if (send := libraries.sender(run, callee, path)) is not None:
+        yield from send(arguments())
+    elif libraries.is_swr(callee):
+        key, fetcher, *_ = *arguments(), None, None
+        key = run.call(key, (), path) if isinstance(key, Closure) else key
+        if isinstance(key, str) and "/" in key:
+            # Without a fetcher that can be read, the key is taken to be fetched as it stands.
+            sent = list(_calling(run, fetcher, lambda: (key,), path, depth - 1))
+            yield from sent or [_Sent("GET", key)] * (not isinstance(fetcher, Reference))
+    elif isinstance(callee, Closure) and isinstance(callee.formula, f.Routine):
+        inside = run.enter(callee.formula.slots, arguments(), callee.frame)
+        inner = callee.formula.result
+        while isinstance(inner, f.Applied):  # `fetch(url).then(…)`
+            yield from _sending(run, inner, inside, depth - 1)
+            inner = inner.callee.owner if isinstance(inner.callee, f.Read) else None
+
+
+def _relayed(
+    run: Run, callee: Defined, home: Frame | None, arguments: _Arguments | None, depth: int
+) -> Iterator[_Sent]:
+    function = Defined(Context(callee.at.path), callee.key)
+    relays = run.evaluator.declared.relays(function)
+    if relays is None:
+        if arguments and run.evaluator.declared.head(function).kind == "signature":
+            yield from _through_interface(function, next(iter(arguments()), f.NOTHING))
+        return
+    home = home or Frame(function.at.path)
+    if positions := _left_open(run.evaluator, function, home.this.type if home.this else None):
+        inside = run.enter(relays.slots, arguments() if arguments else None, home)
+        for position in positions:
+            yield from _sending(run, relays.calls[position], inside, depth - 1)
+
+
+def _through_interface(function: Defined, target: Outcome) -> Iterator[_Sent]:
+    is_verb = function.key.rpartition("#")[2] in libraries.SENDERS
+    if isinstance(target, Hole) or target is None:
+        is_open = target is not None and target.text in (OPEN_PATH, OPEN_VALUE)
+        target = OPEN_PATH if is_open else ANYTHING
+    if isinstance(target, str) and ("/" in target or is_verb):
+        yield _Sent("", target, interface=_topic(function))
 
 
 def _topic(member: Defined) -> str:

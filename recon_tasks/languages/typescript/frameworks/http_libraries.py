@@ -8,6 +8,7 @@ from recon_tasks.languages import UNKNOWN
 from recon_tasks.languages.kit.routing.addresses import ANYTHING, CONFIGURED, ORIGIN
 from recon_tasks.languages.typescript import formulas as f
 from recon_tasks.languages.typescript.formulas import NOTHING
+from recon_tasks.languages.typescript.linking.evaluator import Evaluator
 from recon_tasks.languages.typescript.linking.paths import join, parent
 from recon_tasks.languages.typescript.linking.running import (
     OPEN_PATH,
@@ -28,9 +29,10 @@ _SPELLED = {
     spelling: name.upper() for name in METHODS for spelling in (name, name.upper(), f"${name}")
 } | {"del": "DELETE"}
 
+BUILDERS = ("query", "mutation")
 SENDERS = (
     *_SPELLED, "fetch", "request", "axios", "ky", "$fetch", "ofetch", "useFetch", "useLazyFetch",
-    "useSWR", "createRequestFunction", "query", "mutation",
+    "useSWR", "createRequestFunction", *BUILDERS,
 )  # fmt: skip
 _BASE_URL, _INTERCEPTOR, _SET_CONFIG = "defaults.baseURL", "interceptors.request.use", "setConfig"
 OPTIONS = (_BASE_URL, _INTERCEPTOR, _SET_CONFIG, "BASE")
@@ -92,9 +94,12 @@ class _Client(NamedTuple):
     settings: tuple[Outcome, ...] = ()  # that it was made with, the last first
 
 
-def is_generated(function: Defined) -> bool:
+def is_generated(evaluator: Evaluator, function: Defined) -> bool:
     """Whether this is the part of a generated client that is the same in every project."""
     path, key = f"/{function.at.path}", function.key
+    if key == "HttpClient#request":  # swagger-typescript-api
+        beside = Defined(function.at, "HttpClient#mergeRequestParams")
+        return bool(evaluator.declared.head(beside).kind)
     if key in ("createClient", "createConfig"):
         return path.endswith(("/client.gen.ts", "/utils.gen.ts", "/client/client.ts"))
     return (
@@ -112,16 +117,54 @@ def sender(run: Run, callee: Outcome, path: str) -> Sender | None:
     """None if `callee` is no library's way to send. `path` is the file with the call."""
     absent = [NOTHING] * 3
     if isinstance(callee, Reference) and isinstance(function := callee.value, Defined):
-        if is_generated(function) and function.key.lower().endswith(("request", "function")):
-            return lambda given: [_generated(run, function, [*given, *absent], path)]
+        if is_generated(run.evaluator, function) and function.key.lower().endswith(
+            ("request", "function")
+        ):
+            return lambda given: [_generated(run, function, callee.frame, [*given, *absent], path)]
         return None
     client, name = _client(run, callee), "request"
     if client is None:
         owner, name = _split(callee)
+        if name in BUILDERS and (base := _redux_base(run, owner)) is not None:
+            return lambda given: _redux(run, base, [*given, *absent][0], path)
         client = _client(run, owner) if name in _SPELLED or name in ("request", "raw") else None
     if client is None:
         return None
     return lambda given: [_sent(run, client, name, [*given, *absent], path)]
+
+
+def is_swr(callee: Outcome) -> bool:
+    match callee:
+        case Reference(External(package="swr", names=[])):
+            return True
+    return False
+
+
+def _redux_base(run: Run, api: Outcome) -> Outcome:
+    """The base of what RTK Query's `createApi` made, or of what was injected into that."""
+    for _ in range(_MAX_LINKS):
+        if not isinstance(api, Foreign):
+            break
+        match api.origin:
+            case Reference(External(package="@reduxjs/toolkit", names=["createApi"])):
+                query = run.read(next(iter(api.arguments), None), "baseQuery")
+                if isinstance(query, Foreign) and _split(query.origin)[1] == "fetchBaseQuery":
+                    base = run.read(next(iter(query.arguments), NOTHING), "baseUrl")
+                    return ANYTHING if base is None else base
+                return ANYTHING
+        api = api.origin
+    return None
+
+
+def _redux(run: Run, base: Outcome, definition: Outcome, path: str) -> list[Sent]:
+    query = run.read(definition, "query")
+    if query == NOTHING:
+        return []
+    asked = run.call(query, (None,), path)
+    if isinstance(asked, Closure):
+        address = _address(run, run.read(asked, "url"))
+        return [Sent(method_in(run, asked), below(run, base, address))]
+    return [Sent("GET", below(run, base, _address(run, asked)))]
 
 
 def _split(callee: Outcome) -> tuple[Outcome, str]:
@@ -258,13 +301,19 @@ def _identity(client: Outcome) -> object:
     return client.value if isinstance(client, Reference) else object()
 
 
-def _generated(run: Run, function: Defined, given: list[Outcome], path: str) -> Sent:
+def _generated(
+    run: Run, function: Defined, home: Frame | None, given: list[Outcome], path: str
+) -> Sent:
     base: Outcome = NOTHING
     if function.key == "request":  # openapi-typescript-codegen, and early Hey API
         settings, options, key = given[0], given[1], "url"
         own = run.read(settings, "BASE")
         later = [value for name, value in _options(run, settings, path) if name == "BASE"]
         base = later[0] if later else own if isinstance(own, str) else NOTHING
+    elif function.key == "HttpClient#request":
+        options, key = given[0], "path"
+        written = run.read(home and home.this, "baseUrl")
+        base = ORIGIN.sub("", written, count=1) if isinstance(written, str) else NOTHING
     elif function.key == "BaseAPI#request":  # openapi-generator's typescript-fetch
         options, key = given[0], "path"
         base = _base_path(run, function, "runtime.ts")

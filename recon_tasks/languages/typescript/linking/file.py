@@ -12,6 +12,7 @@ from recon_tasks.model import Details
 
 # The cues that a file may hold.
 CALL = "call"
+OPTION = "option"  # something that configures a client
 INVOCATION = "invocation"
 JSX = "jsx"
 COMPONENT = "component"  # of Vue, Svelte or Angular
@@ -41,6 +42,7 @@ class File:
         return (
             [INVOCATION] * bool(self.body.invocations)
             + [CALL] * bool(self.body.sites)
+            + [OPTION] * bool(self.evaluator.declared.options(self.path))
             + [JSX] * has_jsx
             + [COMPONENT] * bool(views or self.path.endswith(COMPONENT_FILES))
             + [ROUTES] * bool(views and (views.pages or views.nestings))

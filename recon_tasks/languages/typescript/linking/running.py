@@ -100,7 +100,7 @@ class Foreign:
 
 
 Outcome: TypeAlias = (
-    str | f.Constant | f.Slashes | Hole | Reference | Object | Closure | Foreign | None
+    str | f.Constant | f.Affix | Hole | Reference | Object | Closure | Foreign | None
 )
 
 UNREAD = Hole(UNKNOWN, is_optional=True)
@@ -108,7 +108,9 @@ UNREAD = Hole(UNKNOWN, is_optional=True)
 
 
 def every_way(
-    evaluator: Evaluator, is_opaque: Callable[[Defined], bool], compute: Callable[[Run], T]
+    evaluator: Evaluator,
+    is_opaque: Callable[[Evaluator, Defined], bool],
+    compute: Callable[[Run], T],
 ) -> list[T]:
     """The result of each way. Where there are too many, the later choices give unknown values."""
     found: list[T] = []
@@ -128,7 +130,7 @@ class Run:
     def __init__(
         self,
         evaluator: Evaluator,
-        is_opaque: Callable[[Defined], bool],
+        is_opaque: Callable[[Evaluator, Defined], bool],
         plan: Sequence[bool],
         spare: int,
     ) -> None:
@@ -151,7 +153,7 @@ class Run:
 
     def _value(self, formula: Formula, frame: Frame) -> Outcome:
         match formula:
-            case None | str() | f.Constant() | f.Slashes():
+            case None | str() | f.Constant() | f.Affix():
                 return formula
             case f.Named(term):
                 return self._known(self.evaluator.name(term, Context(frame.path)), frame)
@@ -378,7 +380,10 @@ class Run:
             lineage.append(type_)
             if held := declared.formula(type_.at.path, f"{f.FIELD}{type_.key}#{name}"):
                 if not isinstance(held.formula, f.Left):
-                    return self.value(held.formula, self._constructing(owner, lineage))
+                    found = self.value(held.formula, self._constructing(owner, lineage))
+                    if held.is_passed_up and isinstance(found, Hole) and len(lineage) == 1:
+                        return replace(found, text=OPEN_PATH if owner.is_open else ANYTHING)
+                    return found
                 if held.formula.is_abstract or _NAMES_ADDRESS.fullmatch(name):
                     return Hole(OPEN_PATH if owner.is_open else ANYTHING)
                 return None
@@ -437,7 +442,9 @@ class Run:
                 return self.value(result, self.enter(slots, arguments, frame))
             case Hole(text) if text in (OPEN_PATH, ANYTHING):
                 return Hole(text)
-            case Reference(Defined() as function, home) if not self._is_opaque(function):
+            case Reference(Defined() as function, home) if not self._is_opaque(
+                self.evaluator, function
+            ):
                 home = home or Frame(function.at.path)
                 held = self.evaluator.declared.formula(home.path, f.FORMULA + function.key)
                 found = self.call(self.value(held.formula, home), arguments, path) if held else None
@@ -474,8 +481,9 @@ class Run:
             old, new = arguments
             if isinstance(old, str) and _is_whole(old):
                 return text.replace(old, self.text(new), 1 if name == "replace" else -1)
-            if isinstance(old, f.Slashes) and new == "":
-                return text.lstrip("/") if old.at_start else text.rstrip("/")
+            if isinstance(old, f.Affix) and isinstance(new, str):
+                rest = text.removeprefix(old.text) if old.at_start else text.removesuffix(old.text)
+                return text if rest == text else new + rest if old.at_start else rest + new
         return None
 
     def text(self, outcome: Outcome) -> str:
