@@ -1,19 +1,14 @@
 """recon on Django in the situations that a working day brings.
 
-    python -m benchmarks.situations [--rounds N]
-
-It needs the `mcp` extra.
+python -m benchmarks.situations [--rounds N]
 """
 
 import argparse
-import asyncio
 import json
 import re
 import shutil
 import statistics
-import subprocess
 import tempfile
-import time
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -32,53 +27,6 @@ def build(root: Path) -> tuple[float, str]:
     return sample.wall, done.format_map(report)
 
 
-def watch(tool: Tool, rounds: int) -> Timed:
-    """From the save until the file's slice is replaced."""
-    slice = tool.root / ".ste/state/graph/module" / f"{speed.LEAF}.yaml"
-    quiet = subprocess.DEVNULL
-    with subprocess.Popen([RECON, "watch"], cwd=tool.root, stdout=quiet, stderr=quiet) as watcher:
-        try:
-            time.sleep(3)
-            for round in range(rounds * 3):
-                before, start = slice.read_bytes(), time.perf_counter()
-                speed.add_comment(tool, round)
-                while slice.read_bytes() == before:
-                    assert time.perf_counter() < start + 60, "the watcher missed a save"
-                    time.sleep(0.003)
-                yield "save to current slice, under `recon watch`", time.perf_counter() - start, ""
-                time.sleep(1)
-        finally:
-            watcher.terminate()
-
-
-def mcp(tool: Tool, rounds: int) -> Timed:
-    from mcp import ClientSession, StdioServerParameters, stdio_client
-
-    questions = {
-        "warm MCP `show` of `slugify`": "django.utils.text.slugify",
-        "the same, right after an edit": "django.utils.text.slugify",
-        "warm MCP `show` of the much used `QuerySet.filter`": "QuerySet.filter",
-    }
-
-    async def calls() -> list[tuple[str, float, str]]:
-        server = StdioServerParameters(command=RECON, args=["mcp"], cwd=tool.root)
-        times = []
-        async with stdio_client(server) as streams, ClientSession(*streams) as session:
-            await session.initialize()
-            for round in range(rounds * 3 + 1):
-                for name, target in questions.items():
-                    if "edit" in name:
-                        speed.add_comment(tool, round)
-                    start = time.perf_counter()
-                    result = await session.call_tool("show", {"target": target})
-                    times.append((name, time.perf_counter() - start, ""))
-                    assert not result.is_error, result
-                    await asyncio.sleep(0.3)
-        return times[len(questions) :]
-
-    yield from asyncio.run(calls())
-
-
 def restored_cache(tool: Tool, rounds: int) -> Timed:
     clone = tool.root.with_name("clone")
     for _ in range(rounds):
@@ -89,6 +37,14 @@ def restored_cache(tool: Tool, rounds: int) -> Timed:
                 shutil.copytree(tool.root / ".ste", clone / ".ste")
             yield f"fresh clone, `.doit.db`{' and `.ste/`' * whole} restored", *build(clone)
             shutil.rmtree(clone)
+
+
+def worktree(tool: Tool, rounds: int) -> Timed:
+    other = tool.root.with_name("worktree")
+    for _ in range(rounds):
+        git(tool.root, "worktree", "add", "-q", "--detach", str(other))
+        yield "new git worktree", *build(other)
+        git(tool.root, "worktree", "remove", "--force", str(other))
 
 
 def rename(tool: Tool, rounds: int) -> Timed:
@@ -129,7 +85,7 @@ def main() -> None:
     work = {}
     with tempfile.TemporaryDirectory() as scratch:
         tool = speed.recon(Path(scratch, "django"))
-        for situation in (watch, mcp, restored_cache, rename, switch, clean):
+        for situation in (restored_cache, worktree, rename, switch, clean):
             git(tool.root, "checkout", "-q", ".")
             build(tool.root)
             for name, seconds, done in situation(tool, rounds):

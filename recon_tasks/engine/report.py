@@ -12,6 +12,7 @@ from recon_tasks.store.outputs.runs import Run, add_run
 from recon_tasks.store.outputs.slices import Slices
 from recon_tasks.workspace import verdict
 from recon_tasks.workspace.verdict import Mode, Verdict
+from recon_tasks.workspace.warm import keep_checkpoint
 from recon_tasks.workspace.workspace import Workspace
 
 
@@ -61,6 +62,8 @@ def conclude(workspace: Workspace, decided: Verdict) -> BuildReport:
         if journal.tasks or not place.items() <= record.meta.items():
             record.meta.update(place, time=time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()))
     note_run(workspace, decided.mode, decided.reason, whole=whole)
+    if whole and journal.tasks:
+        keep_checkpoint(workspace)
     return BuildReport(
         decided.mode,
         decided.reason,

@@ -10,6 +10,7 @@ from recon_tasks.store.graph.schema import Pass
 from recon_tasks.store.graph.view import Graph
 from recon_tasks.store.record import artifacts
 from recon_tasks.store.updating.readers import Readers
+from recon_tasks.workspace.warm import start_from_checkpoint
 from recon_tasks.workspace.workspace import Workspace
 
 TARGET = "digest"
@@ -24,6 +25,7 @@ def is_settled(workspace: Workspace) -> bool:
 
 
 def merge(workspace: Workspace) -> None:
+    start_from_checkpoint(workspace)
     record, survey, gone = workspace.record, workspace.artifacts, workspace.sources.gone
     folder = Folder(workspace.layout.cached(artifacts.FOLDER))
     # A source that was never extracted, as under `doit -s`, has an artifact that can't be read.
@@ -43,7 +45,7 @@ def merge(workspace: Workspace) -> None:
         for path in fold(workspace.store, digests, read):
             workspace.journal.note("dropped", path, "it is no longer a source")
         workspace.store.set_meta("digest", record.digest)
-    record.checkpoint()
+    record.count_moves()
     while survey.orphans:
         if (name := survey.orphans.pop()) in survey.folder.stamps:
             survey.folder.remove(name)

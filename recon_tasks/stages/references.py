@@ -21,6 +21,7 @@ from recon_tasks.store.updating.parts import Parts
 from recon_tasks.store.updating.rows import Part, encode_marks, encode_part
 from recon_tasks.workspace.guards import Progress
 from recon_tasks.workspace.verdict import GRAPH_STAGES
+from recon_tasks.workspace.warm import count_linked
 from recon_tasks.workspace.workers import Workers
 from recon_tasks.workspace.workspace import Decoded, Workspace
 
@@ -39,6 +40,7 @@ def is_settled(workspace: Workspace) -> bool:
 
 def references(workspace: Workspace) -> None:
     relinked = link_owed(workspace.store, workspace.workers, workspace.progress, workspace.decoded)
+    count_linked(workspace, len(relinked))
     for path, why in relinked.items():
         workspace.journal.note("relinked", path, why)
     workspace.cache.write(TARGET, json.dumps(relinked, indent=0, sort_keys=True).encode())

@@ -13,6 +13,7 @@ from recon_tasks.model import Problem
 from recon_tasks.paths import stamp
 from recon_tasks.slices.names import NOTICE
 from recon_tasks.sources import checkout
+from recon_tasks.sources.checkouts import siblings
 from recon_tasks.store.disk.connection import Access, DatabaseError, is_damage
 from recon_tasks.store.disk.folder import Folder
 from recon_tasks.store.graph import seal
@@ -20,7 +21,13 @@ from recon_tasks.store.graph.database import Store
 from recon_tasks.store.graph.files import Files
 from recon_tasks.store.outputs.slices import Slices
 from recon_tasks.store.record import artifacts
-from recon_tasks.store.record.manifest import Record, former_record, record_path, record_place
+from recon_tasks.store.record.manifest import (
+    Record,
+    borrow_record,
+    former_record,
+    record_path,
+    record_place,
+)
 from recon_tasks.toolchain import toolchain
 from recon_tasks.workspace import survey
 from recon_tasks.workspace.events import Ear, Events
@@ -72,6 +79,8 @@ class Workspace:
                 os.replace(former, path)  # doit could not open its own record beside it
             else:
                 path = former
+        if access == "write" and not os.path.exists(path) and layout == Layout.of(layout.root):
+            borrow_record(map(Layout.of, siblings(layout.root)), path, self.toolchain.digest)
         self.record = record = Record(path, access)
         self.new_extractor = record.meta.get("toolchain") not in (None, self.toolchain.digest)
         self.new_settings = record.meta.get("settings") not in (None, repr(self.settings))
@@ -208,8 +217,12 @@ class Workspace:
             self.store.close()
             self._store_on_disk = False
             self.store = Store.create(self.layout.store, "write", self._identity)
-            self._store_on_disk, self.decoded = True, Decoded()
-            vars(self).pop("outputs", None)  # it was compared with the old store
+            self._store_on_disk = True
+            self.store_was_replaced()
+
+    def store_was_replaced(self) -> None:
+        self.decoded = Decoded()
+        vars(self).pop("outputs", None)  # it was compared with the old store
 
     def hide_cache(self) -> None:
         """The cache ignores itself, so that a question leaves nothing for git to list."""

@@ -191,7 +191,7 @@ STARTS = {
     "workflows": {
         "a.py": ["from b import f", "if __name__ == '__main__':\n    f()"],
         "b.py": ["from pkg.a import A, g", "def f():\n    g()\n    A()"],
-        "pkg/a.py": ["def g():\n    f()", "class A: ...", "def f(): ..."],
+        "pkg/a.py": ["def g(): ...", "class A: ..."],
     },
     "libraries": {
         "web/a.ts": ["import { f as item } from 'lodash';\nitem();"],

@@ -29,6 +29,7 @@ from recon_tasks.query.export import plain
 from recon_tasks.stages import linking
 from recon_tasks.store.updating.outside import Outside
 from recon_tasks.store.updating.parts import Parts
+from recon_tasks.workspace import warm
 from recon_tasks.workspace.events import Events
 from tests.forked import before_writes, recon
 from tests.histories import projects
@@ -259,7 +260,8 @@ class OpenHistory(History):
 
 
 @pytest.mark.parametrize("history", [History, OpenHistory])
-def test_every_history_equals_a_first_build(history):
+def test_every_history_equals_a_first_build(history, monkeypatch):
+    monkeypatch.setattr(warm, "LEAST_SOURCES", 6)  # so that only some histories have checkpoints
     run_state_machine_as_test(history, settings=SETTINGS)
     print(f"{history.steps:,} steps")
 
@@ -270,7 +272,8 @@ def assert_caught(history, start, *rules):
     narrowed = type("Narrowed", (history,), {"starts": (start,)} | others)
     for name in rules:
         delattr(narrowed, name)
-    search = settings(SETTINGS, max_examples=200, derandomize=True, phases=[Phase.generate])
+    short = settings(SETTINGS, max_examples=200, stateful_step_count=4)
+    search = settings(short, derandomize=True, phases=[Phase.generate])
     with pytest.raises(AssertionError, match=r"the (slices|graphs) differ"):
         run_state_machine_as_test(narrowed, settings=search)
 
@@ -300,7 +303,7 @@ def test_a_build_that_forgets_failed_lookups_is_caught(monkeypatch):
 def test_a_build_that_overlooks_a_change_of_kind_is_caught(monkeypatch):
     finish = Parts.finish
     monkeypatch.setattr(Parts, "finish", lambda parts: finish(parts) and set())
-    assert_caught(History, "workflows", "change_kind", "add_block")
+    assert_caught(History, "workflows", "change_kind")
 
 
 def test_a_build_that_keeps_the_first_description_of_an_external_is_caught(monkeypatch):
@@ -311,4 +314,4 @@ def test_a_build_that_keeps_the_first_description_of_an_external_is_caught(monke
 @pytest.mark.skipif(not QUEUE_LENGTH, reason="needs inotify")
 def test_an_engine_that_overlooks_lost_events_is_caught(monkeypatch):
     monkeypatch.setattr(Events, "lost", property(lambda _: False, lambda *_: None), raising=False)
-    assert_caught(OpenHistory, "classes", "edit_after_a_burst")
+    assert_caught(OpenHistory, "classes", "edit_after_a_burst", "add_block")

@@ -10,6 +10,7 @@ import os
 import re
 import sqlite3
 from collections.abc import Iterable, Mapping
+from contextlib import closing, suppress
 from typing import Any, NamedTuple
 
 from xxhash import xxh3_128_hexdigest, xxh3_128_intdigest
@@ -18,6 +19,7 @@ from recon_tasks.config import RECORD, Layout
 from recon_tasks.store.disk.connection import Access, Condition, DatabaseError, connect, is_damage
 from recon_tasks.store.disk.folder import remove_database, touch
 from recon_tasks.store.record import memory
+from recon_tasks.store.record.checkpoints import Checkpoints
 
 _APPLICATION = 0x7265636E
 _VERSION = 1
@@ -71,6 +73,18 @@ def former_record(layout: Layout) -> str | None:
     return path if record_path(layout) != path and _is_record(path) else None
 
 
+def borrow_record(others: Iterable[Layout], path: str, toolchain: str) -> None:
+    """Copy to `path` the newest of their records that this toolchain made. They are only read."""
+    records = [it for it in map(record_path, others) if _is_record(it)]
+    with suppress(OSError, DatabaseError):  # the project is then built from nothing
+        for other in sorted(records, key=os.path.getmtime, reverse=True):
+            with closing(connect(other, "read")) as db:
+                if db.execute("SELECT 1 FROM meta WHERE value = ?", (toolchain,)).fetchone():
+                    with closing(connect(path, "write")) as copy:
+                        db.backup(copy)
+                    return
+
+
 def _is_record(path: str) -> bool:
     """Whether recon wrote the file at `path`."""
     return not os.path.islink(path) and _start(path, 72)[68:] == _APPLICATION.to_bytes(4)
@@ -112,6 +126,7 @@ class Record:
         self.forgotten: set[str] = set()
         """The sources whose task must run again, though they may not have changed."""
         self.facts = memory.Memory(self._select)
+        self.checkpoints = Checkpoints(self._select)
         self._db: sqlite3.Connection | None = None
         self._tasks: dict[str, dict[str, Any]] | None = None
         self._saved_tasks: dict[str, str] = {}
@@ -164,7 +179,7 @@ class Record:
         """The paths whose artifact changed since `digest` was that of all, if that is known."""
         return self._moved if digest == self._checkpoint else None
 
-    def checkpoint(self) -> None:
+    def count_moves(self) -> None:
         """Count what moves from now on."""
         self._checkpoint, self._moved = self.digest, set()
 
@@ -222,7 +237,7 @@ class Record:
                 self._tasks = {}
         return self._tasks
 
-    def _select(self, sql: str, *values: str) -> list[Any]:
+    def _select(self, sql: str, *values: str | int) -> list[Any]:
         if self._anew:
             return []
         try:
@@ -234,7 +249,9 @@ class Record:
     def save(self) -> None:
         tasks = {name: json.dumps(state) for name, state in (self._tasks or {}).items() if state}
         tasks_changed = self._tasks is not None and tasks != self._saved_tasks
-        is_saved = self.facts.is_saved and self.meta == self._saved_meta
+        is_saved = (
+            self.facts.is_saved and self.checkpoints.is_saved and self.meta == self._saved_meta
+        )
         if is_saved and not (self._unsaved or tasks_changed):
             return
         try:
@@ -246,6 +263,7 @@ class Record:
             self._write(tasks)
         touch(self.path)
         self.facts.saved()
+        self.checkpoints.saved()
         self.condition, self._anew = "sound", False
         self._saved_meta, self._unsaved = dict(self.meta), set()
         if self._tasks is not None:
@@ -278,6 +296,7 @@ class Record:
                     db.executemany(f"INSERT INTO {table} VALUES (?,?)", rows.items())
             if self._anew or not self.facts.is_saved:
                 self.facts.write(db, (entry.facts for entry in manifest.values()), anew=self._anew)
+            self.checkpoints.write(db)
 
     def move(self, path: str) -> None:
         if path != self.path:
