@@ -84,8 +84,9 @@ def hops_back(graph: Graph, node: Node, kinds: Collection[str]) -> Iterator[Hop]
         yield Hop(node.parent, "contains", ())
     if "calls" not in kinds or node.kind != "method":
         return
+    is_read = "uses" in kinds and conventions_of(node.id).runs_when_used(node)
     for base in overridden(graph, node.id, {node.id}):
-        yield from dispatchers(graph, base, ("calls",))
+        yield from dispatchers(graph, base, ("calls", "uses") if is_read else ("calls",))
     if node.parent and is_constructor(node.id):
         for owner in heirs(graph, node.parent, node.name):
             for edge in graph.edges_to(owner, "calls"):

@@ -263,6 +263,22 @@ class Frame:
             for parameter in header.parameters if header else ():
                 if parameter.name == it.name:
                     return Frame(self.semantics, stub).described(parameter.annotation)
+        return self._as_overridden(it)
+
+    def _as_overridden(self, it: facts.Argument) -> Value:
+        """A parameter has the class of the project that the overridden method declares for it."""
+        names, (owner, _, name) = self.semantics.names, it.function.rpartition(".")
+        if not owner or name in ("__init__", "__new__") or names.kind(self.path, owner) != "class":
+            return None
+        for base in self.semantics.classes.mro(Class(self.path, owner))[1:]:
+            if type(base) is Class and names.kind(base.path, f"{base.name}.{name}") == "function":
+                header = names.symbol(base.path, f"{base.name}.{name}").function
+                for parameter in header.parameters if header else ():
+                    if parameter.name == it.name and parameter.annotation is not None:
+                        found = Frame(self.semantics, base.path).described(parameter.annotation)
+                        return (
+                            found if type(found) is Instance and type(found.cls) is Class else None
+                        )
         return None
 
     def _typed(self, it: facts.Typed) -> Value:

@@ -58,6 +58,11 @@ def replaced(id: str) -> str:
     return channels.variable(f"{id} replaced")
 
 
+def wrappers(function: str) -> str:
+    """The place of what a function's decorators put in its stead."""
+    return channels.variable(f"{function} decorated")
+
+
 def take(found: Iterable[Origin], key: str) -> Found:
     """What lies under a key of a container, or with `.name`, the method of an instance."""
     kept = []
@@ -229,6 +234,8 @@ class Origins:
         found: Found = ()
         for it in options(reference):
             found += self.variable(it) if type(it) is Variable else known(it)
+            if type(it) is Function and self._resolver.names.may_be_wrapped(it):
+                found += (Origin(wrappers(it.id)),)
         return found
 
     def variable(self, variable: Variable) -> Found:

@@ -22,6 +22,7 @@ from recon_tasks.languages.python.linking.origins import (
     replaced,
     take,
     wrap,
+    wrappers,
 )
 from recon_tasks.languages.python.linking.signatures import is_spread
 from recon_tasks.languages.python.linking.values import (
@@ -49,11 +50,6 @@ _CALLED_ARGUMENT: dict[str, int | str] = {
 _VARIABLE, _PARAMETER = channels.variable(""), channels.parameter("", "").split()[0]
 
 
-def _wrappers(function: str) -> str:
-    """The place of what a function's decorators put in its stead."""
-    return channels.variable(f"{function} decorated")
-
-
 class Passing:
     def __init__(self, source: Source, output: Output, origins: Origins) -> None:
         self._frame, self._resolver, self._path = source.frame, source.resolver, source.path
@@ -62,7 +58,7 @@ class Passing:
         self._own_places = 0
         self._read: set[str] = set()  # the places that this file calls or passes on
         self._callees: dict[Term, Sequence[tuple[str, int]]] = {}
-        self._definitions = source.definitions
+        self._definitions, self._written = source.definitions, source.written
 
     @cached_property
     def _last_values(self) -> set[int]:
@@ -153,7 +149,7 @@ class Passing:
         if type(reference) is External:
             return
         if type(reference) is Function and self._resolver.names.may_be_wrapped(reference):
-            self._halves.append(Call(_wrappers(reference.id), self._id, line, via="wrapper"))
+            self._halves.append(Call(wrappers(reference.id), self._id, line, via="wrapper"))
         if type(term) is facts.Attribute and (reference is None or type(reference) is Function):
             if reference is None:  # it may be one that only subclasses define
                 found = origins.with_subclasses(term.base)
@@ -161,8 +157,12 @@ class Passing:
                 is_global = type(it := frame.refer(term.base)) is Variable and not it.receiver
                 found = () if is_global else origins.of(term.base)
             self.call(take(places(found), f".{term.name}"), line)
+            if type(reference) is Function and self._is_delegation(term, reference):
+                self.call([Origin(reference)], line, "dispatch")
             return
-        if type(reference) is Class and type(term) is not facts.Quoted:
+        if type(reference) is Function or (
+            type(reference) is Class and type(term) is not facts.Quoted
+        ):
             return
         found, shown = origins.of(function), options(frame.value(function))
         self.call([it for it in found if it.held not in shown or it.taken], line)
@@ -170,6 +170,18 @@ class Passing:
         if type(inner) is facts.Receiver and inner.is_class:
             place = channels.subclasses(self._output.id(inner.owner))
             self._halves.append(Call(place, self._id, line, "__init__"))
+
+    def _is_delegation(self, callee: facts.Attribute, method: Function) -> bool:
+        """Whether a method calls its namesake on another object, as a tree's node does.
+
+        The edge alone is taken for a call of `super()`, which never leads to an override.
+        """
+        if not (method.is_bound and self._id.endswith(f".{callee.name}")):
+            return False
+        owner = self._frame.value(callee.base)
+        return type(owner) is Instance and not any(
+            it.is_exact for it in self._origins.of(callee.base)
+        )
 
     def _arguments(self, call: facts.Call, line: int) -> None:
         frame = self._frame
@@ -250,6 +262,10 @@ class Passing:
             elif method.name in ("extend", "update"):
                 self._add(method.base, line, wrap(take(origins.of(given[0]), ANY), ANY))
         if callee is None:
+            if type(method) is facts.Attribute and given and method.name in ("sub", "subn"):
+                made = self._written(method.base).call()
+                if made and made.function.qualname == "re.compile":
+                    self.call(origins.of(given[0]), line)
             return
         form = callee.name.removeprefix("builtins.")
         if form == "functools.partial" and given:
@@ -370,7 +386,7 @@ class Passing:
                 self.put(channels.parameter(id, str(position)), line, given, passed=True)
             results = [Origin(channels.result(id)) for id, _ in takers]
             if type(own) is Function:
-                self.put(_wrappers(own.id), line, results)
+                self.put(wrappers(own.id), line, results)
                 given += results
 
     def _receive(self, definition: Definition) -> None:
