@@ -29,7 +29,8 @@ class Edges:
         self.at = defaultdict(set)
         self.named = defaultdict(list)
         for edge in edges:
-            if edge.kind in ("calls", "decorated_by"):
+            # A tagged call is implicit or joined, and so not what the name at a site refers to.
+            if edge.kind in ("calls", "decorated_by") and not edge.tags:
                 for line in edge.lines:
                     self.at[self.nodes[edge.source].file, line].add(edge.target)
         for node in nodes:

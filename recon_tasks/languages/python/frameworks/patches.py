@@ -38,7 +38,8 @@ def _name(source: Source, call: facts.Call) -> str | None:
         return callee.name if type(callee) is External else None
     term, name = frame.expression(call.function), ""
     while type(term) is facts.Attribute:
-        term, name = frame.expression(term.base), f".{term.name}{name}"
+        name = f".{term.name}{name}"
+        term = frame.expression(term.base)
     if type(term) is facts.Typed:
         term = frame.expression(term.value)
     return term.name + name if type(term) is facts.Argument else None
