@@ -90,5 +90,5 @@ def _may_matter(root: str, path: str) -> bool:
     if name == ".":  # it changes with the record's journal
         return not os.path.isdir(root)
     is_known = name in DECIDERS or name == "recon.toml" or toolchain().claim(name)
-    is_known = is_known or "." not in name  # it may be a script
-    return bool(is_known) or not os.path.isfile(path)
+    may_be_script = "." not in name
+    return bool(is_known) or may_be_script or not os.path.isfile(path)

@@ -38,7 +38,7 @@ def words_by_node(graph: Graph, root: str, path: str) -> dict[str, set[str]]:
 def words_outside(graph: Graph, root: str) -> set[str]:
     """Those of all other text but prose, including the files that the settings leave out."""
     settings = load_settings(root)._replace(include=(), exclude=())
-    files = WorkTree(root, settings, lambda name: not name.endswith(_PROSE)).sources
+    files = WorkTree(root, settings, lambda name, start=b"": not name.endswith(_PROSE)).sources
     paths = [
         path
         for path, status in files.items()

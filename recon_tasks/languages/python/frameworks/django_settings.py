@@ -25,7 +25,11 @@ def link(file: File, found: Findings) -> None:
             if target := _target(file, setting, written):
                 found.part.edge(found.part.id(source), "uses", target, line)
 
-    if "settings" in file.path or any(mark in file.definitions for mark in _MARKS):
+    is_marked = any(mark in file.definitions for mark in _MARKS)
+    constants = (it.value for it in file.slots if type(it) is facts.Literal)
+    if not is_marked and not any(map(_may_be_path, constants)):
+        return
+    if "settings" in file.path or is_marked:
         for name, definition in file.definitions.items():
             if definition.kind == "variable" and name.rpartition(".")[2].isupper():
                 use(name, definition.line, name, facts.Either(definition.returned))
@@ -39,6 +43,10 @@ def link(file: File, found: Findings) -> None:
         elif made and file.is_a(made.callee, *[f"django.{it}" for it in _OVERRIDING]):
             for name, value in made.call.keywords:
                 use(site.definition.name, site.line, name, value)
+
+
+def _may_be_path(constant: object) -> bool:
+    return isinstance(constant, str) and "." in constant and bool(_PATH.fullmatch(constant))
 
 
 def _setting_of(file: File, method: facts.Term) -> str:

@@ -35,10 +35,17 @@ def link(file: File, found: Findings) -> None:
             owner, method = function.base, function.name
         if type(cls := frame.value(owner)) is Class:
             _construct(file, found, site, Class(cls.path, cls.name), method)
-    for site, made in file.calls("filter_by", "values"):
-        if (made.call.keywords or made.call.arguments) and (model := _subject(file, made)):
+    for site in file.method_sites("filter_by", "values"):
+        call = file.slots[site.slot]
+        if type(call) is not facts.Call or not (call.keywords or _starts_with_dict(file, call)):
+            continue
+        if (made := file.made(file.snippet(site.slot))) and (model := _subject(file, made)):
             names = _keywords(file, made.call) + _keys(file, made.argument(0))
             _use(file, found, site, model, names)
+
+
+def _starts_with_dict(file: File, call: facts.Call) -> bool:
+    return bool(call.arguments and file.mapping(file.snippet(call.arguments[0])))
 
 
 def _qualified(file: File) -> list[Site]:

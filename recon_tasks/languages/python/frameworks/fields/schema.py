@@ -204,11 +204,24 @@ class Schema:
         if is_one and reader.is_a(cls, "rest_framework.ModelSerializer"):
             is_called = method in ("update", "to_representation") or method.startswith("get_")
             return self.described_by(cls) if is_called else None
+        if method == "filter" and not is_one and any(map(_is_filter, reader.known_as(cls))):
+            return self._filtered_by(reader, cls)
         if method.startswith("_") or not reader.is_a(
             cls, *(_ADMINS if is_one else _WITH_QUERYSETS)
         ):
             return None
         return self.served_by(cls) or self.described_by(cls)
+
+    def _filtered_by(self, reader: Reader, cls: Class) -> Class | None:
+        """The one model of the filter sets that use a filter and share its file."""
+        models = {
+            self.described_by(owner)
+            for owner in self._names.classes_in(cls.path)
+            if reader.is_a(owner, "django_filters.FilterSet")
+            for name in self._names.fields(owner)
+            if (made := reader.made(reader.own(owner, name))) and made.callee == cls
+        }
+        return models.pop() if len(models) == 1 else None
 
     def _model_in(self, reader: Reader, value: Value) -> Class | None:
         """A model, or that of a query such as `Book.objects.filter(...).distinct()`."""
@@ -223,6 +236,10 @@ class Schema:
                 if isinstance(receiver.term, facts.Attribute):  # a manager
                     value = reader.value(receiver.at(receiver.term.base))
         return value if isinstance(value, Class) and self.is_model(value) else None
+
+
+def _is_filter(known: str) -> bool:
+    return known.startswith("django_filters.") and known.endswith("Filter")
 
 
 def _reverse_names(reader: Reader, relation: Made, owner: Class, is_many: bool) -> tuple[str, str]:
