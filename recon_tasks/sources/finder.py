@@ -22,7 +22,7 @@ _UNREAD_LANGUAGES = {
     "jl": "Julia", "kt": "Kotlin", "lua": "Lua", "m": "Objective-C",
     "ml": "OCaml", "pl": "Perl", "php": "PHP", "ps1": "PowerShell", "proto": "Protocol Buffers",
     "R": "R", "rb": "Ruby", "rs": "Rust", "scala": "Scala", "sh": "Shell", "sql": "SQL",
-    "svelte": "Svelte", "swift": "Swift", "vue": "Vue", "astro": "Astro", "zig": "Zig",
+    "swift": "Swift", "astro": "Astro", "zig": "Zig",
 }  # fmt: skip
 
 DECIDERS = frozenset({".gitignore", "pyvenv.cfg", "conda-meta", ".git"})

@@ -113,7 +113,18 @@ TYPESCRIPT = [
     "export const router = new Hono().get('<ROUTE>', <FUNCTION>).route('<ROUTE>', <NAME>);",
     "import Fastify from 'fastify';\nFastify().register(<FUNCTION>, { prefix: '<ROUTE>' });",
     "export function <FUNCTION>(app) { app.get('<ROUTE>', <FUNCTION>); }",
+    "import { Component } from '@angular/core';\n"
+    "@Component({ selector: 'app-<FUNCTION>', templateUrl: './a.html', imports: [<CLASS>] })\n"
+    "export class <CLASS> { <METHOD>() {} }",
+    "import { provideRouter } from '@angular/router';\nprovideRouter(<NAME>);",
+    "export const <NAME> = [{ path: '<ROUTE>', component: <CLASS>, children: <NAME> }];",
 ]
+VUE = [
+    "<script setup>import <CLASS> from '<SCRIPT>';\nfunction <METHOD>() { <FUNCTION>(); }</script>",
+    "<template><<CLASS> @click='<METHOD>' />{{ <FUNCTION>() }}</template>",
+]
+HTML = ["<app-<FUNCTION> (click)='<METHOD>()' />"]
+NUXT = ["export default { srcDir: '<FOLDER>', imports: { dirs: ['<FOLDER>'] } };"]
 JAVASCRIPT = ["const { <NAME> } = require('<SCRIPT>');", "exports.<FUNCTION> = () => <NAME>();"]
 MARKDOWN = ["# <NAME>", "See `<MODULE>.<NAME>` and [this](<NAME>.py)."]
 PYPROJECT = [
@@ -136,6 +147,7 @@ KINDS = {
 DEFINITION = re.compile(r"(?:def|class|export (?:function|class|const)) (\w+)|(\w+) =")
 
 _TEMPLATES = {
+    ".vue": VUE, ".html": HTML, "nuxt.config.ts": NUXT,
     ".gitignore": IGNORE, "pyvenv.cfg": ["home = /"],
     ".py": PYTHON, ".pyi": PYTHON, ".ts": TYPESCRIPT, ".js": JAVASCRIPT, ".md": MARKDOWN,
     ".toml": PYPROJECT, "tsconfig.json": TSCONFIG, "package.json": PACKAGE,
@@ -143,6 +155,7 @@ _TEMPLATES = {
 
 FOLDERS = ["pkg", "pkg/sub", "a", "src", "src/pkg", "web", "web/lib", "lib"]
 PATHS = [
+    *("web/nuxt.config.ts", "web/pages/a.vue", "web/components/A.vue", "web/a.html"),
     *("a.py", "b.py", "pkg/a.py", "pkg/b.py", "pkg/__init__.py", "pkg/sub/a.py", "pkg.py"),
     *("pkg/sub/__init__.py", "a/__init__.py", "src/pkg/a.py", "src/b.py", "json.py", "pkg/a.pyi"),
     *("pkg/models.py", "conftest.py", "pkg/test_a.py", "__init__.py", "pyproject.toml"),
@@ -196,6 +209,12 @@ STARTS = {
     "libraries": {
         "web/a.ts": ["import { f as item } from 'lodash';\nitem();"],
         "web/b.ts": ["import router from 'lodash.f';\nrouter();"],
+    },
+    "pages": {
+        "web/nuxt.config.ts": ["export default { imports: { dirs: ['lib'] } };"],
+        "web/pages/a.vue": ["<template><A /><B /></template>"],
+        "web/components/A.vue": ["<template>{{ f() }} {{ g() }}</template>"],
+        "web/lib/a.ts": ["export function f() { fetch('/x/y'); }"],
     },
     "scripts": {
         "web/tsconfig.json": ['{"compilerOptions": {"paths": {"@/*": ["./*"]}}}'],

@@ -26,6 +26,9 @@ class Files:
     def declarations(self, path):
         return self._declared.get(path, {})
 
+    def named(self, name):
+        return sorted(path for path in self.facts if path.rpartition("/")[2] == name)
+
     def is_folder(self, path):
         return path in self._folders
 
