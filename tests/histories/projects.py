@@ -78,6 +78,8 @@ PYTHON = [
     "from ninja import Router\nrouter = Router()\nrouter.add_router('<ROUTE>', '<MODULE>.router')",
     "from litestar import Litestar, get\n"
     "item = Litestar([<FUNCTION>])\n@get('<ROUTE>')\ndef f(): ...",
+    "class Test<CLASS>(<CLASS>):\n    __test__ = False\n    def test_it(self): ...",
+    "from <FROM> import test_it",
     "def test_it(item):\n    item.<METHOD>()",
 ]
 TYPESCRIPT = [
@@ -128,6 +130,7 @@ NUXT = ["export default { srcDir: '<FOLDER>', imports: { dirs: ['<FOLDER>'] } };
 JAVASCRIPT = ["const { <NAME> } = require('<SCRIPT>');", "exports.<FUNCTION> = () => <NAME>();"]
 MARKDOWN = ["# <NAME>", "See `<MODULE>.<NAME>` and [this](<NAME>.py)."]
 PYPROJECT = [
+    "[tool.pytest.ini_options]\npython_files = '<NAME>.py'\npython_functions = '<FUNCTION>'",
     "[project]\nname = 'p'\n[project.scripts]\nrun = '<MODULE>:<FUNCTION>'",
     "[tool.setuptools.packages.find]\nwhere = ['<FOLDER>']",
 ]

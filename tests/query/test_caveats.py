@@ -37,6 +37,7 @@ FILES = {
     "long.py": "def long():\n" + "".join(f"    x{n} = 1\n" for n in range(2, 300)) + "long()\n",
     "tests/test_far.py": "def write(): ...\n",
     "fast.pyx": "from far import write\n",
+    "web.test.ts": 'it("asks", () => fetch("/v3/health"))\n',
     "run.sh": "echo quiet\n",
     "web.ts": """
         export function load(id) { return fetch(`/v2/orders/${id}`) }
@@ -55,8 +56,13 @@ def places(answer):
 
 
 def test_an_answer_with_nothing_unknown_has_no_caveat(app):
-    for target in ("quiet", "GET /health"):
-        assert app.project.callers(target).caveats == app.project.impact(target).caveats == ()
+    assert app.project.callers("quiet").caveats == app.project.impact("quiet").caveats == ()
+
+
+def test_a_test_whose_request_could_match_is_selected(app):
+    assert [(it.via, it.certain) for it in app.project.impact("health").tests] == [
+        ("unlinked", False)
+    ]
 
 
 def test_unresolved_calls_have_places_and_stay_in_their_language(app, ask):

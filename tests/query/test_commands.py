@@ -36,7 +36,7 @@ def test_callers(zoo, ask):
         "  zoo/animals.py:19  Animal.greet  [through the base Animal.speak]",
         "  zoo/keeper.py:9  call  [through the base Animal.speak]",
         "    zoo/keeper.py:17  tour",
-        "1 unresolved caller of some `speak`; --possible lists them",
+        "1 unresolved caller of some `speak`, at zoo/keeper.py:13; --possible lists them",
     ]
 
 

@@ -16,6 +16,7 @@ MODELS = {
         class Dish(Base):
             __tablename__ = "dish"
             note: Mapped[str | None] = mapped_column()
+            hint: Mapped[str | None] = mapped_column()
 
         class Cook(Base):
             __tablename__ = "cook"
@@ -55,6 +56,9 @@ MODELS = {
         def menu_of(cook: Cook):
             return cook.dishes
 
+        def read():
+            return load(Dish, Item)
+
         def noted():
             return Dish(note="x")
 
@@ -78,6 +82,43 @@ def test_a_field_reaches_what_reads_writes_or_serialises_it(sandbox):
     assert "api.sample" in [it.name for it in unfollowed.places]
     assert endpoints("Dish.note") == {"PUT /notes"}
     assert "menu_of" in [it.name for it in ask("Dish.note").symbols]
+    assert endpoints("Dish.hint") == {"GET /menu", "POST /items"}
+    assert "GET /cooks" not in endpoints("Dish")
+    assert {"Cook", "menu_of"} < {it.name for it in (*ask("Dish").entities, *ask("Dish").symbols)}
+
+
+def test_a_field_reaches_the_views_of_the_serializers_that_list_it(sandbox):
+    code = """
+        from django.db import models
+        from django.urls import path
+        from rest_framework import generics, serializers
+
+        class Book(models.Model):
+            title = models.TextField()
+            note = models.TextField(null=True)
+
+        class Short(serializers.ModelSerializer):
+            class Meta:
+                model = Book
+                fields = ["title"]
+
+        class Long(serializers.ModelSerializer):
+            class Meta:
+                model = Book
+                fields = "__all__"
+
+        class ShortView(generics.ListAPIView):
+            queryset = Book.objects.all()
+            serializer_class = Short
+
+        class LongView(generics.ListAPIView):
+            serializer_class = Long
+
+        urlpatterns = [path("short/", ShortView.as_view()), path("long/", LongView.as_view())]
+        """
+    ask = sandbox.write({"urls.py": code, "settings.py": 'ROOT_URLCONF = "urls"\n'}).project.impact
+    assert {it.name for it in ask("Book.note").endpoints} == {"GET /long/"}
+    assert {it.name for it in ask("Book.title").endpoints} == {"GET /long/", "GET /short/"}
 
 
 def test_the_certain_comes_before_the_merely_reachable(sandbox):

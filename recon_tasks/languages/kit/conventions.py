@@ -50,6 +50,10 @@ class Conventions:
         """Whether whoever builds the model must give this field, which is written as `text`."""
         return True
 
+    def lists_its_fields(self, text: str) -> bool:
+        """Whether the schema that is written as `text` takes only the fields that it names."""
+        return False
+
     # Tests. `link` tags those that a file defines.
 
     set_up: ClassVar[tuple[str, ...]] = ()

@@ -48,6 +48,9 @@ class PythonConventions(Conventions):
             return not re.search(r"(null|blank|auto_now\w*)\s*=\s*True|ManyToMany", value)
         return bool(re.search(r"nullable\s*=\s*False", value))
 
+    def lists_its_fields(self, text: str) -> bool:
+        return bool(re.search(r"\bfields\s*=\s*[\[(][^*\])]*[\])]\s*(#|$)", text, re.MULTILINE))
+
     def tokens(self, path: str, text: str) -> list[Token] | None:
         from recon_tasks.languages.python.tokens import tokens
 

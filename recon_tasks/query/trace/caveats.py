@@ -5,6 +5,7 @@ A *caveat* comes only with evidence that bears on that one answer.
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from recon_tasks.knowledge.conventions import conventions_of
@@ -19,6 +20,7 @@ Kind = Literal[
 Unread = Callable[[], Mapping[str, str]]
 """Gives the language of each file that recon does not read."""
 
+_ANY_PART = "{...}"
 _PARAMETER = r"[{<(*:]"
 
 
@@ -71,17 +73,26 @@ def requests_for(graph: Graph, nodes: Iterable[Node]) -> list[Unresolved]:
             by_word.setdefault(word, []).append((route.get("method", "ANY"), segments))
     found = []
     for request in graph.unlinked_requests() if routes else ():
-        method, _, url = request.name.partition(" ")
-        asked = re.split(r"(?<!\{)[?#]", url)[0].strip("/").split("/")
+        method, asked = _parts(request.name)
+        is_open = request.name.endswith(_ANY_PART)
         # A request of which nothing is known could match anything, and so says nothing here.
         if any(
-            (its == "ANY" or method in (its, "ANY", UNKNOWN)) and _could_match(asked, segments)
+            (its == "ANY" or method in (its, "ANY", UNKNOWN))
+            and (_could_match(asked, segments) or (is_open and _could_go_on(asked, segments)))
             for word in asked
             if word and UNKNOWN not in word
             for its, segments in by_word.get(word, ())
         ):
             found.append(request)
     return found
+
+
+@lru_cache(1 << 14)
+def _parts(request: str) -> tuple[str, Sequence[str]]:
+    """Its method and segments, after the last part that may be any number of them."""
+    method, _, url = request.partition(" ")
+    known = re.split(r"(?<!\{)[?#]", url)[0].removesuffix(_ANY_PART).rpartition(_ANY_PART)[2]
+    return method, known.strip("/").split("/")
 
 
 def _could_match(asked: Sequence[str], route: Sequence[str]) -> bool:
@@ -91,6 +102,10 @@ def _could_match(asked: Sequence[str], route: Sequence[str]) -> bool:
     return any(text == part for text, part in pairs) and all(
         text == part or UNKNOWN in text or re.search(_PARAMETER, part) for text, part in pairs
     )
+
+
+def _could_go_on(asked: Sequence[str], route: Sequence[str]) -> bool:
+    return any(_could_match(asked, route[:end]) for end in range(len(asked), len(route)))
 
 
 def unread_users(root: str, unread: Unread, nodes: Iterable[Node]) -> tuple[Caveat, ...]:

@@ -7,14 +7,17 @@ used, so it makes holders of its users, and no carrier of its class.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, partial
 
 from recon_tasks.knowledge.conventions import conventions_of
 from recon_tasks.model import Edge, Entity, Node
 from recon_tasks.query.source import source_lines
+from recon_tasks.query.trace.hops import Hop
 from recon_tasks.query.trace.steps import Step
 from recon_tasks.store.graph.view import Graph
+
+_RELATING = ("uses", "relates_to")
 
 
 class Fields:
@@ -49,9 +52,9 @@ class Fields:
             yield carrier, False
             for endpoint in self._endpoints():
                 details = endpoint.details or {}
-                if carrier.node.id in details.get("request_models", ()):
+                if self._is_among(carrier.node, details.get("request_models", ())):
                     yield carrier.to(endpoint, "takes"), True
-                elif carrier.node.id in details.get("response_models", ()):
+                elif self._is_among(carrier.node, details.get("response_models", ())):
                     yield carrier.to(endpoint, "returns"), True
             for user, edge in self._users(carrier.node):
                 step = carrier.to(user, edge.kind, edge.lines)
@@ -64,6 +67,47 @@ class Fields:
                     yield step, True
                 else:
                     yield from self._held(step._replace(certain=False), named)
+                    for schema in self._mirrors(step, field.name) if is_own else ():
+                        if schema.id not in seen:
+                            seen.add(schema.id)
+                            carriers.append((step.to(schema, "mirrors"), False))
+
+    def _is_among(self, carrier: Node, models: Sequence[str]) -> bool:
+        """Where an endpoint has a table and a schema for it, the schema decides."""
+        if carrier.id not in models:
+            return False
+        nodes = filter(None, map(self._graph.node, models))
+        return not self._is_table(carrier) or all(map(self._is_table, nodes))
+
+    def _mirrors(self, step: Step, name: str) -> Iterator[Node]:
+        """The schemas with a field of a column's name that code pairs with the column's table."""
+        graph, table = self._graph, step.previous and step.previous.node
+        if not (table and self._is_table(table)) or "test" in step.node.tags:
+            return
+        edges = graph.edges_from(step.node.id)
+        beside = (it.target for it in edges if set(it.lines).intersection(step.lines))
+        for schema in filter(None, map(graph.node, (step.node.parent or "", *beside))):
+            entity = _entity(schema)
+            if (
+                entity
+                and not self._is_table(schema)
+                and any(it["name"] == name for it in entity["fields"])
+            ):
+                yield schema
+
+    def across_relations(self, node: Node, hops: Iterable[Hop]) -> Iterator[Hop]:
+        """A table that relates to `node` is only listed. The change goes on where that is used."""
+        is_table = self._is_table(node)
+        for hop in hops:
+            other = self._graph.node(hop.id) if is_table and hop.via in _RELATING else None
+            if not other or not self._is_table(other):
+                yield hop
+                continue
+            yield hop._replace(via="relates_to")
+            for relation in (other.details or {})["entity"]["relations"]:
+                if relation["target"] == node.id:
+                    edges = self._graph.edges_to(f"{other.id}.{relation['field']}", "uses")
+                    yield from (Hop(it.source, "relation", it.lines) for it in edges)
 
     def _users(self, carrier: Node) -> Iterator[tuple[Node, Edge]]:
         """An edge in the body of a class starts at the class, yet belongs to one attribute."""
@@ -86,20 +130,22 @@ class Fields:
         user = step.node
         if edge.kind == "inherits":
             return user
-        if entity := _entity(user):
-            return None if self._is_stored(user, entity) else user
+        if _entity(user):
+            return None if self._is_table(user) else user
         if user.kind != "variable":
             return None
         owner = self._outermost(user)
-        if not (entity := _entity(owner)) or self._is_stored(owner, entity):
+        if not _entity(owner) or self._is_table(owner):
             return None
         if user.parent == owner.id:
             return owner
         # An inner class names the model of a serializer or form, which may take only some fields.
-        names = [it["name"] for it in entity["fields"]]
         text = self._text(owner)
-        lists_some = names and not re.search(r"__all__|exclude", text)
-        return None if lists_some and not named.search(text) else owner
+        return (
+            None
+            if conventions_of(owner.id).lists_its_fields(text) and not named.search(text)
+            else owner
+        )
 
     def _held(self, step: Step, named: re.Pattern[str]) -> Iterator[tuple[Step, bool]]:
         node = step.node
@@ -118,7 +164,8 @@ class Fields:
         elif self._is_view_of(owner, step):
             yield step._replace(node=owner), True
         else:
-            self.holders.setdefault(node.id, step)
+            if node.kind != "variable":
+                self.holders.setdefault(node.id, step)
             yield step, False
             for edge in self._graph.edges_to(node.id, "handled_by"):
                 endpoint = self._graph.node(edge.source)
@@ -130,10 +177,11 @@ class Fields:
         schema = step.previous and step.previous.node
         entity = _entity(schema)
         is_setting = step.node.kind == "variable" and owner.kind == "class"
-        return bool(is_setting and schema and entity and not self._is_stored(schema, entity))
+        return bool(is_setting and schema and entity and not self._is_table(schema))
 
-    def _is_stored(self, node: Node, entity: Entity) -> bool:
-        return bool(entity["table"]) or entity["framework"] in conventions_of(node.id).mappers
+    def _is_table(self, node: Node) -> bool:
+        entity, mappers = _entity(node), conventions_of(node.id).mappers
+        return entity is not None and (bool(entity["table"]) or entity["framework"] in mappers)
 
     def _outermost(self, node: Node) -> Node:
         """The outermost class around a variable, or else itself."""

@@ -12,6 +12,7 @@ from recon_tasks.knowledge.conventions import (
     conventions_of,
 )
 from recon_tasks.model import SEPARATOR, Edge, Node
+from recon_tasks.query.trace.caveats import requests_for
 from recon_tasks.query.trace.fields import Fields
 from recon_tasks.query.trace.hops import (
     CALLING,
@@ -79,7 +80,9 @@ def spread(
     def hops(step: Step) -> list[Hop]:
         if (id := step.node.id) not in known:
             own = _hops(graph, step, done, holders, possible)
+            own = fields.across_relations(step.node, own) if fields else own
             known[id] = [it for it in own if id not in narrowed or it.via != "member"]
+            known[id] += _unlinked(graph, step.node, possible)
             known[id] += joined.affected(step.node)
         return known[id]
 
@@ -91,6 +94,9 @@ def spread(
         while levels:
             for step in levels.pop(min(levels)):
                 if step.node.id in found or (certain and not step.certain):
+                    continue
+                if fields and step.via == "relates_to":
+                    ends.append(step)
                     continue
                 found[step.node.id] = step
                 for id, via, lines, *_ in hops(step) if step.distance != depth else ():
@@ -136,6 +142,13 @@ def _hops(
         yield Hop(node.parent, "member", ())
     elif node.parent and is_hook(graph, node, any_class=possible):
         yield Hop(node.parent, "hook", ())
+
+
+def _unlinked(graph: Graph, node: Node, possible: bool) -> Iterator[Hop]:
+    """A test whose request could be for an endpoint is worth running."""
+    for request in requests_for(graph, [node]) if node.kind == "endpoint" else ():
+        if possible or ((sender := graph.node(request.source)) and "test" in sender.tags):
+            yield Hop(request.source, "unlinked", request.lines)
 
 
 def holders_in(graph: Graph, path: str) -> Holders:
