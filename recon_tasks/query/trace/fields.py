@@ -73,11 +73,9 @@ class Fields:
                             carriers.append((step.to(schema, "mirrors"), False))
 
     def _is_among(self, carrier: Node, models: Sequence[str]) -> bool:
-        """Where an endpoint has a table and a schema for it, the schema decides."""
-        if carrier.id not in models:
-            return False
-        nodes = filter(None, map(self._graph.node, models))
-        return not self._is_table(carrier) or all(map(self._is_table, nodes))
+        """An ORM's object is never sent as it is: a serializer decides which fields go."""
+        entity, mappers = _entity(carrier), conventions_of(carrier.id).mappers
+        return carrier.id in models and not (entity and entity["framework"] in mappers)
 
     def _mirrors(self, step: Step, name: str) -> Iterator[Node]:
         """The schemas with a field of a column's name that code pairs with the column's table."""
@@ -115,6 +113,12 @@ class Fields:
             user = self._graph.node(edge.source)
             if not user or edge.kind not in ("inherits", "uses", "calls"):
                 continue
+            details = user.details or {}
+            if carrier.id in (
+                *details.get("request_models", ()),
+                *details.get("response_models", ()),
+            ):
+                continue  # an endpoint that takes or returns it
             is_body = user.kind == "class" and edge.kind != "inherits"
             members = self._graph.file(user.file or "").members.get(user.id, []) if is_body else []
             attributes = [
@@ -135,10 +139,10 @@ class Fields:
         if user.kind != "variable":
             return None
         owner = self._outermost(user)
-        if not _entity(owner) or self._is_table(owner):
+        if owner is user or self._is_table(owner):
             return None
         if user.parent == owner.id:
-            return owner
+            return owner if _entity(owner) else None
         # An inner class names the model of a serializer or form, which may take only some fields.
         text = self._text(owner)
         return (
@@ -175,9 +179,8 @@ class Fields:
     def _is_view_of(self, owner: Node, step: Step) -> bool:
         """Whether a class hands a schema to a library, as by `serializer_class`."""
         schema = step.previous and step.previous.node
-        entity = _entity(schema)
         is_setting = step.node.kind == "variable" and owner.kind == "class"
-        return bool(is_setting and schema and entity and not self._is_table(schema))
+        return bool(is_setting and schema and not self._is_table(schema))
 
     def _is_table(self, node: Node) -> bool:
         entity, mappers = _entity(node), conventions_of(node.id).mappers
