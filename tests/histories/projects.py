@@ -120,6 +120,8 @@ TYPESCRIPT = [
     "export class <CLASS> { <METHOD>() {} }",
     "import { provideRouter } from '@angular/router';\nprovideRouter(<NAME>);",
     "export const <NAME> = [{ path: '<ROUTE>', component: <CLASS>, children: <NAME> }];",
+    "import { useMutation } from '@tanstack/react-query';\n"
+    "useMutation({ mutationFn: <FUNCTION> }).mutate();",
 ]
 VUE = [
     "<script setup>import <CLASS> from '<SCRIPT>';\nfunction <METHOD>() { <FUNCTION>(); }</script>",

@@ -25,6 +25,7 @@ class Cues(NamedTuple):
     decorators: frozenset[str] = frozenset()  # names of those whose arguments are declared
     wrappers: frozenset[Imported] = frozenset()  # functions that stand for their first argument
     stores: frozenset[Imported] = frozenset()  # functions that are given an object of actions
+    actions: frozenset[str] = frozenset()  # keys of options whose functions are nodes
     loaders: frozenset[Imported] = frozenset()  # `f(() => import("x"))` is the default of "x"
 
 

@@ -240,6 +240,8 @@ def _object(walker: Walker, node: Node, scope: Scope) -> None:
     if (context := walker.outline.contexts.get(node.id)) is not None:
         _pass_on(walker, node, context)
     if owner is None:
+        if walker.outline.actions:
+            _define_actions(walker, node, scope)
         return walker.visit_children(node, scope)
     replaceable = 0
     for entry in node.named_children:
@@ -270,6 +272,17 @@ def _object(walker: Walker, node: Node, scope: Scope) -> None:
         member.is_replaceable = True
     if replaceable:
         owner.spreads = (None, *owner.spreads)
+
+
+def _define_actions(walker: Walker, literal: Node, scope: Scope) -> None:
+    """Make nodes of the functions among options that a library will call for other code."""
+    for entry in literal.named_children:
+        key, value = key_of(entry), field(entry, "value")
+        is_action = key is not None and walker.source.name(key) in walker.outline.actions
+        if key and is_action and (function := definitions.function_in(walker, value, scope)):
+            definition = walker.outline.define(walker.source.name(key), scope.owner)
+            at = Extent(key, entry, entry.start_byte)
+            definitions.define_function(walker, definition, function, at, scope)
 
 
 def _pass_on(walker: Walker, literal: Node, context: Lazy) -> None:

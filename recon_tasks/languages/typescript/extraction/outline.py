@@ -49,6 +49,7 @@ class Outline:
         self.source = source
         self.cues = cues
         self._wrapping = {it.specifier for it in cues.wrappers | cues.loaders | cues.stores}
+        self.actions = [key for key in cues.actions if key in source.letters]
         self.module = Definition("", None, scopes.LOCAL)
         self.module.kind, self.module.line = "module", 1
         self.module.end_line = source.end_line(source.root)

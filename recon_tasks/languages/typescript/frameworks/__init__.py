@@ -13,6 +13,7 @@ from recon_tasks.languages.typescript.frameworks import (
     express,
     fastify,
     hono,
+    mutations,
     nest,
     prisma_client,
     react,
@@ -65,6 +66,7 @@ CUES = united(
         nest.CUES,
         typeorm.CUES,
         stores.CUES,
+        mutations.CUES,
         clients.CUES,
         rewrites.CUES,
     )
@@ -72,6 +74,7 @@ CUES = united(
 EXTENSIONS: dict[str, Extension] = {
     "@angular/core": angular_values,
     "react": react,
+    **dict.fromkeys(mutations.PACKAGES, mutations),
     **dict.fromkeys(stores.PACKAGES, stores),
     **dict.fromkeys(vue_values.PACKAGES, vue_values),
 }
