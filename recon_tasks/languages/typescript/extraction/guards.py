@@ -20,6 +20,7 @@ _BLOCKS = ("statement_block", "program", "switch_case", "switch_default")
 _EQUALS = {"===": True, "==": True, "!==": False, "!=": False}
 _MAX_OPERANDS = 6  # how deep a condition is read
 _MAX_SEEN = 32  # how many earlier guards of a receiver are looked at
+_MAX_PATH = 100
 _MAX_APPLIED = 4
 
 
@@ -44,7 +45,7 @@ class Guards:
     """A guard counts only if nothing in its stretch assigns to the receiver."""
 
     def __init__(self, outline: Outline) -> None:
-        self._source = source = outline.source
+        self._source = outline.source
         self._by_subject: dict[str, list[Guard]] = {}
         assigned: dict[str, list[int]] = {}
         for target, _, _ in outline.assignments if outline.branches else ():
@@ -59,17 +60,17 @@ class Guards:
                 if not any(bisect_left(it, since) < bisect_left(it, end) for it in places):
                     self._by_subject.setdefault(path, []).append(Guard(start, end, test, scope))
         self._by_subject.pop("", None)
-        self._letters = source.letters
         for guards in self._by_subject.values():
             guards.sort(key=_start)
 
     def around(self, receiver: Node, scope: Scope) -> list[Guard]:
         """The guards that hold where a receiver stands, the outermost first."""
-        at, end = receiver.start_byte, receiver.end_byte
-        guards = self._by_subject.get(self._letters[at:end]) if end - at < 100 else None
+        path = self._source.start(receiver, _MAX_PATH + 1) if self._by_subject else ""
+        guards = self._by_subject.get(path)
         if guards is None:
             return []
-        last, first = bisect_right(guards, at, key=_start), self._letters[at:end].partition(".")[0]
+        at, first = receiver.start_byte, path.partition(".")[0]
+        last = bisect_right(guards, at, key=_start)
         return [
             guard
             for guard in guards[max(last - _MAX_SEEN, 0) : last]
@@ -79,8 +80,8 @@ class Guards:
         ][-_MAX_APPLIED:]
 
     def _path(self, node: Node) -> str:
-        text = self._source.start(node, 100)
-        return text if _PATH.fullmatch(text) else ""
+        text = self._source.start(node, _MAX_PATH + 1)
+        return text if len(text) <= _MAX_PATH and _PATH.fullmatch(text) else ""
 
     def _stretches(self, branch: Node) -> Iterator[tuple[Test, int, int]]:
         if branch.type == "switch_statement":

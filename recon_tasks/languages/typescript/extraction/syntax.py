@@ -48,6 +48,7 @@ _GAPS = [
         # A signature without a name is named `function`, which nothing else can be.
         (rb"\b(export default function)\s*[<(]", b"function       ________"),
         (rb"\w(<[^;=\n]{1,400}>)\?\.\(", b" "),
+        (rb"[}\]](\?):", b" "),  # an optional pattern in a function type
         (rb"\bkeyof (readonly) ", b" "),
         (rb"""\s(class|in|for|default)=["'{]""", b"_"),  # JSX attributes
         (rb"\bas (class|function|new|delete|catch|void|enum|null|import|in)\s*[,}]", b"_"),

@@ -56,7 +56,7 @@ def best_match(patterns: Iterable[str], text: str) -> tuple[str, str] | None:
 
 def expanded(glob: str) -> list[str]:
     """`a/*` and `b/*` for `{a,b}/*`. A pattern that has too many forms has none."""
-    done, waiting = [], [glob]
+    done, waiting = list[str](), [glob]
     for _ in range(_MAX_FORMS):
         if not waiting:
             return done
