@@ -119,8 +119,8 @@ def chain_lines(answer: Chain, audience: Audience, possible: bool) -> Iterator[s
 
 
 def _gap_lines(answer: Chain, gap: Gap, audience: Audience) -> Iterator[str]:
-    ahead = " -> ".join(map(label, (answer.source, *gap.from_source)))
-    behind = " -> ".join(map(label, (*gap.from_target[::-1], answer.target)))
+    ahead = " -> ".join([label(answer.source), *map(label, gap.from_source)])
+    behind = " -> ".join([*map(label, gap.from_target[::-1]), label(answer.target)])
     yield f"  from the start: {ahead}"
     if gap.stopped_at:
         fit = ", which may be the missing step" * gap.fits
