@@ -100,6 +100,11 @@ TYPESCRIPT = [
     "export class <CLASS> extends <CLASS> { <METHOD>() { this.<METHOD>(); } }",
     "fetch('<ROUTE><ROUTE>');",
     "fetch('<ROUTE>');",
+    "export function <FUNCTION>(path) { return fetch('<ROUTE>' + path); }",
+    "<FUNCTION>('<ROUTE>');",
+    "export class <CLASS> implements <CLASS> { <METHOD>(url) { return fetch(url); } }",
+    "export function <FUNCTION>(it: <CLASS>) { it.<METHOD>('<ROUTE>'); }",
+    "export const proxy = { '<ROUTE>': { target: 'http://localhost<ROUTE>' } };",
     "export function <FUNCTION>(it) { if (it instanceof <CLASS>) it.<METHOD>(); }",
     "import { defineStore } from 'pinia';\n"
     "export const <FUNCTION> = defineStore('s', { actions: { <METHOD>() {} } });",

@@ -75,6 +75,27 @@ def test_endpoints_and_entities(shop, ask):
     assert "fields: " in ask(shop, "show", "shop.models.Order")
 
 
+def test_endpoints_names_callers_and_the_requests_that_reach_none(sandbox, ask):
+    client = """
+        export const load = () => fetch("/tags");
+        export const old = () => fetch("/gone");
+        export const drop = () => fetch("/tags", { method: "DELETE" });
+        export const either = () => fetch("/tags", { method: pick() });
+        export const any = () => fetch(next());
+    """
+    server = 'const app = require("express")();\napp.get("/tags", list);\n'
+    text = ask(sandbox.write({"client.ts": client, "server.js": server}), "endpoints")
+    assert "    called by load (client.ts:1)" in text
+    assert "GET    /gone  client.ts:2  old: no route serves this path" in text
+    assert [(it.reason, len(it.candidates)) for it in sandbox.project.endpoints().unlinked] == [
+        ("no_route", 0),
+        ("other_method", 1),
+        ("unknown_method", 1),
+        ("unknown_address", 0),
+    ]
+    assert sandbox.project.endpoints("gone").unlinked_total == 1
+
+
 def test_endpoints_marks_a_path_that_may_lack_its_prefix(sandbox, ask):
     router = "import fastapi\nrouter = fastapi.APIRouter()\n@router.get('/a')\ndef a(): ...\n"
     assert "api.py:3  a  [unmounted]" in ask(sandbox.write({"api.py": router}), "endpoints")
