@@ -475,6 +475,12 @@ class Run:
             return text
         if name in ("toUpperCase", "toLowerCase"):
             return text.upper() if name == "toUpperCase" else text.lower()
+        if name in ("includes", "startsWith") and arguments and _is_whole(arguments[0]):
+            sought = self.text(arguments[0])
+            is_there = sought in text if name == "includes" else text.startswith(sought)
+            unknown = text if name == "includes" else text[: len(sought) + len(ANYTHING)]
+            is_open = any(hole in unknown for hole in (ANYTHING, CONFIGURED, OPEN_PATH))
+            return f.Constant(is_there) if is_there or not is_open else None
         if name == "concat":
             return text + "".join(map(self.text, arguments))
         if name in ("replace", "replaceAll") and len(arguments) == 2:

@@ -19,6 +19,7 @@ from recon_tasks.languages.python.frameworks.routes.views import (
     returned_models,
     view_at,
 )
+from recon_tasks.languages.python.frameworks.routes.wrappers import wrapped_applications
 
 _DECORATORS = (*VERBS, "api_route", "websocket")
 _ADDERS = ("add_api_route", "add_api_websocket_route")
@@ -30,7 +31,8 @@ def link(file: File, found: Findings) -> None:
         needs = dependencies(file, call.keyword("dependencies"))
         mounts = [Mount(None, it, needs) for it in texts(file, file.option(call, "prefix")) or [""]]
         routers.mount(call.receiver, call.argument(0, "router"), mounts)
-    for site, call, target in file.applications(_DECORATORS, _ADDERS):
+    applied = file.applications(_DECORATORS, _ADDERS)
+    for site, call, target in (*applied, *wrapped_applications(file, _DECORATORS)):
         if not (parents := routers.of(call.receiver)):
             continue
         actions = _actions(file, call, *view_at(file, site, target or call.argument(1, "endpoint")))
