@@ -277,6 +277,8 @@ class Formulas:
 
     def _changed(self, old: Formula, change: Change, use: Node) -> Formula:
         """What a variable holds at `use`, given one more assignment."""
+        if self._steps > _MAX_STEPS:
+            return None
         assignment = change.target.parent
         if assignment is None or assignment.end_byte > use.start_byte:
             return old
@@ -292,7 +294,8 @@ class Formulas:
             new = f.Table(((terms.SPREAD, old), (change.member, new)))
         elif operator is not None:
             new = new and f.Fallback(old, new, operator.type == "??=")
-        self._steps += self._steps // 2  # `old` stands twice in the result
+        if guard != _TRUE and (change.member or operator is not None):
+            self._steps *= 2  # `old` stands twice in the result
         if self._steps > _MAX_STEPS:
             return None
         return new if guard == _TRUE else f.Choice(guard, new, old)

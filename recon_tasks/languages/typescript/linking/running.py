@@ -217,6 +217,8 @@ class Run:
             is_set = first is not None and first.text == CONFIGURED
             if isinstance(second, Foreign | Reference | Object) or is_set:
                 return second
+            if isinstance(second, str) and second:  # so it is not missing
+                return replace(first, is_optional=False) if first else Hole(UNKNOWN)
             return first
         if isinstance(first, Object) and first.arguments is None:  # only its type is known
             second = self.value(formula.second, frame)

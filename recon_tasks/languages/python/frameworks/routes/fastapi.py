@@ -35,7 +35,10 @@ def link(file: File, found: Findings) -> None:
     for site, call, target in (*applied, *wrapped_applications(file, _DECORATORS)):
         if not (parents := routers.of(call.receiver)):
             continue
-        actions = _actions(file, call, *view_at(file, site, target or call.argument(1, "endpoint")))
+        view, wrappers = view_at(file, site, target or call.argument(1, "endpoint"))
+        if call.callee is None:  # the project's own decorator, which may guard it
+            wrappers = [call.snippet, *wrappers]
+        actions = _actions(file, call, view, wrappers)
         for router in parents:
             for path in texts(file, call.argument(0, "path")):
                 for action in actions:
