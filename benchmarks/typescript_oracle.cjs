@@ -87,6 +87,10 @@ function specifierOf(node) {
 const imports = [];
 const calls = [];
 for (const file of files) {
+  for (const { fileName } of file.referencedFiles) {
+    const target = program.getSourceFile(ts.resolveTripleslashReference(fileName, file.fileName));
+    if (files.has(target)) imports.push([relative(file.fileName), relative(target.fileName)]);
+  }
   (function visit(node) {
     const specifier = specifierOf(node);
     if (specifier && ts.isStringLiteralLike(specifier)) {
