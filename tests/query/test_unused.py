@@ -1,7 +1,7 @@
 from tests.forked import recon
 
 FILES = {
-    "app/__init__.py": "from .public import Client\n",
+    "app/__init__.py": "from .public import Client\nfrom . import work\n",
     "app/public.py": "class Client:\n    def send(self): ...\n    def _stale(self): ...\n",
     "app/main.py": """
         from fastapi import FastAPI

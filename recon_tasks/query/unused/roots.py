@@ -17,15 +17,24 @@ def entry_points(graph: Graph) -> Iterator[str]:
 
 
 def public_names(graph: Graph, modules: Iterable[Node]) -> Iterator[str]:
-    """What a package's front file defines or imports, with the public members of that."""
+    """What a package's front file defines or imports, with the public members of that.
+
+    Where a top folder serves endpoints it is an application, and a whole module is not offered.
+    """
+    applications = {_top(node.id) for node in graph.endpoints() if "test" not in node.tags}
     for module in modules:
         if not conventions_of(module.id).is_front(module.id.rpartition("/")[2]):
             continue
         offered = [module.id, *(it.target for it in graph.edges_from(module.id, "imports"))]
         while offered:
             yield (id := offered.pop())
-            members = graph.file(path_of(id)).members.get(id, ())
-            offered += (it.id for it in members if not it.name.startswith("_"))
+            if id != path_of(id) or _top(id) not in applications:
+                members = graph.file(path_of(id)).members.get(id, ())
+                offered += (it.id for it in members if not it.name.startswith("_"))
+
+
+def _top(id: str) -> str:
+    return id.partition("/")[0]
 
 
 def goes_with_parent(graph: Graph, node: Node) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from recon_tasks.model import Node, path_of
+from recon_tasks.query.find.requests import unlinked_requests
 from recon_tasks.query.places import Place, place
 from recon_tasks.query.unused import mentions, roots
 from recon_tasks.store.graph.view import Graph
@@ -147,4 +148,7 @@ def _loaded_by_name(graph: Graph, modules: list[Node]) -> Iterator[str]:
 def _unrequested(graph: Graph) -> list[Node]:
     endpoints = [node for node in graph.endpoints() if "test" not in node.tags]
     found = [node for node in endpoints if not graph.edges_to(node.id, "requests")]
-    return found if len(found) < len(endpoints) else []
+    if len(found) == len(endpoints):
+        return []
+    perhaps = {id for request in unlinked_requests(graph) for id in request.candidates}
+    return [node for node in found if node.id not in perhaps]
