@@ -111,7 +111,7 @@ def _sending(
 ) -> Iterator[_Sent]:
     callee = run.value(call.callee, frame)
     if callee is not None:
-        arguments = cache(lambda: run.values(call.arguments, frame))
+        arguments = cache(lambda: run.each(call.arguments, frame))
         yield from _calling(run, callee, arguments if is_read else None, frame.path, depth)
 
 

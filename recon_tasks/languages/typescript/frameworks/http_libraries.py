@@ -312,14 +312,14 @@ def _generated(
         base = later[0] if later else own if isinstance(own, str) else NOTHING
     elif function.key == "HttpClient#request":
         options, key = given[0], "path"
-        written = run.read(home and home.this, "baseUrl")
+        written = run.read(home.this if home else None, "baseUrl")
         base = ORIGIN.sub("", written, count=1) if isinstance(written, str) else NOTHING
     elif function.key == "BaseAPI#request":  # openapi-generator's typescript-fetch
         options, key = given[0], "path"
         base = _base_path(run, function, "runtime.ts")
     else:  # and its typescript-axios
         written = run.read(given[0], "url")
-        address = written.arguments[0] if isinstance(written, Foreign) else written
+        address = next(iter(written.arguments), None) if isinstance(written, Foreign) else written
         address = ORIGIN.sub("", _address(run, address), count=1)  # a stand-in, to parse the path
         method = method_in(run, run.read(given[0], "options"))
         return Sent(method, below(run, _base_path(run, function, "base.ts"), address))

@@ -148,7 +148,7 @@ class Run:
         self._depth -= 1
         return outcome
 
-    def values(self, many: Sequence[Formula], frame: Frame) -> tuple[Outcome, ...]:
+    def each(self, many: Sequence[Formula], frame: Frame) -> tuple[Outcome, ...]:
         return tuple([self.value(it, frame) for it in many])
 
     def _value(self, formula: Formula, frame: Frame) -> Outcome:
@@ -165,7 +165,7 @@ class Run:
                 base = self._base(Defined(Context(frame.path), key))
                 itself = self.value(this, frame)
                 assert isinstance(itself, Object)
-                return base and self._member(itself, base, name)
+                return self._member(itself, base, name) if base else None
             case f.Read(owner, key_formula):
                 key_value = self.value(key_formula, frame)
                 is_plain = isinstance(key_value, str) and UNKNOWN not in key_value
@@ -235,7 +235,7 @@ class Run:
                 if found is not None and not (isinstance(found, Hole) and found.is_optional):
                     return found != NOTHING
             case f.Same(left, right):
-                both = self.values((left, right), frame)
+                both = self.each((left, right), frame)
                 if all(isinstance(it, f.Constant) or _is_whole(it) for it in both):
                     return both[0] == both[1]
             case f.Choice(inner, yes, no):
@@ -401,7 +401,7 @@ class Run:
                 if arguments is not None or not owner.is_open:
                     frame = self.enter(constructor.slots, arguments, frame)
                 if type_ is not lineage[-1]:
-                    arguments = self.values(constructor.passed, frame)
+                    arguments = self.each(constructor.passed, frame)
         return frame
 
     def _base(self, type_: Defined) -> Defined | None:
@@ -431,7 +431,7 @@ class Run:
         callee = self.value(call.callee, frame)
         if callee is None:
             return None
-        arguments = self.values(call.arguments, frame)
+        arguments = self.each(call.arguments, frame)
         if call.is_new and isinstance(callee, Reference) and isinstance(callee.value, Defined):
             return Object(Defined(Context(callee.value.at.path), callee.value.key), arguments)
         found = self.call(callee, arguments, frame.path)
