@@ -3,6 +3,7 @@
 from recon_tasks.languages.kit.framework import Findings
 from recon_tasks.languages.python import facts
 from recon_tasks.languages.python.frameworks.queues.queuing import queue, queue_argument
+from recon_tasks.languages.python.frameworks.reading.callables import inferred
 from recon_tasks.languages.python.frameworks.reading.file import File, Site
 from recon_tasks.languages.python.frameworks.reading.values import Made, Snippet
 from recon_tasks.languages.python.linking.values import External, Function, options
@@ -46,7 +47,8 @@ def link(file: File, found: Findings) -> None:
         for snippet in file.rounds(file.snippet(site.slot)):
             if not isinstance(made := file.head(snippet), Made):
                 continue
-            for taker in sorted(file.known_as(made.callee) & _TAKERS.keys())[:1]:
+            known = file.known_as(made.callee) | _inferred_names(file, made)
+            for taker in sorted(known & _TAKERS.keys())[:1]:
                 argument = made.argument(*_TAKERS[taker])
                 queue_argument(file, part, site, argument)
                 if made.method.startswith("enqueue") and (target := _named(file, argument)):
@@ -57,6 +59,16 @@ def link(file: File, found: Findings) -> None:
     for site in file.method_sites("start"):
         for target in _run_methods(file, site):
             queue(part, site, target)
+
+
+def _inferred_names(file: File, made: Made) -> set[str]:
+    """What a library's method is known as, where only inference has its object's class."""
+    found = set()
+    for it in inferred(file, made.snippet.at(made.call.function)) if made.method else ():
+        if type(it) is External and it.receiver:
+            owner = External(it.name.rpartition(".")[0])
+            found.add(f"{file.names.known_as(owner)}().{made.method}")
+    return found
 
 
 def _named(file: File, argument: Snippet | None) -> str | None:
