@@ -64,7 +64,7 @@ def link(file: File, found: Findings) -> None:
 def _inferred_names(file: File, made: Made) -> set[str]:
     """What a library's method is known as, where only inference has its object's class."""
     found = set()
-    for it in inferred(file, made.snippet.at(made.call.function)) if made.method else ():
+    for it in inferred(file, file.snippet(made.call.function)) if made.method else ():
         if type(it) is External and it.receiver:
             owner = External(it.name.rpartition(".")[0])
             found.add(f"{file.names.known_as(owner)}().{made.method}")
