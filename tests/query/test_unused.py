@@ -43,6 +43,7 @@ FILES = {
     "app/templates/job.html": "{{ job.in_template }}",
     "app/tasks.py": "def tidy(): ...\n",
     "app/other.py": "from . import tasks, main\n",
+    "bin/run.py": "def main(): ...\ndef stale(): ...\nif __name__ == '__main__':\n    main()\n",
     "migrations/first.py": "def upgrade(): ...\n",
     "tests/test_work.py": "from app import work\ndef test_it():\n    work.for_tests()\n",
     "ui/main.ts": "import { ask } from './lib/api';\nask();\n",
@@ -60,6 +61,7 @@ def test_what_nothing_reaches_is_listed_and_what_something_may_is_apart(sandbox)
         "app/work.py::Lost",
         "app/work.py::only_the_dead_call",
         "app/work.py::in_comment",
+        "bin/run.py::stale",
         "ui/lib/api.ts::old",
     ]
     assert [it.name for it in answer.only_tests] == ["for_tests"]
@@ -70,5 +72,5 @@ def test_what_nothing_reaches_is_listed_and_what_something_may_is_apart(sandbox)
 
 def test_the_text_says_what_it_leaves_out(sandbox):
     text = recon(sandbox.write(FILES), "unused", "--limit", "1").out
-    assert text.startswith("unused (8):\n  app/orphan.py:1  (module)\n  ... 7 more")
+    assert text.startswith("unused (9):\n  app/orphan.py:1  (module)\n  ... 8 more")
     assert "--possible lists them" in text

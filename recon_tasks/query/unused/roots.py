@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from recon_tasks.knowledge.conventions import conventions_of, copied_folder, is_constructor
 from recon_tasks.model import Node, path_of
+from recon_tasks.query.unused.mentions import words_by_node
 from recon_tasks.store.graph.view import Graph
 
 _PLAIN_DECORATORS = {"property", "static", "classmethod", "abstract"}
@@ -16,21 +17,23 @@ def entry_points(graph: Graph) -> Iterator[str]:
             yield from (path, entry.target)
 
 
-def public_names(graph: Graph, modules: Iterable[Node]) -> Iterator[str]:
+def public_names(graph: Graph, root: str, modules: Iterable[Node]) -> Iterator[str]:
     """What a package's front file defines or imports, with the public members of that.
 
-    Where a top folder serves endpoints it is an application, and a whole module is not offered.
+    Where a top folder serves endpoints it is an application, and offers only what it names.
     """
     applications = {_top(node.id) for node in graph.endpoints() if "test" not in node.tags}
     for module in modules:
         if not conventions_of(module.id).is_front(module.id.rpartition("/")[2]):
             continue
         offered = [module.id, *(it.target for it in graph.edges_from(module.id, "imports"))]
+        named = words_by_node(graph, root, module.id).get(module.id, set())
         while offered:
             yield (id := offered.pop())
-            if id != path_of(id) or _top(id) not in applications:
-                members = graph.file(path_of(id)).members.get(id, ())
-                offered += (it.id for it in members if not it.name.startswith("_"))
+            is_whole = id != path_of(id) or _top(id) not in applications
+            for member in graph.file(path_of(id)).members.get(id, ()):
+                if not member.name.startswith("_") and (is_whole or member.name in named):
+                    offered.append(member.id)
 
 
 def _top(id: str) -> str:

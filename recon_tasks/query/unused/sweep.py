@@ -35,7 +35,7 @@ def find_unused(graph: Graph, root: str, *, limit: int | None) -> Unused:
     modules = [node for node in product if node.kind == "module"]
     sweep = _Sweep(graph, root, nodes)
 
-    sure = sweep.mark([*roots.entry_points(graph), *roots.public_names(graph, modules)])
+    sure = sweep.mark([*roots.entry_points(graph), *roots.public_names(graph, root, modules)])
     sweep.follow_names(mentions.words_outside(graph, root))
     hooks = [it.id for it in product if it.kind != "method" and roots.is_hook(graph, it)]
     possible = sweep.mark([*hooks, *_loaded_by_name(graph, modules)])
@@ -124,8 +124,10 @@ def _stem(path: str) -> str:
 def _loaded_by_name(graph: Graph, modules: list[Node]) -> Iterator[str]:
     """All of each file that nothing imports, unless it lies among files that are imported.
 
-    Migrations, pages, plug-ins and scripts have folders of their own.
+    Migrations, pages, plug-ins and scripts have folders of their own. A command's or a task's file
+    is loaded for that alone.
     """
+    explained = {path_of(it.target) for _, it in graph.entry_points() if it.kind != "page"}
     is_imported = {
         module.id: any(
             path_of(edge.source) != module.id
@@ -141,7 +143,9 @@ def _loaded_by_name(graph: Graph, modules: list[Node]) -> Iterator[str]:
         folder = module.id.rpartition("/")[0]
         members = graph.file(module.id).members.get(module.id, ())
         is_library = lead[folder] > 0 and folder and any(it.kind in _LISTED for it in members)
-        if roots.is_not_ours(module) or not (is_imported[module.id] or is_library):
+        if roots.is_not_ours(module) or not (
+            is_imported[module.id] or is_library or module.id in explained
+        ):
             yield from (node.id for node in graph.nodes_in(module.id))
 
 
