@@ -34,7 +34,7 @@ if TYPE_CHECKING:
     from recon_tasks.query.trace.neighbours import Neighbours
     from recon_tasks.query.unused.sweep import Unused
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "AmbiguousTarget",
     "Architecture",
