@@ -33,7 +33,8 @@ REPEATABLE = [name for name in COMMANDS if name not in ("watch", "mcp", "init")]
 @pytest.fixture(scope="module")
 def shop(tmp_path_factory):
     sandbox = Sandbox(tmp_path_factory.mktemp("api")).copy_fixture("fastapi_shop")
-    sandbox.commit()
+    rule = '[[rules]]\nname = "no tests"\nfrom = ["shop/"]\nforbid = ["tests/"]\n'
+    sandbox.write({"recon.toml": rule}).commit()
     sandbox.write({"shop/refunds.py": "def refund(): ...\n"}).build()
     return sandbox
 

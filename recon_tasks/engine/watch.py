@@ -58,8 +58,8 @@ def _alarms(root: str, stop: Event) -> Generator[None, None, None]:
     """Yields whenever it is time to scan."""
     import watchfiles
 
-    # Events are lost until a folder is watched, and when the system's queue is full. So each
-    # start and each burst is followed by a second look.
+    # Events are lost until a folder is watched and when the system's queue is full, and polling
+    # misses a second edit within a second. So each start and each burst gets a second look.
     due: float | None = 0
     while not stop.is_set():
         try:
@@ -76,7 +76,7 @@ def _alarms(root: str, stop: Event) -> Generator[None, None, None]:
                 is_prompted = any(_may_matter(root, path) for _, path in changes)
                 if is_prompted or (due is not None and time.monotonic() >= due):
                     yield
-                    due = time.monotonic() + _SECOND_LOOK if is_prompted else None
+                    due = time.monotonic() + _SECOND_LOOK if is_prompted or due == 0 else None
         except (OSError, RuntimeError):
             # The system has run out of watches, or an event names a file that is not UTF-8.
             stop.wait(_SECOND_LOOK)

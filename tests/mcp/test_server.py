@@ -50,6 +50,8 @@ def test_answers_follow_edits_rebuilds_and_clean(sandbox):
         sandbox.replace("lib.py", "Say hello.", "Bid welcome.")
         sandbox.build(full=True)
         assert "lib.py:1  greet()" in await call("search", query="welcome")
+        assert await call("impact", since="HEAD", tests=True) == "no test is reached"
+        sandbox.replace("lib.py", "greet()", "greet(*names)")
         assert await call("impact", since="HEAD", tests=True) == "test_app.py::test_run"
 
         sandbox.project.clean()

@@ -94,6 +94,6 @@ def test_long_chains_and_doubling_types_end(sandbox):
         "classes.py": f"class C0:\n def root(self): ...\n{classes}",
         "types.py": f"t0 = v = int\n{doubled}def f() -> t45: ...\nf().a(), v[0].a()\n",
     }
-    problems, _, calls = graph_of(sandbox, files)
-    assert problems == []
-    assert sum(target == "classes.py::C0.root" for _, target in calls) == MAX_ANCESTORS - 1
+    assert graph_of(sandbox, files)[0] == []
+    edges = [it for it in sandbox.export()["edges"] if it["kind"] == "calls" and not it["tags"]]
+    assert sum(it["target"] == "classes.py::C0.root" for it in edges) == MAX_ANCESTORS - 1

@@ -90,7 +90,8 @@ def compose(pending: bytes, part: Builder, lookups: Lookups) -> None:
 
 def _routes(file: File, controller: Applied, symbols: dict[str, Symbol]) -> Iterator[_Declared]:
     evaluator, type_ = file.evaluator, controller.owner
-    given, version = controller.argument(evaluator, 0), ABSENT
+    given = controller.argument(evaluator, 0)
+    version: Value = ABSENT
     if isinstance(given, Shape | Defined):
         given, version = option(evaluator, given, "path"), option(evaluator, given, "version")
     router = Router(evaluator.declared.id_of(type_) or "", "nest", Role.ROUTER)
