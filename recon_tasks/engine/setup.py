@@ -1,9 +1,11 @@
 """Set a project up for `doit recon`. Internal."""
 
 import os
+from contextlib import suppress
 from typing import NamedTuple
 
 from recon_tasks.config import RECORD, Layout, settings_table
+from recon_tasks.errors import UsageError
 from recon_tasks.sources.patterns import Patterns
 from recon_tasks.workspace.guards import explained_failures
 
@@ -20,7 +22,9 @@ class InitReport(NamedTuple):
 
 def init(layout: Layout) -> InitReport:
     with explained_failures(layout):
-        offers_quiet = "line_numbers" not in settings_table(layout.root)[0]
+        offers_quiet = False
+        with suppress(UsageError):  # a build reports bad settings
+            offers_quiet = "line_numbers" not in settings_table(layout.root)[0]
         steps = {
             name: step(os.path.join(layout.root, name))
             for name, step in (("dodo.py", _dodo), (".gitignore", _ignore_line))

@@ -32,3 +32,9 @@ def test_the_setting_rewrites_the_slices_both_ways(sandbox):
 def test_the_setting_is_true_or_false(sandbox):
     sandbox.write({"recon.toml": 'line_numbers = "no"\n'})
     assert "true or false" in recon(sandbox, "build", code=2).err
+
+
+def test_init_offers_the_setting_and_works_beside_broken_settings(sandbox):
+    assert "line_numbers" in sandbox.project.init().messages[-1]
+    sandbox.write({"recon.toml": "[broken"}).delete("dodo.py")
+    assert sandbox.project.init().written == ("dodo.py",)
