@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from recon_tasks.config import Layout, find_root
 from recon_tasks.engine.engine import Engine
-from recon_tasks.sources.checkouts import has_other_worktrees
+from recon_tasks.sources.checkout import has_other_worktrees
 from recon_tasks.text import Audience, printable
 from recon_tasks.text.console import terminal_progress
 

@@ -14,7 +14,7 @@ from recon_tasks.errors import ReconError
 from recon_tasks.mcp.calls import Calls
 from recon_tasks.mcp.tools import MOST_TOKENS, Tools
 from recon_tasks.project import Project
-from recon_tasks.sources.checkouts import has_other_worktrees
+from recon_tasks.sources.checkout import has_other_worktrees
 from recon_tasks.text import printable, some
 
 MOST_CHARACTERS = MOST_TOKENS * 4

@@ -1,4 +1,4 @@
-"""Where a checkout differs from its commit by git's own settings. Internal.
+"""Where a checkout differs from its commit by git's own settings, and its siblings. Internal.
 
 Every build asks, and few checkouts have such a setting. So git runs only after a look at its files
 has shown that one may be set.
@@ -47,6 +47,26 @@ def absent(root: str) -> set[str]:
 
 def is_tracked(root: str, path: str) -> bool:
     return bool(ask(root, "ls-files", "-z", "--", path))
+
+
+def has_other_worktrees(root: str) -> bool:
+    """Whether `root` lies in one of several work trees of a repository. It starts no process."""
+    if (own := _git_folder(root)) is None:
+        return False
+    try:
+        return os.path.isfile(f"{own}/commondir") or bool(os.listdir(f"{own}/worktrees"))
+    except (OSError, ValueError):
+        return False
+
+
+def siblings(root: str) -> list[str]:
+    """The folder that `root` is, in each other work tree of its repository."""
+    if not has_other_worktrees(root) or (top := top_of(root)) is None:
+        return []
+    rows = ask(root, "worktree", "list", "--porcelain", "-z") or ()
+    tops = [row.removeprefix("worktree ") for row in rows if row.startswith("worktree ")]
+    folders = (os.path.realpath(os.path.join(it, os.path.relpath(root, top))) for it in tops)
+    return [folder for folder in folders if folder != root]
 
 
 def _git_folder(folder: str) -> str | None:

@@ -13,7 +13,6 @@ from recon_tasks.model import Problem
 from recon_tasks.paths import stamp
 from recon_tasks.slices.names import NOTICE
 from recon_tasks.sources import checkout
-from recon_tasks.sources.checkouts import siblings
 from recon_tasks.store.disk.connection import Access, DatabaseError, is_damage
 from recon_tasks.store.disk.folder import Folder
 from recon_tasks.store.graph import seal
@@ -80,7 +79,9 @@ class Workspace:
             else:
                 path = former
         if access == "write" and not os.path.exists(path) and layout == Layout.of(layout.root):
-            borrow_record(map(Layout.of, siblings(layout.root)), path, self.toolchain.digest)
+            borrow_record(
+                map(Layout.of, checkout.siblings(layout.root)), path, self.toolchain.digest
+            )
         self.record = record = Record(path, access)
         self.new_extractor = record.meta.get("toolchain") not in (None, self.toolchain.digest)
         self.new_settings = record.meta.get("settings") not in (None, repr(self.settings))
