@@ -4,7 +4,9 @@ Besides stored edges, a step may follow a call to where it really lands: from a 
 overrides (`dispatch`), or from a class to its constructor (`constructs`).
 """
 
-from collections.abc import Collection, Iterator
+from bisect import bisect_left
+from collections.abc import Callable, Collection, Iterable, Iterator
+from operator import attrgetter
 from typing import NamedTuple
 
 from recon_tasks.knowledge.conventions import (
@@ -38,7 +40,9 @@ def via_of(edge: Edge) -> str:
 def members(graph: Graph, node: Node) -> list[Node]:
     """All that is defined inside a node, however deep; for a library, all that is used of it."""
     if node.kind == "external":
-        return [it for it in graph.outside() if it.id.startswith((f"{node.id}.", f"{node.id}/"))]
+        outside = graph.outside()  # sorted, and the characters "./0" follow each other
+        start, end = (bisect_left(outside, node.id + it, key=attrgetter("id")) for it in ".0")
+        return outside[start:end]
     if not node.file:
         return []
     nodes = graph.nodes_in(node.file)
@@ -76,7 +80,13 @@ def dispatchers(graph: Graph, base: str, kinds: Collection[str]) -> Iterator[Hop
             yield Hop(edge.source, "dispatch", edge.lines, base)
 
 
-def hops_back(graph: Graph, node: Node, kinds: Collection[str]) -> Iterator[Hop]:
+Dispatchers = Callable[[Graph, str, tuple[str, ...]], Iterable[Hop]]
+"""Stands in for `dispatchers`, for a walk that wants those of each base method only once."""
+
+
+def hops_back(
+    graph: Graph, node: Node, kinds: Collection[str], dispatch: Dispatchers = dispatchers
+) -> Iterator[Hop]:
     for edge in graph.edges_to(node.id):
         if edge.kind in kinds:
             yield Hop(edge.source, via_of(edge), edge.lines)
@@ -86,7 +96,7 @@ def hops_back(graph: Graph, node: Node, kinds: Collection[str]) -> Iterator[Hop]
         return
     is_read = "uses" in kinds and conventions_of(node.id).runs_when_used(node)
     for base in overridden(graph, node.id, {node.id}):
-        yield from dispatchers(graph, base, ("calls", "uses") if is_read else ("calls",))
+        yield from dispatch(graph, base, ("calls", "uses") if is_read else ("calls",))
     if node.parent and is_constructor(node.id):
         for owner in heirs(graph, node.parent, node.name):
             for edge in graph.edges_to(owner, "calls"):

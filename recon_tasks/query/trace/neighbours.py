@@ -20,7 +20,9 @@ from recon_tasks.query.trace.caveats import (
 from recon_tasks.query.trace.hops import (
     CALLING,
     DEPENDING,
+    Dispatchers,
     Hop,
+    dispatchers,
     hops_back,
     hops_on,
     landings,
@@ -64,6 +66,43 @@ DEPENDENTS, DEPS = Walk(True, DEPENDING), Walk(False, DEPENDING)
 WALKS = {"callers": CALLERS, "callees": CALLEES, "dependents": DEPENDENTS, "deps": DEPS}
 
 
+class Around:
+    """The hops of one walk. The viewer's page holds those of every node, as a start."""
+
+    def __init__(
+        self,
+        graph: Graph,
+        way: Walk,
+        followed: Collection[str],
+        *,
+        joins: bool = True,
+        goes_on: bool = False,
+        dispatch: Dispatchers = dispatchers,
+    ) -> None:
+        self._graph, self._way, self._followed = graph, way, followed
+        self._joined = Joined(graph) if joins and "calls" in followed else None
+        self._goes_on, self._dispatch = goes_on, dispatch
+
+    def acts_through_members(self, start: Node) -> bool:
+        """A file or library acts through its definitions, and a class through its methods."""
+        whole = start.kind in ("module", "external") or (
+            start.kind == "class" and self._way != CALLERS
+        )
+        return whole and not _OF_THE_CLASS.issuperset(self._followed)
+
+    def hops(self, actor: Node, *, is_start: bool) -> Iterator[Hop]:
+        kinds, joined = self._followed, self._joined
+        if not self._way.backwards:
+            yield from hops_on(self._graph, actor, kinds)
+            yield from joined.on(actor, is_start=is_start, goes_on=self._goes_on) if joined else ()
+            return
+        may_run = self._way == CALLERS and "calls" in kinds and actor.file
+        if may_run and conventions_of(actor.id).runs_when_used(actor):
+            kinds = (*kinds, "uses")
+        yield from hops_back(self._graph, actor, kinds, self._dispatch)
+        yield from joined.back(actor) if joined else ()
+
+
 def neighbours(
     graph: Graph,
     target: Node,
@@ -88,35 +127,19 @@ def neighbours(
         and not (edge_kinds or set(node_kinds) - {"module", "external"})
     )
 
+    around = Around(graph, way, followed, joins=not by_file, goes_on=depth != 1)
+
     def actors(node: Node) -> list[Node]:
-        """A file or library acts through its definitions, and a class through its methods."""
-        whole = node.id in starts and (
-            node.kind in ("module", "external") or (node.kind == "class" and way != CALLERS)
-        )
-        if (whole and not _OF_THE_CLASS.issuperset(followed)) or by_file:
+        if by_file or (node.id in starts and around.acts_through_members(node)):
             return [node, *members(graph, node)]
         return [node]
-
-    joined = Joined(graph)
-
-    def steps(actor: Node, kinds: Collection[str], is_start: bool) -> Iterator[Hop]:
-        yield from (hops_back if way.backwards else hops_on)(graph, actor, kinds)
-        if "calls" not in kinds or by_file:
-            return
-        if way.backwards:
-            yield from joined.back(actor)
-        else:
-            yield from joined.on(actor, is_start=is_start, goes_on=depth != 1)
 
     def hops(node: Node) -> Iterator[Hop]:
         if way == CALLEES and node.kind == "class" and node.id != target.id:
             yield from landings(graph, node, overrides=False)
             return
         for actor in actors(node):
-            may_run = way == CALLERS and "calls" in followed and actor.file
-            runs = may_run and conventions_of(actor.id).runs_when_used(actor)
-            its = (*followed, "uses") if runs else followed
-            for hop in steps(actor, its, node.id in starts):
+            for hop in around.hops(actor, is_start=node.id in starts):
                 if not by_file:
                     yield hop
                 elif hop.via not in ("dispatch", "constructs") and (

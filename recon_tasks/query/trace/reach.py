@@ -16,6 +16,7 @@ from recon_tasks.query.trace.caveats import requests_for
 from recon_tasks.query.trace.fields import Fields
 from recon_tasks.query.trace.hops import (
     CALLING,
+    Dispatchers,
     Hop,
     dispatchers,
     lineage,
@@ -65,9 +66,7 @@ def spread(
     first: dict[str, Step] = {}
     for step in starts:
         first.setdefault(step.node.id, step)
-    done: set[str] = set()  # base methods and unresolved names whose callers are all found
-    holders = cache(partial(holders_in, graph))
-    joined = Joined(graph)
+    leads = Leads(graph, possible=possible, fields=fields)
     ends: list[Step] = []
     onward: list[Step] = []
     narrowed = {id for id, it in first.items() if fields and fields.is_field(it.node)}
@@ -79,11 +78,7 @@ def spread(
 
     def hops(step: Step) -> list[Hop]:
         if (id := step.node.id) not in known:
-            own = _hops(graph, step, done, holders, possible)
-            own = fields.across_relations(step.node, own) if fields else own
-            known[id] = [it for it in own if id not in narrowed or it.via != "member"]
-            known[id] += _unlinked(graph, step.node, possible)
-            known[id] += joined.affected(step.node)
+            known[id] = leads.of(step.node, is_start=not step.distance)
         return known[id]
 
     def walk(*, certain: bool) -> dict[str, Step]:
@@ -95,7 +90,7 @@ def spread(
             for step in levels.pop(min(levels)):
                 if step.node.id in found or (certain and not step.certain):
                     continue
-                if fields and step.via == "relates_to":
+                if leads.ends_at(step.via):
                     ends.append(step)
                     continue
                 found[step.node.id] = step
@@ -107,7 +102,7 @@ def spread(
     found = walk(certain=False) | walk(certain=True)
     if fields:
         fields.holders = {id: it for id, it in fields.holders.items() if id not in found}
-    for step in ends:
+    for step in sorted(ends, key=lambda it: it.distance):
         if step.node.id not in found or step.certain > found[step.node.id].certain:
             found[step.node.id] = step
     return dict(sorted(found.items(), key=lambda item: item[1].distance))
@@ -123,25 +118,61 @@ def with_members(graph: Graph, nodes: Iterable[Node]) -> list[str]:
     return [step.node.id for step in steps_at(graph, nodes)]
 
 
-def _hops(
-    graph: Graph, step: Step, done: set[str], holders: Callable[[str], Holders], possible: bool
-) -> Iterator[Hop]:
-    node = step.node
-    for edge in graph.edges_to(node.id):
-        if edge.kind not in FIRST_STEP_ONLY or not step.distance:
-            yield from held_by(edge, holders)
-            yield Hop(edge.source, via_of(edge), edge.lines)
-    if node.kind == "method":
-        for base in overridden(graph, node.id, done):
-            yield from dispatchers(graph, base, USES)
-        if possible and (name := f"{type(conventions_of(node.id))} {node.name}") not in done:
-            done.add(name)
-            calls = unresolved_callers(graph, node)
-            yield from (Hop(call.source, "possible", call.lines) for call in calls)
-    if node.parent and stands_for_parent(node):
-        yield Hop(node.parent, "member", ())
-    elif node.parent and is_hook(graph, node, any_class=possible):
-        yield Hop(node.parent, "hook", ())
+class Leads:
+    """All the hops of one walk. The viewer's page holds those of every node, and only walks them.
+
+    So a node's hops may not depend on the way by which the walk came to it.
+    """
+
+    def __init__(
+        self,
+        graph: Graph,
+        *,
+        possible: bool = False,
+        fields: Fields | None = None,
+        dispatch: Dispatchers | None = None,
+    ) -> None:
+        self._graph, self._possible, self._fields = graph, possible, fields
+        self._dispatch = dispatch or self._new_dispatchers
+        self._done: set[str] = set()  # base methods and unresolved names whose callers are found
+        self._holders = cache(partial(holders_in, graph))
+        self._joined = Joined(graph)
+
+    def of(self, node: Node, *, is_start: bool) -> list[Hop]:
+        hops: Iterable[Hop] = self._own(node, is_start)
+        if fields := self._fields:
+            hops = fields.across_relations(node, hops)
+            if is_start and fields.is_field(node):
+                hops = (it for it in hops if it.via != "member")
+        return [*hops, *_unlinked(self._graph, node, self._possible), *self._joined.affected(node)]
+
+    def ends_at(self, via: str) -> bool:
+        """Whether a node that such a step comes to is listed, but leads no further."""
+        return self._fields is not None and via == "relates_to"
+
+    def _own(self, node: Node, is_start: bool) -> Iterator[Hop]:
+        graph, possible, done = self._graph, self._possible, self._done
+        for edge in graph.edges_to(node.id):
+            if is_start or edge.kind not in FIRST_STEP_ONLY:
+                yield from held_by(edge, self._holders)
+                yield Hop(edge.source, via_of(edge), edge.lines)
+        if node.kind == "method":
+            for base in overridden(graph, node.id, set()):
+                yield from self._dispatch(graph, base, USES)
+            if possible and (name := f"{type(conventions_of(node.id))} {node.name}") not in done:
+                done.add(name)
+                calls = unresolved_callers(graph, node)
+                yield from (Hop(call.source, "possible", call.lines) for call in calls)
+        if node.parent and stands_for_parent(node):
+            yield Hop(node.parent, "member", ())
+        elif node.parent and is_hook(graph, node, any_class=possible):
+            yield Hop(node.parent, "hook", ())
+
+    def _new_dispatchers(self, graph: Graph, base: str, kinds: tuple[str, ...]) -> Iterable[Hop]:
+        if base in self._done:
+            return ()
+        self._done.add(base)
+        return dispatchers(graph, base, kinds)
 
 
 def _unlinked(graph: Graph, node: Node, possible: bool) -> Iterator[Hop]:

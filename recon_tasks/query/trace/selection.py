@@ -18,7 +18,7 @@ def tests_among(graph: Graph, steps: Iterable[Step]) -> dict[str, Step]:
 
     A method that several classes inherit is a test of each, and may be none of its own class.
     """
-    suite = _Suite(graph)
+    suite = Suite(graph)
     found: dict[str, Step] = {}
     for step in steps:
         for id, test in suite.tests_of(step.node):
@@ -45,7 +45,7 @@ def doctests(graph: Graph, nodes: Iterable[Node]) -> set[str]:
     return {conventions_of(path).runner_argument(path) for path in own & files}
 
 
-class _Suite:
+class Suite:
     """Languages tag the tests that a file defines. This adds those that it inherits or imports."""
 
     def __init__(self, graph: Graph) -> None:
