@@ -25,6 +25,7 @@ TUNING = {
 KEPT_BACK = {
     "rq": ("a9fae76e8", "aa666a8a"),  # rq/rq
     "mealie": ("ab3c9e8bf", "b5643a939"),  # mealie-recipes/mealie
+    "bookwyrm": ("8784a7989", "db40a61c9"),  # bookwyrm-social/bookwyrm
 }
 QUESTIONS, FIRST, MOST_FILES, LEAST_WORDS = 120, 5, 5, 3
 

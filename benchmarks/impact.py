@@ -1,111 +1,102 @@
-"""Compare `impact --tests` with the tests that really run each function of a project.
+"""Compare `impact --tests` with the tests that really use each function and field of a project.
 
-    python -m benchmarks.impact [--all] [--misses] [--project PATH --report FILE]
+    python benchmarks/impact.py PROJECT TRACE [--seed N] [--each] [--collect PYTHON]
 
-The oracle is coverage.py, with one context for each test, its fixtures included. Flask's tests run
-once, in a virtual environment of their own, and the result is kept beside the corpus. For another
-project, give what `coverage json --show-contexts` wrote after `pytest --cov --cov-context=test`.
+TRACE is what `impact_tracer.py` wrote while the project's tests ran. Only the public API is used,
+so the script measures any installed recon.
 """
 
 import argparse
-import ast
 import json
-import os
 import random
-import shutil
+import re
 import subprocess
 import tempfile
-import venv
-from collections.abc import Iterator
 from pathlib import Path
-from statistics import mean, median
+from statistics import mean
+from typing import NamedTuple
 
-from benchmarks import corpus
 from recon_tasks import Project
 
-SAMPLE, SEED = 30, 0
-PACKAGES = "pytest==8.4.2", "pytest-cov==7.0.0", "click==8.2.1", "werkzeug==3.1.3"
+FUNCTIONS, FIELDS = 20, 10
+
+_TEST = re.compile(r"(^|/)(tests?/|tests?\.py|test_|conftest)")
 
 
-def flask_report() -> Path:
-    kept = corpus.FOLDER / f"{corpus.flask().name}-coverage.json"
-    if not kept.exists():
-        with tempfile.TemporaryDirectory() as scratch:
-            root = shutil.copytree(corpus.flask(), Path(scratch, "flask"))
-            venv.create(Path(scratch, "venv"), with_pip=True)
-            python = Path(scratch, "venv", "Scripts" if os.name == "nt" else "bin", "python")
-            for arguments in (
-                ["pip", "install", "-q", "-e", ".[async,dotenv]", *PACKAGES],
-                ["pytest", "-q", "--cov=flask", "--cov-context=test", "--cov-report="],
-                ["coverage", "json", "--show-contexts", "-o", "report.json"],
-            ):
-                subprocess.run([python, "-m", *arguments], cwd=root, check=True)
-            shutil.copyfile(root / "report.json", kept)
-    return kept
+class Outcome(NamedTuple):
+    id: str
+    real: set[str]  # the tests that use it
+    chosen: set[str]
 
 
-def tests_by_line(kept: Path) -> dict[str, dict[str, list[str]]]:
-    """For each file and each line, the tests that ran it."""
-    files = json.loads(kept.read_text(encoding="utf-8"))["files"]
-    return {Path(path).as_posix(): report["contexts"] for path, report in files.items()}
-
-
-def functions(tree: ast.AST, prefix: str = "") -> Iterator[tuple[str, range]]:
-    """The name and the body's lines of each function or method that is not nested in another."""
-    for node in ast.iter_child_nodes(tree):
-        if isinstance(node, ast.ClassDef):
-            yield from functions(node, f"{prefix}{node.name}.")
-        elif isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
-            first = max(node.body[0].lineno, node.lineno + 1)
-            yield prefix + node.name, range(first, (node.end_lineno or 0) + 1)
-
-
-def oracle(project: Path, report: Path) -> dict[str, set[str]]:
-    """The tests that run each function, for all functions that any test runs."""
+def users(trace: dict[str, list[str]]) -> dict[str, set[str]]:
+    """The tests that use each function or field of the product."""
     found: dict[str, set[str]] = {}
-    for path, lines in tests_by_line(report).items():
-        if not path.startswith("tests/"):
-            for name, body in functions(ast.parse((project / path).read_bytes())):
-                contexts = {it for line in body for it in lines.get(str(line), ()) if it}
-                tests = {it.rpartition("|")[0].partition("[")[0] for it in contexts}
-                found.setdefault(f"{path}::{name}", set()).update(tests)
-    return {id: tests for id, tests in sorted(found.items()) if tests}
+    for test, used in trace.items():
+        for id in used:
+            if not _TEST.search(id.partition("::")[0]):
+                found.setdefault(id, set()).add(test)
+    return dict(sorted(found.items()))
+
+
+def is_function(root: Path, id: str) -> bool:
+    path, _, name = id.partition("::")
+    source = (root / path).read_text(encoding="utf-8")
+    owner, _, own = name.rpartition(".")
+    if owner and (body := re.search(rf"(?ms)^class {re.escape(owner)}\b.*?(?=^\w|\Z)", source)):
+        source = body[0]
+    return bool(re.search(rf"\bdef {re.escape(own)}\b", source))
+
+
+def sample(root: Path, ids: list[str], seed: int) -> dict[str, list[str]]:
+    functions = [id for id in ids if is_function(root, id)]
+    fields = [id for id in ids if "." in id.partition("::")[2] and id not in functions]
+    draw = random.Random(seed).sample
+    return {"functions": draw(functions, FUNCTIONS), "fields": draw(fields, FIELDS)}
+
+
+def summary(outcomes: list[Outcome]) -> str:
+    real = sum(len(it.real) for it in outcomes)
+    found = sum(len(it.real & it.chosen) for it in outcomes)
+    others = sum(len(it.chosen - it.real) for it in outcomes)
+    usual = mean(len(it.real & it.chosen) / len(it.real) for it in outcomes)
+    return (
+        f"{found:,} of {real:,} real pairs ({found / real:.1%}; {usual:.0%} for the mean change),"
+        f" and {others:,} others"
+    )
+
+
+def is_accepted(python: str, root: Path, tests: set[str]) -> bool:
+    """pytest refuses a list for any one argument, so the union stands for every list."""
+    with tempfile.TemporaryDirectory() as scratch:
+        (listed := Path(scratch, "tests")).write_text("\n".join(sorted(tests)), encoding="utf-8")
+        command = [python, "-m", "pytest", "--collect-only", "-q", f"@{listed}"]
+        return subprocess.run(command, cwd=root, stdout=subprocess.DEVNULL).returncode == 0
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--all", action="store_true", help=f"every function, not {SAMPLE}")
-    parser.add_argument("--misses", action="store_true", help="list each function with a miss")
-    parser.add_argument("--project", type=Path, help="a checkout, in place of Flask")
-    parser.add_argument("--report", type=Path, help="its coverage, as JSON with contexts")
+    parser.add_argument("project", type=Path, help="a checkout")
+    parser.add_argument("trace", type=Path)
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--each", action="store_true", help="give the figures of each change")
+    parser.add_argument("--collect", metavar="PYTHON", help="have its pytest collect the lists")
     args = parser.parse_args()
-    if bool(args.project) != bool(args.report):
-        parser.error("give --project and --report together")
-    source = args.project or corpus.flask()
-    truth = oracle(source, args.report or flask_report())
-    suite = set().union(*truth.values())
-    ids = list(truth) if args.all else sorted(random.Random(SEED).sample(list(truth), SAMPLE))
-    real = sum(len(truth[id]) for id in ids)
-    print(f"{len(ids)} of {len(truth)} functions, {len(suite)} tests, {real:,} real pairs")
-    with tempfile.TemporaryDirectory() as scratch:
-        root = args.project or corpus.copy_python(source, Path(scratch, "flask"))
-        Project(root).build()
-        project = Project(root, refresh=False)
-        for possible in (False, True):
-            # Nothing is known of the tests that the oracle did not see.
-            chosen = {id: suite & {*project.impact(id, possible=possible).pytest} for id in ids}
-            found = {id: len(chosen[id] & truth[id]) for id in ids}
-            sizes = [len(tests) for tests in chosen.values()]
-            print(
-                f"{'--possible' if possible else 'default':<10}"
-                f" finds {sum(found.values()):,} ({sum(found.values()) / real:.0%}),"
-                f" {mean(found[id] / len(truth[id]) for id in ids):.0%} for the mean function,"
-                f" all for {sum(found[id] == len(truth[id]) for id in ids)} functions;"
-                f" selects {sum(sizes):,}, a median of {median(sizes):.0f}"
-            )
-            for id in ids if args.misses else ():
-                if missed := truth[id] - chosen[id]:
-                    print(f"  {id}: {len(missed)} of {len(truth[id])} missed, as {min(missed)}")
+    truth = users(json.loads(args.trace.read_text(encoding="utf-8")))
+    Project(args.project).build(jobs=1)
+    project = Project(args.project, refresh=False)
+    every: list[Outcome] = []
+    for title, ids in sample(args.project, list(truth), args.seed).items():
+        outcomes = [Outcome(id, truth[id], set(project.impact(id).pytest)) for id in ids]
+        for outcome in outcomes if args.each else ():
+            print(f"  {outcome.id}: {summary([outcome])}")
+        print(f"{len(ids)} {title}: {summary(outcomes)}")
+        every += outcomes
+    print(f"all: {summary(every)}")
+    if args.collect:
+        tests = {test for it in every for test in it.chosen}
+        verdict = "accepts" if is_accepted(args.collect, args.project, tests) else "refuses"
+        print(f"pytest {verdict} the {len(tests):,} arguments")
 
 
 if __name__ == "__main__":
