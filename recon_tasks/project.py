@@ -6,7 +6,7 @@ It holds no logic: each question is a request of `commands/`.
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from recon_tasks.commands import Names
@@ -100,10 +100,16 @@ class Project:
 
         return clean(self._engine.layout, dry_run=dry_run, progress=self._engine.progress)
 
-    def init(self) -> InitReport:
-        """Write a `dodo.py`, and have git ignore `.doit.db`. Nothing is overwritten."""
+    def init(self, *, agents: str | Iterable[str] = (), write: bool = False) -> InitReport:
+        """Write a `dodo.py`, and have git ignore `.doit.db`. Nothing is overwritten.
+
+        With `agents`, give those coding agents' settings instead, and with `write` add them.
+        """
+        from recon_tasks.engine.agents import init_agents
         from recon_tasks.engine.setup import init
 
+        if (names := [agents] if isinstance(agents, str) else list(agents)) or write:
+            return init_agents(self._engine.layout, names, write=write)
         return init(self._engine.layout)
 
     def status(self) -> Status:

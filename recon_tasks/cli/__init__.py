@@ -22,7 +22,7 @@ from recon_tasks.query.errors import TargetError
 COMMANDS = {
     "build": ("building", "bring the graph and .ste/state/ up to date"),
     "clean": ("building", "remove everything that recon generated"),
-    "init": ("building", "set the project up for `doit recon`"),
+    "init": ("building", "set the project up for `doit recon`, or for a coding agent"),
     "watch": ("serving", "build again whenever a source changes"),
     "status": ("checking", "say whether the graph is current, and what changed"),
     "explain": ("checking", "say what the last build redid, and why"),

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from recon_tasks.cli.shared import Run, add_json, engine_of, print_answer, project_of
+from recon_tasks.cli.shared import Run, add_json, add_list, engine_of, print_answer, project_of
 from recon_tasks.text import console
 
 
@@ -56,14 +56,20 @@ def init(parser: ArgumentParser) -> Run:
     """Write a one-line dodo.py, and add .doit.db to .gitignore. Nothing is overwritten.
 
     Only `doit recon` needs this: `recon build` and the questions work without it.
+    With --agent it sets up a coding agent instead: it prints the MCP settings, and a few
+    lines that tell the agent when to use recon.
 
     examples:
       recon init && doit recon
+      recon init --agent claude                  print them, and change nothing
+      recon init --agent codex,cursor --write    add them to the project's files
     """
+    add_list(parser, "--agent", "claude, codex, cursor, gemini or vscode; may be repeated")
+    parser.add_argument("--write", action="store_true", help="add the agents' settings to files")
     add_json(parser)
 
     def run(args: Namespace) -> int:
-        report = project_of(args).init()
+        report = project_of(args).init(agents=args.agent, write=args.write)
         print_answer(args, report, report.messages)
         return 0
 

@@ -1,6 +1,7 @@
 """`recon mcp` as a process, driven by the SDK's own client."""
 
 import asyncio
+import json
 import sys
 import threading
 
@@ -35,6 +36,20 @@ def converse(server, script, **options):
 def process_for(sandbox):
     arguments = ["-m", "recon_tasks", "mcp", "--root", str(sandbox.root)]
     return StdioServerParameters(command=sys.executable, args=arguments)
+
+
+def test_the_settings_that_init_writes_start_the_server(sandbox):
+    sandbox.write(FILES).project.init(agents="claude", write=True)
+    server = json.loads((sandbox.root / ".mcp.json").read_bytes())["mcpServers"]["recon"]
+    arguments = ["-m", "recon_tasks", *server["args"]]
+
+    async def script(client, call):
+        assert "app.py:4  run" in await call("neighbours", target="greet")
+        assert "test_run" in await call("impact", targets=["greet"], tests=True)
+
+    converse(
+        StdioServerParameters(command=sys.executable, args=arguments, cwd=sandbox.root), script
+    )
 
 
 def test_answers_follow_edits_rebuilds_and_clean(sandbox):
