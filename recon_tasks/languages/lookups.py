@@ -112,6 +112,7 @@ class Lookups:
         self._files: dict[str, _File] = {}
         self._exists: dict[str, tuple[bool, int]] = {}
         self._folders: set[str] = set()
+        self._declaring: dict[str, dict[str, list[str]]] = {}  # by folder and key
         self._known: dict[Hashable, _Result] = {}
         self._open: dict[Hashable, _Result] = {}
         self._current = self._top = _Result(0)
@@ -168,6 +169,21 @@ class Lookups:
         marks.append(file.mark)
         marks.append(found[1])
         return found[0]
+
+    def declared_in(self, folder: str, key: str) -> Sequence[tuple[str, Any]]:
+        """Each path directly in a folder that declares `key`, sorted, with what it declares.
+
+        It is one lookup however many files there are, and only those that have the key change it.
+        """
+        self._current.marks.append(mark("declared in", folder, key))
+        declarations = self._answers.declarations
+        declaring = self._declaring.get(folder)
+        if declaring is None:
+            declaring = self._declaring[folder] = {}
+            for path in self._answers.files_in(folder):
+                for declared in declarations(path):
+                    declaring.setdefault(declared, []).append(path)
+        return [(path, declarations(path)[key]) for path in declaring.get(key, ())]
 
     def notes(self, topic: str) -> Sequence[tuple[str, Any]]:
         """Each note on `topic`, with the path that left it, sorted by path. For `compose` only."""

@@ -1,6 +1,6 @@
 """The `merge` task: fold artifacts into the store, and owe the linking that follows. Internal."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 from recon_tasks.languages.lookups import mark, marks_above
 from recon_tasks.store.disk.folder import Folder
@@ -65,11 +65,16 @@ def fold(
     changed = _Changed(store, [*gone, *new]) if store.meta("linked") else None
 
     for path in gone:
+        if changed:
+            changed.in_folder(path, files.declarations(path) or (), f"{path} is gone")
         files.mark_gone(path)
     for path in due:
         artifact = read(path)
         if changed and path in stored:
             changed.compare(path, files.declarations(path), artifact.declarations)
+        elif changed:
+            keys = artifacts.Declarations(artifact.declarations)
+            changed.in_folder(path, keys, f"{path} appeared")
         files.put(path, due[path], artifact)
 
     store.owe("link", ((path, "it is gone") for path in gone))
@@ -103,6 +108,11 @@ class _Changed:
                 what = f"`{module.qualname}.{name}`" if module and is_name else f"`{key}` in {path}"
                 for changed in (mark("declared", path, key), *marks_above(path, key)):
                     self.marks[changed] = f"{what} changed"
+                self.in_folder(path, [key], f"{what} changed")
+
+    def in_folder(self, path: str, keys: Iterable[str], why: str) -> None:
+        folder = path.rpartition("/")[0]
+        self.marks.update((mark("declared in", folder, key), why) for key in keys)
 
     def compare_files(self, gone: list[str], new: list[str]) -> None:
         for paths, what in ((gone, "is gone"), (new, "appeared")):
