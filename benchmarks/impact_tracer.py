@@ -13,6 +13,7 @@ import sys
 from collections.abc import Callable, Generator
 from functools import cache
 from importlib import import_module
+from inspect import CO_OPTIMIZED
 from pathlib import Path
 from types import CodeType
 from typing import Any
@@ -33,9 +34,11 @@ def _own(filename: str) -> str:
 
 
 def _started(code: CodeType, _: int) -> object:
-    if (path := _own(code.co_filename)) and "<" not in code.co_qualname:
-        _used.add(f"{path}::{code.co_qualname}")
-    return _MONITORING.DISABLE
+    is_named_function = code.co_flags & CO_OPTIMIZED and "<" not in code.co_qualname
+    if not (is_named_function and (path := _own(code.co_filename))):
+        return _MONITORING.DISABLE
+    _used.add(f"{path}::{code.co_qualname}")
+    return None
 
 
 def _fields_of(model: Any) -> dict[str, str]:
@@ -102,7 +105,6 @@ def pytest_collection_finish() -> None:
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_protocol(item: pytest.Item) -> Generator[None, object, object]:
     _used.clear()
-    _MONITORING.restart_events()
     try:
         return (yield)
     finally:
