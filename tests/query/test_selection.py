@@ -195,6 +195,9 @@ SUITE = {
     + case("Lone(unittest.TestCase)", "runTest")
     + case("Both(unittest.TestCase)", extra="def runTest(self): f()")
     + case("OwnSuite", "check_it"),
+    "tests/relay.py": "from shared import *\n",
+    "tests/listed.py": START + "__all__ = ['test_in']\ndef test_in(): f()\ndef test_out(): f()\n",
+    "tests/test_star.py": "from relay import *\nfrom listed import *\n",
     "tests/test_off.py": START + "__test__ = False\ndef test_it(): f()\n",
     "tests/check_b.py": START + "def check_it(): f()\ndef test_it(): f()\n",
     "-x/test_c.py": START + "def test_it(): f()\n",
@@ -211,11 +214,17 @@ def test_the_tests_are_those_that_pytest_collects(sandbox, ask):
         return set(done.stdout.decode().split("\n\n")[0].splitlines())
 
     sandbox.write(SUITE)
-    for settings, count in (("[pytest]\n", 7), (OWN + "python_functions = check\n", 4)):
+    for settings, count in (("[pytest]\n", 10), (OWN + "python_functions = check\n", 4)):
         sandbox.write({"pytest.ini": settings}).build()
         arguments = ask(sandbox, "impact", "lib.f", "--tests").split()
         assert {it.removeprefix("./") for it in arguments} == collected() == collected(*arguments)
         assert len(arguments) == count
+    sandbox.write({"pytest.ini": "[pytest]\n"}).build()
+    sandbox.replace(
+        "tests/shared.py", "test_shared(): f()", "test_shared(): f()\ndef test_new(): f()"
+    )
+    sandbox.build()
+    assert "tests/test_star.py::test_new" in sandbox.project.impact("lib.f").pytest
     sandbox.assert_equals_first_build()
 
 

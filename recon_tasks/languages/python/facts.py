@@ -17,7 +17,7 @@ Names of definitions are dotted within their file, as in ids: `User.save`. Decla
 | `>name` | the classes' variables that a call makes from `name`, as `ForeignKey("app.Name")` does |
 | `@`, `Class@` | the names of the decorated functions of a module or class |
 | `<` | the names that the module imports with `from`, each with its module and level |
-| `:` | the names of the module's classes |
+| `:`, `+` | the names of the module's classes, and of its public functions |
 | `*` | the module's star imports |
 | `!` | true if the module has a `__main__` block |
 
@@ -41,6 +41,7 @@ SYMBOL = "="
 RETURNS = "()"
 WRAPPED = "^"
 FIELDS = ":"
+FUNCTIONS = "+"
 MADE_FROM = ">"
 
 # What a settings file declares, if it describes a project.

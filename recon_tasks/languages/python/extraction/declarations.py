@@ -271,6 +271,8 @@ def declare(outline: Outline, slots: Slots) -> dict[str, object]:
             computed_fields.add(name)
         if kind == ("variable" if owner else "class") or name in computed_fields:
             lists[owner + facts.FIELDS].append(last)
+        elif kind == "function" and not owner and not name.startswith("_"):
+            lists[facts.FUNCTIONS].append(name)
         if member.function is not None and member.function.decorators:
             lists[owner + facts.DECORATED].append(last)
             if definition is not None and not _NEVER_WRAP.issuperset(definition.decorators):

@@ -1,6 +1,6 @@
 """pytest's rules for what it collects. Internal."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 from glob import escape
 from typing import NamedTuple
@@ -99,18 +99,23 @@ def note_patterns(output: Output, rules: Rules, cls: Class) -> None:
         output.notes.append(("test_patterns", [cls.id, globs]))
 
 
+def _imported_names(resolver: Resolver, path: str) -> Iterator[str]:
+    """Each name that a file may take from the project's other modules, through any `*`."""
+    names, files = resolver.names, [path]
+    for file in files:
+        for name, module, level in names.imports(file):
+            if type(origin := resolver.modules.find(file, module, level)) is Module and origin.path:
+                yield name
+        for key in (facts.FIELDS, facts.FUNCTIONS) if file != path else ():  # classes, functions
+            yield from resolver.lookups.declared(file, key) or ()
+        files += [it.path for it in names.starred_modules(file) if it.path not in files]
+
+
 def note_imported_tests(output: Output, rules: Rules) -> None:
     """Give the name and id of each test or test class that a collected file imports."""
     resolver, path = output.resolver, output.path
     names = resolver.names
-    found = [
-        name
-        for name, module, level in names.imports(path)
-        if type(origin := resolver.modules.find(path, module, level)) is Module and origin.path
-    ]
-    for starred in names.starred_modules(path):
-        found += resolver.lookups.declared(starred.path, facts.FIELDS) or ()  # its classes
-    for name in dict.fromkeys(found):
+    for name in dict.fromkeys(_imported_names(resolver, path)):
         if not (rules.takes_function(name) or rules.takes_class(name) or "Test" in name):
             continue
         value = names.member(path, name)
