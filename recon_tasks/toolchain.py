@@ -24,6 +24,9 @@ GROUP = "recon.languages"
 
 _PACKAGE = os.path.dirname(__file__)
 _ONLY_READING = ("cli", "commands", "mcp", "query", "text", "viewer")  # they shape nothing stored
+_BUILT_IN = "recon_tasks."
+_KEEP_THEIR_NAMES = ("python", "typescript")  # a plug-in for `*.json` leaves them `package.json`
+_CODE = (".py", ".scm")
 _WILDCARDS = frozenset("*?[")
 _RUNNERS = {"uv": "python", "pipx": "python", "pypy": "python", "pythonw": "python"}
 
@@ -31,6 +34,12 @@ _RUNNERS = {"uv": "python", "pipx": "python", "pypy": "python", "pythonw": "pyth
 class Claim(NamedTuple):
     language: str
     dialect: str
+
+
+class _Loaded(NamedTuple):
+    language: Language
+    identity: bytes  # changes whenever what it makes may
+    claims: list[tuple[str, str]]  # patterns and dialects
 
 
 class Toolchain:
@@ -45,41 +54,51 @@ class Toolchain:
         self._programs: dict[str, Claim] = {}  # that a `#!` line runs
         installed = dict(_distributions())
         digest = xxh3_128(_code(_PACKAGE, _ONLY_READING))
+        taken: set[str] = set()  # the suffixes that plug-ins claim
         # The first to claim a pattern gets it, so a plug-in can take files from a built-in one.
         for target, distribution in sorted(_entry_points(installed), key=_built_in_last):
             try:
-                language = self._load(target)
-                needs = (distribution, *map(_normal, language.distributions))
-                versions = [os.path.basename(installed.get(name, "")) for name in needs]
-                claims = [
-                    (str(pattern), str(dialect)) for pattern, dialect in language.files.items()
-                ]
-                file = sys.modules[type(language).__module__].__file__ or ""
-                if not file.startswith(_PACKAGE + os.sep):
-                    is_package = os.path.basename(file) == "__init__.py"
-                    digest.update(_code(os.path.dirname(file) if is_package else file))
+                loaded = list(self._load(target, distribution, installed))
             except (Exception, SystemExit) as error:
                 self.faults.append(
                     f"the language plug-in {target} can't be loaded ({error!r});"
                     f" mend or uninstall {distribution}"
                 )
                 continue
-            digest.update(repr((target, language.version, versions)).encode())
-            self.languages[language.name] = language
-            for pattern, dialect in claims:
-                self._add(pattern, Claim(language.name, dialect))
+            is_built_in = target.startswith(_BUILT_IN)
+            for language, identity, claims in loaded:
+                digest.update(identity)
+                self.languages[language.name] = language
+                yields = is_built_in and language.name not in _KEEP_THEIR_NAMES
+                for pattern, dialect in claims:
+                    if not (yields and pattern.rpartition(".")[2] in taken):
+                        self._add(pattern, Claim(language.name, dialect))
+            if not is_built_in:
+                taken = set(self._suffixes)
         self.digest = digest.hexdigest()
 
-    def _load(self, target: str) -> Language:
+    def _load(self, target: str, distribution: str, installed: dict[str, str]) -> Iterator[_Loaded]:
         module, _, name = target.partition(":")
         if not name:
             raise ValueError("its entry point must name a class, as in `module:Class`")
-        language = attrgetter(name)(importlib.import_module(module))()
-        if not isinstance(language, Language):
-            raise TypeError("it is not a subclass of recon_tasks.languages.Language")
-        if not (language.name and language.version) or language.name in self.languages:
-            raise ValueError("it needs a version and a name of its own")
-        return language
+        found = attrgetter(name)(importlib.import_module(module))
+        for make in found if isinstance(found, tuple) else [found]:
+            language = make()
+            if not isinstance(language, Language):
+                raise TypeError("it is not a subclass of recon_tasks.languages.Language")
+            if language.name in self.languages and target.startswith(_BUILT_IN):
+                continue  # a plug-in of its name replaces it
+            if not (language.name and language.version) or language.name in self.languages:
+                raise ValueError("it needs a version and a name of its own")
+            needs = (distribution, *map(_normal, language.distributions))
+            versions = [os.path.basename(installed.get(name, "")) for name in needs]
+            identity = repr((target, language.version, versions)).encode()
+            file = sys.modules[type(language).__module__].__file__ or ""
+            if not file.startswith(_PACKAGE + os.sep):
+                is_package = os.path.basename(file) == "__init__.py"
+                identity += _code(os.path.dirname(file) if is_package else file)
+            claims = [(str(pattern), str(dialect)) for pattern, dialect in language.files.items()]
+            yield _Loaded(language, identity, claims)
 
     def _add(self, pattern: str, claim: Claim) -> None:
         stem, dot, suffix = pattern.rpartition(".")
@@ -126,7 +145,7 @@ def toolchain() -> Toolchain:
 
 
 def _built_in_last(entry: tuple[str, str]) -> tuple[bool, str]:
-    return entry[0].startswith("recon_tasks."), entry[0]
+    return entry[0].startswith(_BUILT_IN), entry[0]
 
 
 def _normal(name: str) -> str:
@@ -158,13 +177,13 @@ def _entry_points(installed: dict[str, str]) -> Iterator[tuple[str, str]]:
 
 
 def _code(path: str, skipped: Container[str] = ()) -> bytes:
-    """A digest of Python sources. A version number would miss an install from a moving branch."""
-    if path.endswith(".py"):
+    """A digest of code and queries. A version number would miss an install from a moving branch."""
+    if path.endswith(_CODE):
         with suppress(OSError):
             return _file_digest(path)
     digest = xxh3_128()
     for name in sorted(os.listdir(path)) if os.path.isdir(path) else ():
-        if name.endswith(".py") or not ("." in name or name == "__pycache__" or name in skipped):
+        if name.endswith(_CODE) or not ("." in name or name == "__pycache__" or name in skipped):
             digest.update(_code(f"{path}/{name}"))
     return digest.digest()
 

@@ -35,7 +35,7 @@ class NeighboursRequest(Request["Neighbours"]):
 
     def answer(self, engine: Engine) -> Neighbours:
         from recon_tasks.query.find.targets import choose, folder_named
-        from recon_tasks.query.trace.caveats import unread_users
+        from recon_tasks.query.trace.caveats import unread_users, without_calls
         from recon_tasks.query.trace.hops import CALLING
         from recon_tasks.query.trace.neighbours import WALKS, neighbours
 
@@ -61,6 +61,8 @@ class NeighboursRequest(Request["Neighbours"]):
             )
         if walk.backwards:
             caveats += unread_users(root, engine.unread_files, modules or [target])
+        else:
+            caveats += without_calls(modules or [target])
         return answer._replace(caveats=answer.caveats + caveats)
 
 
@@ -72,13 +74,14 @@ class PathRequest(Request["Chain"]):
 
     def answer(self, engine: Engine) -> Chain:
         from recon_tasks.query.find.targets import choose
+        from recon_tasks.query.trace.caveats import without_calls
         from recon_tasks.query.trace.chains import chain
 
         with engine.graph() as graph:
             start, first = choose(graph, engine.root, self.source)
             end, second = choose(graph, engine.root, self.target)
             answer = chain(graph, start, end, names(self.kind), self.possible)
-        return answer._replace(caveats=first + second)
+        return answer._replace(caveats=first + second + without_calls([start, end]))
 
 
 class ImpactRequest(Request["Impact"]):

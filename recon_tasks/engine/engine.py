@@ -135,9 +135,12 @@ class Engine:
             return self._listed().unread()
 
     def unread_files(self) -> dict[str, str]:
-        """The language of each such file."""
+        """The language of each such file, and of each that is only outlined."""
+        from recon_tasks.knowledge.conventions import outlined_files
+
         with self._turn:
-            return self._listed().unread_files()
+            tree = self._listed()
+            return tree.unread_files() | outlined_files(tree.sources)
 
     def _listed(self) -> WorkTree:
         return self._tree or WorkTree(self.root, load_settings(self.root), toolchain().claim)

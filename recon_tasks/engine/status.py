@@ -1,9 +1,11 @@
 """Is the graph current, and what does the record hold? Internal. Nothing here writes."""
 
+from collections import Counter
 from typing import NamedTuple
 
 from recon_tasks.config import Layout
 from recon_tasks.errors import NotBuilt
+from recon_tasks.knowledge.conventions import outlined_files
 from recon_tasks.model import Problem
 from recon_tasks.sources import git
 from recon_tasks.store.graph.files import Files
@@ -44,6 +46,7 @@ class Status(NamedTuple):
     skipped: tuple[Skipped, ...]
     unread: dict[str, int]  # files in each language that recon does not read
     problems: tuple[Problem, ...]  # as of the last build or question
+    outlined: dict[str, int]  # files in each language that gives no calls
 
 
 class ManifestEntry(NamedTuple):
@@ -82,6 +85,7 @@ def status(layout: Layout) -> Status:
             tuple(Skipped(*item) for item in Files(workspace.store).skipped().items()),
             tree.unread(),
             tuple(workspace.problems()),
+            dict(sorted(Counter(outlined_files(tree.sources).values()).items())),
         )
 
 

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from recon_tasks.knowledge import dependencies as depending
 from recon_tasks.knowledge.conventions import (
     conventions_of,
+    outlined_files,
 )
 from recon_tasks.knowledge.dependencies import Cycle, Dependency
 from recon_tasks.knowledge.entries import Entry
@@ -83,6 +84,7 @@ class Architecture(NamedTuple):
     aside: tuple[Aside, ...]
     unread: dict[str, int]  # files by language; they are not in the graph, so `overview` adds them
     starts: tuple[str, ...] = ()  # the modules that make or start an application
+    outlined: tuple[str, ...] = ()  # the languages of the files that give no calls
 
 
 def packaging_of(it: Architecture) -> Packaging:
@@ -146,6 +148,7 @@ def derive(profiles: Sequence[Profile], quotes: Quotes) -> Architecture:
         aside=tuple(aside),
         unread={},
         starts=tuple(module.path for module in written if module.starts),
+        outlined=tuple(sorted({*outlined_files(it.path for it in profiles).values()})),
     )
 
 

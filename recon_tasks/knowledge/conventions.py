@@ -4,10 +4,10 @@ Queries and knowledge ask these, and so know no language themselves.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 
-from recon_tasks.languages import Conventions
+from recon_tasks.languages import Conventions, Language
 from recon_tasks.languages.unstated import Unstated
 from recon_tasks.model import SEPARATOR, path_of
 from recon_tasks.toolchain import toolchain
@@ -26,9 +26,13 @@ def _of_name(name: str) -> Conventions:
     """A plug-in that takes files from another language, and states none, leaves them theirs."""
     claim, suffix = toolchain().claim(name), f"*.{name.rpartition('.')[2]}"
     claim = claim or (toolchain().any_script if re.fullmatch(r"[^.:]+", name) else None)
-    rivals = [it.name for it in toolchain().languages.values() if suffix in it.files]
+    rivals = [it.name for it in toolchain().languages.values() if _reads(it, suffix)]
     stated = filter(None, map(_stated, (claim.language, *rivals) if claim else ()))
     return next(stated, None) or _unstated()
+
+
+def _reads(language: Language, pattern: str) -> bool:
+    return language.has_calls and pattern in language.files
 
 
 @cache
@@ -44,6 +48,19 @@ def _unstated() -> Conventions:
 @cache
 def all_conventions() -> Sequence[Conventions]:
     return tuple(filter(None, map(_stated, toolchain().languages)))
+
+
+def outlined_language(id: str) -> str | None:
+    """How prose spells the language of the file in an id, if that gives no calls."""
+    claim = toolchain().claim(path_of(id).rpartition("/")[2])
+    if claim is None or toolchain().languages[claim.language].has_calls:
+        return None
+    return conventions_of(id).titles.get(claim.language, claim.language)
+
+
+def outlined_files(paths: Iterable[str]) -> dict[str, str]:
+    """The language of each of these sources that gives no calls."""
+    return {path: language for path in paths if (language := outlined_language(path))}
 
 
 def same_language(id: str, other: str) -> bool:

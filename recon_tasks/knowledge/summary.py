@@ -95,6 +95,8 @@ def _introduction(it: Architecture) -> str:
 
 
 def _unread(it: Architecture) -> Iterator[str]:
+    if names := ", ".join(map(prose, it.outlined)):
+        yield from ("", f"**Only outlined,** with no calls or entry points, are files in {names}.")
     if counts := [f"{name} ({files:,})" for name, files in it.unread.items()]:
         yield from ("", f"**Not read,** and so missing here, are files in {', '.join(counts)}.")
 

@@ -33,6 +33,9 @@ class Language(ABC):
     distributions: ClassVar[tuple[str, ...]] = ()
     """Installed packages, such as a grammar, whose upgrade counts as a new version."""
 
+    has_calls: ClassVar[bool] = True
+    """False if it only outlines files. Answers then say what they lack, and `unused` lists none."""
+
     @abstractmethod
     def extract(self, content: bytes, dialect: str) -> Facts:
         """Read one file. Report what is wrong with it in `Facts.problems`."""

@@ -105,6 +105,10 @@ def _repeats(
 
 def _first_line(first: int, node: Node | None, lines: Sequence[str]) -> int:
     """Where a definition's text starts: a node's own line is below its decorators."""
+    if first <= len(lines) and node and (preamble := conventions_of(node.id).preamble):
+        while first > 1 and f"{lines[first - 2].strip()} ".startswith(preamble):
+            first -= 1
+        return first
     if first > len(lines) or (node and node.kind not in ("class", "function", "method")):
         return first
     margin, inside = _margin(lines[first - 1]), False

@@ -24,6 +24,10 @@ def caveat_lines(caveats: Iterable[Caveat], audience: Audience) -> Iterator[str]
             f" here, at {where}",
             "unread_files": f"not known: a name from this answer is in {counted(count, 'file')}"
             f" that recon does not read, at {where}",
+            "outlined_files": f"not known: a name from this answer is in {counted(count, 'file')}"
+            f" that recon only outlines, at {where}",
+            "outlined": f"not known: calls to and from {where}, since recon only outlines that"
+            " language; search for the name instead",
             "test_namesakes": f"test code has this name too, at {where}",
             "unfollowed_holders": f"not followed: the callers of {counted(count, 'definition')}"
             f" with the model in hand but no word of the field, at {where}{follows}",

@@ -48,6 +48,10 @@ def status_lines(answer: Status) -> Iterator[str]:
     yield from _listed("renamed", [f"{old} -> {new}" for old, new in answer.renamed])
     yield from _listed("untracked", answer.untracked)
     yield from _listed("skipped", [f"{file} ({reason})" for file, reason in answer.skipped])
+    if answer.outlined:
+        counts = ", ".join(f"{n:,} {name}" for name, n in Counter(answer.outlined).most_common())
+        total = counted(sum(answer.outlined.values()), "file")
+        yield f"  outlined   {total} without calls: {counts}"
     if answer.unread:
         counts = ", ".join(f"{n:,} {name}" for name, n in Counter(answer.unread).most_common())
         total = counted(sum(answer.unread.values()), "file")

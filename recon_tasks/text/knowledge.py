@@ -75,6 +75,7 @@ def overview_lines(it: Architecture, *, in_shell: bool = True) -> Iterator[str]:
         ],
         "entities": [f"{len(it.entities):,}"] * bool(it.entities),
         "left out": _some([f"{id} ({role})" for id, role in it.aside]),
+        "no calls": [f"{language} (only outlined)" for language in it.outlined],
         "not read": [counted(files, f"{language} file") for language, files in it.unread.items()],
     }
     yield from _columns([(title, ", ".join(items)) for title, items in facts.items() if items])

@@ -132,6 +132,8 @@ VUE = [
     "<script setup>import <CLASS> from '<SCRIPT>';\nfunction <METHOD>() { <FUNCTION>(); }</script>",
     "<template><<CLASS> @click='<METHOD>' />{{ <FUNCTION>() }}</template>",
 ]
+RUST = ["mod <NAME>;", "use crate::<NAME>::{<NAME>, <NAME>};", "/// <NAME>\nfn <FUNCTION>() {}"]
+C = ['#include "<NAME>.h"', "int <FUNCTION>(void);", "struct <CLASS> { int <METHOD>() {} };"]
 HTML = ["<app-<FUNCTION> (click)='<METHOD>()' />"]
 NUXT = ["export default { srcDir: '<FOLDER>', imports: { dirs: ['<FOLDER>'] } };"]
 JAVASCRIPT = ["const { <NAME> } = require('<SCRIPT>');", "exports.<FUNCTION> = () => <NAME>();"]
@@ -157,6 +159,7 @@ KINDS = {
 DEFINITION = re.compile(r"(?:def|class|export (?:function|class|const)) (\w+)|(\w+) =")
 
 _TEMPLATES = {
+    ".rs": RUST, ".h": C,
     ".vue": VUE, ".html": HTML, "nuxt.config.ts": NUXT,
     ".gitignore": IGNORE, "pyvenv.cfg": ["home = /"],
     ".py": PYTHON, ".pyi": PYTHON, ".ts": TYPESCRIPT, ".js": JAVASCRIPT, ".md": MARKDOWN,
@@ -165,6 +168,7 @@ _TEMPLATES = {
 
 FOLDERS = ["pkg", "pkg/sub", "a", "src", "src/pkg", "web", "web/lib", "lib"]
 PATHS = [
+    *("src/lib.rs", "src/a.rs", "src/a/b.rs", "a.h", "lib/b.h"),
     *("web/nuxt.config.ts", "web/pages/a.vue", "web/components/A.vue", "web/a.html"),
     *("a.py", "b.py", "pkg/a.py", "pkg/b.py", "pkg/__init__.py", "pkg/sub/a.py", "pkg.py"),
     *("pkg/sub/__init__.py", "a/__init__.py", "src/pkg/a.py", "src/b.py", "json.py", "pkg/a.pyi"),

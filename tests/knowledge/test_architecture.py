@@ -25,7 +25,7 @@ LAYERED = {
     "app/base/__init__.py": '"""Copyright 2020 Someone.\n\nbase\n~~~~\n\nText and time."""',
     "app/base/text.py": "import attrs, os",
     "tests/test_pages.py": "import pytest\nfrom app.web import pages",
-    "native/fast.rs": "",
+    "native/fast.zig": "",
 }
 
 
@@ -70,9 +70,9 @@ def test_overview_prints_what_the_method_returns_and_writes_no_slice(sandbox):
     sandbox.write(LAYERED)
     printed = json.loads(sandbox.recon("overview", "--json").stdout)
     assert printed == plain(sandbox.project.overview())
-    assert printed["unread"] == {"Rust": 1}
+    assert printed["unread"] == {"Zig": 1}
     text = sandbox.recon("overview").stdout
-    assert "1 Rust file" in text
+    assert "1 Zig file" in text
     assert "app/db -> app/web  deferred, from 1 module" in text
     assert sandbox.state() == {}
     sandbox.build()

@@ -157,11 +157,11 @@ def test_the_summary_keeps_count_of_unread_files(sandbox):
     sandbox.write({"a.py": "", "a.go": ""}).build()
     page = sandbox.root / ".ste/state/SUMMARY.md"
     assert "files in Go (1)." in page.read_text()
-    assert not sandbox.write({"b.go": "", "c.rs": ""}).project.status().current
+    assert not sandbox.write({"b.go": "", "c.zig": ""}).project.status().current
     sandbox.build()
-    assert "files in Go (2), Rust (1)." in page.read_text()
+    assert "files in Go (2), Zig (1)." in page.read_text()
     sandbox.assert_equals_first_build()
-    for path in ("a.go", "b.go", "c.rs"):
+    for path in ("a.go", "b.go", "c.zig"):
         sandbox.delete(path)
     sandbox.build()
     assert "Not read" not in page.read_text()

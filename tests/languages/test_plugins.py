@@ -132,7 +132,21 @@ def test_who_claims_a_file(site, monkeypatch):
         Claim("toy", d) for d in ("taken", "c", "make", "made")
     ]
     assert claim("a.ts") == Claim("typescript", "ts")
-    assert claim("ts") is claim("a.hh") is None
+    assert claim("ts") is claim("a.zig") is None
+
+
+def test_a_plugin_wins_over_a_built_in_language(site, monkeypatch):
+    suffixes = ("rs", "go", "java", "proto", "xml", "json")
+    files = {f"*.{suffix}": "mine" for suffix in suffixes}
+    site.install("rival", PLUGIN.replace('{"*.toy": "toy"}', repr(files)).replace("toy", "rust"))
+    monkeypatch.syspath_prepend(site.folder)
+    tools = Toolchain()
+    del sys.modules["rival"]
+    assert not tools.faults and tools.languages["rust"].has_calls
+    for name in ("a.rs", "a.go", "a_test.go", "a.pb.go", "A.java", "a.proto", "pom.xml"):
+        assert tools.claim(name) == Claim("rust", "mine")
+    assert tools.claim("package.json").language == "typescript"
+    assert tools.claim("a.rb").language == "ruby"
 
 
 def test_a_python_project_loads_no_other_parser(sandbox):
@@ -140,5 +154,5 @@ def test_a_python_project_loads_no_other_parser(sandbox):
     log = sandbox.recon("build", "-j", "1", env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
     assert "tree_sitter_python" in log
     assert not re.findall(
-        r"tree_sitter_(?:type|java)script|typescript\.linking|markdown\.sections", log
+        r"tree_sitter_(?:type|java)script|typescript\.linking|markdown\.sections|outline\.read", log
     )

@@ -125,6 +125,9 @@ class Conventions:
     comments: ClassVar[tuple[str, ...]] = ("#", "//", "/*", "* ", "*/")
     """How the lines of a comment start."""
 
+    preamble: ClassVar[tuple[str, ...]] = ()
+    """How the lines above a definition start that belong to it. Without any, decorators do."""
+
     def tokens(self, path: str, text: str) -> Iterable[Token] | None:
         """What a file means, without its comments and layout. None if that can't be told."""
         return None

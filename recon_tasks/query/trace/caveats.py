@@ -8,17 +8,23 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from recon_tasks.knowledge.conventions import conventions_of
+from recon_tasks.knowledge.conventions import conventions_of, outlined_language
 from recon_tasks.model import UNKNOWN, Node, Unresolved, path_of
 from recon_tasks.query.source import source_lines
 from recon_tasks.query.trace.hops import unresolved_callers
 from recon_tasks.store.graph.view import Graph
 
 Kind = Literal[
-    "unresolved_calls", "unlinked_requests", "unread_files", "test_namesakes", "unfollowed_holders"
+    "unresolved_calls",
+    "unlinked_requests",
+    "unread_files",
+    "test_namesakes",
+    "unfollowed_holders",
+    "outlined",
+    "outlined_files",
 ]
 Unread = Callable[[], Mapping[str, str]]
-"""Gives the language of each file that recon does not read."""
+"""Gives the language of each file that recon does not read, or only outlines."""
 
 _ANY_PART = "{...}"
 _PARAMETER = r"[{<(*:]"
@@ -108,8 +114,13 @@ def _could_go_on(asked: Sequence[str], route: Sequence[str]) -> bool:
     return any(_could_match(asked, route[:end]) for end in range(len(asked), len(route)))
 
 
-def unread_users(root: str, unread: Unread, nodes: Iterable[Node]) -> tuple[Caveat, ...]:
-    """The first line of each unread file that names one of `nodes` and could use it."""
+def without_calls(nodes: Iterable[Node]) -> tuple[Caveat, ...]:
+    """Those of `nodes` whose language is only outlined, so that no call leads to or from them."""
+    return caveat("outlined", definitions(it for it in nodes if outlined_language(it.id)))
+
+
+def unread_users(root: str, unread: Unread, nodes: Sequence[Node]) -> tuple[Caveat, ...]:
+    """The first line of each unread or outlined file that names one of `nodes` and could use it."""
     words: dict[tuple[str, ...], set[str]] = {}  # by the languages that could; () for any
     for node in nodes:
         if node.kind == "endpoint":
@@ -126,7 +137,11 @@ def unread_users(root: str, unread: Unread, nodes: Iterable[Node]) -> tuple[Cave
             if named := sought.intersection(_words(text)):
                 found.append(Mention(path, number, min(named)))
                 break
-    return caveat("unread_files", found)
+    return (
+        *caveat("unread_files", (it for it in found if not outlined_language(it.file))),
+        *caveat("outlined_files", (it for it in found if outlined_language(it.file))),
+        *without_calls(nodes),
+    )
 
 
 def _words(text: str) -> Iterator[str]:

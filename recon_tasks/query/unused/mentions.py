@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from recon_tasks.config import load_settings
-from recon_tasks.knowledge.conventions import conventions_of
+from recon_tasks.knowledge.conventions import conventions_of, outlined_language
 from recon_tasks.query.source import owners, read_sources, source_lines
 from recon_tasks.sources.worktree import WorkTree
 from recon_tasks.store.graph.view import Graph
@@ -49,5 +49,6 @@ def words_outside(graph: Graph, root: str) -> set[str]:
 
 
 def is_code(graph: Graph, path: str) -> bool:
+    """Whether edges show what it uses. An outlined file counts as text."""
     module = graph.file(path).nodes.get(path)
-    return module is not None and module.kind == "module"
+    return module is not None and module.kind == "module" and not outlined_language(path)
