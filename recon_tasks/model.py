@@ -19,6 +19,12 @@ UNKNOWN = "{?}"
 PAGE = "page"
 """The kind of entry point that a front end's router shows. Its name is its path."""
 
+RPC = "RPC"
+"""The method of an endpoint that a `.proto` file declares."""
+
+SERVICES = "services"
+"""The topic of the notes that manifests and Dockerfiles leave."""
+
 NODE_KINDS = (
     "module", "class", "function", "method", "variable",
     "endpoint", "document", "section", "env_var", "external",
@@ -70,7 +76,7 @@ class Details(TypedDict, total=False):
     raises: list[str]  # names of the errors that the body raises itself
     entity: Entity
     # Endpoints
-    method: str  # upper case, or ANY
+    method: str  # upper case, ANY or RPC
     path: str  # whole, from `/`
     framework: str
     handler: str | None  # an id
@@ -136,6 +142,9 @@ class Request(NamedTuple):
     path: str  # with UNKNOWN for each computed part; at the start, for the server's address
     line: int
     through: Sequence[str] = ()  # internal: topics of the notes that may rewrite it on its way
+    hosts: Sequence[
+        str
+    ] = ()  # the server's name, or `$NAME` for a variable; the first known counts
 
 
 class Put(NamedTuple):

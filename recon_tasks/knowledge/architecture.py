@@ -36,6 +36,7 @@ from recon_tasks.knowledge.profiles import (
     profiles_of,
 )
 from recon_tasks.knowledge.quotes import Quotes
+from recon_tasks.knowledge.services import Service, ServiceCall, services_of, with_servers
 from recon_tasks.model import SEPARATOR
 from recon_tasks.store.disk.packing import unpack
 from recon_tasks.store.graph.view import Graph
@@ -85,6 +86,8 @@ class Architecture(NamedTuple):
     unread: dict[str, int]  # files by language; they are not in the graph, so `overview` adds them
     starts: tuple[str, ...] = ()  # the modules that make or start an application
     outlined: tuple[str, ...] = ()  # the languages of the files that give no calls
+    services: tuple[Service, ...] = ()  # none, unless there are several
+    service_calls: tuple[ServiceCall, ...] = ()
 
 
 def packaging_of(it: Architecture) -> Packaging:
@@ -111,7 +114,7 @@ def derive(profiles: Sequence[Profile], quotes: Quotes) -> Architecture:
     product, aside = set_aside(profiles)
     ids = divide(product)
     packaging, outside = Packaging(ids), Packaging(it.id for it in aside)
-    dependencies = depending.dependencies_of(product, packaging)
+    dependencies = depending.dependencies_of(with_servers(product), packaging)
     layer = depending.layers_of(dependencies, Counter(packaging.of(m.path) for m in product))
     paths = {module.path for module in product}
     guides = [p for p in profiles if p.role == "guide"]
@@ -126,6 +129,8 @@ def derive(profiles: Sequence[Profile], quotes: Quotes) -> Architecture:
     heirs = Counter(base for module in written for base in module.bases)
     at_root = [p for p in settings if folder_of(p.path) == ROOT]
     at_root[:0] = (p for p in guides if p.path.lower() == GUIDES[0])
+    manifests = [p for p in profiles if p.role == "manifest" and outside.of(p.path) == ROOT]
+    services, service_calls = services_of(manifests, product, _language)
     return Architecture(
         name=next((p.name for p in at_root if p.name), ""),
         purpose=purposes.of_folders(ROOT, _top(product)),
@@ -149,6 +154,8 @@ def derive(profiles: Sequence[Profile], quotes: Quotes) -> Architecture:
         unread={},
         starts=tuple(module.path for module in written if module.starts),
         outlined=tuple(sorted({*outlined_files(it.path for it in profiles).values()})),
+        services=services,
+        service_calls=service_calls,
     )
 
 

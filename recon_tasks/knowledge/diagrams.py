@@ -1,4 +1,4 @@
-"""The package map, in Mermaid. Internal."""
+"""The maps of packages and of services, in Mermaid. Internal."""
 
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -6,6 +6,7 @@ from recon_tasks.knowledge import ordering
 from recon_tasks.knowledge.architecture import Architecture, upward_of
 from recon_tasks.knowledge.dependencies import HTTP, Dependency, weight_of
 from recon_tasks.knowledge.markup import label
+from recon_tasks.knowledge.services import ADDRESS, CALL_KINDS, ServiceCall
 
 
 def package_map(architecture: Architecture, names: Mapping[str, str]) -> Iterator[str]:
@@ -22,6 +23,19 @@ def package_map(architecture: Architecture, names: Mapping[str, str]) -> Iterato
     yield "flowchart TD"
     for id in sorted(names):
         yield f'  {box[id]}["{label(names[id])}"]'
+    for (source, arrow), reached in sorted(targets.items()):
+        yield f"  {box[source]} {arrow} {' & '.join(reached)}"
+
+
+def service_map(calls: Sequence[ServiceCall]) -> Iterator[str]:
+    box = _boxes({name: name for call in calls for name in call[:2]})
+    targets: dict[tuple[str, str], list[str]] = {}
+    for source, target, kinds in calls:
+        arrow = "-.->" if ADDRESS in kinds else f"-- {', '.join(CALL_KINDS[k] for k in kinds)} -->"
+        targets.setdefault((source, arrow), []).append(box[target])
+    yield "flowchart LR"
+    for name in box:
+        yield f'  {box[name]}["{label(name)}"]'
     for (source, arrow), reached in sorted(targets.items()):
         yield f"  {box[source]} {arrow} {' & '.join(reached)}"
 

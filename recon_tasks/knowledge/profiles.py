@@ -14,7 +14,7 @@ from recon_tasks.knowledge.conventions import (
 )
 from recon_tasks.knowledge.entries import Entry, entries_in
 from recon_tasks.knowledge.quotes import first_sentence, without_markup
-from recon_tasks.model import Node, path_of
+from recon_tasks.model import RPC, SEPARATOR, SERVICES, Node, path_of
 from recon_tasks.store.disk.packing import unpack
 from recon_tasks.store.graph.view import Graph
 from recon_tasks.store.outputs.knowledge import Extracts, Reach
@@ -40,7 +40,7 @@ class EntitySummary(NamedTuple):
 
 class Profile(NamedTuple):
     path: str
-    role: str  # code, test, guide, or settings for a file that only declares things
+    role: str  # code, test, guide, manifest, or settings for a file that only declares things
     language: str
     name: str = ""  # a guide's title, or the project that a settings file describes
     imports: tuple[tuple[str, str], ...] = ()  # a module, and one of IMPORT_KINDS
@@ -52,6 +52,9 @@ class Profile(NamedTuple):
     lead: tuple[str, ...] = ()  # the nodes of a guide that may hold its first sentence
     purpose: str = ""  # a settings file's description
     starts: bool = False  # whether it makes or starts an application
+    rpcs: tuple[str, ...] = ()  # the ids of those that it calls
+    servers: tuple[tuple[str, str], ...] = ()  # each RPC that it declares, and a file that answers
+    services: bytes = b""  # a manifest's note
 
 
 @cache
@@ -75,6 +78,8 @@ def profiles_of(graph: Graph, paths: Iterable[str] | None = None) -> Iterator[Pr
 
 
 def _of_settings(graph: Graph, number: int, path: str, language: str) -> Profile | None:
+    if services := Extracts(graph).note(number, SERVICES):
+        return Profile(path, "manifest", language, services=unpack(services))
     entries = _without_lines(entries_in(graph, number, path))
     note = Extracts(graph).note(number, "project")
     match note and unpack(note):
@@ -100,7 +105,7 @@ def _of_module(
     graph: Graph, extracts: Extracts, number: int, module: Node, language: str
 ) -> Profile:
     imports: dict[str, int] = {}
-    libraries, bases, requests = set(), set(), set()
+    libraries, bases, requests, rpcs = set(), set(), set(), set()
     for reach in extracts.structure(module.id):
         if reach.target_kind == "external":
             is_needed = reach.kind == "imports" and not reach.tags
@@ -112,6 +117,8 @@ def _of_module(
             imports[path] = min(_strength(reach), imports.get(path, len(IMPORT_KINDS)))
         elif reach.kind == "inherits":
             bases.add(reach.target)
+        elif f"{SEPARATOR}{RPC} " in reach.target:
+            rpcs.add(reach.target)
         else:
             requests.add(path)
     return Profile(
@@ -126,6 +133,16 @@ def _of_module(
         _without_lines(entries_in(graph, number, module.id)),
         tuple(map(_model, extracts.entities(module.id))),
         starts=_starts(graph, module.id),
+        rpcs=tuple(sorted(rpcs)),
+        servers=_servers(graph, module.id),
+    )
+
+
+def _servers(graph: Graph, path: str) -> tuple[tuple[str, str], ...]:
+    handled = (it for it in graph.file(path).edges if it.kind == "handled_by")
+    start = f"{path}{SEPARATOR}{RPC} "
+    return tuple(
+        sorted({(it.source, path_of(it.target)) for it in handled if it.source.startswith(start)})
     )
 
 

@@ -174,6 +174,9 @@ class Readings:
             for it in self._extracts.reaches_from(id)
         )
 
+    def _handlers(self, id: str) -> tuple[str, ...]:
+        return tuple(edge.target for edge in self._graph.edges_from(id, "handled_by"))
+
     def _guards(self, id: str) -> tuple[str, ...]:
         node = self._graph.node(id)
         guards = (node.details or {}).get("guards", ()) if node else ()
@@ -187,6 +190,7 @@ _ASPECTS: dict[str, Callable[[Readings, str], Any]] = {
     "unresolved": Readings._unresolved,
     "methods": Readings._methods,
     "only_base": Readings._only_base,
+    "handlers": Readings._handlers,
     "guards": Readings._guards,
     "uses": Readings._uses,
     "runs": Readings._runs,

@@ -1,7 +1,7 @@
 """`SUMMARY.md`: the page that a newcomer reads first. Internal.
 
-Each section has a most, and together they stay under 200 lines. Only unread files are counted, and
-names are sorted, not ranked, so that an ordinary edit changes nothing here.
+Each section has a most, and together they stay under 200 lines, and 300 with services. Only unread
+files are counted, and names are sorted, not ranked, so that an ordinary edit changes nothing here.
 """
 
 import posixpath
@@ -20,15 +20,17 @@ from recon_tasks.knowledge.conventions import (
     all_conventions,
     conventions_of,
 )
-from recon_tasks.knowledge.diagrams import package_map
+from recon_tasks.knowledge.diagrams import package_map, service_map
 from recon_tasks.knowledge.entries import Entry
 from recon_tasks.knowledge.leaders import leaders
 from recon_tasks.knowledge.markup import code, prose, row
 from recon_tasks.knowledge.packages import ROOT, is_bulk, is_front
 from recon_tasks.knowledge.profiles import plain_records
+from recon_tasks.knowledge.services import ADDRESS, CALL_KINDS
 from recon_tasks.model import SEPARATOR, UNKNOWN, path_of
 
 _PACKAGES = 32
+_SERVICES = 30
 _ON_MAP = 18
 _FILES = 10  # with endpoints, or with entities
 _NAMES = 8  # on one line
@@ -56,6 +58,7 @@ def summary_lines(it: Architecture) -> Iterator[str]:
     yield from ("", _introduction(it), *_unread(it))
     sections = {
         "Reading order": [f"{n}. {line}" for n, line in enumerate(_reading_order(it), 1)],
+        "Services": _services(it),
         "Map": _map(it),
         "Packages": _packages(it),
         "Entry points": _entry_points(it),
@@ -160,6 +163,32 @@ def _own(it: Architecture, package: Package) -> str:
     below = "" if package.id == ROOT else f"{package.id}/"
     is_opened = any(other.id.startswith(below) for other in it.packages if other != package)
     return " (own modules)" * is_opened
+
+
+def _services(it: Architecture) -> Iterator[str]:
+    shown = sorted(it.services, key=lambda service: not service.folder)[:_SERVICES]
+    if not shown:
+        return
+    titles = {name: title for each in all_conventions() for name, title in each.titles.items()}
+    yield from (row("service", "code", "written in", "calls"), row(*["---"] * 4))
+    for name, folder, languages, also in shown:
+        targets: dict[str, list[str]] = {}
+        for call in it.service_calls:
+            for kind in call.kinds if call.source == name else ():
+                targets.setdefault(kind, []).append(call.target)
+        called = (
+            f"{title}: {_names(targets[k])}" for k, title in CALL_KINDS.items() if k in targets
+        )
+        written = ", ".join(prose(titles.get(language, language)) for language in languages)
+        yield row(_names((name, *also)), folder and code(folder), written, "; ".join(called))
+    if len(shown) < len(it.services):
+        yield from ("", "`graph/architecture.yaml` has more.")
+    names = {service.name for service in shown}
+    calls = [call for call in it.service_calls if names.issuperset(call[:2])]
+    if any(ADDRESS not in call.kinds for call in calls):
+        if any(ADDRESS in call.kinds for call in calls):
+            yield from ("", "A dotted arrow is an address in a manifest, with no call found.")
+        yield from ("", "```mermaid", *service_map(calls), "```")
 
 
 def _map(it: Architecture) -> Iterator[str]:

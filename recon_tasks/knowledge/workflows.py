@@ -153,8 +153,9 @@ def _roots(start: Start, readings: Readings) -> list[Invocation]:
     for guard in readings.answer(entry.id, "guards") if entry.kind == "endpoint" else ():
         if kind := node_kind(guard, readings):
             roots.append(root(guard, kind, "guard"))
-    if entry.target is None:
-        return roots
+    if entry.target is None:  # an RPC may have several
+        handlers = readings.answer(entry.id, "handlers") if entry.kind == "endpoint" else ()
+        return roots + [root(id, kind) for id in handlers if (kind := node_kind(id, readings))]
     if entry.target.startswith("external:"):
         return [*roots, root(entry.target, "external")]
     if kind := node_kind(entry.target, readings):

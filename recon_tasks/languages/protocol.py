@@ -36,6 +36,9 @@ class Language(ABC):
     has_calls: ClassVar[bool] = True
     """False if it only outlines files. Answers then say what they lack, and `unused` lists none."""
 
+    sifts: ClassVar[bool] = False
+    """Whether few of the files that it claims are its own, so an unreadable one is no problem."""
+
     @abstractmethod
     def extract(self, content: bytes, dialect: str) -> Facts:
         """Read one file. Report what is wrong with it in `Facts.problems`."""

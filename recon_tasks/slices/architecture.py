@@ -19,6 +19,7 @@ def render_architecture(it: Architecture) -> bytes:
             "languages": it.languages,
             "frameworks": it.frameworks,
             "libraries": list(it.libraries),
+            **_services(it),
             "packages": [_entry(id=p.id, purpose=p.purpose) for p in it.packages],
             "layers": list(it.layers),
             "dependencies": [
@@ -37,6 +38,11 @@ def render_architecture(it: Architecture) -> bytes:
             "aside": [Inline(aside._asdict()) for aside in it.aside],
         }
     )
+
+
+def _services(it: Architecture) -> dict[str, list[Inline]]:
+    found = {"services": it.services, "service_calls": it.service_calls}
+    return {key: [_entry(**one._asdict()) for one in rows] for key, rows in found.items() if rows}
 
 
 def _entry(**values: Any) -> Inline:

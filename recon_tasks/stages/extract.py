@@ -49,7 +49,11 @@ def make_artifact(claim: Claim, content: bytes, fault: str = "") -> bytes:
         message = "holds a NUL byte, so it is binary from here on; mend it or exclude it"
         problems.append((content.count(b"\n") + 1, message))
     try:
-        facts = toolchain().languages[claim.language].extract(content, claim.dialect)
+        language = toolchain().languages[claim.language]
+        facts, problems = (
+            language.extract(content, claim.dialect),
+            [] if language.sifts else problems,
+        )
         facts = facts._replace(problems=[*problems, *facts.problems])
         return artifacts.encode(claim.language, facts)
     except MemoryError:  # says nothing about the file, so it must not be remembered

@@ -8,7 +8,7 @@ import json
 import os
 
 from recon_tasks.languages.lookups import mark
-from recon_tasks.model import Request
+from recon_tasks.model import SERVICES, Request
 from recon_tasks.slices.outlines import outlines_of
 from recon_tasks.stages.linking import Linked, Linker
 from recon_tasks.store.disk.packing import unpack
@@ -125,6 +125,7 @@ class _Linking:
             requests = [Request(*fields) for fields in unpack(pending)]
             links = routes.link(file.path, requests, notes)
             read = {mark("notes", topic) for request in requests for topic in request.through}
+            read.add(mark("notes", SERVICES))
             number = part_number(file.number, Pass.REQUESTS)
             part = encode_part(number, file.path, links, outlines_of(file.path, links))
             self._keep(file, (part._replace(marks=encode_marks({_ENDPOINTS, *read})), False))

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from recon_tasks.knowledge.architecture import Architecture, Landmark, upward_of
+from recon_tasks.knowledge.services import CALL_KINDS
 from recon_tasks.knowledge.workflows import Workflow
 from recon_tasks.text import counted
 
@@ -79,6 +80,7 @@ def overview_lines(it: Architecture, *, in_shell: bool = True) -> Iterator[str]:
         "not read": [counted(files, f"{language} file") for language, files in it.unread.items()],
     }
     yield from _columns([(title, ", ".join(items)) for title, items in facts.items() if items])
+    yield from _service_lines(it)
     ordered = sorted(it.packages, key=lambda p: (p.layer is None, -(p.layer or 0), p.id))
     sections: dict[str, Sequence[Sequence[str]]] = {
         "packages from the top layer down, with their modules": [
@@ -102,6 +104,22 @@ def overview_lines(it: Architecture, *, in_shell: bool = True) -> Iterator[str]:
             yield from ("", f"{title}:", *_columns(rows[:most], "  "))
         if len(rows) > most:
             yield f"  and {len(rows) - most:,} more{'; --json lists them all' * in_shell}"
+
+
+def _service_lines(it: Architecture) -> Iterator[str]:
+    services = [
+        (", ".join((name, *also)), folder or "-", ", ".join(languages))
+        for name, folder, languages, also in it.services
+    ]
+    calls = [
+        (f"{source} -> {target}", ", ".join(CALL_KINDS[kind] for kind in kinds))
+        for source, target, kinds in it.service_calls
+    ]
+    for title, rows in (("services, with their code", services), ("which calls which", calls)):
+        if rows:
+            yield from ("", f"{title}:", *_columns(rows[:_ENTRIES], "  "))
+        if len(rows) > _ENTRIES:
+            yield f"  and {len(rows) - _ENTRIES:,} more"
 
 
 def _some(items: list[str]) -> list[str]:

@@ -12,6 +12,8 @@ Names of definitions are dotted within their file, as in ids: `User.save`. Decla
 | `name`, `Class.name` | its *kind*; or that, what it is bound to, and the count of later stars |
 | `name=` | a `Symbol` |
 | `function()` | the term that an unannotated function returns |
+| `function/` | the term that a function returns, in full, if it may be a URL |
+| `Class+` | the names of the class's methods that start with a capital, as those for RPCs do |
 | `function^` | true if a decorator may have wrapped the function |
 | `Class:` | the names that the class's body assigns or annotates, in order |
 | `>name` | the classes' variables that a call makes from `name`, as `ForeignKey("app.Name")` does |
@@ -39,6 +41,8 @@ DECORATED = "@"
 MAIN = "!"
 SYMBOL = "="
 RETURNS = "()"
+ADDRESS = "/"
+CAPITALS = "+"
 WRAPPED = "^"
 FIELDS = ":"
 FUNCTIONS = "+"

@@ -22,6 +22,7 @@ class Cues(NamedTuple):
     handlers: frozenset[str] = frozenset()  # methods that take a path and, last, a callback
     paths: frozenset[str] = frozenset()  # methods that give the path to handlers chained to them
     plugins: frozenset[str] = frozenset()  # callees whose first argument is given a router
+    tables: frozenset[str] = frozenset()  # methods whose second argument is an object of handlers
     decorators: frozenset[str] = frozenset()  # names of those whose arguments are declared
     wrappers: frozenset[Imported] = frozenset()  # functions that stand for their first argument
     stores: frozenset[Imported] = frozenset()  # functions that are given an object of actions

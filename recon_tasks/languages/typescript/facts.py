@@ -25,6 +25,7 @@ EXPORT: Final = "export "  # an Export
 PARAMETERS: Final = "parameters "  # a function's: a Formal for each
 DECORATED: Final = "decorated "  # a class's: a Decoration for each of `Cues.decorators` in it
 IS_ES: Final = "es"  # True in a file with an `import` or `export` statement
+FUNCTIONS: Final = "functions"  # the last names of its functions and methods, with spaces between
 STARS: Final = "stars"  # the specifiers of `export *`
 WHOLE: Final = "="  # the exported name of `module.exports = x` and `export = x`
 ALIASES: Final = "aliases"  # of a bundler's settings: each name, and its path from there

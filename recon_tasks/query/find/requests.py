@@ -9,6 +9,7 @@ from recon_tasks.store.graph.view import Graph
 REASONS = {
     "no_route": "no route serves this path",
     "other_method": "the path is served, but not for this method",
+    "other_service": "the path is served, but not by the service that its host names",
     "several_routes": "several routes fit, and their order is not known",
     "unknown_method": "its method is known only at run time",
     "unknown_address": "too much of its address is known only at run time",

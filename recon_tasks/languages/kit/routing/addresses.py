@@ -17,6 +17,7 @@ ORIGIN = re.compile(r"(?:https?:)?//(?:[^/]*@)?([^/]*)")
 THIS_MACHINE = re.compile(r"(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\])(?::.*)?")
 
 _SERVICE = re.compile(r"[\w-]+(?:\.[\w.-]*(?:local|internal|svc))?(?::.*)?")
+_VARIABLE = re.compile(r"\x0e(\w*)\x0f")
 _QUERY = re.compile(r"(?<!\{)\?|[#&]")
 
 
@@ -42,13 +43,47 @@ def is_own_host(host: str) -> bool:
     return bool(THIS_MACHINE.fullmatch(host) or _SERVICE.fullmatch(host))
 
 
+def configured(variable: str) -> str:
+    """CONFIGURED, with the name of the variable for `hosts_of`."""
+    return CONFIGURED + _named(variable)
+
+
+def or_default(variable: str, default: str) -> str:
+    """A variable's default, with the variable's name if the default has or is a host."""
+    found = ORIGIN.match(default) or _SERVICE.fullmatch(default)
+    is_host = found is not None and default[0].isalpha()
+    return (
+        default[: found.end()] + _named(variable) + default[found.end() :]
+        if found and is_host
+        else default
+    )
+
+
+def variable_in(text: str) -> str:
+    return found[1] if (found := _VARIABLE.search(text)) else ""
+
+
+def _named(variable: str) -> str:
+    return f"\x0e{variable}\x0f" if variable.isidentifier() else ""
+
+
+def hosts_of(address: str, variable: str = "") -> tuple[str, ...]:
+    """For `Request.hosts`. `variable` is the environment's that the address starts with, if any."""
+    origin = ORIGIN.match(address)
+    start = origin[1].partition(":")[0] if origin else address.partition("/")[0]
+    variable = variable or variable_in(origin[1] if origin else start)
+    host = _VARIABLE.sub("", start) if origin else ""
+    is_service = _SERVICE.fullmatch(host) and not THIS_MACHINE.fullmatch(host)
+    return (f"${variable}",) * bool(variable) + (host,) * bool(is_service)
+
+
 def without_query(address: str) -> str:
     return _QUERY.split(address, maxsplit=1)[0]
 
 
 def requested_path(address: str) -> str | None:
     """The path for a `Request`. None if the address names another host."""
-    address = without_query(address)
+    address = without_query(_VARIABLE.sub("", address))
     if origin := ORIGIN.match(address):
         rest = address[origin.end() :]
         if is_own_host(origin[1]):

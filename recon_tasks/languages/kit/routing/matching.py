@@ -3,7 +3,7 @@
 A request gets an edge to the endpoint that the server would choose, if that can be shown. A
 computed part of its path fits only a parameter. A slash at the end only breaks a tie, since servers
 redirect over it. An endpoint that only a test sets up, whose router is mounted nowhere, or that
-takes every path, is never a match.
+takes every path, is never a match. Nor is one of another service than the request's host names.
 """
 
 import re
@@ -14,9 +14,10 @@ from typing import Literal, NamedTuple
 from msgspec.msgpack import Decoder
 
 from recon_tasks.languages.kit.builder import Builder
-from recon_tasks.languages.kit.routing.addresses import ANYTHING, Rewrite, requested_path
+from recon_tasks.languages.kit.routing.addresses import ANYTHING, Rewrite, hosts_of, requested_path
+from recon_tasks.languages.kit.services import System
 from recon_tasks.languages.kit.text import MAX_TEXTS
-from recon_tasks.model import UNKNOWN, Links, Node, Request
+from recon_tasks.model import RPC, SERVICES, UNKNOWN, Links, Node, Request
 
 # `{id}`, `<int:id>`, `(?P<id>…)`, `:id(…)?` and `*`. A slash inside one does not end the segment.
 _GROUP = r"\((?:[^()]|\([^()]*\))*\)"
@@ -36,7 +37,14 @@ _COMPUTED = "\0"
 _IN_ORDER = ("express", "fastapi", "starlette", "django", "hono", "nestjs")
 """The frameworks that take the first route that fits. The others take the most literal."""
 
-Reason = Literal["no_route", "other_method", "several_routes", "unknown_method", "unknown_address"]
+Reason = Literal[
+    "no_route",
+    "other_method",
+    "other_service",
+    "several_routes",
+    "unknown_method",
+    "unknown_address",
+]
 Notes = Callable[[str], Sequence[tuple[str, bytes]]]
 
 _decode_rewrite = Decoder(Rewrite).decode
@@ -48,6 +56,12 @@ class _Served(NamedTuple):
     node: Node
 
 
+class _Way(NamedTuple):
+    method: str
+    path: str
+    hosts: Sequence[str] = ()
+
+
 class Matcher:
     """All endpoints whose whole path is known."""
 
@@ -56,8 +70,13 @@ class Matcher:
         self._by_start: dict[str, list[_Served]] = {}
         # By each segment but the first, as the rest of the path from there.
         self._tails: dict[str, list[_Served]] = {}
+        self._rpcs: list[Node] = []
+        self._system: tuple[object, System] = (), System(())  # after the notes that it is made of
         for node in endpoints:
             details = node.details or {}
+            if details.get("method") == RPC:
+                self._rpcs.append(node)
+                continue
             path = details.get("path", UNKNOWN).removesuffix("/?").rstrip("/")
             if UNKNOWN in path or "test" in node.tags or "unmounted" in node.tags:
                 continue
@@ -74,21 +93,43 @@ class Matcher:
         part = Builder(file)
         for request in requests:
             for ways in _rewritten(request, notes):
-                targets = (_chosen(self._fitting(*way), way[1]) for way in ways)
+                targets = (self._target(file, way, notes) for way in ways)
                 if target := next(filter(None, targets), None):
                     part.edge(request.source, "requests", target, request.line)
                 else:
-                    part.unresolved(request.source, "requests", " ".join(ways[0]), request.line)
+                    part.unresolved(request.source, "requests", " ".join(ways[0][:2]), request.line)
         return part.links()
+
+    def _target(self, file: str, way: _Way, notes: Notes) -> str | None:
+        if way.hosts and (noted := notes(SERVICES)):
+            if self._system[0] is not noted:
+                self._system = noted, System(noted)
+            system = self._system[1]
+            if (service := system.reached(file, way.hosts)) and service.folder:
+                # Code in no service's folder may be a library of any.
+                def is_there(route: _Served) -> bool:
+                    owner = system.owner(route.node.file or "")
+                    return owner is service or owner is None
+
+                routes = self._fitting(way.method, way.path, is_there)
+                own = [it for it in routes if system.owner(it.node.file or "") is service]
+                return _chosen(own or routes, way.path)
+        return _chosen(self._fitting(way.method, way.path), way.path)
 
     def why_unlinked(self, method: str, path: str) -> tuple[Reason, list[str]]:
         """The reason, and the ids of the endpoints that come close."""
+        if method == RPC:
+            ends = f".{path[1:]}".lower(), f"/{path[1:]}".lower()
+            close = [node.id for node in self._rpcs if node.name.lower().endswith(ends)]
+            return "several_routes" if len(close) > 1 else "no_route", close
         if ANYTHING in path:
             return "unknown_address", []
         own, others = self._fitting(method, path), self._fitting(None, path)
         close = sorted({route.node.id for route in own or others})
         if not method.isalpha():
             return "unknown_method", close
+        if _chosen(own, path):
+            return "other_service", close
         if close:
             return "several_routes" if own else "other_method", close
         is_vague = path.startswith(UNKNOWN) or self._has_literal_for(path)
@@ -99,7 +140,9 @@ class Matcher:
         start, hole, _ = path.partition(UNKNOWN)
         return bool(hole) and any(it.startswith(start) and it != start for it in self._by_start)
 
-    def _fitting(self, method: str | None, path: str) -> list[_Served]:
+    def _fitting(
+        self, method: str | None, path: str, among: Callable[[_Served], bool] | None = None
+    ) -> list[_Served]:
         if ANYTHING in path:
             return []
         asked = re.split("[?#]", path.replace(UNKNOWN, _COMPUTED))[0].rstrip("/")
@@ -109,11 +152,11 @@ class Matcher:
             first = "/" + asked[1:].partition("/")[0]
             if not self._starts_with(asked):
                 return []
-            if any(_fitting(self._tails.get(first, ()), method, asked)):
+            if any(_fitting(filter(among, self._tails.get(first, ())), method, asked)):
                 return []
         starts = [asked[: slash.start()] for slash in re.finditer("/", asked)]
         routes = (route for start in (*starts, asked) for route in self._by_start.get(start, ()))
-        return list(_fitting(routes, method, asked))
+        return list(_fitting(filter(among, routes), method, asked))
 
     def _starts_with(self, asked: str) -> bool:
         """Whether a route spells out the start of `asked`, and does not just take any."""
@@ -121,14 +164,14 @@ class Matcher:
         return any(asked[:end] in self._by_start for end in ends if end)
 
 
-def _rewritten(request: Request, notes: Notes) -> Iterator[list[tuple[str, str]]]:
+def _rewritten(request: Request, notes: Notes) -> Iterator[list[_Way]]:
     """Each request that arrives, as the methods and paths to try in turn.
 
     A rewrite may hold only in development or only for some requests, so the path from before it
     is tried too. A request without a method goes through an interface, and needs its rewrite.
     """
     if not request.through:
-        yield [(request.method, request.path)]
+        yield [_Way(request.method, request.path, request.hosts)]
         return
     arriving = [[(request.method, request.path)]]
     for topic in request.through:
@@ -144,9 +187,10 @@ def _rewritten(request: Request, notes: Notes) -> Iterator[list[tuple[str, str]]
             or [ways]
         ][:MAX_TEXTS]
     for ways in arriving:
-        paths = [(method, requested_path(address)) for method, address in ways if method]
+        paths = [(method, requested_path(address), address) for method, address in ways if method]
         if paths and paths[0][1] is not None:
-            yield [(method, path) for method, path in paths if path is not None]
+            hosts = *request.hosts, *hosts_of(paths[0][2])
+            yield [_Way(method, path, hosts) for method, path, _ in paths if path is not None]
 
 
 def _fitting(routes: Iterable[_Served], method: str | None, asked: str) -> Iterator[_Served]:

@@ -4,6 +4,7 @@ Each declaration is encoded alone, so that an edit disturbs only the files that 
 Where only a type is wanted, as of what a function returns, constants and arguments are left out.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 
@@ -56,6 +57,8 @@ _NEVER_WRAP = frozenset((
     "override", "final",
 ))  # fmt: skip
 
+_NAMES_ADDRESS = re.compile(r"(?i)(?:^|[._])(?:url|uri|endpoint|address|host)s?(?:_[^.]*)?$")
+
 _LEAVES = frozenset((type(None), str, facts.Import, Defined, facts.Receiver, facts.Earlier))
 
 encode = Encoder().encode
@@ -69,6 +72,7 @@ class Writer:
         self._budget = 0
         self._types_only = False
         self._open: set[int] = set()
+        self._parameters: dict[tuple[str, str], int] = {}
 
     def value(self, slot: Term) -> Term:
         self._budget, self._types_only = MAX_VALUE, False
@@ -81,6 +85,14 @@ class Writer:
         """Just enough of any of `slots` to infer its type."""
         self._budget, self._types_only = MAX_TYPE, True
         return self._either(slots)
+
+    def address(self, name: str, header: FunctionHeader, slots: Sequence[int]) -> Term:
+        """What a function returns, with `~n` for its parameter `n`."""
+        self._parameters = {(name, it.name): ~at for at, it in enumerate(header.parameters)}
+        self._budget, self._types_only = MAX_TYPE, False
+        written = self._either(slots)
+        self._parameters = {}
+        return written
 
     def _either(self, slots: Sequence[Term]) -> Term:
         options: list[Term] = []
@@ -140,6 +152,8 @@ class Writer:
     def _rebuild_rare(self, expression: Term) -> Term:
         write = self._write
         match expression:
+            case Argument(function, name) if (function, name) in self._parameters:
+                return self._parameters[function, name]
             case Argument(function):
                 # Nothing is known of it, unless a decorator supplies it.
                 return expression if self._definitions[function].decorators else None
@@ -277,6 +291,12 @@ def declare(outline: Outline, slots: Slots) -> dict[str, object]:
             lists[owner + facts.DECORATED].append(last)
             if definition is not None and not _NEVER_WRAP.issuperset(definition.decorators):
                 declarations[name + facts.WRAPPED] = True
+        if member.function is not None and definition is not None:
+            if owner and last[0].isupper():
+                lists[owner + facts.CAPITALS].append(last)
+            if definition.returned and _may_be_address(last, definition.returned, table):
+                address = writer.address(name, member.function, definition.returned)
+                declarations[name + facts.ADDRESS] = encode(address)
         later_stars = len(outline.stars) - member.stars if not owner and member.stars >= 0 else 0
         if type(bound) is facts.Import and bound.name and not owner:
             lists[facts.IMPORTS].append((name, bound.module, bound.level))
@@ -305,6 +325,22 @@ def declare(outline: Outline, slots: Slots) -> dict[str, object]:
     if outline.main_blocks:
         declarations[facts.MAIN] = True
     return declarations
+
+
+def _may_be_address(name: str, returned: Sequence[int], table: list[Term]) -> bool:
+    """By the function's name, or because it joins a string that has a slash."""
+    term = table[returned[-1]]
+    pieces: Sequence[Term] = returned[-1:] if type(term) is Literal else ()
+    if type(term) is Format:
+        pieces = term.pieces
+    elif type(term) is Binary and term.operator == "+":
+        inner = table[term.left] if type(term.left) is int else None
+        pieces = term.left, term.right, inner.right if type(inner) is Binary else None
+    for slot in pieces:
+        piece = table[slot] if type(slot) is int else None
+        if type(piece) is Literal and type(piece.value) is str and "/" in piece.value:
+            return True
+    return _NAMES_ADDRESS.search(name) is not None
 
 
 def _is_computed_field(definition: Definition) -> bool:

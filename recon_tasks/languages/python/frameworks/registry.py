@@ -50,6 +50,7 @@ CUES = {
         " fastapi.TestClient starlette.TestClient httpx django.Client rest_framework.APIClient"
     ),
     "routes.services": "requests httpx",
+    "routes.grpc": "grpc _pb2",
     "entry_points.commands": "click typer .command .group .add_command .add_typer @command",
     "entry_points.celery": "@task @shared_task celery",
     "entry_points.django": "=Command",
@@ -98,7 +99,7 @@ CUES = {
 `.name` for an attribute, `@name` for a decorator, `=name` for a definition at any depth, `(name)`
 for a parameter, `().name` for an attribute of any parameter, `class()` for a class that has a base
 or a decorator, and `Class(=)` for a call with keywords of one of the project's classes. `{task}`
-is an entry of a schedule."""
+is an entry of a schedule, and `_pb2` an import of what `protoc` generates."""
 
 FRAMEWORKS: Frameworks["File"] = Frameworks(__package__, CUES, "routes.endpoints")
 
@@ -125,6 +126,8 @@ def _cues_in(source: Source) -> set[str]:
         elif type(it) is facts.Import:
             package = it.module.partition(".")[0]
             cues.update((package, f"{package}.{it.name or it.module.rpartition('.')[2]}"))
+            if "_pb2" in it.module or "_pb2" in it.name:
+                cues.add("_pb2")
     for definition in source.definitions:
         if (name := definition.name.rpartition(".")[2]) in _DEFINITIONS:
             cues.add(f"={name}")

@@ -61,6 +61,18 @@ class Names:
         term: Term = None if content is None else _term(content)
         return term
 
+    def address(self, path: str, name: str) -> Term:
+        """What a function returns, if it may be a URL. Its parameter `n` is the slot `~n`."""
+        content = self._lookups.declared(path, name + facts.ADDRESS)
+        term: Term = None if content is None else _term(content)
+        return term
+
+    def import_of(self, path: str, name: str) -> Import | None:
+        """The import that binds a global name."""
+        declared = self._lookups.declared(path, name)
+        bound = _term(declared[1]) if type(declared) is list else None
+        return bound if type(bound) is Import else None
+
     def may_be_wrapped(self, function: Function) -> bool:
         return self._lookups.declared(function.path, function.name + facts.WRAPPED) is not None
 

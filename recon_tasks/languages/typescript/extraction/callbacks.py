@@ -39,6 +39,15 @@ def name_callback(call: LazyCall, outline: Outline) -> tuple[Node, str] | None:
     return None
 
 
+def name_table(call: LazyCall, outline: Outline) -> dict[int, str]:
+    """The functions of `server.addService(Cart, { add() {…} })`, each named as `<RPC add>`."""
+    if call.name not in outline.cues.tables or len(call.arguments) < 2:
+        return {}
+    table = call.arguments[1]
+    entries = _entries(table, outline.source) if table.type == "object" else {}
+    return {it.id: f"<RPC {_title(name)}>" for name, it in entries.items() if it.type in _HANDLERS}
+
+
 def _test_case(call: LazyCall, source: Source) -> tuple[Node, str] | None:
     """The function of `it("adds", () => …)`, named `<test adds>`."""
     title = source.string(call.arguments[0])

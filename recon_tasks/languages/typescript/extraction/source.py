@@ -69,6 +69,8 @@ def _facts(outline: Outline, read_views: ViewReader | None) -> Facts:
     for name, values in outline.exports.items():
         # A type and a value may be exported under one name, and then they are one definition.
         declarations[facts.EXPORT + name] = facts.Export(terms.agreed(values))
+    if names := {it.name for it in nodes if it.functions and not it.provisional}:
+        declarations[facts.FUNCTIONS] = " ".join(sorted(names))
     if outline.is_es:
         declarations[facts.IS_ES] = True
     if outline.stars:

@@ -11,7 +11,7 @@ from tree_sitter import Node
 
 from recon_tasks.languages.kit.syntax import TooDeep, children_of
 from recon_tasks.languages.typescript.extraction import jsdoc, references
-from recon_tasks.languages.typescript.extraction.callbacks import name_callback
+from recon_tasks.languages.typescript.extraction.callbacks import name_callback, name_table
 from recon_tasks.languages.typescript.extraction.outline import Extent, LazyCall, Outline
 from recon_tasks.languages.typescript.extraction.scopes import TYPE, Lazy, Scope
 from recon_tasks.languages.typescript.extraction.syntax import (
@@ -322,6 +322,7 @@ def _call(walker: Walker, node: Node, scope: Scope) -> None:
         walker.outline.calls.append(call)
         if named := name_callback(call, walker.outline):
             walker.callbacks[named[0].id] = named[1]
+        walker.callbacks |= name_table(call, walker.outline)
     for position, argument in enumerate(arguments):
         if argument.type in FUNCTIONS or argument.type == "object":
             expected = Lazy(node, scope, "call").then(partial(Argument, position=position))

@@ -255,7 +255,7 @@ def _base(run: Run, client: _Client, options: Outcome, path: str) -> Outcome:
     # Options that can't be read are seldom more than headers, so they don't hide the address.
     for name in names:
         own = run.read(options, name)
-        if isinstance(own, str) or own == Hole(CONFIGURED):
+        if isinstance(own, str) or (isinstance(own, Hole) and own.text.startswith(CONFIGURED)):
             return own
     configured = []
     for name, value in _options(run, client.itself, path) if names else ():

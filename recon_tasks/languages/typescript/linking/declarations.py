@@ -48,6 +48,9 @@ class Declarations:
     def decorations(self, type_: Defined) -> list[facts.Decoration]:
         return self._read(type_.at.path, facts.DECORATED + type_.key, list[facts.Decoration]) or []
 
+    def function_names(self, path: str) -> list[str]:
+        return str(self._lookups.declared(path, facts.FUNCTIONS) or "").split()
+
     def id_of(self, value: Value) -> str | None:
         """The id of the project's node that a name stands for."""
         if isinstance(value, Defined) and (node := self.head(value).node):

@@ -15,7 +15,14 @@ from dataclasses import dataclass, field, replace
 from typing import TypeAlias, TypeVar
 
 from recon_tasks.languages import UNKNOWN
-from recon_tasks.languages.kit.routing.addresses import ANYTHING, CONFIGURED, ORIGIN
+from recon_tasks.languages.kit.routing.addresses import (
+    ANYTHING,
+    CONFIGURED,
+    ORIGIN,
+    configured,
+    or_default,
+    variable_in,
+)
 from recon_tasks.languages.typescript import formulas as f
 from recon_tasks.languages.typescript import terms
 from recon_tasks.languages.typescript.formulas import NOTHING, Formula
@@ -214,7 +221,9 @@ class Run:
             if formula.second == NOTHING:
                 return first
             second = self.value(formula.second, frame)
-            is_set = first is not None and first.text == CONFIGURED
+            is_set = first is not None and first.text.startswith(CONFIGURED)
+            if first and is_set and isinstance(second, str) and ORIGIN.match(second):
+                return or_default(variable_in(first.text), second)
             if isinstance(second, Foreign | Reference | Object) or is_set:
                 return second
             if isinstance(second, str) and second:  # so it is not missing
@@ -290,8 +299,8 @@ class Run:
         return found if is_library or not isinstance(typed, Object) or _is_made(found) else typed
 
     def _typed(self, value: values.Value) -> Outcome:
-        if environment_variable(value):
-            return Hole(CONFIGURED)
+        if variable := environment_variable(value):
+            return Hole(configured(variable))
         match value:
             case values.Instance(type_):
                 return Object(Defined(Context(type_.at.path), type_.key))
@@ -327,7 +336,7 @@ class Run:
                     isinstance(typed, Object) and self.evaluator.declared.head(typed.type).is_type
                 )
                 found = self.read(typed, name) if typed is not None else None
-                if isinstance(found, Reference | Foreign | Object) or text == CONFIGURED:
+                if isinstance(found, Reference | Foreign | Object) or text.startswith(CONFIGURED):
                     return found or owner
                 if isinstance(found, str | Closure) and not is_interface:
                     return found

@@ -100,6 +100,16 @@ class ResolvedNames:
     def returned(self, path: str, name: str) -> Snippet:
         return Snippet(path, self._names.returned(path, name))
 
+    def address(self, function: Function) -> facts.Term:
+        return self._names.address(function.path, function.name)
+
+    def imported(self, path: str, name: str) -> facts.Import | None:
+        return self._names.import_of(path, name)
+
+    def methods(self, cls: Class) -> Sequence[str]:
+        """The names of a class's own methods that start with a capital."""
+        return self.lookups.declared(cls.path, cls.name + facts.CAPITALS) or ()
+
     def known_as(self, value: Value) -> str:
         """The package and last name of something from a library, as in `django.Model`."""
         if type(value) is External:

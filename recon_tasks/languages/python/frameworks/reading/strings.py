@@ -25,7 +25,7 @@ def texts(reader: Reader, snippet: Snippet | None) -> list[str]:
         options = (
             reader.options(as_setting(reader, snippet) or snippet) if within_limits else [None]
         )
-        found = [it for value in options for it in _texts(reader, value)]
+        found = [it for value in options for it in texts_of(reader, value)]
     # In a loop, a choice is usually made by the turn, and only one branch goes with each.
     return either(found, 1 if snippet.bound else MAX_TEXTS)
 
@@ -35,7 +35,7 @@ def text(reader: Reader, snippet: Snippet | None, default: str = UNKNOWN) -> str
     return only(texts(reader, snippet), default)
 
 
-def _texts(reader: Reader, value: Value) -> list[str]:
+def texts_of(reader: Reader, value: Value) -> list[str]:
     match value:
         case Snippet(term=facts.Literal("str" | "int", constant)) if constant is not None:
             return [str(constant)]
