@@ -41,8 +41,9 @@ def render_architecture(it: Architecture) -> bytes:
 
 
 def _services(it: Architecture) -> dict[str, list[Inline]]:
-    found = {"services": it.services, "service_calls": it.service_calls}
-    return {key: [_entry(**one._asdict()) for one in rows] for key, rows in found.items() if rows}
+    services = [_entry(**service._asdict()) for service in it.services]
+    calls = [_entry(**call._asdict()) for call in it.service_calls]
+    return {"services": services, "service_calls": calls} if services else {}
 
 
 def _entry(**values: Any) -> Inline:

@@ -6,6 +6,7 @@ from typing import Any
 from recon_tasks.languages import Links, Lookups
 from recon_tasks.languages.kit.builder import Builder
 from recon_tasks.languages.outline.facts import Body, Definition, Import
+from recon_tasks.languages.outline.grpc import server_notes
 from recon_tasks.languages.outline.imports import RESOLVERS
 
 _TEST_PATH = re.compile(
@@ -21,7 +22,9 @@ def link(path: str, stored: Any, lookups: Lookups) -> Links:
     tags = (*test, "outline", *["partial"] * body.is_partial)
     name = module.rpartition(".")[2] or path
     part.define("", "module", name, module or path, 1, body.length, None, "", body.docstring, tags)
-    for it in map(Definition._make, body.definitions):
+    definitions = list(map(Definition._make, body.definitions))
+    part.notes += () if test else server_notes(path, definitions)
+    for it in definitions:
         part.define(
             it.key,
             it.kind,

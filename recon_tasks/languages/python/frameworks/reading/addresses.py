@@ -31,8 +31,8 @@ def _of_value(file: File, value: Value) -> list[str]:
         case Snippet(term=facts.Index(base, (key,))):
             if file.is_a(file.value(value.at(base)), "os.environ"):
                 return [configured(file.string(value.at(key)) or "")]
-        case Made(callee=Function()):
-            return addresses(file, _returned(file, value, value.callee)) or [UNKNOWN]
+        case Made(callee=Function() as helper):
+            return addresses(file, _returned(file, value, helper)) or [UNKNOWN]
         case Made(method="rstrip" | "lstrip" | "strip") if file.string(value.argument(0)) == "/":
             return [getattr(it, value.method)("/") for it in addresses(file, value.receiver)]
         case Made() if _reads_environment(file, value):

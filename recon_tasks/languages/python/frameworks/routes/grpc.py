@@ -112,8 +112,8 @@ def _of_value(file: File, value: Value) -> list[rpc.Stub]:
         case Made():
             written = value.snippet.at(value.call.function)
         case Given(annotation=Snippet() as written):
-            if isinstance(function := file.value(written), Function):  # `self.stub = connect()`
-                return _of_value(file, Made(function, facts.Call(None), written))
+            if isinstance(maker := file.value(written), Function):  # `self.stub = connect()`
+                return _of_value(file, Made(maker, facts.Call(None), written))
         case Given(function, name) if function.path == file.path:
             return [it for passed in _passed(file, function, name) for it in _stubs(file, passed)]
         case Instance(Class() | External() as cls):
