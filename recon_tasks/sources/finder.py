@@ -25,7 +25,7 @@ _UNREAD_LANGUAGES = {
     "swift": "Swift", "astro": "Astro", "zig": "Zig",
 }  # fmt: skip
 
-DECIDERS = frozenset({".gitignore", "pyvenv.cfg", "conda-meta", ".git"})
+DECIDERS = frozenset({".gitignore", "pyvenv.cfg", "conda-meta", ".git", "modules.txt"})
 """The names that decide which other files of their folder are sources."""
 
 _Ignores = tuple[tuple[int, Patterns], ...]  # innermost first, each with its folder's length
@@ -121,7 +121,7 @@ class SourceTree(Generic[Entry]):
                 message = f"can't list this folder: {error.strerror}; mend that or exclude it"
                 self.faults[path] = Problem(_printable(path) or ".", 1, message)
                 continue
-            if not (path and _is_foreign(entries, self._lines)):
+            if not (path and _is_foreign(path, entries, self._lines)):
                 ignores = folder.ignores
                 if ".gitignore" in entries:
                     ignores = ((len(path), Patterns(self._lines(entries[".gitignore"]))), *ignores)
@@ -194,8 +194,15 @@ def _is_ignored(ignores: _Ignores, path: str, name: str) -> bool:
     return False
 
 
-def _is_foreign(entries: Mapping[str, Entry], lines: Callable[[Entry], list[str]]) -> bool:
-    """Whether a folder is a virtual environment or another git worktree. A submodule is not."""
+def _is_foreign(
+    path: str, entries: Mapping[str, Entry], lines: Callable[[Entry], list[str]]
+) -> bool:
+    """Whether a folder is a virtual environment, Go's `vendor` or another git worktree.
+
+    A submodule is none of these.
+    """
+    if "modules.txt" in entries and path.split("/")[-2] == "vendor":
+        return True
     if "pyvenv.cfg" in entries or "conda-meta" in entries:
         return True
     if ".git" not in entries:

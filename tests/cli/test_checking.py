@@ -41,7 +41,7 @@ def test_status_lists_changes_against_the_last_build(sandbox):
     sandbox.move("app/other.py", "app/moved.py")
     sandbox.write({"app/api.py": "x = 1\n"}).delete("app/models.py")
     second = sandbox.commit()
-    sandbox.write({"scratch.py": "y = 2\n", "main.go": "package main\n"})
+    sandbox.write({"scratch.py": "y = 2\n", "main.zig": "const a = 1;\n"})
     before = everything(sandbox.root)
     status = json.loads(sandbox.recon("status", "--json", code=1).stdout)
     assert status["reason"] == "sources_changed"
@@ -50,8 +50,8 @@ def test_status_lists_changes_against_the_last_build(sandbox):
     assert status["renamed"] == [["app/other.py", "app/moved.py"]]
     assert (status["last_build"]["commit"], status["last_build"]["branch"]) == (first, "main")
     assert status["head"] == {"commit": second, "branch": "topic"}
-    assert (status["untracked"], status["unread"]) == (["scratch.py"], {"Go": 1})
-    assert "1 file in other languages: 1 Go" in sandbox.recon("status", code=1).stdout
+    assert (status["untracked"], status["unread"]) == (["scratch.py"], {"Zig": 1})
+    assert "1 file in other languages: 1 Zig" in sandbox.recon("status", code=1).stdout
     assert everything(sandbox.root) == before
 
 

@@ -154,14 +154,14 @@ def test_an_application_has_its_own_name_start_and_data(sandbox):
 
 
 def test_the_summary_keeps_count_of_unread_files(sandbox):
-    sandbox.write({"a.py": "", "a.go": ""}).build()
+    sandbox.write({"a.py": "", "a.dart": ""}).build()
     page = sandbox.root / ".ste/state/SUMMARY.md"
-    assert "files in Go (1)." in page.read_text()
-    assert not sandbox.write({"b.go": "", "c.zig": ""}).project.status().current
+    assert "files in Dart (1)." in page.read_text()
+    assert not sandbox.write({"b.dart": "", "c.zig": ""}).project.status().current
     sandbox.build()
-    assert "files in Go (2), Zig (1)." in page.read_text()
+    assert "files in Dart (2), Zig (1)." in page.read_text()
     sandbox.assert_equals_first_build()
-    for path in ("a.go", "b.go", "c.zig"):
+    for path in ("a.dart", "b.dart", "c.zig"):
         sandbox.delete(path)
     sandbox.build()
     assert "Not read" not in page.read_text()

@@ -1,0 +1,113 @@
+"""What a framework sees of one file. Internal."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from recon_tasks.languages.go.facts import Body, Definition
+from recon_tasks.languages.go.imports import unversioned
+from recon_tasks.languages.go.linking.checker import Checker
+from recon_tasks.languages.go.linking.operands import Mode, Operand
+from recon_tasks.languages.go.linking.packages import Home, Packages
+from recon_tasks.languages.go.linking.texts import Texts
+from recon_tasks.languages.go.terms import (
+    Address,
+    Assigned,
+    Call,
+    Closure,
+    Library,
+    Member,
+    Result,
+    Slot,
+    Term,
+    Variable,
+    written_name,
+)
+from recon_tasks.languages.lookups import Lookups
+from recon_tasks.model import Details, node_id
+
+TYPES, STRUCTS = "<types>", "<structs>"
+"""The cues of a file that declares a type or a method; of one that declares a struct."""
+
+
+class File:
+    def __init__(self, path: str, body: Body, lookups: Lookups) -> None:
+        self.path, self.body, self.lookups = path, body, lookups
+        self.home = Home.of(path, body.header)
+        self.packages = Packages(self.home, lookups)
+        self.checker = Checker(self.packages, body.slots)
+        self.texts = Texts(self.checker, body).of
+        self.calls = [(it, self.operand(it.callee)) for it in body.slots if type(it) is Call]
+        """Each call with what it calls, in order of evaluation."""
+        self.details: dict[str, Details] = {}
+        """What frameworks add to this file's nodes, by id."""
+        self._kept: set[int] = set()
+
+    def cues(self) -> set[str]:
+        """Each library whose types it meets, without a version, and `Name()` for each call."""
+        paths = (*self.checker.libraries, *(it.path for it in self.body.imports))
+        found = {
+            *map(unversioned, paths),
+            *(f"{written_name(it.callee)}()" for it, _ in self.calls),
+        }
+        for it in self.body.definitions:
+            if it.kind in ("class", "method"):
+                found.update((TYPES, STRUCTS) if "struct" in it.tags else (TYPES,))
+        return found
+
+    def operand(self, term: Term) -> Operand:
+        return self.checker.operand(term, self.home)
+
+    def library_calls(self, *paths: str) -> Iterator[tuple[Call, str]]:
+        """The calls into these libraries, each with a name such as `New` or `Engine.GET`."""
+        for call, callee in self.calls:
+            if name := library_name(callee, *paths):
+                yield call, name
+
+    def origin(self, term: Term) -> Term:
+        """The one expression whose value a term has, behind local variables and `&`."""
+        while True:
+            match term:
+                case Slot(index):
+                    term = self.body.slots[index]
+                case Variable(_, value) | Assigned(_, [value]) if value:
+                    term = value
+                case Address(inner) | Result(inner, 0):
+                    term = inner
+                case _:
+                    return term
+
+    def receiver(self, call: Call) -> Term:
+        return call.callee.owner if type(call.callee) is Member else None
+
+    def functions(self, term: Term) -> list[str]:
+        """The ids of the function that a term is, in each variant. A closure becomes a node."""
+        term = self.origin(term)
+        if type(term) is Closure:
+            if self.body.definitions[term.definition].kind == "closure":
+                self._kept.add(term.definition)
+                self.__dict__.pop("ids", None)
+            return [self._own_id(self.body.definitions[term.definition])]
+        found = self.operand(term)
+        return found.ids if found.mode is Mode.FUNCTION else []
+
+    def is_node(self, index: int) -> bool:
+        return self.body.definitions[index].kind != "closure" or index in self._kept
+
+    @cached_property
+    def ids(self) -> list[str]:
+        """The id of the node that holds each definition. Closures that are kept change it."""
+        found: list[str] = []
+        for index, it in enumerate(self.body.definitions):
+            found.append(self._own_id(it) if self.is_node(index) else found[it.parent])
+        return found
+
+    def _own_id(self, definition: Definition) -> str:
+        return node_id(self.path, definition.name) if definition.name else self.path
+
+
+def library_name(operand: Operand, *paths: str) -> str:
+    """The name of a thing in one of these libraries, whatever their version, or ""."""
+    thing = operand.type
+    if operand.mode is Mode.LIBRARY and type(thing) is Library and unversioned(thing.path) in paths:
+        return thing.name
+    return ""

@@ -1,0 +1,103 @@
+"""Type arguments: put in, and inferred from a call's arguments. Internal."""
+
+from collections.abc import Callable, Sequence
+
+from recon_tasks.languages.go.terms import (
+    Channel,
+    Func,
+    Library,
+    Map,
+    Named,
+    Pointer,
+    Slice,
+    Structure,
+    Term,
+    TypeParameter,
+)
+
+MAX_DEPTH = 8
+
+Underlying = Callable[[Term], Term]
+
+
+def rebuilt(type_: Term, change: Callable[[Term], Term]) -> Term:
+    """A type literal with each of its parts changed."""
+    match type_:
+        case Pointer(to):
+            return Pointer(change(to))
+        case Slice(element, length):
+            return Slice(change(element), length)
+        case Map(key, element):
+            return Map(change(key), change(element))
+        case Channel(element, direction):
+            return Channel(change(element), direction)
+        case Func(parameters, results, is_variadic):
+            return Func(tuple(map(change, parameters)), tuple(map(change, results)), is_variadic)
+        case Structure(is_interface, names, types, embedded):
+            parts = tuple(map(change, types)), tuple(map(change, embedded))
+            return Structure(is_interface, names, *parts)
+        case Named(folder, package, name, arguments) if arguments:
+            return Named(folder, package, name, tuple(map(change, arguments)))
+        case Library(path, name, arguments) if arguments:
+            return Library(path, name, tuple(map(change, arguments)))
+    return type_
+
+
+def substituted(type_: Term, arguments: Sequence[Term]) -> Term:
+    def change(part: Term) -> Term:
+        if type(part) is TypeParameter:
+            return arguments[part.position] if part.position < len(arguments) else None
+        return rebuilt(part, change)
+
+    return change(type_) if arguments else type_
+
+
+def inferred(function: Func, arguments: Sequence[Term], underlying: Underlying) -> list[Term]:
+    """The type arguments of a call, from the types of its arguments. None for each unknown."""
+    found = [*function.given, *[None] * (len(function.bounds) - len(function.given))]
+
+    def unify(wanted: Term, actual: Term, depth: int = 0) -> None:
+        if actual is None or depth > MAX_DEPTH:
+            return
+        if type(wanted) is TypeParameter:
+            if wanted.position < len(found):
+                found[wanted.position] = found[wanted.position] or actual
+        elif isinstance(wanted, Named | Library) and _origin(wanted) == _origin(actual):
+            for pair in zip(_parts(wanted), _parts(actual), strict=False):
+                unify(*pair, depth + 1)
+        elif _parts(wanted):
+            wanted, actual = underlying(wanted), underlying(actual)
+            if type(wanted) is type(actual) and not isinstance(wanted, Library):
+                # From the end, since only the results of a declared function are known.
+                for pair in zip(_parts(wanted)[::-1], _parts(actual)[::-1], strict=False):
+                    unify(*pair, depth + 1)
+
+    parameters = list(function.parameters)
+    if function.is_variadic and parameters and type(last := parameters[-1]) is Slice:
+        is_spread = len(arguments) == len(parameters) and type(underlying(arguments[-1])) is Slice
+        parameters[-1:] = [last] if is_spread else [last.element] * len(arguments)
+    for parameter, argument in zip(parameters, arguments, strict=False):
+        unify(parameter, argument)
+    for position, bound in enumerate(function.bounds):
+        unify(bound, found[position])
+    return found
+
+
+def _origin(type_: Term) -> tuple[str, str] | None:
+    match type_:
+        case Named(place, _, name) | Library(place, name):
+            return place, name
+    return None
+
+
+def _parts(type_: Term) -> tuple[Term, ...]:
+    match type_:
+        case Pointer(part) | Slice(part) | Channel(part):
+            return (part,)
+        case Map(key, element):
+            return key, element
+        case Func(parameters, results):
+            return parameters + results
+        case Named() | Library():
+            return type_.arguments
+    return ()
