@@ -9,6 +9,7 @@ That may cause a needless relink, but all that read the answer stay small.
 """
 
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
+from operator import attrgetter
 from typing import Any, Protocol, TypeVar
 
 from xxhash import xxh32_intdigest
@@ -89,6 +90,9 @@ class _Result:
         self.cycle: frozenset[Hashable] | None = None  # keys on or above a cycle below it
 
 
+_MARKS, _INNER = attrgetter("marks"), attrgetter("inner")
+
+
 class _File:
     """What has been asked of one file. Many small tables are faster than one large one."""
 
@@ -164,7 +168,9 @@ class Lookups:
             file = self._files[path] = _File(path, self._answers.declarations(path))
         found = file.answered.get(key)
         if found is None:
-            found = file.answered[key] = file.declarations.get(key), mark("declared", path, key)
+            # The same as `mark("declared", path, key)`, for half the work.
+            own = file.mark >> 32 << 32 | _hash(f"declared\0{key}")
+            found = file.answered[key] = file.declarations.get(key), own
         marks = self._current.marks
         marks.append(file.mark)
         marks.append(found[1])
@@ -294,9 +300,9 @@ class Lookups:
         for _ in range(2 * MAX_DEPTH + 2):  # what lies deeper can't change any result
             if not level:
                 break
-            marks.update(*[result.marks for result in level])
+            marks.update(*map(_MARKS, level))
             seen |= level
-            level = set().union(*[result.inner for result in level]) - seen
+            level = set().union(*map(_INNER, level)) - seen
         self._open.clear()
         self._current = self._top = _Result(0)
         return marks

@@ -29,20 +29,23 @@ class Content(NamedTuple):
 class SourceView:
     """One file's nodes, with what starts at each."""
 
-    def __init__(self, store: Store, file: File, line_numbers: bool) -> None:
-        self.store, self.line_numbers = store, line_numbers
-        self.graph = Graph(store)
-        own = self.graph.file(file.path)
+    def __init__(self, store: Store, file: File, line_numbers: bool, shared: Graph) -> None:
+        self.store, self.line_numbers, self.shared = store, line_numbers, shared
+        own = Graph(store).file(file.path)
         self.nodes, self.edges = own.nodes, own.edges_by_source
         self.unresolved = own.unresolved_by_source
 
 
-def render_slices(store: Store, file: File, line_numbers: bool) -> Iterator[tuple[str, bytes]]:
-    """Each slice that `file` owns, after its path under `.ste/state/`."""
+def render_slices(shared: Graph, file: File, line_numbers: bool) -> Iterator[tuple[str, bytes]]:
+    """Each slice that `file` owns, after its path under `.ste/state/`.
+
+    `shared` serves many files, and is asked only for externals, so that it stays small.
+    """
+    store = shared.store
     stored = Slices(store).of_file(file.number)
     if not stored:
         return
-    view = SourceView(store, file, line_numbers)
+    view = SourceView(store, file, line_numbers, shared)
     for item in stored:
         tags, (line, end_line), element = ELEMENTS[item.type](view, item)
         lines = {"line": line, "end_line": end_line} if line_numbers else {}
@@ -187,7 +190,7 @@ def _in_order(kinds: tuple[str, ...]) -> list[str]:
 
 def _import(view: SourceView, edge: Edge) -> Inline:
     entry = Inline(id=edge.target)
-    if edge.target.startswith("external:") and (node := view.graph.node(edge.target)):
+    if edge.target.startswith("external:") and (node := view.shared.node(edge.target)):
         entry["origin"] = (node.details or {}).get("origin")
     if edge.tags:
         entry["tags"] = edge.tags

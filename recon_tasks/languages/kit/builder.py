@@ -15,8 +15,8 @@ from recon_tasks.model import (
     env_var,
 )
 
-# Makes a named tuple from all its fields, in half the time that calling its class takes.
-_record = tuple.__new__
+record = tuple.__new__
+"""Makes a named tuple from all its fields, in half the time that calling its class takes."""
 
 
 class Builder:
@@ -66,7 +66,7 @@ class Builder:
             details["raises"] = list(raises)
         id = self.id(name)
         if id not in self.nodes:
-            self.nodes[id] = _record(Node, (
+            self.nodes[id] = record(Node, (
                 id, kind, short_name, qualname, self.path, line, end_line, parent,
                 signature, docstring, tags, details or None,
             ))  # fmt: skip
@@ -79,7 +79,7 @@ class Builder:
     def tag(self, id: str, *tags: str) -> None:
         """Add tags that a node of this part does not have yet."""
         node = self.nodes[id]
-        self.nodes[id] = _record(Node, (*node[:-2], node.tags + tags, node.details))
+        self.nodes[id] = record(Node, (*node[:-2], node.tags + tags, node.details))
 
     def describe(self, id: str, details: Details) -> None:
         """Add details to a node of this part."""
@@ -89,11 +89,11 @@ class Builder:
     def edge(
         self, source: str, kind: str, target: str, *lines: int, tags: tuple[str, ...] = ()
     ) -> None:
-        self.edges.append(_record(Edge, (source, target, kind, lines, tags)))
+        self.edges.append(record(Edge, (source, target, kind, lines, tags)))
 
     def unresolved(self, source: str, kind: str, name: str, *lines: int) -> None:
         """Keep, under its name, what would be an edge of this kind if its target could be shown."""
-        self._unresolved.append(_record(Unresolved, (source, kind, name, lines)))
+        self._unresolved.append(record(Unresolved, (source, kind, name, lines)))
 
     def resolved(self, source: str, name: str, line: int) -> None:
         """Take back an unresolved call, whose target a framework has found."""

@@ -4,34 +4,45 @@ Caches travel between machines, so nothing is pickled. A build with no change ne
 library, so both are imported on first use.
 """
 
+from _thread import _local
 from functools import cache
 from typing import Any
 
 
 @cache
-def _libraries() -> tuple[Any, Any]:
-    import zstandard
+def _msgpack() -> Any:
     from msgspec import msgpack
 
-    return msgpack, zstandard
+    return msgpack
+
+
+class _Zstandard(_local):
+    """To make a context costs more than most values do, and one may serve only one thread."""
+
+    def __init__(self) -> None:
+        import zstandard
+
+        self.compress = zstandard.ZstdCompressor(level=3).compress
+        self.decompress = zstandard.ZstdDecompressor().decompress
+
+
+_zstandard = cache(_Zstandard)
 
 
 def pack(value: Any) -> bytes:
-    content: bytes = _libraries()[0].encode(value)
+    content: bytes = _msgpack().encode(value)
     return content
 
 
 def unpack(content: bytes, shape: Any = Any) -> Any:
-    return _libraries()[0].decode(content, type=shape)
+    return _msgpack().decode(content, type=shape)
 
 
 def shrink(value: Any) -> bytes:
     """`pack`, compressed."""
-    content: bytes = _libraries()[1].compress(pack(value), 3)
-    return content
+    return _zstandard().compress(pack(value))
 
 
 def inflate(content: bytes) -> bytes:
     """What `pack` gave, from what `shrink` did."""
-    packed: bytes = _libraries()[1].decompress(content)
-    return packed
+    return _zstandard().decompress(content)

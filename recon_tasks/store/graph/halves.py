@@ -4,9 +4,10 @@ Joined steps are not stored: a thousand senders and a thousand receivers are two
 but a million steps.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from enum import StrEnum
 from functools import cached_property
+from itertools import chain, starmap
 from sqlite3 import Connection
 from typing import Any
 
@@ -15,6 +16,7 @@ from recon_tasks.store.disk.packing import inflate, shrink, unpack
 from recon_tasks.store.graph.schema import PASSES, key
 
 _ROLES = Put, Flow, Call
+_NUMBERS = {role: (number,) for number, role in enumerate(_ROLES)}
 
 
 class Side(StrEnum):
@@ -27,7 +29,7 @@ class Side(StrEnum):
 
 
 def side_key(side: Side, name: str) -> int:
-    return key(f"{side}\0{name}")
+    return key("\0".join((side, name)))
 
 
 def owed_name(side_key: int) -> str:
@@ -35,12 +37,14 @@ def owed_name(side_key: int) -> str:
     return f"place:{side_key}"
 
 
-def _sides(half: Half) -> Iterator[tuple[Side, str]]:
+_STORED, _PASSED, _LEAVING, _VALUE = Side  # an enum's attributes are slow
+
+
+def _sides(half: Half) -> tuple[tuple[Side, str], ...]:
     if isinstance(half, Call):
-        yield Side.LEAVING, half.place
-    else:
-        yield Side.PASSED if half.passed else Side.STORED, half.place
-        yield (Side.VALUE, half.target) if isinstance(half, Put) else (Side.LEAVING, half.origin)
+        return ((_LEAVING, half.place),)
+    entering = _PASSED if half.passed else _STORED, half.place
+    return entering, (_VALUE, half.target) if isinstance(half, Put) else (_LEAVING, half.origin)
 
 
 class PartHalves:
@@ -54,10 +58,10 @@ class PartHalves:
         if not content:
             return cls()
         is_test, rows = unpack(inflate(content))
-        return cls([_ROLES[role](*fields) for role, *fields in rows], is_test=is_test)
+        return cls([tuple.__new__(_ROLES[row[0]], row[1:]) for row in rows], is_test=is_test)
 
     def encode(self) -> bytes:
-        rows = dict.fromkeys((_ROLES.index(type(half)), *half) for half in self.all)
+        rows = dict.fromkeys([_NUMBERS[type(half)] + half for half in self.all])
         return shrink((self.is_test, list(rows))) if rows else b""
 
     @cached_property
@@ -76,7 +80,7 @@ class PartHalves:
         return groups
 
     def side_keys(self) -> list[int]:
-        return [side_key(*side) for side in self.by_side]
+        return list(starmap(side_key, set(chain.from_iterable(map(_sides, self.all)))))
 
     def differing(self, other: "PartHalves") -> set[int]:
         """The keys under which the two say something different. Lines do not count."""

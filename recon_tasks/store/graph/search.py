@@ -75,8 +75,9 @@ def terms(row: int, node: Node) -> Terms:
         context, _, owner = node.qualname.removesuffix(node.name).rstrip(".").rpartition(".")
         # Most of a large index would be the packages of its tests, which tell little.
         context = node.signature if is_test else f"{context} {node.signature}"
-    columns = name, split_humps(owner), split_humps(context), *parts_of_docs(node)
-    name, owner, context, summary, body = map(spaced, columns)
+    owner, context, (summary, body) = split_humps(owner), split_humps(context), parts_of_docs(node)
+    if not (name.isascii() and owner.isascii() and context.isascii() and node.docstring.isascii()):
+        name, owner, context, summary, body = map(spaced, (name, owner, context, summary, body))
     return row * 2 + is_test, name, owner, context, summary, body
 
 

@@ -76,7 +76,9 @@ class Parts:
             self._update("modules", "qualname, id", old.modules, new.modules)
             search.delete(db, _without(old.search, new.search))
             search.add(db, _without(new.search, old.search))
-            if not (self._is_first and self.endpoints_changed):
+            if self._is_first:
+                self.endpoints_changed = True
+            else:
                 self._compare_nodes(nodes, contents.decode_nodes(part.nodes))
         gone: Sequence[Row] = ()
         if old_edges != part.edges:
@@ -100,9 +102,8 @@ class Parts:
 
     def _compare_nodes(self, old: Sequence[Node], new: Sequence[Node]) -> None:
         self.endpoints_changed = self.endpoints_changed or _routes(old) != _routes(new)
-        if not self._is_first:
-            differing = {(it.id, it.kind) for it in old} ^ {(it.id, it.kind) for it in new}
-            self._reshaped.update(key(id) for id, _ in differing)
+        differing = {(it.id, it.kind) for it in old} ^ {(it.id, it.kind) for it in new}
+        self._reshaped.update(key(id) for id, _ in differing)
 
     def _update(
         self, table: str, two_keys: str, old: Sequence[Row], new: Sequence[Row]

@@ -5,6 +5,7 @@ A row for each mark would be half a million rows on Django. But the upper half o
 value for each subject, the parts that asked about it.
 """
 
+import sys
 from array import array
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
@@ -14,6 +15,11 @@ from recon_tasks.store.graph.schema import PASSES, Pass
 from recon_tasks.store.updating.rows import encode_marks
 
 _FEW_MARKS = 16  # up to here, searching the bytes for each beats unpacking them
+
+
+def _subjects(marks: bytes) -> set[int]:
+    """The upper half of each mark."""
+    return set(memoryview(marks).cast("I")[sys.byteorder == "little" :: 2])
 
 
 class Readers:
@@ -55,7 +61,7 @@ class Readers:
             self._db.execute("REPLACE INTO lookups VALUES (?,?)", (part, marks))
         else:
             self._db.execute("DELETE FROM lookups WHERE part = ?", (part,))
-        before, now = ({mark >> 32 for mark in memoryview(it).cast("Q")} for it in (old, marks))
+        before, now = _subjects(old), _subjects(marks)
         for subject in now - before:
             self._added[subject].append(part)
         for subject in before - now:

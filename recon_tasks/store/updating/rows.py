@@ -72,7 +72,7 @@ def encode_part(number: int, path: str, links: Links, outlines: Sequence[Outline
         pending=None if links.pending is None else pack(links.pending),
         requests=pack(links.requests) if links.requests else None,
         halves=packed_halves,
-        places=[(key, number) for key in halves.side_keys()],
+        places=[(key, number) for key in sorted(halves.side_keys())],
     )
 
 
@@ -96,12 +96,12 @@ def encode_marks(marks: Iterable[int]) -> bytes:
 
 def _merge_edges(edges: Sequence[Edge]) -> list[list[Any]]:
     merged: dict[tuple[str, ...], list[Any]] = {}
-    for edge in edges:
-        if first := merged.get(edge[:3]):
-            first[3] += edge.lines
-            first[4] = first[4] and edge.tags and {*first[4], *edge.tags}
+    for source, target, kind, lines, tags in edges:
+        if first := merged.get(ends := (source, target, kind)):
+            first[3] += lines
+            first[4] = first[4] and tags and {*first[4], *tags}
         else:
-            merged[edge[:3]] = [*edge[:3], [*edge.lines], edge.tags]
+            merged[ends] = [source, target, kind, [*lines], tags]
     for row in merged.values():
         if len(row[3]) > 1:
             row[3] = sorted(set(row[3]))

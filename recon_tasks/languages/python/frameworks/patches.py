@@ -12,13 +12,17 @@ _PATCHERS = frozenset(
 ) | {
     f"{owner}.{it}attr" for owner in ("monkeypatch", "pytest.MonkeyPatch") for it in ("set", "del")
 }
+_WORDS = frozenset(it.rpartition(".")[2] for it in _PATCHERS)
 
 
 def _link(source: Source, output: Output) -> None:
+    slots = source.frame.slots
     if not is_test_code(source.path):
         return
-    slots = source.frame.slots
+    has_calls = not _WORDS.isdisjoint(source.attributes) or any(source.calls_of(_PATCHERS))
     for definition in source.definitions:
+        if not (has_calls or definition.decorators):
+            continue
         numbers = iter(definition.sites)
         for kind, line, slot in zip(numbers, numbers, numbers, strict=True):
             if kind not in (facts.CALL, facts.DECORATOR):

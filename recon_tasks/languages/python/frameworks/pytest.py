@@ -46,7 +46,7 @@ def _link(source: Source, output: Output) -> None:
     is_off = (is_taken or is_in_tests) and collection.switch(resolver, path, "") is False
     collected = {"": "pytest" if is_taken and not is_off else ""}  # who collects from each scope
     scopes = cache(partial(_scopes, resolver, path))  # the tests of one class share theirs
-    asks_by_name = is_in_tests and any(map(_asks, source.frame.slots))
+    asks_by_name = is_in_tests and "getfixturevalue" in source.attributes
     tagged: dict[str, list[str]] = {}
     for definition in source.definitions:
         owner, _, name = definition.name.rpartition(".")

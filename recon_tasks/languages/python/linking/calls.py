@@ -46,8 +46,9 @@ class Calls:
         """What calling `callee` gives, with the arguments of `call` as `frame` evaluates them."""
         frame = frame or self._evaluation.frame("")
         if type(callee) is Function or type(callee) is External:
+            arguments = frame.arguments(call)
             for hook in self._hooks:
-                if (found := hook(callee, frame.arguments(call))) is not None:
+                if (found := hook(callee, arguments)) is not None:
                     return found
             if isinstance(callee, Function):
                 return self._of_function(callee, call, frame)

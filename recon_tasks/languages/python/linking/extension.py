@@ -12,8 +12,9 @@ It answers through `Output`. All of these record their lookups, so it needs no r
 updates as long as it keeps nothing between files except through `Lookups.cached`.
 """
 
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Callable, Container, Iterator
+from functools import cached_property
+from typing import NamedTuple, TypeAlias
 
 from recon_tasks.languages.kit.builder import Builder
 from recon_tasks.languages.python import facts
@@ -70,6 +71,10 @@ class Output(Builder):
             self.entry_points.append(EntryPoint("script", it.name, target, it.line, it.line))
 
 
+CallSite: TypeAlias = tuple[int, facts.Call]
+"""A call after its line."""
+
+
 class Source:
     """The file that is being linked."""
 
@@ -78,6 +83,42 @@ class Source:
         self.module = resolver.modules.name(path)
         self.definitions = body.definitions  # by line, the module first
         self.frame = resolver.frame(path, None, body.slots)
+
+    @cached_property
+    def attributes(self) -> set[str]:
+        """The names that stand after a dot anywhere in the file."""
+        return {it.name for it in self.frame.slots if type(it) is facts.Attribute}
+
+    @cached_property
+    def calls(self) -> dict[str, list[CallSite]]:
+        """The calls in each definition that has any, by its name."""
+        slots, found = self.frame.slots, {}
+        for definition in self.definitions:
+            if sites := definition.sites:
+                found[definition.name] = [
+                    (line, call)
+                    for kind, line, slot in zip(sites[::3], sites[1::3], sites[2::3], strict=True)
+                    if kind == facts.CALL and type(call := slots[slot]) is facts.Call
+                ]
+        return found
+
+    @cached_property
+    def _callees(self) -> dict[facts.Term, Value]:
+        refer = self.frame.refer
+        functions = {call.function for calls in self.calls.values() for _, call in calls}
+        return {function: refer(function) for function in functions}
+
+    def calls_of(self, names: Container[str]) -> Iterator[tuple[str, int, facts.Call, str]]:
+        """The calls of some library functions: the definition, line, call and function's name."""
+        wanted = {
+            slot: it.name
+            for slot, it in self._callees.items()
+            if type(it) is External and it.name in names
+        }
+        for definition, calls in self.calls.items() if wanted else ():
+            for line, call in calls:
+                if call.function in wanted:
+                    yield definition, line, call, wanted[call.function]
 
     def written(self, expression: facts.Term) -> Written:
         """A slot, or with a string, one of the module's global names."""

@@ -58,6 +58,7 @@ _BUILTINS = {
         "list", "tuple", "set", "frozenset", "sorted", "enumerate", "sum", "any", "all", "zip",
     ), _METHODS["for"]),
 }  # fmt: skip
+_CALLEES = {f"builtins.{name}": name for name in _BUILTINS}
 _ADVANCE = {"__iter__": "__next__", "__aiter__": "__anext__"}
 _ON_ANY_VALUE = ("with", "async with")
 """These are also followed through parameters. The others are mostly on builtin values there."""
@@ -68,6 +69,11 @@ class Implicit:
         self._frame, self._resolver, self._output = source.frame, source.resolver, output
         self._origins, self._passing = origins, passing
         self._found: defaultdict[str, list[int]] = defaultdict(list)
+        self._builtins: dict[str, list[tuple[int, Term, str]]] = {}  # by definition
+        for definition, line, call, callee in source.calls_of(_CALLEES):
+            if call.arguments and self._frame.expression(call.function) == _CALLEES[callee]:
+                found = line, call.arguments[0], _CALLEES[callee]
+                self._builtins.setdefault(definition, []).append(found)
 
     def link(self, definition: Definition) -> None:
         """Call after `Passing.link` of the same definition."""
@@ -81,17 +87,8 @@ class Implicit:
                 is_handled = self._call(owner, chains, line, name)
             if operand and not is_handled and (chains := _REFLECTED.get(name)):
                 self._call(operand, chains, line, name)
-        numbers = iter(definition.sites)
-        for kind, line, slot in zip(numbers, numbers, numbers, strict=True):
-            if kind == facts.CALL and type(call := frame.slots[slot]) is facts.Call:
-                name_of = frame.expression(call.function)
-                if (
-                    type(name_of) is str
-                    and name_of in _BUILTINS
-                    and call.arguments
-                    and frame.refer(call.function) == External(f"builtins.{name_of}")
-                ):
-                    self._call(call.arguments[0], _BUILTINS[name_of], line, name_of)
+        for line, argument, name in self._builtins.get(definition.name, ()):
+            self._call(argument, _BUILTINS[name], line, name)
         if self._found:
             id = self._output.id(definition.name)
             for target, lines in self._found.items():
@@ -101,6 +98,8 @@ class Implicit:
     def _call(self, slot: Term, chains: tuple[tuple[str, ...], ...], line: int, name: str) -> bool:
         """Whether the value is shown to have such a method."""
         origins, has_method = self._origins, False
+        if type(self._frame.expression(slot)) is facts.Literal:
+            return False
         is_constant = origins.is_constant_elsewhere(self._frame.refer(slot))
         value = None if is_constant else upper_bound(self._frame.value(slot))
         if is_constant or (value is None and name in _ON_ANY_VALUE):

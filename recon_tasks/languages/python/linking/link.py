@@ -29,9 +29,7 @@ def link(path: str, content: bytes, lookups: Lookups, extensions: Sequence[Exten
     source = Source(output.resolver, path, body)
     for definition in body.definitions:
         _define(definition, source.module, output)
-    sites, origins = Sites(source, output), Origins(source)
-    passing = Passing(source, output, origins)
-    implicit = Implicit(source, output, origins, passing)
+    sites = Sites(source, output)
     lines_of = cache(lambda owner: output.resolver.classes.lines(Class(path, owner)))
     for definition in body.definitions:
         if definition.kind == "method":
@@ -40,8 +38,12 @@ def link(path: str, content: bytes, lookups: Lookups, extensions: Sequence[Exten
             sites.wrapped(definition)
         if definition.sites:
             sites.link(definition)
-            link_names(source, output, definition)
-        if not path.endswith(".pyi"):
+    link_names(source, output)
+    origins = Origins(source)
+    passing = Passing(source, output, origins)
+    implicit = Implicit(source, output, origins, passing)
+    for definition in () if path.endswith(".pyi") else body.definitions:
+        if definition.sites or definition.operations or definition.kind == "class":
             passing.link(definition)
             implicit.link(definition)
     for line, end_line in body.main_blocks:

@@ -7,7 +7,8 @@ place: `knowledge/joins.py` finds what is there.
 
 import re
 from collections.abc import Iterable
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from recon_tasks.languages.kit import channels
 from recon_tasks.languages.python import facts
@@ -40,10 +41,12 @@ _SAME_VALUE = frozenset((
     "dict", "OrderedDict", "copy.copy", "copy.deepcopy", "functools.partial",
     "functools.update_wrapper", "types.MappingProxyType",
 ))  # fmt: skip
+_NAMES = frozenset((str, facts.Attribute, facts.Receiver, facts.Import, facts.Defined))
+_WRAPS = External("functools.wraps")
 _PREFIX = re.compile(r"(\w+)(?:%s|\{\w*\})")
 
 
-class Origin(NamedTuple):
+class Origin(Struct, frozen=True, gc=False):
     held: str | Function | Class | Instance  # a place, or the value itself
     taken: tuple[str, ...] = ()  # as in a `Flow`
     within: tuple[str, ...] = ()
@@ -90,6 +93,8 @@ def wrap(found: Iterable[Origin], key: str) -> Found:
 
 def known(value: Value, is_exact: bool = False) -> Found:
     """The project's functions, classes and instances in a value."""
+    if value is None:
+        return ()
     found: list[Origin] = []
     for it in options(upper_bound(value)):
         if type(it) is Function or type(it) is Class:
@@ -170,6 +175,8 @@ class Origins:
         frame = self._frame
         if type(term) is facts.Call:
             return self._call(slot, term)
+        if type(term) in _NAMES:
+            return self._named(slot, term)
         if type(term) is facts.Argument:
             place = channels.parameter(f"{self._path}{SEPARATOR}{term.function}", term.name)
             return known(frame.value(slot)) or (Origin(place),)
@@ -283,11 +290,7 @@ class Origins:
         is_own = callee is not None and type(callee) is not External
         if type(method) is facts.Attribute and not is_own and (items := self._method(method, call)):
             return items
-        if (
-            type(method) is facts.Call
-            and call.arguments
-            and frame.value(method.function) == External("functools.wraps")
-        ):
+        if type(method) is facts.Call and call.arguments and frame.value(method.function) == _WRAPS:
             return self.of(call.arguments[0])
         found = known(frame.value(slot))
         if type(callee) is External:

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from recon_tasks.languages.kit import channels
+from recon_tasks.languages.kit.builder import record
 from recon_tasks.languages.python import facts
 from recon_tasks.languages.python.facts import Definition, Term
 from recon_tasks.languages.python.linking import library
@@ -58,6 +59,8 @@ class Passing:
         self._own_places = 0
         self._read: set[str] = set()  # the places that this file calls or passes on
         self._callees: dict[Term, Sequence[tuple[str, int]]] = {}
+        self._calls = source.calls
+        self._plain: set[Term] = set()  # callees that were found to need no half
         self._definitions, self._written = source.definitions, source.written
 
     @cached_property
@@ -74,17 +77,22 @@ class Passing:
                 found.setdefault(owner, []).append(name)
         return found
 
+    @cached_property
+    def _own_names(self) -> set[str]:
+        return {it.name.rpartition(".")[2] for it in self._definitions}
+
     def link(self, definition: Definition) -> None:
         self._id, self._own_places = self._output.id(definition.name), 0
-        slots, called = self._frame.slots, set()
-        numbers = iter(definition.sites)
-        for kind, line, slot in zip(numbers, numbers, numbers, strict=True):
-            if kind == facts.CALL and type(call := slots[slot]) is facts.Call:
-                if call.function not in called:
-                    called.add(call.function)
-                    self._call(call.function, line)
-                if call.arguments or call.keywords:
-                    self._arguments(call, line)
+        called = set()
+        for line, call in self._calls.get(definition.name, ()):
+            if call.function not in called and call.function not in self._plain:
+                called.add(call.function)
+                count = len(self._halves)
+                self._call(call.function, line)
+                if len(self._halves) == count and not self._may_delegate(call.function):
+                    self._plain.add(call.function)
+            if call.arguments or call.keywords:
+                self._arguments(call, line)
         for line, name, subject, operand in definition.operations:
             if name in _MOVES and (found := self._origins.of(operand)):
                 _MOVES[name](self, definition, line, subject, found)
@@ -99,12 +107,14 @@ class Passing:
             if not isinstance(half, Put):
                 self._read.add(half.origin if isinstance(half, Flow) else half.place)
         used = {it.rpartition(" ")[0] for it in self._read}
+        start = channels.parameter(self._output.id("."), "").removesuffix(". ")
         for definition in self._definitions:
-            if channels.parameter(self._output.id(definition.name), "")[:-1] in used:
+            if start + definition.name in used:
                 self._receive(definition)
 
     def put(self, place: str, line: int, found: Iterable[Origin], *, passed: bool = False) -> None:
-        for held, taken, within, is_exact in found:
+        for it in found:
+            held, taken, within = it.held, it.taken, it.within
             method = taken[-1][1:] if taken and taken[-1][0] == "." else ""
             if method and not (method.endswith(ANY) and MADE not in taken) and taken[-1] != MADE:
                 continue  # far more often data than a bound method
@@ -112,17 +122,17 @@ class Passing:
             if isinstance(held, str):
                 if held != place or taken != within:
                     self._read.add(held)
-                    flow = Flow(place, self._id, line, held, passed, keys, " ".join(taken))
-                    self._halves.append(flow)
+                    flow = place, self._id, line, held, passed, keys, " ".join(taken)
+                    self._halves.append(record(Flow, flow))
             elif isinstance(held, Instance):
                 assert type(held.cls) is Class
                 member = method or "__call__"
-                put = Put(place, self._id, line, held.cls.id, member, passed, not is_exact, keys)
-                self._halves.append(put)
+                put = place, self._id, line, held.cls.id, member, passed, not it.is_exact, keys
+                self._halves.append(record(Put, put))
             else:
                 is_virtual = type(held) is Function and held.is_bound
-                put = Put(place, self._id, line, held.id, method, passed, is_virtual, keys)
-                self._halves.append(put)
+                put = place, self._id, line, held.id, method, passed, is_virtual, keys
+                self._halves.append(record(Put, put))
 
     def call(self, found: Iterable[Origin], line: int, via: str = "callback") -> None:
         """Call whatever a value may be. Those that are known go through a place of their own."""
@@ -136,7 +146,8 @@ class Passing:
             has_method = it.taken and it.taken[-1][0] == "." and it.taken[-1] != MADE
             member, taken = (it.taken[-1][1:], it.taken[:-1]) if has_method else ("", it.taken)
             self._read.add(it.held)
-            self._halves.append(Call(it.held, self._id, line, member, via, " ".join(taken)))
+            call = it.held, self._id, line, member, via, " ".join(taken)
+            self._halves.append(record(Call, call))
         if values:
             self._own_places += 1
             place = channels.variable(f"{self._id} {self._own_places}")
@@ -171,6 +182,11 @@ class Passing:
             place = channels.subclasses(self._output.id(inner.owner))
             self._halves.append(Call(place, self._id, line, "__init__"))
 
+    def _may_delegate(self, function: Term) -> bool:
+        """Whether this file has a namesake of the callee, in which the call would need a half."""
+        term = self._frame.expression(function)
+        return type(term) is facts.Attribute and term.name in self._own_names
+
     def _is_delegation(self, callee: facts.Attribute, method: Function) -> bool:
         """Whether a method calls its namesake on another object, as a tree's node does.
 
@@ -204,7 +220,9 @@ class Passing:
             return
         given: list[tuple[int | str, Found]] = []
         for position, argument in enumerate(arguments):
-            if is_spread(self._frame.expression(argument)):
+            if type(term := self._frame.expression(argument)) is facts.Literal:
+                continue
+            if is_spread(term):
                 break
             if found := self._origins.of(argument):
                 given.append((position, found))

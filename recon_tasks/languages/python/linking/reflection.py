@@ -1,38 +1,26 @@
 """Modules and attributes that a constant string names. Internal."""
 
 from recon_tasks.languages.python import facts
-from recon_tasks.languages.python.facts import Definition
 from recon_tasks.languages.python.linking.extension import Output, Source
 from recon_tasks.languages.python.linking.values import External, Module, options
 
-_IMPORTERS = (External("importlib.import_module"), External("builtins.__import__"))
-_ACCESSORS = tuple(External(f"builtins.{it}attr") for it in ("get", "set", "has", "del"))
-_NAMES = frozenset(it.name.rpartition(".")[2] for it in (*_IMPORTERS, *_ACCESSORS))
+_IMPORTERS = frozenset(("importlib.import_module", "builtins.__import__"))
+_ACCESSORS = frozenset(f"builtins.{it}attr" for it in ("get", "set", "has", "del"))
 
 
-def link_names(source: Source, output: Output, definition: Definition) -> None:
-    frame, numbers = source.frame, iter(definition.sites)
-    for kind, line, slot in zip(numbers, numbers, numbers, strict=True):
-        if kind != facts.CALL or type(call := frame.slots[slot]) is not facts.Call:
-            continue
-        callee = frame.refer(call.function)
-        if type(callee) is not External or callee.name.rpartition(".")[2] not in _NAMES:
-            continue
+def link_names(source: Source, output: Output) -> None:
+    frame = source.frame
+    for definition, line, call, callee in source.calls_of(_IMPORTERS | _ACCESSORS):
         if callee in _IMPORTERS and call.arguments:
-            _import(source, output, definition, call, line)
-        elif callee in _ACCESSORS and call.arguments[1:]:
-            name = frame.text(call.arguments[1])
-            found = (
-                source.resolver.attribute(frame.value(call.arguments[0]), name) if name else None
-            )
-            for it in options(found):
+            _import(source, output, output.nodes[output.id(definition)].kind, call, line)
+        elif call.arguments[1:] and (name := frame.text(call.arguments[1])):
+            for it in options(source.resolver.attribute(frame.value(call.arguments[0]), name)):
                 if type(it) is not External and (target := output.target(it)):
-                    output.edge(output.id(definition.name), "uses", target, line)
+                    output.edge(output.id(definition), "uses", target, line)
 
 
-def _import(
-    source: Source, output: Output, definition: Definition, call: facts.Call, line: int
-) -> None:
+def _import(source: Source, output: Output, inside: str, call: facts.Call, line: int) -> None:
+    """`inside` is the kind of the definition that makes the call."""
     package = call.arguments[1] if call.arguments[1:] else dict(call.keywords).get("package")
     for choice in source.written(call.arguments[0]).choices():
         written = choice.text() or ""
@@ -49,7 +37,7 @@ def _import(
         if type(module) is Module and module.foreign:
             module = External(module.foreign)
         if (target := output.target(module)) and target != source.path:
-            tags = ("deferred",) if definition.kind in ("function", "method") else ()
+            tags = ("deferred",) if inside in ("function", "method") else ()
             output.edge(source.path, "imports", target, line, tags=tags)
 
 

@@ -54,8 +54,9 @@ def places_in(file: File, snippet: Snippet | None) -> Iterator[Held]:
     """The parameters, attributes and registries from which a snippet's value may come."""
     inner = _unwrapped(file, snippet)
     origins = file.origins.of(inner.term) if inner and inner.path == file.path else ()
-    for held, taken, within, _ in origins:
-        if isinstance(held, str) and not within:
+    for origin in origins:
+        held, taken = origin.held, origin.taken
+        if isinstance(held, str) and not origin.within:
             if taken and taken[-1].startswith(".") and taken[-1] != channels.MADE:
                 yield Held(held, taken[-1][1:], " ".join(taken[:-1]))
             else:

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from functools import cached_property
 from operator import attrgetter
-from typing import NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import astuple
 
 from recon_tasks.languages.python import facts
@@ -27,7 +27,7 @@ _Turn = tuple[tuple[int, Snippet], ...]
 """What one turn of a loop binds, by slot."""
 
 
-class Site(NamedTuple):
+class Site(Struct, frozen=True, gc=False):
     """A call, or a decorator of `definition`."""
 
     definition: facts.Definition

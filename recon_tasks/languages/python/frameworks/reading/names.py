@@ -150,13 +150,10 @@ def with_node(part: Builder, id: str) -> str:
 
 
 def _plain(value: values.Value) -> Value:
-    match value:
-        case Class(path, name) | Function(path, name) | Variable(path, name):
-            return type(value)(path, name)
-        case External(name):
-            return External(name)
-        case Module():
-            return value
-        case values.Union(options):
-            return Choice(tuple(map(_plain, options)))
-    return None
+    if type(value) is Class or type(value) is Function or type(value) is Variable:
+        return type(value)(value.path, value.name)
+    if type(value) is External:
+        return External(value.name)
+    if type(value) is values.Union:
+        return Choice(tuple(map(_plain, value.options)))
+    return value if type(value) is Module else None

@@ -71,18 +71,21 @@ class Reader:
         return value
 
     def _head(self, written: Snippet, snippet: Snippet) -> Value:
-        match term := snippet.term:
-            case facts.Call():
-                made = self._call(written, snippet, term)
-                if made.callee == _CAST:
-                    return self.head(made.argument(1)) or Instance(self.value(made.argument(0)))
-                return made
-            case facts.Attribute(base, name):
-                return one_of(
-                    [self.member(owner, name) for owner in self.options(snippet.at(base))]
-                )
-            case str() | facts.Import() | facts.Earlier():
-                return self.names.find(snippet.path, term)
+        term = snippet.term
+        # The commonest forms are tested by type, which is several times faster than a pattern.
+        if type(term) is facts.Call:
+            made = self._call(written, snippet, term)
+            if made.callee == _CAST:
+                return self.head(made.argument(1)) or Instance(self.value(made.argument(0)))
+            return made
+        if type(term) is facts.Attribute:
+            owners = self.options(snippet.at(term.base))
+            return one_of([self.member(owner, term.name) for owner in owners])
+        if type(term) is str or type(term) is facts.Import or type(term) is facts.Earlier:
+            return self.names.find(snippet.path, term)
+        if type(term) is facts.Display or type(term) is facts.Binary:
+            return snippet
+        match term:
             case facts.Defined(name, is_class):
                 return (Class if is_class else Function)(snippet.path, name)
             case facts.Var(name, None, last):
