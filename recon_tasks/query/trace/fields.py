@@ -8,7 +8,7 @@ used, so it makes holders of its users, and no carrier of its class.
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, partial
+from functools import cache, cached_property, partial
 
 from recon_tasks.knowledge.conventions import conventions_of
 from recon_tasks.model import Edge, Entity, Node
@@ -26,7 +26,9 @@ class Fields:
     def __init__(self, graph: Graph, root: str) -> None:
         self._graph = graph
         self._lines = cache(partial(source_lines, root))
-        self._endpoints = cache(graph.endpoints)
+        self._texts: dict[str, str] = {}
+        self._known_users: dict[str, list[tuple[Node, Edge]]] = {}
+        self._known_schemas: dict[tuple[str, tuple[int, ...]], list[Node]] = {}
         self.holders: dict[str, Step] = {}
 
     def is_field(self, node: Node) -> bool:
@@ -45,18 +47,21 @@ class Fields:
         field, graph = start.node, self._graph
         if not (model := graph.node(field.parent or "")):
             return
-        named = re.compile(rf"\b{re.escape(field.name)}\b")
+        name = re.escape(field.name)  # a pattern that starts with plain text is found far sooner
+        named = re.compile(rf"{name}(?<!\w{name})(?!\w)")
         is_needed = conventions_of(field.id).is_required(field, self._text(field))
         carriers, seen = [(start.to(model, "member"), True)], {model.id}
         for carrier, is_own in carriers:
             yield carrier, False
-            for endpoint in self._endpoints():
+            for endpoint in self._endpoints.get(carrier.node.id, ()):
                 details = endpoint.details or {}
                 if self._is_among(carrier.node, details.get("request_models", ())):
                     yield carrier.to(endpoint, "takes"), True
                 elif self._is_among(carrier.node, details.get("response_models", ())):
                     yield carrier.to(endpoint, "returns"), True
-            for user, edge in self._users(carrier.node):
+            if carrier.node.id not in self._known_users:
+                self._known_users[carrier.node.id] = list(self._users(carrier.node))
+            for user, edge in self._known_users[carrier.node.id]:
                 step = carrier.to(user, edge.kind, edge.lines)
                 if nested := self._carrier(step, edge, named):
                     if nested.id not in seen:
@@ -72,6 +77,16 @@ class Fields:
                             seen.add(schema.id)
                             carriers.append((step.to(schema, "mirrors"), False))
 
+    @cached_property
+    def _endpoints(self) -> dict[str, list[Node]]:
+        """By each model that they take or return."""
+        found: dict[str, list[Node]] = {}
+        for endpoint in self._graph.endpoints():
+            details = endpoint.details or {}
+            for id in {*details.get("request_models", ()), *details.get("response_models", ())}:
+                found.setdefault(id, []).append(endpoint)
+        return found
+
     def _is_among(self, carrier: Node, models: Sequence[str]) -> bool:
         """An ORM's object is never sent as it is: a serializer decides which fields go."""
         entity, mappers = _entity(carrier), conventions_of(carrier.id).mappers
@@ -82,15 +97,13 @@ class Fields:
         graph, table = self._graph, step.previous and step.previous.node
         if not (table and self._is_table(table)) or "test" in step.node.tags:
             return
-        edges = graph.edges_from(step.node.id)
-        beside = (it.target for it in edges if set(it.lines).intersection(step.lines))
-        for schema in filter(None, map(graph.node, (step.node.parent or "", *beside))):
-            entity = _entity(schema)
-            if (
-                entity
-                and not self._is_table(schema)
-                and any(it["name"] == name for it in entity["fields"])
-            ):
+        if (key := (step.node.id, step.lines)) not in self._known_schemas:
+            edges = graph.edges_from(step.node.id)
+            beside = (it.target for it in edges if set(it.lines).intersection(step.lines))
+            near = filter(None, map(graph.node, (step.node.parent or "", *beside)))
+            self._known_schemas[key] = [it for it in near if _entity(it) and not self._is_table(it)]
+        for schema in self._known_schemas[key]:
+            if any(it["name"] == name for it in (schema.details or {})["entity"]["fields"]):
                 yield schema
 
     def across_relations(self, node: Node, hops: Iterable[Hop]) -> Iterator[Hop]:
@@ -183,8 +196,9 @@ class Fields:
         return bool(is_setting and schema and not self._is_table(schema))
 
     def _is_table(self, node: Node) -> bool:
-        entity, mappers = _entity(node), conventions_of(node.id).mappers
-        return entity is not None and (bool(entity["table"]) or entity["framework"] in mappers)
+        if not (entity := _entity(node)):
+            return False
+        return bool(entity["table"]) or entity["framework"] in conventions_of(node.id).mappers
 
     def _outermost(self, node: Node) -> Node:
         """The outermost class around a variable, or else itself."""
@@ -193,8 +207,10 @@ class Fields:
         return node
 
     def _text(self, node: Node) -> str:
-        first = node.line or 1
-        return "\n".join(self._lines(node.file or "")[first - 1 : node.end_line or first])
+        if node.id not in self._texts:
+            first, lines = node.line or 1, self._lines(node.file or "")
+            self._texts[node.id] = "\n".join(lines[first - 1 : node.end_line or first])
+        return self._texts[node.id]
 
 
 def _entity(node: Node | None) -> Entity | None:

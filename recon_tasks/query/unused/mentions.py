@@ -1,7 +1,6 @@
 """The words of code, strings, templates and settings: each may name a definition. Internal."""
 
 import re
-from collections.abc import Iterator
 
 from recon_tasks.config import load_settings
 from recon_tasks.knowledge.conventions import conventions_of, outlined_language
@@ -13,25 +12,29 @@ _WORD = re.compile(r"[\w$]+(?:-[\w$]+)*")
 _PROSE = (".md", ".rst", ".txt", ".po", ".xlf", ".lock", ".map", ".svg", ".log")
 
 
-def words_in(text: str) -> Iterator[str]:
+def words_in(text: str) -> set[str]:
     """`my-list` also counts as `myList` and `MyList`, which is how templates spell names."""
-    for word in set(_WORD.findall(text)):
+    words = set(_WORD.findall(text))
+    for word in [it for it in words if "-" in it]:
         first, *rest = word.split("-")
-        yield from (first, *rest)
-        if rest:
-            tail = "".join(map(str.capitalize, rest))
-            yield from (word, first + tail, first.capitalize() + tail)
+        tail = "".join(map(str.capitalize, rest))
+        words.update((first, *rest, first + tail, first.capitalize() + tail))
+    return words
 
 
 def words_by_node(graph: Graph, root: str, path: str) -> dict[str, set[str]]:
     """Those on each node's own lines. A comment uses nothing, and a definition not its own name."""
     lines, comments = source_lines(root, path), conventions_of(path).comments
     owned, words = owners(graph.nodes_in(path), lines), dict[str, set[str]]()
+    bodies: dict[str, list[str]] = {}
     for number, line in enumerate(lines, 1):
         if not line.lstrip().startswith(comments) or "{" in line:  # `{Type}` in a doc comment
-            node = owned.get(number)
-            own = {node.name} if node and node.line == number else set()
-            words.setdefault(node.id if node else path, set()).update(set(words_in(line)) - own)
+            if (node := owned.get(number)) and node.line == number:
+                words[node.id] = words_in(line) - {node.name}
+            else:
+                bodies.setdefault(node.id if node else path, []).append(line)
+    for id, body in bodies.items():
+        words.setdefault(id, set()).update(words_in("\n".join(body)))
     return words
 
 
@@ -45,7 +48,7 @@ def words_outside(graph: Graph, root: str) -> set[str]:
         if status.st_size <= settings.max_file_size and not is_code(graph, path)
     ]
     texts = (it.decode(errors="replace") for _, it in read_sources(root, paths) if b"\0" not in it)
-    return {word for text in texts for word in words_in(text)}
+    return set[str]().union(*map(words_in, texts))
 
 
 def is_code(graph: Graph, path: str) -> bool:
