@@ -6,13 +6,13 @@ from collections.abc import Mapping
 from recon_tasks.config import HOME, load_settings
 from recon_tasks.errors import ReconError
 from recon_tasks.sources.finder import DECIDERS
-from recon_tasks.sources.revision import Blob, Revision, read, resolve
+from recon_tasks.sources.revision import Blob, Revision, read, resolve_in
 from recon_tasks.toolchain import toolchain
 
 
 def unpack(root: str, revision: str, folder: str) -> str:
     """Give the root of the copy, which lies in `folder` and has the same name."""
-    commit = Revision(root, resolve(root, revision))
+    commit = Revision(root, resolve_in(root, revision))
     if commit.unavailable:
         raise ReconError(
             f"this clone lacks the submodule {commit.unavailable[0]} as it is in {revision};"

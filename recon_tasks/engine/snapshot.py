@@ -7,7 +7,6 @@ It is one more update: a copy of the store takes the revision's artifacts throug
 from collections.abc import Callable
 from hashlib import sha256
 
-from recon_tasks.sources.checkout import absent
 from recon_tasks.sources.freshness import digest
 from recon_tasks.sources.revision import Revision, read
 from recon_tasks.stages.extract import claim_of, facts_key, make_artifact, parsing_seconds
@@ -29,7 +28,7 @@ def snapshot(workspace: Workspace, commit: str, place: str, *, whole: bool) -> S
     try:
         stored = Files(store).artifacts()
         root = workspace.layout.root
-        revision = Revision(root, commit, without=() if whole else absent(root))
+        revision = Revision(root, commit, whole=whole)
         artifacts = _artifacts(workspace, store, revision, stored)
         unavailable = tuple(revision.unavailable)
         digests = {p: kept if p.startswith(unavailable) else None for p, kept in stored.items()}

@@ -7,7 +7,8 @@ from recon_tasks.config import Layout
 from recon_tasks.errors import NotBuilt
 from recon_tasks.knowledge.conventions import outlined_files
 from recon_tasks.model import Problem
-from recon_tasks.sources import git
+from recon_tasks.paths import on_disk
+from recon_tasks.sources import clones, git
 from recon_tasks.store.graph.files import Files
 from recon_tasks.store.record.manifest import Record, record_path
 from recon_tasks.workspace.verdict import Mode, decide
@@ -29,6 +30,14 @@ class Skipped(NamedTuple):
     reason: str
 
 
+class Clone(NamedTuple):
+    """A repository inside the project's folder, and where it stands."""
+
+    folder: str
+    commit: str | None
+    branch: str | None
+
+
 class Status(NamedTuple):
     """What a build would find. `mode` and `reason` are those that it would report."""
 
@@ -47,6 +56,7 @@ class Status(NamedTuple):
     unread: dict[str, int]  # files in each language that recon does not read
     problems: tuple[Problem, ...]  # as of the last build or question
     outlined: dict[str, int]  # files in each language that gives no calls
+    clones: tuple[Clone, ...] = ()
 
 
 class ManifestEntry(NamedTuple):
@@ -73,6 +83,11 @@ def status(layout: Layout) -> Status:
         last_build = None
         if "time" in meta:
             last_build = LastBuild(meta["time"], meta["commit"] or None, meta["branch"] or None)
+        untracked, inside = git.untracked(layout.root), []
+        for folder in clones.of_tree(layout.root, tree):
+            place = on_disk(layout.root, folder)
+            inside.append(Clone(folder, *git.head(place)))
+            untracked.update(f"{folder}/{path}" for path in git.untracked(place))
         return Status(
             mode == "none",
             mode,
@@ -81,11 +96,12 @@ def status(layout: Layout) -> Status:
             last_build,
             git.head(layout.root),
             len(tree.sources),
-            tuple(sorted(git.untracked(layout.root) & tree.sources.keys())),
+            tuple(sorted(untracked & tree.sources.keys())),
             tuple(Skipped(*item) for item in Files(workspace.store).skipped().items()),
             tree.unread(),
             tuple(workspace.problems()),
             dict(sorted(Counter(outlined_files(tree.sources).values()).items())),
+            tuple(inside),
         )
 
 

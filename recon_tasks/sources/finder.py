@@ -1,7 +1,7 @@
 """Walk a project for its sources. Internal.
 
 Only ignore files inside the project count, and never git's own, so every checkout of one commit
-has the same sources.
+has the same sources. Those above a clone end at its folder, as they do for git.
 """
 
 import os
@@ -54,6 +54,7 @@ class _Folder(NamedTuple):
     ignores: _Ignores
     all_included: bool
     held: set[str] | None  # the paths that were taken from it; None if none may be
+    is_clone: bool = False
 
 
 class SourceTree(Generic[Entry]):
@@ -96,6 +97,10 @@ class SourceTree(Generic[Entry]):
                 folder.held.difference_update((path, f"{path}/"))
                 self._walk(self._take(parent + slash, folder, {name: entry} if entry else {}))
 
+    def clones(self) -> list[str]:
+        """The sorted folders below the root that have a `.git` folder."""
+        return sorted(path[:-1] for path, folder in self._folders.items() if folder.is_clone)
+
     def _drop(self, top: str) -> None:
         waiting = [top]
         while waiting:
@@ -122,10 +127,12 @@ class SourceTree(Generic[Entry]):
                 self.faults[path] = Problem(_printable(path) or ".", 1, message)
                 continue
             if not (path and _is_foreign(path, entries, self._lines)):
-                ignores = folder.ignores
+                git = entries.get(".git") if path else None
+                is_clone = git is not None and git.is_dir(follow_symlinks=False)
+                ignores = () if is_clone else folder.ignores
                 if ".gitignore" in entries:
                     ignores = ((len(path), Patterns(self._lines(entries[".gitignore"]))), *ignores)
-                folder = _Folder(ignores, folder.all_included, set())
+                folder = _Folder(ignores, folder.all_included, set(), is_clone)
                 waiting += self._take(path, folder, entries)
             self._folders[path] = folder
 
@@ -133,7 +140,7 @@ class SourceTree(Generic[Entry]):
         self, parent: str, folder: _Folder, entries: Mapping[str, Entry]
     ) -> list[tuple[str, _Folder]]:
         """Take the sources among a folder's entries, and give the folders to walk."""
-        ignores, all_included, held = folder
+        ignores, all_included, held, _ = folder
         include, exclude, below = self._include, self._exclude, []
         assert held is not None
         for name, entry in entries.items():

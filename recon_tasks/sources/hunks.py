@@ -12,7 +12,6 @@ from typing import NamedTuple
 
 from recon_tasks.errors import ReconError
 from recon_tasks.paths import on_disk
-from recon_tasks.sources import checkout
 from recon_tasks.sources.freshness import read_source
 from recon_tasks.sources.git import ask, run_git
 from recon_tasks.sources.revision import Blob, Revision, read
@@ -37,7 +36,7 @@ class Edit(NamedTuple):
 
 def edits_since(root: str, commit: str, sources: Collection[str]) -> dict[str, Edit | None]:
     """Each tracked file that differs, committed or not. Only `sources` that are text get lines."""
-    revision, sources = Revision(root, commit, without=checkout.absent(root)), set(sources)
+    revision, sources = Revision(root, commit, whole=False), set(sources)
     others = {path: blob for path, blob in revision.blobs.items() if path not in sources}
     edits: dict[str, Edit | None] = {}
     for prefix, repository in revision.repositories.items():

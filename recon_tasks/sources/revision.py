@@ -4,13 +4,14 @@ The work tree and git's index are neither read nor written.
 """
 
 import os
-from collections.abc import Container, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from recon_tasks.config import Settings
 from recon_tasks.errors import ReconError, UsageError
-from recon_tasks.paths import START_BYTES, composed
-from recon_tasks.sources.checkout import LINK
+from recon_tasks.paths import START_BYTES, composed, on_disk
+from recon_tasks.sources import clones
+from recon_tasks.sources.checkout import LINK, absent
 from recon_tasks.sources.finder import Claims, SourceTree
 from recon_tasks.sources.git import ask, run_git
 
@@ -44,35 +45,74 @@ class _Entry(NamedTuple):
 
 
 def resolve(root: str, revision: str) -> str:
-    """The commit that `revision` names. `A...B` names the point where B left A."""
-    if run_git(root, "rev-parse", "--git-dir") is None:
-        raise UsageError(f"the revision {revision} needs git, and a repository at {root}")
-    output = None
-    if not revision.startswith(("-", "^")) and "\0" not in revision:
-        first, dots, second = revision.partition("...")
-        if dots:
-            output = run_git(root, "merge-base", "--", first or "HEAD", second or "HEAD")
-        elif found := run_git(root, "rev-parse", "--verify", "--quiet", revision):
-            output = run_git(root, "rev-parse", "--verify", f"{found.decode().strip()}^{{commit}}")
-    if not output:
+    """The commit that `revision` names; where there are clones, that of each, as one text.
+
+    A repository that lacks the revision stands at its HEAD, as long as another has it.
+    """
+    if not (folders := clones.find(root)):
+        return resolve_in(root, revision)
+    named = clones.revisions(revision, [clones.ROOT, *folders])
+    if run_git(root, "rev-parse", "--git-dir") is not None:
+        folders.insert(0, clones.ROOT)
+    places = {it: root if it == clones.ROOT else on_disk(root, it) for it in folders}
+    if named:
+        found = {it: resolve_in(places.get(it, root), asked) for it, asked in named.items()}
+    else:
+        found = {it: commit for it in folders if (commit := _commit(places[it], revision))}
+    if not found:
+        raise UsageError(
+            f"none of the repositories in {root} has the revision {revision};"
+            " name a commit, branch or tag of at least one"
+        )
+    commits = {it: found.get(it) or _commit(places[it], "HEAD") for it in folders}
+    return clones.joined({folder: commit for folder, commit in commits.items() if commit})
+
+
+def resolve_in(repository: str, revision: str) -> str:
+    """The commit that `revision` names in one repository."""
+    if run_git(repository, "rev-parse", "--git-dir") is None:
+        raise UsageError(f"the revision {revision} needs git, and a repository at {repository}")
+    if not (commit := _commit(repository, revision)):
         raise UsageError(
             f"unknown revision {revision}; name a commit, branch or tag,"
             " and fetch it first if this clone is shallow"
         )
-    return output.decode().strip()
+    return commit
+
+
+def _commit(folder: str, revision: str) -> str:
+    """Empty if there is none. `A...B` names the point where B left A."""
+    output = None
+    if not revision.startswith(("-", "^")) and "\0" not in revision:
+        first, dots, second = revision.partition("...")
+        if dots:
+            output = run_git(folder, "merge-base", "--", first or "HEAD", second or "HEAD")
+        elif found := run_git(folder, "rev-parse", "--verify", "--quiet", revision):
+            output = run_git(
+                folder, "rev-parse", "--verify", f"{found.decode().strip()}^{{commit}}"
+            )
+    return (output or b"").decode().strip()
 
 
 class Revision:
     """Making one reads trees alone: in a blobless clone, even a blob's size costs a fetch."""
 
-    def __init__(self, root: str, commit: str, without: Container[str] = ()) -> None:
-        self._without = without
+    def __init__(self, root: str, commit: str, *, whole: bool = True) -> None:
+        """`commit` is from `resolve`. Unless `whole`, it lacks what a sparse checkout does."""
+        self._without: set[str] = set()
+        self._clones: list[str] = []  # the start of each one's paths
         self.blobs: dict[str, Blob] = {}
         self.repositories: dict[str, tuple[str, str]] = {}
-        """The folder and commit of the root and of each submodule, by the start of its paths."""
+        """The folder and commit of each repository, by the start of its paths."""
         self.unavailable: list[str] = []
         """The folders of submodules whose commit this clone lacks, each ending in `/`."""
-        self._list(root, commit, "")
+        for folder, own in clones.split(commit).items():
+            place, prefix = (
+                (root, "") if folder == clones.ROOT else (on_disk(root, folder), f"{folder}/")
+            )
+            self._without.update(() if whole else (prefix + path for path in absent(place)))
+            self._clones += [prefix] * bool(prefix)
+            self._list(place, own, prefix)
 
     def _list(self, repository: str, commit: str, prefix: str) -> None:
         # In the folder of a submodule that is not checked out, git would find the outer one.
@@ -113,6 +153,8 @@ class Revision:
                 known = path + slash in folders
                 folders.setdefault(path + slash, {})[name] = entry
                 entry = _Entry(None)
+        for prefix in folders.keys() & self._clones:
+            folders[prefix][".git"] = _Entry(None)
 
         def lines(entry: _Entry) -> list[str]:
             content = b"".join(read([entry.blob] if entry.blob else []))

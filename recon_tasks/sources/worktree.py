@@ -97,6 +97,10 @@ class WorkTree:
                     entry = _Named(on_disk(self._root, path))
             self._tree.relist(path, None if self._is_link(path) else entry)
 
+    def repositories(self) -> list[str]:
+        """The folders below the root that have a `.git` folder."""
+        return self._tree.clones()
+
     def unread(self) -> dict[str, int]:
         """How many files there are in each language that nothing claims."""
         return dict(sorted(Counter(self._tree.unread.values()).items()))

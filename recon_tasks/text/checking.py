@@ -46,6 +46,7 @@ def status_lines(answer: Status) -> Iterator[str]:
     yield from _listed("modified", answer.modified)
     yield from _listed("deleted", answer.deleted)
     yield from _listed("renamed", [f"{old} -> {new}" for old, new in answer.renamed])
+    yield from _listed("clone", [f"{it.folder} at {_place(*it[1:])}" for it in answer.clones])
     yield from _listed("untracked", answer.untracked)
     yield from _listed("skipped", [f"{file} ({reason})" for file, reason in answer.skipped])
     if answer.outlined:

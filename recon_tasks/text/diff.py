@@ -3,10 +3,11 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from recon_tasks.knowledge.markup import code
+from recon_tasks.knowledge.markup import code, literal
 from recon_tasks.model import SEPARATOR
 from recon_tasks.query.diff.results import ApiBreak, Diff, Difference, NewCycle, NodeChange
 from recon_tasks.query.rules.breaches import Breach
+from recon_tasks.sources.clones import shortened
 from recon_tasks.text import Located, name_in, printable
 
 _SIGNS = {"added": "+", "removed": "-", "moved": ">", "modified": "~"}
@@ -28,7 +29,7 @@ class _Entry(NamedTuple):
 
 def diff_lines(answer: Diff, limit: int | None) -> Iterator[str]:
     sections = _sections(answer)
-    yield f"{_title(answer)}{'' if sections else ': no change in the graph'}"
+    yield printable(f"{_title(answer)}{'' if sections else ': no change in the graph'}")
     for title, entries in sections.items():
         yield f"\n{title} ({len(entries):,})"
         for sign, text, place, details in entries[:limit]:
@@ -40,7 +41,7 @@ def diff_lines(answer: Diff, limit: int | None) -> Iterator[str]:
 
 def markdown_lines(answer: Diff, limit: int | None) -> Iterator[str]:
     sections = _sections(answer)
-    yield f"### Graph changes, {_title(answer)}"
+    yield f"### Graph changes, {literal(_title(answer))}"
     if not sections:
         yield "\nNo change in the graph."
     for title, entries in sections.items():
@@ -63,7 +64,7 @@ def _cut(
 
 
 def _title(answer: Diff) -> str:
-    return f"{answer.old[:12]} to {answer.new[:12] if answer.new else 'the work tree'}"
+    return f"{shortened(answer.old)} to {shortened(answer.new) if answer.new else 'the work tree'}"
 
 
 def _sections(answer: Diff) -> dict[str, list[_Entry]]:

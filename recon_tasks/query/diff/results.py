@@ -67,7 +67,7 @@ class ApiBreak(NamedTuple):
 class Diff(NamedTuple):
     """What a change did to the graph. Each list is sorted."""
 
-    old: str  # a commit
+    old: str  # a commit; for a folder of clones, `FOLDER@COMMIT` of each, with commas
     new: str | None  # a commit, or None for the work tree
     broken: tuple[BrokenReference, ...]
     cycles: tuple[NewCycle, ...]

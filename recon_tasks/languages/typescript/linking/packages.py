@@ -49,7 +49,20 @@ class Packages:
             members = self._lookups.cached(("ts workspace", above), self._members, above) or {}
             if name in members:
                 return members[name]
-        return None
+        if self.setting("", SETTINGS) or not self.is_dependency(folder, name):
+            return None
+        return (self._lookups.cached("ts published", self._published) or {}).get(name)
+
+    def _published(self) -> dict[str, str | None]:
+        """In a folder of separate projects, as clones are, what each offers to the others."""
+        offered: dict[str, str | None] = {}
+        tops = {path.partition("/")[0] for path in self._lookups.named(_FILE)}
+        for top in sorted(tops):
+            members = self._lookups.cached(("ts workspace", top), self._members, top) or {}
+            own = {name: top} if (name := self.setting(top, "name")) else {}
+            for name, package in (own | members).items():
+                offered[name] = None if name in offered else package
+        return offered
 
     def _members(self, root: str) -> dict[str, str | None]:
         """A workspace's packages by name. A name that two of them have means neither."""
