@@ -1,0 +1,45 @@
+"""The habits of Java, JUnit, Maven and Gradle that the core asks about. Internal."""
+
+from collections.abc import Mapping, Sequence
+from typing import ClassVar
+
+from recon_tasks.languages.kit.conventions import Conventions, Token
+from recon_tasks.model import Node
+
+
+class JavaConventions(Conventions):
+    titles: ClassVar[Mapping[str, str]] = {"java": "Java"}
+    comments = ("//", "/*", "* ", "*/")
+    preludes = ("java.lang",)
+    idle_bases = ("java.io.Serializable", "java.lang.Cloneable")
+    plain_records = ("record",)
+    starters = (".SpringApplication.run", ".Quarkus.run", ".Micronaut.run")
+    used_from = ("Kotlin", "Scala", "Groovy")
+    copies = (("generated", r"((?:.*/)?(?:target|build)/generated[\w-]*)/.*\.java$"),)
+
+    def constructors(self, class_name: str) -> Sequence[str]:
+        return (class_name,)
+
+    def is_implicit(self, method: Node) -> bool:
+        is_only_constructor = "constructor" in method.tags and not method.id.endswith(")")
+        return is_only_constructor or "fixture" in method.tags or "callback" in method.tags
+
+    def is_heritable_test(self, node: Node) -> bool:
+        return node.kind == "method" and "test_case" in node.tags
+
+    def runner(self, test: Node) -> str | None:
+        return "java"
+
+    def defined_name(self, printed: str) -> str:
+        return printed.partition("[")[0].partition("(")[0]
+
+    def is_tool_file(self, name: str) -> bool:
+        return name in ("package-info.java", "module-info.java", "MavenWrapperDownloader.java")
+
+    def declared_encoding(self, content: bytes) -> str | None:
+        return "latin-1"
+
+    def tokens(self, path: str, text: str) -> list[Token] | None:
+        from recon_tasks.languages.java.tokens import tokens
+
+        return tokens(text) if path.endswith(".java") else None

@@ -1,0 +1,18 @@
+"""From a Java file's facts to its nodes and edges, by the compiler's rules. Internal.
+
+Each file uses only those above it.
+
+| file | job |
+|---|---|
+| `types` | types as values; None is one that can't be known |
+| `library` | the signatures of the library classes through which a project's types flow |
+| `modules` | which of several classes of one name a module sees |
+| `names` | what a class's name means in a scope, and what a class inherits from |
+| `members` | a class's fields and methods, with those that it inherits |
+| `generics` | type arguments: substituted, erased and inferred |
+| `overloads` | the method that a call's arguments choose |
+| `evaluator` | the type of each term of a file, and what it names |
+| `constants` | annotations, and the strings that they and constants hold |
+| `file` | what frameworks see of a file |
+| `link` | nodes and edges |
+"""
