@@ -129,6 +129,10 @@ public class JavaOracle {
                 }.scan(new TreePath(getCurrentPath(), tree.getClassBody()), null);
             }
             boolean isWritten = end(tree.getIdentifier()) >= 0;
+            Element named = trees.getElement(new TreePath(getCurrentPath(), tree.getIdentifier()));
+            if (named != null && named.getKind().isInterface()) {  // it has no constructor
+                return super.visitNewClass(tree, none);
+            }
             if (isWritten || tree.getClassBody() != null || !tree.getArguments().isEmpty()) {
                 write(start(tree.getIdentifier()), "new", target[0]);
             }

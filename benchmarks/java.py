@@ -36,7 +36,7 @@ def javac_calls(answers):
 
 
 def recon_calls(root):
-    """By file and line, each edge's target; and the CPU-seconds of a first build."""
+    """By file and line, each edge's target; the overloaded constructors; a build's CPU-seconds."""
     recon = [sys.executable, "-m", "recon_tasks"]
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
     subprocess.run([*recon, "build", "--full", "-j1", root], check=True, stdout=sys.stderr)
@@ -50,7 +50,9 @@ def recon_calls(root):
         if edge["kind"] == "calls" and "anonymous" not in target["tags"]:
             for line in edge["lines"]:
                 calls[nodes[edge["source"]]["file"], line].append(target)
-    return calls, after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+    constructors = (it for it in nodes.values() if "constructor" in it["tags"])
+    overloaded = {_place(it) for it in constructors if it["id"].endswith(")")}
+    return calls, overloaded, after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
 def _place(node):
@@ -70,11 +72,7 @@ def _agrees(target, call):
     )
 
 
-def compare(theirs, failed, ours):
-    overloaded = defaultdict(set)  # a class's constructors; an edge to the class names the only one
-    for _, method, owner in (call for calls in theirs.values() for call in calls):
-        if method and method[2] == _CONSTRUCTOR:
-            overloaded[owner].add(method)
+def compare(theirs, failed, ours, overloaded):
     results = defaultdict(list)
     for place in sorted((theirs.keys() | ours.keys()) - failed):
         calls, targets = theirs.get(place, ()), {it["id"]: it for it in ours.get(place, ())}
@@ -85,7 +83,7 @@ def compare(theirs, failed, ours):
             name, method, owner = call
             if method or (owner and name == "new"):
                 fitting = (it for it in targets.values() if _agrees(it, call))
-                is_exact = method and len(overloaded.get(owner, ())) > 1
+                is_exact = method in overloaded  # an edge to the class leads to an only constructor
                 is_found = any(it["kind"] != "class" or not is_exact for it in fitting)
                 results["found", is_found].append((place, name, method or owner))
     return results
@@ -96,7 +94,7 @@ def main():
     parser.add_argument("project", type=Path)
     parser.add_argument("--answers", type=Path)
     parser.add_argument("--show", type=int, default=0, help="print this many of each mismatch")
-    own = sys.argv[1:] + ["--"]
+    own = [*sys.argv[1:], "--"]
     args, options = parser.parse_args(own[: own.index("--")]), own[own.index("--") + 1 : -1]
     with tempfile.TemporaryDirectory() as folder:
         answers = args.answers or Path(folder, "answers.tsv")
@@ -105,8 +103,8 @@ def main():
             java = ["java", "-Xss16m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"]
             subprocess.run([*java, oracle, args.project, answers, *options], check=True)
         theirs, failed = javac_calls(answers)
-    ours, seconds = recon_calls(args.project)
-    results = compare(theirs, failed, ours)
+    ours, overloaded, seconds = recon_calls(args.project)
+    results = compare(theirs, failed, ours, overloaded)
     megabytes = sum(map(os.path.getsize, args.project.rglob("*.java"))) / 1e6
     print(f"{megabytes:.1f} MB, {seconds:.1f} CPU-seconds, {seconds / megabytes:.2f} for each MB")
     print(f"javac failed on {len(failed)} of {len(theirs)} lines with calls")

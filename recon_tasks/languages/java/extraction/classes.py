@@ -1,6 +1,7 @@
 """Classes and their members, as symbols and declarations. Internal."""
 
 from collections.abc import Iterator
+from weakref import proxy
 
 from msgspec.msgpack import encode
 from tree_sitter import Node
@@ -41,7 +42,7 @@ _TAGS = ((facts.STATIC, "static"), (facts.IS_ABSTRACT, "abstract"), (facts.PRIVA
 
 class Reader:
     def __init__(self, source: Source, outline: Outline) -> None:
-        self.coder = Coder(source, self)
+        self.coder = Coder(source, proxy(self))  # a circle would keep the tree alive
         self._source, self._outline = source, outline
 
     def named(self, node: Node, parent: int, doc: Node | None = None, implied: int = 0) -> None:

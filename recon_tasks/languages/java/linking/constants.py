@@ -53,7 +53,8 @@ class Constants:
         self._cached = members.names.lookups.cached
 
     def shape(self, of: Class) -> Shape:
-        return (of.is_own and self._cached(("java shape", of), self._shape, of)) or Shape()
+        found = self._cached(("java shape", of), self._shape, of) if of.is_own else None
+        return found or Shape()
 
     def _shape(self, of: Class) -> Shape | None:
         found = self._names.declared(of.path, facts.SHAPE + of.key)

@@ -441,12 +441,8 @@ class Evaluator:
             functional = self._functional(formal) if position in self._functions else None
             if functional is None:
                 wanted = inference.applied(formal)
-                if (
-                    is_last
-                    or not _has_unknown(wanted)
-                    or not self._has_functions(position)
-                    or (isinstance(wanted, Instance) and any(wanted.arguments))
-                ):
+                is_told = isinstance(wanted, Instance) and any(wanted.arguments)
+                if is_last or is_told or not self._has_functions(position):
                     inference.given(formal, self._expect(position, wanted))
                 else:
                     left.append((position, formal))
@@ -599,10 +595,6 @@ class Evaluator:
 
 def _is_like_class(name: str) -> bool:
     return name[:1].isupper() and not name.isupper()
-
-
-def _has_unknown(type: Type) -> bool:
-    return type is None or (isinstance(type, Instance) and any(map(_has_unknown, type.arguments)))
 
 
 def _classes_in(type: Type) -> list[Class]:

@@ -11,7 +11,7 @@ from recon_tasks.languages.java.linking.evaluator import Evaluator, Invocation
 from recon_tasks.languages.java.linking.file import File
 from recon_tasks.languages.java.linking.members import Members
 from recon_tasks.languages.java.linking.names import Names
-from recon_tasks.languages.java.linking.types import OBJECT, Class
+from recon_tasks.languages.java.linking.types import OBJECT, Class, Instance
 from recon_tasks.languages.kit.builder import Builder
 from recon_tasks.languages.kit.framework import Findings, Frameworks
 
@@ -120,9 +120,9 @@ class _Linker:
             if base.of.qualname not in (OBJECT, "java.lang.Enum", "java.lang.Record"):
                 is_implemented = base.of.name in written and not names.is_interface(of)
                 self._edge(id, "inherits", base.of, symbol.line, *["implements"] * is_implemented)
-            for it in base.arguments:
-                if (used := getattr(it, "of", None)) and used.id not in (None, id):
-                    self._part.edge(id, "uses", used.id, symbol.line)
+            for argument in base.arguments:
+                if isinstance(argument, Instance) and argument.of.id and argument.of != of:
+                    self._part.edge(id, "uses", argument.of.id, symbol.line)
         if "anonymous" in symbol.tags:
             self._part.edge(self._ids[symbol.parent], "calls", id, symbol.line)
         for name in dict.fromkeys(it.name for it in self._file.methods(of)):

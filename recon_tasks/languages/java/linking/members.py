@@ -119,7 +119,8 @@ class Members:
         ours, theirs = later.result, first.result
         if isinstance(ours, Instance) and isinstance(theirs, Instance) and ours.of != theirs.of:
             return theirs.of.qualname in self.names.ancestors(ours.of)
-        return False
+        # Either would do. javac names an interface's before an abstract class's.
+        return is_in_class and not in_interface and self.names.is_interface(later.owner)
 
     def inherited(self, of: Class, name: str) -> Iterator[Method]:
         """What each of a class's direct bases has of this name."""

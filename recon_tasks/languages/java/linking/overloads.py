@@ -118,10 +118,15 @@ class Overloads:
         is_same = True
         for at, (mine, yours) in enumerate(zip(ours, theirs, strict=False)):
             yours = self._opened(yours, other)
-            if self.fits(mine, yours, boxing=False) != YES:
-                given = arguments[at] if at < len(arguments) else None
-                if not (isinstance(given, Function) and self._gives_more(given, mine, yours)):
-                    return False
+            given = arguments[at] if at < len(arguments) else None
+            if isinstance(given, Function) and self._gives_more(given, mine, yours):
+                return True
+            # If the other takes the argument at all, it takes all of the argument's type.
+            is_exact = (
+                isinstance(given, Instance) and isinstance(mine, Instance) and mine.of == given.of
+            )
+            if self.fits(mine, yours, boxing=False) < (MAYBE if is_exact else YES):
+                return False
             is_same = is_same and self._names.erased(mine) == self._names.erased(yours)
         return not is_same
 
