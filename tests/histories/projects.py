@@ -11,6 +11,7 @@ POOLS = {
     "FUNCTION": ["f", "g"],
     "CLASS": ["A", "B"],
     "METHOD": ["run", "save"],
+    "RPC": ["Run", "Save"],
     "ROUTE": ["/x", "/y"],
     "SCRIPT": ["./a", "./b", "./lib", "./lib/a", "../a", "@/a", "@/lib", "lib"],
     "LIBRARY": ["lodash", "lodash.f", "lodash.g"],
@@ -80,6 +81,12 @@ PYTHON = [
     "item = Litestar([<FUNCTION>])\n@get('<ROUTE>')\ndef f(): ...",
     "class Test<CLASS>(<CLASS>):\n    __test__ = False\n    def test_it(self): ...",
     "from <FROM> import test_it",
+    "from <FROM> import a_pb2_grpc\n"
+    "class <CLASS>(a_pb2_grpc.<CLASS>Servicer):\n    def <RPC>(self): <FUNCTION>()",
+    "import a_pb2_grpc\ndef <FUNCTION>():\n    a_pb2_grpc.<CLASS>Stub(item).<RPC>(1)",
+    "import os, requests\nrequests.get(os.environ['<CLASS>'] + '<ROUTE>')",
+    "import requests\nrequests.get('http://<FUNCTION>' + <FUNCTION>('<ROUTE>'))",
+    "def <FUNCTION>(path):\n    return f'<ROUTE>{path}'",
     "def test_it(item):\n    item.<METHOD>()",
 ]
 TYPESCRIPT = [
@@ -100,6 +107,9 @@ TYPESCRIPT = [
     "export class <CLASS> extends <CLASS> { <METHOD>() { this.<METHOD>(); } }",
     "fetch('<ROUTE><ROUTE>');",
     "fetch('<ROUTE>');",
+    "fetch('http://<FUNCTION><ROUTE><ROUTE>');",
+    "import 'grpc';\nrouter.addService(a.<CLASS>.service, { <METHOD>: <FUNCTION> });",
+    "import 'grpc';\nimport * as pb from './a_pb';\nnew pb.<CLASS>Client(a).<METHOD>();",
     "export function <FUNCTION>(path) { return fetch('<ROUTE>' + path); }",
     "<FUNCTION>('<ROUTE>');",
     "export class <CLASS> implements <CLASS> { <METHOD>(url) { return fetch(url); } }",
@@ -134,6 +144,18 @@ VUE = [
 ]
 RUST = ["mod <NAME>;", "use crate::<NAME>::{<NAME>, <NAME>};", "/// <NAME>\nfn <FUNCTION>() {}"]
 C = ['#include "<NAME>.h"', "int <FUNCTION>(void);", "struct <CLASS> { int <METHOD>() {} };"]
+PROTO = [
+    "package <FUNCTION>;",
+    'import public "<FUNCTION>.proto";',
+    "message M<CLASS> { repeated M<CLASS> <METHOD> = 1; }",
+    "service <CLASS> { rpc <RPC>(M<CLASS>) returns (M<CLASS>); }",
+]
+COMPOSE = [
+    "---\nservices:\n  <FUNCTION>: {build: <FOLDER>, environment: [<CLASS>=http://<FUNCTION>]}",
+    "---\nservices:\n  <FUNCTION>: {image: pkg}\n  <FUNCTION>: {build: web}",
+    "---\napiVersion: v1\nkind: Pod\nmetadata: {name: <FUNCTION>}\n"
+    "spec: {containers: [{image: <NAME>}]}",
+]
 HTML = ["<app-<FUNCTION> (click)='<METHOD>()' />"]
 NUXT = ["export default { srcDir: '<FOLDER>', imports: { dirs: ['<FOLDER>'] } };"]
 JAVASCRIPT = ["const { <NAME> } = require('<SCRIPT>');", "exports.<FUNCTION> = () => <NAME>();"]
@@ -160,6 +182,7 @@ DEFINITION = re.compile(r"(?:def|class|export (?:function|class|const)) (\w+)|(\
 
 _TEMPLATES = {
     ".rs": RUST, ".h": C,
+    ".proto": PROTO, ".yaml": COMPOSE, "Dockerfile": ["FROM scratch"],
     ".vue": VUE, ".html": HTML, "nuxt.config.ts": NUXT,
     ".gitignore": IGNORE, "pyvenv.cfg": ["home = /"],
     ".py": PYTHON, ".pyi": PYTHON, ".ts": TYPESCRIPT, ".js": JAVASCRIPT, ".md": MARKDOWN,
@@ -169,6 +192,7 @@ _TEMPLATES = {
 FOLDERS = ["pkg", "pkg/sub", "a", "src", "src/pkg", "web", "web/lib", "lib"]
 PATHS = [
     *("src/lib.rs", "src/a.rs", "src/a/b.rs", "a.h", "lib/b.h"),
+    *("f.proto", "pkg/f.proto", "web/g.proto", "compose.yaml", "pkg/Dockerfile"),
     *("web/nuxt.config.ts", "web/pages/a.vue", "web/components/A.vue", "web/a.html"),
     *("a.py", "b.py", "pkg/a.py", "pkg/b.py", "pkg/__init__.py", "pkg/sub/a.py", "pkg.py"),
     *("pkg/sub/__init__.py", "a/__init__.py", "src/pkg/a.py", "src/b.py", "json.py", "pkg/a.pyi"),
@@ -204,6 +228,23 @@ STARTS = {
         ],
         "pkg/b.py": ["from b import A", "class B(A):\n    other: A", "def g(): ..."],
         "web/a.ts": ["fetch('/x/y');"],
+    },
+    "systems": {
+        "f.proto": ["message MA {}", "service A { rpc Run(MA) returns (MA); }"],
+        "pkg/f.proto": ["message MA {}", "service A { rpc Run(MA) returns (MA); }"],
+        "compose.yaml": [
+            "---\nservices:\n  f: {build: pkg}\n  g: {build: src}\n  web: {build: web}"
+        ],
+        "pkg/a.py": [
+            "import a_pb2_grpc\nclass A(a_pb2_grpc.AServicer):\n    def Run(self): ...",
+            "from fastapi import FastAPI\nrouter = FastAPI()",
+            "@router.get('/x/y')\ndef f(): ...",
+        ],
+        "src/b.py": [
+            "from fastapi import FastAPI\nrouter = FastAPI()",
+            "import a_pb2_grpc\n@router.get('/x/y')\ndef g():\n    a_pb2_grpc.AStub(0).Run(1)",
+        ],
+        "web/a.ts": ["fetch('http://g/x/y');"],
     },
     "channels": {
         "a.py": [

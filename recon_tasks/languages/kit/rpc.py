@@ -47,6 +47,7 @@ class _Served(Struct, array_like=True, frozen=True):
     origin: str
     method: str
     handler: str
+    owners: tuple[tuple[str, str], ...] = ()  # in place of a method and its handler
 
 
 _decode_declared = Decoder(Declared).decode
@@ -69,6 +70,14 @@ def declaration_note(service: Declared) -> tuple[str, bytes]:
 def server_note(stub: Stub, method: str, handler: str) -> tuple[str, bytes]:
     """Says that `handler`, an id, answers the RPC of this name, if the service has one."""
     return f"rpc server {stub.service}", encode(_Served(stub.origin, _key(method), handler))
+
+
+def owner_note(stub: Stub, owners: Iterable[tuple[str, str]]) -> tuple[str, bytes]:
+    """For a type whose methods may lie in any file of a folder, which declares them as `T.m`.
+
+    `owners` are folders and types. The first that has a method with an RPC's name answers it.
+    """
+    return f"rpc server {stub.service}", encode(_Served(stub.origin, "", "", tuple(owners)))
 
 
 def pending(calls: Sequence[Sent]) -> bytes | None:
@@ -101,13 +110,19 @@ def handlers(lookups: Lookups, service: str, method: str) -> list[str]:
     short, key = service.rpartition(".")[2], _key(method)
     topic = f"rpc server {short}"
     by_method = lookups.cached(("rpc", topic), _servers, lookups, topic) or {}
-    return sorted(
-        {
-            it.handler
-            for it in by_method.get(key, ())
-            if _meant(lookups, Stub(short, it.origin), key) == (service, method)
-        }
-    )
+    found = set()
+    for it in (*by_method.get(key, ()), *by_method.get("", ())):
+        if _meant(lookups, Stub(short, it.origin), key) == (service, method):
+            found.update([it.handler] if it.handler else _methods(lookups, it.owners, method))
+    return sorted(found)
+
+
+def _methods(lookups: Lookups, owners: Iterable[tuple[str, str]], method: str) -> list[str]:
+    exported = re.sub(r"(?:^|_)([a-z])", lambda found: found[1].upper(), method)
+    for folder, name in owners:
+        if declared := lookups.declared_in(folder, key := f"{name}.{exported}"):
+            return [node_id(path, key) for path, _ in declared]
+    return []
 
 
 def _servers(lookups: Lookups, topic: str) -> dict[str, list[_Served]]:

@@ -28,6 +28,9 @@ from recon_tasks.model import Details, node_id
 TYPES, STRUCTS = "<types>", "<structs>"
 """The cues of a file that declares a type or a method; of one that declares a struct."""
 
+CLIENTS = "<clients>"
+"""The cue of a call that has the name of what gRPC's generators make."""
+
 
 class File:
     def __init__(self, path: str, body: Body, lookups: Lookups) -> None:
@@ -49,6 +52,10 @@ class File:
             *map(unversioned, paths),
             *(f"{written_name(it.callee)}()" for it, _ in self.calls),
         }
+        for _, callee in self.calls:
+            name = callee.type.name if type(callee.type) is Library else callee.key
+            if "Client" in name or name.endswith(("Server", "Handler")):
+                found.add(CLIENTS)
         for it in self.body.definitions:
             if it.kind in ("class", "method"):
                 found.update((TYPES, STRUCTS) if "struct" in it.tags else (TYPES,))
