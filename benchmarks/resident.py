@@ -1,8 +1,9 @@
 """What an open engine saves: `recon watch` and the MCP server beside `recon build`, on Django.
 
-    python -m benchmarks.resident [--rounds N] [--copies N]
+    python -m benchmarks.resident [--rounds N]
 
-It needs the `mcp` extra and Linux. It exits with 1 if a target is missed.
+It needs the `mcp` extra and Linux. It exits with 1 if a target is missed. `benchmarks.scale`
+makes the same comparison, and adds ten copies of Django.
 """
 
 import argparse
@@ -15,10 +16,11 @@ import time
 from collections.abc import Callable, Iterator
 from itertools import count
 from pathlib import Path
+from typing import NamedTuple
 
-from benchmarks import speed
-from benchmarks.speed import Tool
+from benchmarks import tools
 from benchmarks.timing import RECON, measure, print_table
+from benchmarks.tools import Tool
 
 SPEEDUP_TARGET = 5
 GROWTH_LIMIT = 1.5
@@ -52,7 +54,7 @@ EDITS: dict[str, Edit] = {
 
 def saves(tool: Tool, rounds: int) -> Iterator[str]:
     """Makes each edit to the leaf file, and gives its name."""
-    path = tool.project / speed.LEAF
+    path = tool.project / tool.subject.leaf
     for name, edit in list(EDITS.items()) * rounds:
         time.sleep(_PAUSE)
         old = path.read_text()
@@ -67,7 +69,7 @@ def medians(samples: list[tuple[str, float]]) -> Times:
 
 
 def leaf_id(tool: Tool) -> str:
-    return (tool.project / speed.LEAF).relative_to(tool.root).as_posix()
+    return (tool.project / tool.subject.leaf).relative_to(tool.root).as_posix()
 
 
 def new_process(tool: Tool, rounds: int) -> Times:
@@ -121,37 +123,46 @@ async def mcp(tool: Tool, rounds: int) -> Times:
     return medians(samples)
 
 
-def run(root: Path, copies: int, rounds: int) -> tuple[Times, dict[str, Times]]:
-    tool = speed.recon(root, copies)
-    measure([RECON, "build"], root)
+class Timings(NamedTuple):
+    built: Times
+    resident: dict[str, Times]
+
+
+def run(tool: Tool, rounds: int) -> Timings:
+    """On a project that is built."""
     built = new_process(tool, rounds)
     watched, idle = watch(tool, rounds)
-    print(f"with {copies} of Django, an idle watcher used {idle:.1%} of a core", flush=True)
-    return built, {"`watch`": watched, "MCP": asyncio.run(mcp(tool, rounds))}
+    print(f"an idle watcher used {idle:.1%} of a core", flush=True)
+    return Timings(built, {"`watch`": watched, "MCP": asyncio.run(mcp(tool, rounds))})
+
+
+def report(one: Timings, ten: Timings | None = None) -> bool:
+    """Print the table, and say whether the targets hold."""
+    rows, within = [], True
+    for way, times in one.resident.items():
+        for edit, seconds in times.items():
+            speedup = one.built[edit] / seconds
+            row = [way, edit, *(f"{it * 1000:,.0f} ms" for it in (one.built[edit], seconds))]
+            row.append(f"{speedup:.1f}")
+            within &= speedup >= SPEEDUP_TARGET
+            if ten:
+                larger = ten.resident[way][edit]
+                row += [f"{larger * 1000:,.0f} ms", f"{larger / seconds:.2f}"]
+                within &= larger <= seconds * GROWTH_LIMIT
+            rows.append(row)
+    header = ["through", "edit", "`recon build`", "open engine", "ratio"]
+    print_table(header + ["ten copies", "growth"] * bool(ten), rows)
+    return within
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=7)
-    parser.add_argument("--copies", type=int, default=10, help="of Django, in the larger project")
-    args = parser.parse_args()
+    rounds = parser.parse_args().rounds
     with tempfile.TemporaryDirectory() as scratch:
-        built, one = run(Path(scratch, "one"), 1, args.rounds)
-        many = run(Path(scratch, "many"), args.copies, args.rounds)[1] if args.copies > 1 else {}
-    rows, within = [], True
-    for way, times in one.items():
-        for edit, seconds in times.items():
-            speedup = built[edit] / seconds
-            row = [way, edit, *(f"{it * 1000:,.0f} ms" for it in (built[edit], seconds))]
-            row.append(f"{speedup:.1f}")
-            within &= speedup >= SPEEDUP_TARGET
-            if many:
-                row += [f"{many[way][edit] * 1000:,.0f} ms", f"{many[way][edit] / seconds:.2f}"]
-                within &= many[way][edit] <= seconds * GROWTH_LIMIT
-            rows.append(row)
-    header = ["through", "edit", "`recon build`", "open engine", "ratio"]
-    print_table(header + [f"{args.copies} copies", "growth"] * bool(many), rows)
-    return 0 if within else 1
+        tool = tools.recon(Path(scratch))
+        measure([RECON, "build"], tool.root)
+        return 0 if report(run(tool, rounds)) else 1
 
 
 if __name__ == "__main__":

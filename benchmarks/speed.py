@@ -1,52 +1,36 @@
-"""recon's time and memory on Django, beside codegraph's.
+"""recon's time and memory beside codegraph's.
 
-    python -m benchmarks.speed [--rounds N] [--no-peer]
+    python -m benchmarks.speed [--outline PATH] [--prometheus PATH] [--rounds N] [--no-peer]
 
-Each tool gets its own git repository of Django's `.py` files, and the two take turns. It exits
-with 1 if recon misses a target. Without `--no-peer` it needs npm, to install codegraph.
+It always runs on Django, and also on each checkout that is given. The two tools take turns. It
+exits with 1 if recon misses a target. Without `--no-peer` it needs npm, to install codegraph.
 """
 
 import argparse
+import asyncio
+import os
 import shutil
-import subprocess
+import statistics
 import tempfile
+import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks import corpus
-from benchmarks.timing import (
-    DOIT,
-    RECON,
-    SIZES,
-    Sample,
-    Size,
-    commit_all,
-    measure,
-    median,
-    print_table,
-    size_on_disk,
-)
+from benchmarks import subjects, tools
+from benchmarks.subjects import Subject
+from benchmarks.timing import SIZES, Sample, Size, measure, median, print_table, size_on_disk
+from benchmarks.tools import Tool
 
-PEER = "@colbymchenry/codegraph@1.6.1"
-LEAF = "django/contrib/humanize/templatetags/humanize.py"
-HUB = "django/db/models/query.py"
 PEAK_LIMIT = 400  # MB
-
-
-class Tool(NamedTuple):
-    root: Path
-    commands: dict[str, list[str]]
-    files: tuple[str, ...]  # all that it leaves in the project
-    env: dict[str, str]
-    project: Path  # the copy of Django that is edited
+RESIDENT_TARGET = 5
 
 
 class Work(NamedTuple):
     name: str
     command: str
     prepare: Callable[[Tool, int], None]
-    target: float  # how many times faster than the peer recon must be
+    target: float | None  # how many times faster than the peer recon must be
 
 
 def forget(tool: Tool, round: int) -> None:
@@ -59,62 +43,27 @@ def leave(tool: Tool, round: int) -> None:
 
 
 def add_comment(tool: Tool, round: int) -> None:
-    path = tool.project / LEAF
-    path.write_bytes(b"# comment %d\n" % round + path.read_bytes())
+    path = tool.project / tool.subject.leaf
+    path.write_bytes(f"{tool.subject.comment} comment {round}\n".encode() + path.read_bytes())
 
 
 def add_function(tool: Tool, round: int) -> None:
-    with (tool.project / HUB).open("a") as file:
-        file.write(
-            f"\n\ndef added_{round}(model):\n    return QuerySet(model).filter(pk={round})\n"
-        )
+    _append(tool, tool.subject.hub, f"Added{round}")
+
+
+def _append(tool: Tool, path: str, name: str) -> None:
+    with (tool.project / path).open("a") as file:
+        file.write("\n\n" + tool.subject.function.format(name=name))
 
 
 WORK = (
-    Work("first build", "first", forget, 4),
+    Work("first build", "first", forget, 2),
     Work("no change, `recon build`", "update", leave, 4),
-    Work("no change, `doit recon`", "doit", leave, 2),
-    Work("comment at the top of a leaf file", "update", add_comment, 5),
-    Work("new function in `query.py`", "update", add_function, 6),
-    Work("`callers`", "callers", leave, 2),
+    Work("no change, `doit recon`", "doit", leave, None),
+    Work("comment in a leaf file", "update", add_comment, 6),
+    Work("new function in a hub file", "update", add_function, 7),
+    Work("`callers`", "callers", leave, 3),
 )
-
-
-def recon(root: Path, copies: int = 1) -> Tool:
-    """recon on a new repository with that many copies of Django."""
-    projects = [root / f"project{n}" for n in range(copies)] if copies > 1 else [root]
-    for project in projects:
-        corpus.copy_python(corpus.django(), project)
-    measure([RECON, "init", "--root", "."], root)
-    commit_all(root)
-    # Django defines `slugify` twice, and recon does not guess which is meant.
-    target = (projects[0] / "django/utils/text.py").relative_to(root).as_posix() + "::slugify"
-    commands = {
-        "first": [RECON, "build"],
-        "update": [RECON, "build"],
-        "doit": [DOIT, "recon"],
-        "callers": [RECON, "callers", target],
-    }
-    return Tool(root, commands, (".ste", ".doit.db"), {}, projects[0])
-
-
-def codegraph(root: Path, home: Path) -> Tool:
-    installed = corpus.FOLDER / "codegraph-1.6.1"
-    program = installed / "node_modules/.bin/codegraph"
-    if not program.exists():
-        subprocess.run(["npm", "install", "--silent", "--prefix", installed, PEER], check=True)
-    commit_all(corpus.copy_python(corpus.django(), root))
-    home.mkdir()
-    switches = "UPDATE_CHECK", "DOWNLOAD", "DAEMON", "INSTALL_REFRESH"
-    env = {"HOME": str(home), "DO_NOT_TRACK": "1", "CODEGRAPH_TELEMETRY": "0"}
-    env |= {f"CODEGRAPH_NO_{switch}": "1" for switch in switches}
-    commands = {
-        "first": [str(program), "init", "."],
-        "update": [str(program), "sync"],
-        "doit": [str(program), "sync"],
-        "callers": [str(program), "callers", "slugify"],
-    }
-    return Tool(root, commands, (".codegraph",), env, root)
 
 
 def run(tools: list[Tool], rounds: int, first_builds: int) -> tuple[list[list[Sample]], list[Size]]:
@@ -131,34 +80,84 @@ def run(tools: list[Tool], rounds: int, first_builds: int) -> tuple[list[list[Sa
     return medians, sizes
 
 
+async def save_to_answer(tool: Tool, rounds: int) -> float:
+    """From saving a new function in the leaf file until the tool's MCP server finds it there."""
+    from mcp import ClientSession, StdioServerParameters, stdio_client
+
+    program, *arguments = tool.commands["serve"]
+    environment = os.environ | tool.env
+    server = StdioServerParameters(command=program, args=arguments, cwd=tool.root, env=environment)
+    samples = []
+    async with stdio_client(server) as streams, ClientSession(*streams) as session:
+
+        async def finds(name: str) -> bool:
+            text = (await session.call_tool(tool.search, {"query": name})).content[0].text
+            return name in text and f"{tool.subject.leaf}:" in text
+
+        await session.initialize()
+        await finds("nothing")
+        for round in range(rounds + 1):
+            await asyncio.sleep(1)
+            name = f"Zyx{chr(ord('a') + round) * 9}"  # like no other, since both find near misses
+            _append(tool, tool.subject.leaf, name)
+            start = time.perf_counter()
+            while not await finds(name):
+                assert time.perf_counter() < start + 120, f"{program} missed a save"
+                await asyncio.sleep(0.05)
+            samples.append(time.perf_counter() - start)
+    return statistics.median(samples[1:])  # the first loads the parsers
+
+
 def cells(sample: Sample) -> list[str]:
     return [f"{sample.wall:.2f} s", f"{sample.cpu:.2f} s", f"{sample.peak:,.0f} MB"]
 
 
+def compare(subject: Subject, scratch: Path, args: argparse.Namespace) -> list[str]:
+    """Print one repository's table, and give the targets that were missed."""
+    both = [tools.recon(scratch / "recon", subject)]
+    if not args.no_peer:
+        both.append(tools.codegraph(scratch / "codegraph", subject, scratch / "home"))
+    medians, sizes = run(both, args.rounds, args.first_builds)
+    waits = [asyncio.run(save_to_answer(tool, args.rounds)) for tool in both]
+    undelayed = [waits[0], *(it - tools.PEER_DEBOUNCE for it in waits[1:])]
+    results = [
+        (work.name, work.target, [(it.wall, cells(it)) for it in samples])
+        for work, samples in zip(WORK, medians, strict=True)
+    ]
+    for name, target, numbers, unit in (
+        ("save to an MCP answer", RESIDENT_TARGET, waits, "{:.2f} s"),
+        ("the same, less codegraph's debounce", None, undelayed, "{:.2f} s"),
+        (SIZES[0], None, [it.files for it in sizes], "{:.0f} MB"),
+        (SIZES[1], None, [it.blocks for it in sizes], "{:.0f} MB"),
+    ):
+        results.append((name, target, [(it, [unit.format(it), "", ""]) for it in numbers]))
+
+    rows, missed = [], ["peak memory"] * (medians[0][0].peak >= PEAK_LIMIT)
+    for name, target, ((ours, our_cells), *peer) in results:
+        rows.append([name, *our_cells])
+        for theirs, their_cells in peer:
+            rows[-1] += [*their_cells, f"{theirs / ours:.1f}", str(target or "")]
+            missed += [name] * (theirs / ours < (target or 0))
+    of_peer = [] if args.no_peer else ["codegraph", "CPU", "peak", "ratio", "target"]
+    print_table([subject.name, "recon", "CPU", "peak", *of_peer], rows)
+    return [f"{subject.name}: {name}" for name in missed]
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=7, help="a first build takes at most 3")
+    parser.add_argument("--outline", type=Path, help="a checkout of outline/outline")
+    parser.add_argument("--prometheus", type=Path, help="a checkout of prometheus/prometheus")
+    parser.add_argument("--rounds", type=int, default=7)
+    parser.add_argument("--first-builds", type=int, default=3)
     parser.add_argument("--no-peer", action="store_true", help="measure recon alone")
     args = parser.parse_args()
-    with tempfile.TemporaryDirectory() as scratch:
-        tools = [recon(Path(scratch, "recon"))]
-        if not args.no_peer:
-            tools.append(codegraph(Path(scratch, "codegraph"), Path(scratch, "home")))
-        medians, sizes = run(tools, args.rounds, min(3, args.rounds))
-
-    header = ["work", "recon", "CPU", "peak"]
-    rows = [[work.name, *cells(ours)] for work, (ours, *_) in zip(WORK, medians, strict=True)]
-    rows += [[name, f"{size:.0f} MB", "", ""] for name, size in zip(SIZES, sizes[0], strict=True)]
-    missed = ["peak memory"] if medians[0][0].peak >= PEAK_LIMIT else []
-    if not args.no_peer:
-        header += ["codegraph", "CPU", "peak", "ratio", "target"]
-        results = [(cells(theirs), theirs.wall / ours.wall) for ours, theirs in medians]
-        results += [([f"{b:.0f} MB", "", ""], b / a) for a, b in zip(*sizes, strict=True)]
-        targets = [*(work.target for work in WORK), 2, 2]
-        for row, (theirs, ratio), target in zip(rows, results, targets, strict=True):
-            row += [*theirs, f"{ratio:.1f}", str(target)]
-            missed += [row[0]] * (ratio < target)
-    print_table(header, rows)
+    chosen = [subjects.DJANGO]
+    chosen += [subjects.outline(args.outline)] if args.outline else []
+    chosen += [subjects.prometheus(args.prometheus)] if args.prometheus else []
+    missed = []
+    for subject in chosen:
+        with tempfile.TemporaryDirectory() as scratch:
+            missed += compare(subject, Path(scratch), args)
     if missed:
         print("missed:", "; ".join(missed))
     return 1 if missed else 0

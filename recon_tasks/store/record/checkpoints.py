@@ -8,7 +8,6 @@ import os
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import closing
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from xxhash import xxh3_128_hexdigest
@@ -66,9 +65,9 @@ class Checkpoints:
         for digest, content in self._select(sql, checkpoint.number):
             if isinstance(content, bytes) and digest.endswith(xxh3_128_hexdigest(content)):
                 with TemporaryDirectory(prefix="recon-") as folder:
-                    with (path := Path(folder, "store.db")).open("wb") as file:
+                    with open(path := os.path.join(folder, "store.db"), "wb") as file:
                         zstandard.ZstdDecompressor().stream_writer(file).write(content)
-                    with closing(connect(str(path), "frozen")) as copy:
+                    with closing(connect(path, "frozen")) as copy:
                         copy.backup(store)
                 return True
         return False
