@@ -63,7 +63,9 @@ def overrides_of(base: Invocation, readings: Readings) -> list[Invocation]:
     found = []
     for id in readings.overrides(base.step.id) if base.is_virtual else ():
         cls = _class_of(id)
-        is_below = base.owner in readings.lineage(cls)
+        lineage = readings.lineage(cls)
+        # Where interfaces are met by shape, a method's own class need not inherit from them.
+        is_below = base.owner in lineage or _class_of(base.step.id) not in lineage
         if is_below or cls in readings.lineage(base.owner):
             step = WorkflowStep(base.step.depth + 1, id, "method", "override")
             found.append(Invocation(step, None, cls if is_below else base.owner, is_virtual=True))

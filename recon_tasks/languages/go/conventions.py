@@ -19,6 +19,7 @@ class GoConventions(Conventions):
     fronts = ("doc.go",)
     copies = (("vendored", r"((?:.*?/)?vendor)/[^/]+\.[^/]+/"),)
     comments = ("//", "/*", "* ", "*/")
+    preamble = ("//",)
     definition = r"(?:func\s+(?:\([^)]*\)\s*)?|type\s+)(\w+)"
     titles: ClassVar[Mapping[str, str]] = {"go": "Go"}
     test_folders = ("testdata",)
@@ -26,8 +27,11 @@ class GoConventions(Conventions):
 
     def is_implicit(self, method: Node) -> bool:
         """The methods that libraries reach through their own interfaces."""
-        is_codec = method.name.startswith(("Marshal", "Unmarshal"))
-        return is_codec or method.name in _CALLED_BY_LIBRARIES
+        starts = ("Test", "Setup", "TearDown") if "test" in method.tags else ()  # of a suite
+        return (
+            method.name.startswith((*starts, "Marshal", "Unmarshal"))
+            or method.name in _CALLED_BY_LIBRARIES
+        )
 
     def is_prominent(self, node: Node) -> bool:
         return node.kind == "class" and node.name[:1].isupper()

@@ -20,8 +20,8 @@ from recon_tasks.languages.go.terms import Func, Term
 HEADER, IMPORTS = "package", "import"
 MEMBERS, CONTENT = ":", "="
 
-# The keys of `go.mod` and `go.work`
-MODULE, REQUIRE, REPLACE, USE = "go module", "go require", "go replace", "go use"
+# The keys of `go.mod` and `go.work`. A module's path follows REQUIRE.
+MODULE, REQUIRE, REPLACE, USE = "go module", "go require ", "go replace", "go use"
 
 
 class _Fact(Struct, array_like=True, gc=False, tag_field="t"):
@@ -98,6 +98,7 @@ class Store(_Fact):
     target: Term
     value: Term
     source: int
+    line: int
 
 
 class Body(_Fact):

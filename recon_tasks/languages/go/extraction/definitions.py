@@ -219,7 +219,7 @@ class Definitions:
             inferred = None if type_ else detached(value, body.slots, with_texts=False)
             self._declare(name, Value(type_, inferred))
             if value:
-                body.stores.append(Store(Name(name), value, owner))
+                body.stores.append(Store(Name(name), value, owner, self._source.line(node)))
                 content = detached(value, body.slots, with_texts=True)
                 if content != inferred:
                     self._declare(name + CONTENT, Value(None, content))

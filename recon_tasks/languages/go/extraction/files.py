@@ -32,9 +32,7 @@ def read_file(content: bytes) -> Facts:
     }
     declarations[HEADER] = _encode(body.header)
     declarations[IMPORTS] = [(it.path, it.alias) for it in body.imports if it.alias in ("", ".")]
-    # The grammar wants a line end before the `)` of a group, which Go does not.
-    faults = (it for it in errors(source.root) if not (it.is_missing and "token" in it.type))
-    found = problems(map(source.line, faults), "syntax error")
+    found = problems(map(source.line, errors(source.root)), "syntax error")
     found += problems(walker.too_deep[:1], "nested too deeply; what lies deeper is left out")
     return Facts(declarations, _encode(body), found)
 

@@ -30,5 +30,5 @@ def read_settings(content: bytes) -> Facts:
                 replaced[old] = new
             case ["module" | "require" | "use" | "replace" as verb, *_]:
                 problems.append((number, f"can't read this `{verb}` line"))
-    declarations = {MODULE: module, REQUIRE: sorted(required), REPLACE: replaced, USE: used}
-    return Facts(declarations, None, problems[:5])
+    declarations = {MODULE: module, REPLACE: replaced, USE: used}
+    return Facts(declarations | {REQUIRE + path: True for path in required}, None, problems[:5])

@@ -26,6 +26,7 @@ from recon_tasks.languages.go.terms import (
     Result,
     Slot,
     Term,
+    Text,
     Variable,
 )
 from recon_tasks.languages.kit.syntax import children_of, has_token
@@ -36,7 +37,7 @@ _IF = GRAMMAR.kind("if_statement")
 _IF_PARTS = tuple(map(GRAMMAR.field, ("initializer", "condition", "consequence")))
 _ALTERNATIVE = GRAMMAR.field("alternative")
 _NAMES = (Name, Imported, Member)
-_OBJECTS = (*_NAMES, Slot, Address, Result)
+_STORED = (*_NAMES, Slot, Address, Result, Closure, Text, Operation)
 
 
 def spread(values: Sequence[Term], count: int) -> Sequence[Term]:
@@ -110,8 +111,10 @@ def _store(walker: Walker, targets: list[Node], values: Sequence[Term]) -> None:
             walker.assign(name, value)
         elif name != "_":
             term = walker.walk(target)
-            if type(term) in _NAMES and type(value) in (*_OBJECTS, Closure):
-                walker.body.stores.append(Store(term, value, walker.owner))
+            if type(term) in _NAMES and type(value) in _STORED:
+                walker.body.stores.append(
+                    Store(term, value, walker.owner, walker.source.line(target))
+                )
 
 
 def _short_declaration(walker: Walker, node: Node) -> None:

@@ -15,6 +15,11 @@ MAX_SIGNATURE = 300
 
 _ESCAPE = re.compile(r"\\(x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|.)")
 _ESCAPED = {"n": "\n", "t": "\t", "r": "\r"}
+# Go 1.26 lets `new` take a value. The grammar does so only under another name.
+_NEW_VALUE = re.compile(
+    rb"\bnew\("
+    rb"(?![*(]*(?:\[|<-|(?:map|chan|func|struct|interface)\b)[^{\n]{0,200}(?:\{\})?\))"
+)
 _DIRECTIVE = re.compile(r"//(?:[a-z0-9]+:[a-z0-9]|line |export |extern | ?\+build )")
 
 
@@ -23,7 +28,10 @@ class Source(SourceText):
         content = content.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n").replace(b"\r", b" ")
         super().__init__(content)
         # The grammar wants a line end after the last declaration.
-        self.root = GRAMMAR.parse(content.replace(b"\f", b" ") + b"\n")
+        parsed = content.replace(b"\f", b" ") + b"\n"
+        self.root = GRAMMAR.parse(parsed)
+        if self.root.has_error and b"new(" in parsed:
+            self.root = GRAMMAR.parse(_NEW_VALUE.sub(b"n_w(", parsed))
 
     def end_line(self, node: Node) -> int:
         return self.line_at(max(node.end_byte - 1, node.start_byte))

@@ -4,13 +4,19 @@ A framework is one module on the protocol of `kit/framework.py`, and reads a `li
 `File.cues` says what can cue it.
 """
 
-from recon_tasks.languages.go.linking.file import CLIENTS, STRUCTS, File
+from recon_tasks.languages.go.linking.file import CLIENTS, STRUCTS, TYPES, File
 from recon_tasks.languages.kit.framework import Frameworks
 
 FRAMEWORKS: Frameworks[File] = Frameworks(
     __name__,
     {
         "grpc": f"{CLIENTS} {STRUCTS}",
+        "interfaces": TYPES,
+        "routes": "net/http github.com/gin-gonic/gin github.com/labstack/echo"
+        " github.com/go-chi/chi github.com/gorilla/mux",
+        "cobra": "github.com/spf13/cobra",
+        "gorm": STRUCTS,
+        "clients": "net/http net/http/httptest",
     },
     endpoints="routes",
 )

@@ -7,6 +7,7 @@
 | `packages` | the declarations that a file can see |
 | `checker` | what a term stands for, and its type |
 | `members`, `generics`, `library` | fields and methods; type arguments; types outside the project |
+| `signatures` | methods as text, to compare them across files |
 | `file`, `texts` | what frameworks see of a file, and its strings |
 | `link` | the nodes and edges |
 """

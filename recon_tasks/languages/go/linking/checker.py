@@ -5,6 +5,7 @@ A checker serves one file, since which variants of a declaration count depends o
 
 from collections.abc import Callable, Sequence
 from typing import Any
+from weakref import proxy
 
 from msgspec.structs import replace
 
@@ -62,7 +63,7 @@ class Checker:
         self.packages = packages
         self.libraries: set[str] = set()  # the paths of those that any type came from
         self.missing: set[str] = set()  # those of them that the project should have, but lacks
-        self.members = Members(packages, self.type, self.declared)
+        self.members = Members(packages, proxy(self))  # a cycle would outlive the file
         self.slots: list[Operand] = []
         self._known: dict[tuple[str, str, str], Operand] = {}
         self._names: dict[tuple[str, str], Operand] = {}

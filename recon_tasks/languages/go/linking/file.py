@@ -56,6 +56,7 @@ class File:
             name = callee.type.name if type(callee.type) is Library else callee.key
             if "Client" in name or name.endswith(("Server", "Handler")):
                 found.add(CLIENTS)
+        found.update((TYPES,) if self.body.assertions else ())
         for it in self.body.definitions:
             if it.kind in ("class", "method"):
                 found.update((TYPES, STRUCTS) if "struct" in it.tags else (TYPES,))
@@ -86,15 +87,17 @@ class File:
     def receiver(self, call: Call) -> Term:
         return call.callee.owner if type(call.callee) is Member else None
 
+    def closure(self, term: Term) -> int:
+        """The definition of the closure that a term is, or 0."""
+        return found.definition if type(found := self.origin(term)) is Closure else 0
+
     def functions(self, term: Term) -> list[str]:
         """The ids of the function that a term is, in each variant. A closure becomes a node."""
-        term = self.origin(term)
-        if type(term) is Closure:
-            if self.body.definitions[term.definition].kind == "closure":
-                self._kept.add(term.definition)
-                self.__dict__.pop("ids", None)
-            return [self._own_id(self.body.definitions[term.definition])]
-        found = self.operand(term)
+        if index := self.closure(term):
+            self._kept.add(index)
+            self.__dict__.pop("ids", None)
+            return [self._own_id(self.body.definitions[index])]
+        found = self.operand(self.origin(term))
         return found.ids if found.mode is Mode.FUNCTION else []
 
     def is_node(self, index: int) -> bool:

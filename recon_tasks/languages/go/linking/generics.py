@@ -44,43 +44,42 @@ def rebuilt(type_: Term, change: Callable[[Term], Term]) -> Term:
 
 
 def substituted(type_: Term, arguments: Sequence[Term]) -> Term:
-    def change(part: Term) -> Term:
-        if type(part) is TypeParameter:
-            return arguments[part.position] if part.position < len(arguments) else None
-        return rebuilt(part, change)
-
-    return change(type_) if arguments else type_
+    if not arguments:
+        return type_
+    if type(type_) is TypeParameter:
+        return arguments[type_.position] if type_.position < len(arguments) else None
+    return rebuilt(type_, lambda part: substituted(part, arguments))
 
 
 def inferred(function: Func, arguments: Sequence[Term], underlying: Underlying) -> list[Term]:
     """The type arguments of a call, from the types of its arguments. None for each unknown."""
     found = [*function.given, *[None] * (len(function.bounds) - len(function.given))]
-
-    def unify(wanted: Term, actual: Term, depth: int = 0) -> None:
-        if actual is None or depth > MAX_DEPTH:
-            return
-        if type(wanted) is TypeParameter:
-            if wanted.position < len(found):
-                found[wanted.position] = found[wanted.position] or actual
-        elif isinstance(wanted, Named | Library) and _origin(wanted) == _origin(actual):
-            for pair in zip(_parts(wanted), _parts(actual), strict=False):
-                unify(*pair, depth + 1)
-        elif _parts(wanted):
-            wanted, actual = underlying(wanted), underlying(actual)
-            if type(wanted) is type(actual) and not isinstance(wanted, Library):
-                # From the end, since only the results of a declared function are known.
-                for pair in zip(_parts(wanted)[::-1], _parts(actual)[::-1], strict=False):
-                    unify(*pair, depth + 1)
-
     parameters = list(function.parameters)
     if function.is_variadic and parameters and type(last := parameters[-1]) is Slice:
         is_spread = len(arguments) == len(parameters) and type(underlying(arguments[-1])) is Slice
         parameters[-1:] = [last] if is_spread else [last.element] * len(arguments)
     for parameter, argument in zip(parameters, arguments, strict=False):
-        unify(parameter, argument)
+        _unify(parameter, argument, found, underlying)
     for position, bound in enumerate(function.bounds):
-        unify(bound, found[position])
+        _unify(bound, found[position], found, underlying)
     return found
+
+
+def _unify(
+    wanted: Term, actual: Term, found: list[Term], underlying: Underlying, depth: int = 0
+) -> None:
+    if actual is None or depth > MAX_DEPTH:
+        return
+    if type(wanted) is TypeParameter and wanted.position < len(found):
+        found[wanted.position] = found[wanted.position] or actual
+    if not _parts(wanted):
+        return
+    if _origin(wanted) != _origin(actual):
+        wanted, actual = underlying(wanted), underlying(actual)
+    if type(wanted) is type(actual) and _origin(wanted) == _origin(actual):
+        # From the end, since only the results of a declared function are known.
+        for pair in zip(_parts(wanted)[::-1], _parts(actual)[::-1], strict=False):
+            _unify(*pair, found, underlying, depth + 1)
 
 
 def _origin(type_: Term) -> tuple[str, str] | None:

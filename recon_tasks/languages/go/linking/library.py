@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from recon_tasks.languages.go.imports import unversioned
-from recon_tasks.languages.go.terms import Func, Library, Map, Pointer, Slice, Term
+from recon_tasks.languages.go.linking.signatures import spelled
+from recon_tasks.languages.go.terms import Basic, Func, Library, Map, Pointer, Slice, Term
 
 MAX_NAME = 200
 
@@ -43,6 +44,43 @@ _LIKE_THE_FIRST = {
     "maps": "Clone",
     "cmp": "Or",
 }
+
+
+_READ, _WRITE, _CLOSE = "Read([]uint8)(int,error)", "Write([]uint8)(int,error)", "Close()(error)"
+_SEEK, _LOCKS = "Seek(int64,int)(int64,error)", "Lock()() Unlock()()"
+_METHODS = {
+    "error": "Error()(string)",
+    "any": "",
+    "fmt.Stringer": "String()(string)",
+    "io.Reader": _READ,
+    "io.Writer": _WRITE,
+    "io.Closer": _CLOSE,
+    "io.Seeker": _SEEK,
+    "io.ReaderAt": "ReadAt([]uint8,int64)(int,error)",
+    "io.WriterTo": "WriteTo(io.Writer)(int64,error)",
+    "io.ReadCloser": f"{_READ} {_CLOSE}",
+    "io.WriteCloser": f"{_WRITE} {_CLOSE}",
+    "io.ReadWriter": f"{_READ} {_WRITE}",
+    "io.ReadSeeker": f"{_READ} {_SEEK}",
+    "io.ReadWriteCloser": f"{_READ} {_WRITE} {_CLOSE}",
+    "net/http.Handler": "ServeHTTP(net/http.ResponseWriter,*net/http.Request)()",
+    "sort.Interface": "Len()(int) Less(int,int)(bool) Swap(int,int)()",
+    "sync.Locker": _LOCKS,
+    "sync.Mutex": _LOCKS,
+    "sync.RWMutex": f"{_LOCKS} RLock()() RUnlock()()",
+}
+
+
+def methods_of(embedded: Term) -> list[tuple[str, str]]:
+    """The name and signature of each method that embedding a type from outside gives.
+
+    Where they are not known, one entry stands for all, which only the same type gives.
+    """
+    name = spelled(embedded)
+    listed = _METHODS.get(embedded.name if type(embedded) is Basic else name)
+    if listed is None:
+        return [(name, name)]
+    return [(it.partition("(")[0], it) for it in listed.split()]
 
 
 def member(owner: Library, name: str) -> Library | None:

@@ -15,7 +15,6 @@ from recon_tasks.languages.go.linking.operands import Mode, Operand
 from recon_tasks.languages.go.linking.packages import Packages, home_of
 from recon_tasks.languages.go.terms import (
     Call,
-    Closure,
     Composite,
     Imported,
     Index,
@@ -26,7 +25,6 @@ from recon_tasks.languages.go.terms import (
     Named,
     Pointer,
     Slice,
-    Slot,
     Term,
     Text,
     written_name,
@@ -130,10 +128,13 @@ class _Linker:
         return ("fixture",) if "testing.M)" in it.signature else ("test_case",)
 
     def _start(self, id: str, function: Definition) -> None:
-        """The functions that Go itself calls."""
+        """The functions that Go itself calls. `TestMain` runs around each test."""
         home = self._file.home
         if function.name.partition("~")[0] == "init":
             self._part.edge(home.path, "calls", id, function.line, tags=("implicit",))
+        elif home.is_test and self._test_tags(function) == ("test_case",):
+            for target in self._file.operand(Name("TestMain")).ids:
+                self._part.edge(id, "uses", target, function.line)
         elif function.name == home.package == "main" and not home.is_test:
             name = home.path if home.is_ignored or not home.folder else home.folder
             entry = EntryPoint("main", name, id, function.line, function.end_line)
@@ -177,9 +178,9 @@ class _Linker:
                 self._part.edge(source, "calls", target, line)
             self._environment(source, call, callee)
             return
-        if type(term) is Slot and type(closure := self._file.origin(term)) is Closure:
-            if self._body.definitions[closure.definition].kind == "function":
-                self._part.edge(source, "calls", self._ids[closure.definition], line)
+        if closure := self._file.closure(term):
+            if self._file.is_node(closure):
+                self._part.edge(source, "calls", self._ids[closure], line)
         elif name := written_name(term):
             self._part.unresolved(source, "calls", name, line)
 

@@ -1,6 +1,7 @@
 """The field or method that a selector means, through embedded types. Internal."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from typing import Protocol
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -32,14 +33,14 @@ class Shape(Struct, gc=False):
     lister: Named | None = None  # the declared struct or interface whose members it has
 
 
+class _Checker(Protocol):
+    def type(self, term: Term, home: Home) -> Term: ...
+    def declared(self, key: str, variants: Sequence[Declared]) -> Operand: ...
+
+
 class Members:
-    def __init__(
-        self,
-        packages: Packages,
-        type_of: Callable[[Term, Home], Term],
-        declared: Callable[[str, Sequence[Declared]], Operand],
-    ) -> None:
-        self._packages, self._type_of, self._declared = packages, type_of, declared
+    def __init__(self, packages: Packages, checker: _Checker) -> None:
+        self._packages, self._checker = packages, checker
         self._shapes: dict[Named, Shape] = {}
         self._found: dict[tuple[Term, str, str], Operand] = {}
         self._depth = 0
@@ -65,7 +66,7 @@ class Members:
     def _shape(self, type_: Named) -> Shape:
         variants = self._packages.find(type_.folder, type_.package, type_.name)
         made_of = [
-            (it.declaration.type, self._type_of(it.declaration.type, it.home))
+            (it.declaration.type, self._checker.type(it.declaration.type, it.home))
             for it in variants
             if type(it.declaration) is Type
         ]
@@ -131,7 +132,7 @@ class Members:
         key = f"{owner.name}.{name}"
         if not (variants := self._packages.find(owner.folder, owner.package, key)):
             return None
-        found = self._declared(key, variants)
+        found = self._checker.declared(key, variants)
         if owner.arguments:
             found = replace(found, type=substituted(found.type, owner.arguments))
         return found if found.variants else None

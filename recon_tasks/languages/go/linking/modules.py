@@ -35,6 +35,12 @@ def resolve(folder: str, path: str, lookups: Lookups) -> str | Elsewhere:
     return Elsewhere.MISSING if found is None else found
 
 
+def requires(folder: str, name: str, lookups: Lookups) -> bool:
+    """Whether the `go.mod` of a folder lists a module."""
+    settings = posixpath.join(module_of(folder, lookups) or "", "go.mod")
+    return bool(lookups.declared(settings, REQUIRE + name))
+
+
 def are_related(one: str | None, other: str | None, lookups: Lookups) -> bool:
     """Whether values can pass between two modules: one needs the other, or they share a build."""
     key = "go", "related", one, other
@@ -46,8 +52,7 @@ def _are_related(one: str | None, other: str | None, lookups: Lookups) -> bool:
         return False
     for user, used in ((one, other), (other, one)):
         name = _setting(used, "go.mod", MODULE, lookups)
-        required = lookups.declared(posixpath.join(user, "go.mod"), REQUIRE) or ()
-        if name == _STANDARD or name in required:
+        if name == _STANDARD or (name and requires(user, name, lookups)):
             return True
     return other in _workspace(one, lookups)[1]
 
@@ -121,9 +126,8 @@ def _resolve(module: str | None, path: str, lookups: Lookups) -> str | Elsewhere
             return Elsewhere.LIBRARY
         if lookups.is_folder(folder := f"{home}{path[len(prefix) :]}".lstrip("/")):
             return folder
-        settings = posixpath.join(module or "", "go.mod")
-        longer = {it for it in _prefixes(path) if len(it) > len(prefix)}
-        is_required = not longer.isdisjoint(lookups.declared(settings, REQUIRE) or ())
+        longer = (it for it in _prefixes(path) if len(it) > len(prefix))
+        is_required = any(requires(module or "", it, lookups) for it in longer)
         return Elsewhere.LIBRARY if is_required else Elsewhere.MISSING
     if is_standard(path) and (home := homes.get(_STANDARD)) is not None:
         folder = posixpath.join(home, path)

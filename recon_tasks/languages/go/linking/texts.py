@@ -1,6 +1,7 @@
 """What is known of the strings that code computes, across files. Internal."""
 
 import re
+from functools import cached_property
 
 from recon_tasks.languages.go.facts import CONTENT, Body, Function, Value
 from recon_tasks.languages.go.imports import ENVIRONMENT
@@ -10,6 +11,7 @@ from recon_tasks.languages.go.linking.packages import Home
 from recon_tasks.languages.go.terms import (
     Assigned,
     Call,
+    Composite,
     Imported,
     Member,
     Name,
@@ -20,8 +22,8 @@ from recon_tasks.languages.go.terms import (
     Text,
     Variable,
 )
-from recon_tasks.languages.kit.routing.addresses import CONFIGURED
-from recon_tasks.languages.kit.text import either, joined
+from recon_tasks.languages.kit.routing.addresses import ORIGIN, configured, or_default
+from recon_tasks.languages.kit.text import MAX_TEXTS, either, joined, only
 from recon_tasks.model import UNKNOWN
 
 MAX_STEPS = 150
@@ -32,11 +34,11 @@ _JOINS = (Imported("path", "Join"), Imported("net/url", "JoinPath"))
 
 class Texts:
     def __init__(self, checker: Checker, body: Body) -> None:
-        self._checker, self._slots = checker, body.slots
+        self._checker, self._body, self._slots = checker, body, body.slots
         self._steps = 0
 
     def of(self, term: Term) -> list[str]:
-        """Each text that a term of this file may have. CONFIGURED is from the environment."""
+        """Each text that a term of this file may have."""
         self._steps = 0
         return self._fold(term, self._checker.packages.viewer)
 
@@ -57,10 +59,30 @@ class Texts:
                 return [name.removeprefix("Method").upper()]
             case Name() | Imported() | Member():
                 operand = self._checker.operand(term, home)
-                return self._content(operand) if operand.mode is Mode.VALUE else [UNKNOWN]
+                return self._held(operand) if operand.mode is Mode.VALUE else [UNKNOWN]
             case Call() as call:
                 return self._call(call, home)
         return [UNKNOWN]
+
+    def _held(self, operand: Operand) -> list[str]:
+        """What a variable starts as, and what this file stores in it or in a field."""
+        found, viewer = self._content(operand), self._checker.packages.viewer
+        stored = self._stored.get(operand.ids[0], ()) if operand.variants else ()
+        later = [text for it in stored[:MAX_TEXTS] for text in self._fold(it, viewer)]
+        return either(later if later and found == [UNKNOWN] else [*found, *later])
+
+    @cached_property
+    def _stored(self) -> dict[str, list[Term]]:
+        checker, viewer = self._checker, self._checker.packages.viewer
+        pairs = [(checker.operand(it.target, viewer), it.value) for it in self._body.stores]
+        for term, made in zip(self._slots, checker.slots, strict=True):
+            if type(term) is Composite:
+                named = (it for it in zip(term.keys, term.values, strict=True) if it[0])
+                pairs += [(checker.members.find(made.type, key, viewer), it) for key, it in named]
+        found: dict[str, list[Term]] = {}
+        for target, value in (it for it in pairs if it[0].variants):
+            found.setdefault(target.ids[0], []).append(value)
+        return found
 
     def _content(self, operand: Operand) -> list[str]:
         found = []
@@ -73,7 +95,7 @@ class Texts:
 
     def _call(self, call: Call, home: Home) -> list[str]:
         if call.callee in ENVIRONMENT:
-            return [CONFIGURED]
+            return [configured(self._argument(call, 0, home))]
         if call.callee == Imported("fmt", "Sprintf") and call.arguments:
             formats = self._fold(call.arguments[0], home)
             return either([text for it in formats for text in self._format(it, call, home)])
@@ -86,8 +108,15 @@ class Texts:
         if callee.mode is not Mode.FUNCTION:
             return [UNKNOWN]
         declared = callee.variants[0].declaration
-        is_setting = type(declared) is Function and declared.variable >= 0
-        return [CONFIGURED] if is_setting else self._content(callee)
+        if type(declared) is not Function or declared.variable < 0:
+            return self._content(callee)
+        name = self._argument(call, declared.variable, home)
+        default = self._argument(call, declared.variable + 1, home)
+        return [or_default(name, default) if ORIGIN.match(default) else configured(name)]
+
+    def _argument(self, call: Call, position: int, home: Home) -> str:
+        given = call.arguments[position : position + 1]
+        return only(self._fold(given[0], home)) if given else UNKNOWN
 
     def _format(self, format: str, call: Call, home: Home) -> list[str]:
         arguments, pieces = iter(call.arguments[1:]), []

@@ -63,6 +63,11 @@ def variable_in(text: str) -> str:
     return found[1] if (found := _VARIABLE.search(text)) else ""
 
 
+def without_settings(text: str) -> str:
+    """A text in which what the environment fills is a plain hole."""
+    return _VARIABLE.sub("", text).replace(CONFIGURED, UNKNOWN)
+
+
 def _named(variable: str) -> str:
     return f"\x0e{variable}\x0f" if variable.isidentifier() else ""
 

@@ -29,12 +29,14 @@ _PARAMETER = re.compile(
 _PLAIN_GROUP = re.compile(
     r"[^(]*\((?:\?P<\w+>|\?:)?((?:\[[^][]+\]|\\[dw])(?:[+*]|\{[\d,]{1,7}\})|[\w|-]+)\)"
 )
-_TAKES_SLASHES = re.compile(r"\.[*+]|\{\w+:path\}|<path:\w+>|\*\w*|.*(?:\(|>)\.[*+]\??\)")
+_TAKES_SLASHES = re.compile(
+    r"\.[*+]|\{\w+(?::path|\.\.\.)\}|<path:\w+>|\*\w*|.*(?:\(|>)\.[*+]\??\)"
+)
 _TAKES_DIGITS = re.compile(r"\{\w+:int\}|<int:\w+>|.*(?:\(|>)(?:\\d|\[0-9\])\+\)")
 _COMPUTED = "\0"
 
 
-_IN_ORDER = ("express", "fastapi", "starlette", "django", "hono", "nestjs")
+_IN_ORDER = ("express", "fastapi", "starlette", "django", "hono", "nestjs", "gorilla")
 """The frameworks that take the first route that fits. The others take the most literal."""
 
 Reason = Literal[

@@ -5,7 +5,7 @@
 files that declare something below it. Command groups nest in the same way.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from enum import IntEnum
 from typing import Literal
 
@@ -113,8 +113,11 @@ def unidentified(family: str) -> Router:
 class Mounts:
     """Follows the notes, for one file's `compose`."""
 
-    def __init__(self, lookups: Lookups) -> None:
-        self._lookups = lookups
+    def __init__(
+        self, lookups: Lookups, other_keys: Callable[[str], Iterable[str]] = lambda key: ()
+    ) -> None:
+        """The notes on the `other_keys` of an alias hold for it too."""
+        self._lookups, self._other_keys = lookups, other_keys
         self._known: dict[Router, list[Place]] = {}
         self._open: list[Router] = []
         self._lowest = 0  # the earliest of the open routers that a cycle came back to
@@ -122,7 +125,10 @@ class Mounts:
 
     def _notes(self, kind: _Topic, router: Router) -> list[Mount]:
         """How a test mounts a router says nothing of where the program does."""
-        notes = self._lookups.notes(f"{kind} of {router.family} {router.key}")
+        keys = router.key, *(self._other_keys(router.key) if router.is_alias else ())
+        notes = (
+            it for key in keys for it in self._lookups.notes(f"{kind} of {router.family} {key}")
+        )
         mounts = [_decode_mount(value) for _, value in notes]
         return [mount for mount in mounts if router.is_test or not mount.is_test]
 
