@@ -11,6 +11,8 @@ from recon_tasks.model import EDGE_KINDS, NODE_KINDS
 from recon_tasks.project import Project
 from recon_tasks.text import Audience, finding, listing, tracing
 from recon_tasks.text.knowledge import overview_lines
+from recon_tasks.text.rules import rules_lines
+from recon_tasks.text.unused import unused_lines
 
 MOST_TOKENS = 8000
 
@@ -178,3 +180,23 @@ class Tools:
     def entities(self, text: Containing = "", limit: Limit = 50) -> Iterable[str]:
         """List the data models (ORM classes and schemas), with tables, fields and relations."""
         return listing.entity_lines(self._project.entities(text, limit=limit), _AGENT)
+
+    def rules(self) -> Iterable[str]:
+        """Check the project's architecture rules: layers, forbidden imports, cycles and guards.
+
+        Use it after you add an import or a route. Each breach has its line and its chain.
+        """
+        return rules_lines(self._project.rules(), _AGENT)
+
+    def unused(
+        self,
+        possible: Annotated[
+            bool, Field(description="Also list what only a name or a library may reach.")
+        ] = False,
+        limit: Limit = 50,
+    ) -> Iterable[str]:
+        """List the files, classes, functions and methods that nothing reaches, or only tests do.
+
+        Use it after you remove a caller, to find what can go too.
+        """
+        return unused_lines(self._project.unused(limit=limit), _AGENT, possible=possible)

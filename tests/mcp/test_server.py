@@ -90,7 +90,8 @@ def test_a_client_of_the_older_handshake_is_served(sandbox):
 
 
 def test_every_tool_is_described_and_answers(sandbox):
-    sandbox.write(FILES)
+    rule = '[[rules]]\nname = "apart"\nfrom = ["app.py"]\nforbid = ["lib.py"]\n'
+    sandbox.write(FILES | {"recon.toml": rule})
     needed = {"query": "greet", "task": "greet", "source": "run", "target": "greet"}
 
     async def script(client, call):
@@ -103,6 +104,9 @@ def test_every_tool_is_described_and_answers(sandbox):
             arguments = {name: needed[name] for name in schema.get("required", ())}
             extra = {"targets": ["greet"]} if tool.name == "impact" else {}
             assert await call(tool.name, **arguments, **extra)
+        assert "app.py:1  lib.py is forbidden" in await call("rules")
+        sandbox.write({"lib.py": "def greet(): ...\ndef spare(): ...\n"})
+        assert "unused (1):\n  lib.py:2  spare" in await call("unused")
 
     converse(server_of(sandbox.project), script)
 
