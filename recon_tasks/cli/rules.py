@@ -16,8 +16,8 @@ def rules(parser: ArgumentParser) -> Run:
       from = ["core/"]
       forbid = ["web/"]
 
-    A rule may also have forbid_libraries, layers, no_cycles, indirect, edges, allow, or
-    endpoints with a guard.
+    A rule may also have forbid_libraries, layers, no_cycles, indirect, edges, allow, ignore,
+    or endpoints with a guard.
 
     examples:
       recon rules

@@ -39,6 +39,7 @@ def ruled(sandbox, rule):
     [
         (PURE, DIRECT),
         (PURE + "indirect = true", ["core/money.py:1", *DIRECT]),
+        (PURE + 'indirect = true\nignore = ["util.py -> web/"]', DIRECT),
         (PURE + 'allow = ["type_only"]', ["core/report.py:2"]),
         (PURE + 'edges = ["calls"]', ["core/report.py:5"]),
         ('from = ["core/", "!report.py"]\nforbid = ["./web"]', ["core/typed.py:3"]),
@@ -66,6 +67,8 @@ def test_each_breach_has_its_place(sandbox, rule, places):
         ('from = ["core/"]', "demands nothing"),
         ('forbids = ["web/"]', "unknown field `forbids`"),
         ('forbid = "web/"', "Expected `array`"),
+        (PURE + 'ignore = ["core/"]', "write it as"),
+        (PURE + 'ignore = ["core/ -> gone/"]', "`gone/`, which matches no source"),
         (PURE + 'edges = ["import"]', "choose among imports"),
     ],
 )

@@ -22,6 +22,7 @@ class Rule(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     indirect: bool = False
     edges: tuple[str, ...] = ("imports",)
     allow: tuple[Literal["type_only", "deferred", "optional"], ...] = ()
+    ignore: tuple[str, ...] = ()  # each is `PATTERN -> PATTERN`
     endpoints: tuple[str, ...] = ()
     guard: str = ""
 
@@ -51,6 +52,8 @@ def _check(rule: Rule) -> None:
         raise rule.error(f"demands nothing; add {_DEMANDS}")
     if len(rule.layers) == 1:
         raise rule.error("has one layer, so it can't fail; list at least two")
+    if odd := [it for it in rule.ignore if it.count(" -> ") != 1]:
+        raise rule.error(f'has `{odd[0]}` in `ignore`; write it as "from.py -> to/"')
     kinds = [kind for kind in EDGE_KINDS if kind not in ("contains", "reads_env")]
     if not rule.edges or not set(rule.edges).issubset(kinds):
         raise rule.error(f"has bad `edges`; choose among {', '.join(kinds)}")

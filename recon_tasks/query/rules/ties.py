@@ -1,7 +1,7 @@
 """The graph's edges as ties between files, and the files that patterns choose. Internal."""
 
 from collections import deque
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from recon_tasks.config import as_pattern
@@ -23,9 +23,11 @@ class Tie(NamedTuple):
 class Ties:
     """The ties that one rule counts."""
 
-    def __init__(self, graph: Graph, paths: Iterable[str], rule: Rule) -> None:
+    def __init__(self, graph: Graph, paths: Collection[str], rule: Rule) -> None:
         self.leaving: dict[str, dict[str, Tie]] = {}
         self._arriving: dict[str, list[Tie]] = {}
+        ends = (it.split(" -> ") for it in rule.ignore)
+        ignored = [[chosen(rule, [end.strip()], paths) for end in pair] for pair in ends]
         for path in paths:
             ties = sorted(
                 Tie(path, min(edge.lines, default=1), edge.kind, path_of(edge.target))
@@ -34,6 +36,8 @@ class Ties:
             )
             first = self.leaving[path] = {}
             for tie in ties:
+                if any(path in starts and tie.target in targets for starts, targets in ignored):
+                    continue
                 if tie.target != path and first.setdefault(tie.target, tie) is tie:
                     self._arriving.setdefault(tie.target, []).append(tie)
 
