@@ -169,18 +169,21 @@ def _add_docstring(element: Element, node: Node) -> None:
 
 
 def _add_edges(element: Element, view: SourceView, node: Node) -> None:
+    # Slices without lines are there to be committed, so a new function adds few lines to a review.
+    is_brief = not view.line_numbers and node.kind != "module"
     if edges := view.edges.get(node.id):
         targets: dict[str, list[Any]] = {}
         for edge in sorted(edges):
             entry = _import(view, edge) if edge.kind == "imports" else edge.target
             targets.setdefault(edge.kind, []).append(entry)
         for kind in _in_order(tuple(targets)):
-            element[kind] = targets[kind]
+            element[kind] = tuple(targets[kind]) if is_brief else targets[kind]
     if unresolved := view.unresolved.get(node.id):
         names: dict[str, list[str]] = {}
         for item in sorted(unresolved):
             names.setdefault(item.kind, []).append(item.name)
-        element["unresolved"] = {kind: tuple(found) for kind, found in names.items()}
+        by_kind = {kind: tuple(found) for kind, found in names.items()}
+        element["unresolved"] = Inline(by_kind) if is_brief else by_kind
 
 
 @lru_cache(maxsize=1000)

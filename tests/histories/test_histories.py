@@ -62,6 +62,7 @@ class History(RuleBasedStateMachine):
         self.folder = Path(tempfile.mkdtemp())
         self.sandbox = Sandbox(self.folder / "project", keep_open=self.keep_open)
         self.files = {}
+        self.settings = {}  # apart from `files`, which any rule may spoil
         self.versions = []  # of `files`, after each step
         self.questions = 0  # steps left that end in a question and not in a build
 
@@ -190,6 +191,13 @@ class History(RuleBasedStateMachine):
                 kept.rename(place if swap else Path(tempfile.mkdtemp(dir=self.folder), "old"))
             lost.rename(kept)
 
+    @rule()
+    def switch_line_numbers(self):
+        is_off = "false" in self.settings.get("recon.toml", "")
+        self.settings = {"recon.toml": f"line_numbers = {'true' if is_off else 'false'}\n"}
+        note(str(self.settings))
+        self.sandbox.write(self.settings)
+
     @rule(steps=st.integers(2, 3))
     def only_ask(self, steps):
         self.questions = steps
@@ -201,7 +209,7 @@ class History(RuleBasedStateMachine):
         with tempfile.TemporaryDirectory() as folder:
             first = Sandbox(Path(folder, "project"), keep_open=False)
             first.write({path: (self.sandbox.root / path).read_bytes() for path in self.files})
-            problems = first.build().problems
+            problems = first.write(self.settings).build().problems
             assert not [it for it in problems if "plug-in failed" in it.message]
             if self.questions:
                 self.questions -= 1

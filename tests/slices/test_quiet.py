@@ -2,6 +2,8 @@
 
 import re
 
+import yaml
+
 from tests.forked import recon
 
 QUIET = {"recon.toml": "line_numbers = false\n"}
@@ -27,6 +29,19 @@ def test_the_setting_rewrites_the_slices_both_ways(sandbox):
     sandbox.delete("recon.toml")
     sandbox.build()
     assert sandbox.state() == numbered
+
+
+def test_the_same_edges_take_fewer_lines(sandbox):
+    sandbox.write(
+        {"a.py": "def f(it):\n    g(), h(), it.run()\ndef g(): ...\ndef h(): ...\n"}
+    ).build()
+    numbered = yaml.safe_load(sandbox.state()["graph/module/a.py.yaml"])["element"]["symbols"]
+    sandbox.write(QUIET).build()
+    text = sandbox.state()["graph/module/a.py.yaml"]
+    assert b"calls: ['a.py::g', 'a.py::h']\n    unresolved: {calls: [run]}\n" in text
+    for symbol in numbered:
+        del symbol["lines"]
+    assert yaml.safe_load(text)["element"]["symbols"] == numbered
 
 
 def test_the_setting_is_true_or_false(sandbox):
