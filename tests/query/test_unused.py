@@ -74,3 +74,29 @@ def test_the_text_says_what_it_leaves_out(sandbox):
     text = recon(sandbox.write(FILES), "unused", "--limit", "1").out
     assert text.startswith("unused (9):\n  app/orphan.py:1  (module)\n  ... 8 more")
     assert "--possible lists them" in text
+
+
+def test_a_class_that_is_only_handed_to_a_library_keeps_its_methods(sandbox):
+    urls = """
+        from django.urls import register_converter
+        class Quote:
+            def to_python(self): ...
+            def _stale(self): ...
+        register_converter(Quote, "quoted")
+        """
+    answer = sandbox.write({"urls.py": urls, "main.py": "import urls\n"}).project.unused()
+    assert [it.name for it in answer.results] == ["_stale"]
+
+
+def test_requests_from_tests_alone_say_nothing_about_endpoints(sandbox):
+    sandbox.write({"app/main.py": FILES["app/main.py"], "a.test.ts": "fetch('/asked');\n"})
+    assert sandbox.project.dependents("GET /asked").total == 1
+    assert sandbox.project.unused().endpoints == ()
+
+
+def test_a_migration_and_an_applications_package_can_hold_unused_functions(sandbox):
+    steps = {f"app/migrations/m{n}.py": "def upgrade(): ...\n" for n in range(5)}
+    steps["app/migrations/m0.py"] = "def upgrade(): step()\ndef step(): ...\ndef left(): ...\n"
+    files = {"app/main.py": FILES["app/main.py"], "app/common/__init__.py": "def spare(): ...\n"}
+    answer = sandbox.write(steps | files).project.unused()
+    assert [it.name for it in answer.results] == ["spare", "left"]

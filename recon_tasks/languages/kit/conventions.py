@@ -99,6 +99,9 @@ class Conventions:
         """Whether this file is there only to start its package."""
         return False
 
+    loads_by_name: ClassVar[bool] = False
+    """Whether what loads a file can get its functions only by name, with no default export."""
+
     used_from: ClassVar[tuple[str, ...]] = ()
     """The languages, as `status` names them, whose unread files can use this one's names."""
 

@@ -23,6 +23,7 @@ class PythonConventions(Conventions):
         ".get_wsgi_application", ".get_asgi_application", ".FastAPI", ".Starlette", ".Flask",
         ".Quart", ".Sanic", ".Litestar", ".Celery", "uvicorn.run", "web.run_app",
     )  # fmt: skip
+    loads_by_name = True
     used_from = ("Cython",)
     mappers = ("django", "sqlalchemy")
     docstring_readers = ("__doc__", "getdoc(", "doctest.")

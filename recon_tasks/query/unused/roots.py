@@ -59,7 +59,25 @@ def is_hook(graph: Graph, node: Node) -> bool:
     if node.kind == "class":
         is_record = "entity" in details and not details["entity"]["table"]
         return not is_record and any(_bases(graph, node.id))
-    return node.kind == "method" and _has_outside_base(graph, node.parent or "")
+    owner = node.parent or ""
+    return node.kind == "method" and (
+        _has_outside_base(graph, owner) or (node.name[:1] != "_" and _is_handed_on(graph, owner))
+    )
+
+
+def _is_handed_on(graph: Graph, id: str) -> bool:
+    """Whether other code only names the class, so that a library must be what puts it to work."""
+
+    def from_elsewhere(target: str) -> Iterator[str]:
+        for edge in graph.edges_to(target):
+            is_own = f"{edge.source}.".startswith(f"{id}.") or edge.kind in ("contains", "imports")
+            if not is_own and (source := graph.node(edge.source)) and "test" not in source.tags:
+                yield edge.kind
+
+    members = graph.file(path_of(id)).members.get(id, ())
+    return set(from_elsewhere(id)) == {"uses"} and not any(
+        any(from_elsewhere(it.id)) for it in members
+    )
 
 
 def _bases(graph: Graph, id: str) -> Iterator[str]:

@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from recon_tasks.knowledge.conventions import conventions_of
+from recon_tasks.knowledge.packages import marks_package
 from recon_tasks.model import Node, path_of
 from recon_tasks.query.find.requests import unlinked_requests
 from recon_tasks.query.places import Place, place
@@ -12,6 +14,7 @@ from recon_tasks.store.graph.view import Graph
 
 _LISTED = ("module", "class", "function", "method")
 _SHORTEST_PREFIX = 3
+_MANY_ALIKE = 5
 
 
 class Unused(NamedTuple):
@@ -23,7 +26,7 @@ class Unused(NamedTuple):
     possible: tuple[Place, ...]
     """No edge reaches these, but an unresolved name, a string, a template or a library may."""
     endpoints: tuple[Place, ...]
-    """Those that no request in the project calls, if it calls any of its own."""
+    """Those that no request in the project calls, if its product code calls any of its own."""
     totals: dict[str, int]
     """The lengths of the four lists before any limit."""
 
@@ -139,20 +142,42 @@ def _loaded_by_name(graph: Graph, modules: list[Node]) -> Iterator[str]:
     lead = Counter[str]()
     for path, imported in is_imported.items():
         lead[path.rpartition("/")[0]] += 1 if imported else -1
+    alike: dict[str, list[Node]] = {}
     for module in modules:
         folder = module.id.rpartition("/")[0]
         members = graph.file(module.id).members.get(module.id, ())
         is_library = lead[folder] > 0 and folder and any(it.kind in _LISTED for it in members)
-        if roots.is_not_ours(module) or not (
-            is_imported[module.id] or is_library or module.id in explained
-        ):
+        is_known = is_imported[module.id] or is_library or module.id in explained
+        if roots.is_not_ours(module):
             yield from (node.id for node in graph.nodes_in(module.id))
+        elif not (is_known or marks_package(module.id)):
+            alike.setdefault(folder, []).extend(graph.nodes_in(module.id))
+    for nodes in alike.values():
+        yield from _asked_of(nodes)
+
+
+def _asked_of(nodes: list[Node]) -> Iterator[str]:
+    """What a loader may ask of a folder's files.
+
+    If nearly all have one function, as migrations have `upgrade`, it asks for none that one has.
+    """
+    files = sum(it.kind == "module" for it in nodes)
+    functions = [it for it in nodes if it.kind == "function" and it.parent == it.file]
+    names = Counter(it.name for it in functions)
+    is_uniform = files >= _MANY_ALIKE and 10 * max(names.values(), default=0) >= 9 * files
+    alone = {
+        it.id
+        for it in functions
+        if is_uniform and names[it.name] == 1 and conventions_of(it.id).loads_by_name
+    }
+    return (it.id for it in nodes if it.id not in alone and it.parent not in alone)
 
 
 def _unrequested(graph: Graph) -> list[Node]:
     endpoints = [node for node in graph.endpoints() if "test" not in node.tags]
-    found = [node for node in endpoints if not graph.edges_to(node.id, "requests")]
-    if len(found) == len(endpoints):
+    requests = [edge for node in endpoints for edge in graph.edges_to(node.id, "requests")]
+    if all("test" in it.tags for edge in requests if (it := graph.node(edge.source))):
         return []
-    perhaps = {id for request in unlinked_requests(graph) for id in request.candidates}
-    return [node for node in found if node.id not in perhaps]
+    asked = {id for request in unlinked_requests(graph) for id in request.candidates}
+    asked.update(edge.target for edge in requests)
+    return [node for node in endpoints if node.id not in asked]
