@@ -75,6 +75,7 @@ class Details(TypedDict, total=False):
     decorators: list[str]  # names as written, without arguments
     raises: list[str]  # names of the errors that the body raises itself
     entity: Entity
+    test_task: str  # of a class of tests, the task of the build that runs it
     # Endpoints
     method: str  # upper case, ANY or RPC
     path: str  # whole, from `/`

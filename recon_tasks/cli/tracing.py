@@ -116,6 +116,7 @@ def impact(parser: ArgumentParser) -> Run:
       recon impact --since main...                 what this branch reaches
       pytest $(recon impact --since HEAD --tests)
       vitest run $(recon impact --since HEAD --tests --runner vitest)
+      mvn test $(recon impact --since HEAD --tests --runner maven)
     """
     parser.add_argument("targets", nargs="*", metavar="TARGET", help=f"{TARGET}; or a folder")
     text = "take the lines changed since a git revision, uncommitted ones too"
@@ -123,7 +124,7 @@ def impact(parser: ArgumentParser) -> Run:
     text = "print only the tests, all of them, as arguments for their runner"
     parser.add_argument("--tests", action="store_true", help=text)
     text = "whose tests to print with --tests (default: %(default)s); Jest and Vitest get files"
-    runners = "pytest", "jest", "vitest"
+    runners = "pytest", "jest", "vitest", "go", "maven", "gradle"
     parser.add_argument("--runner", choices=runners, default=runners[0], help=text)
     text = "how many steps to go (default: 0, for all)"
     parser.add_argument("--depth", type=int, default=ImpactRequest.depth, metavar="N", help=text)

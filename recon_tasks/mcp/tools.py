@@ -145,7 +145,8 @@ class Tools:
         ] = "",
         tests: Annotated[bool, Field(description="Give only arguments for `runner`.")] = False,
         runner: Annotated[
-            Literal["pytest", "jest", "vitest"], Field(description="Whose tests to give.")
+            Literal["pytest", "jest", "vitest", "go", "maven", "gradle"],
+            Field(description="Whose tests to give."),
         ] = "pytest",
         depth: Depth = ImpactRequest.depth,
         possible: Annotated[

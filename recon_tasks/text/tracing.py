@@ -23,6 +23,7 @@ _NOUNS = {
     "deps": ("dependency", "dependencies"),
     "dependents": ("dependent", "dependents"),
 }
+_SAME_TESTS = {"vitest": "jest", "gradle": "maven"}
 _VERBS = {
     "dispatch": "may dispatch to",
     "possible": "may call, by name alone,",
@@ -158,6 +159,8 @@ def impact_lines(answer: Impact, audience: Audience) -> Iterator[str]:
 
 def runner_lines(answer: Impact, audience: Audience, runner: str) -> list[str]:
     """One argument for each test. None can be taken for an option, or for a file of arguments."""
+    if runner not in ("pytest", "jest", "vitest"):
+        return list(answer.runners.get(runner, ()))
     tests = answer.pytest if runner == "pytest" else answer.javascript
     parts = (test.partition(SEPARATOR) for test in tests)
     arguments = (audience.path(file) + "".join(rest) for file, *rest in parts)
@@ -166,9 +169,11 @@ def runner_lines(answer: Impact, audience: Audience, runner: str) -> list[str]:
 
 def left_out_lines(answer: Impact, audience: Audience, runner: str) -> Iterator[str]:
     """What the list for one runner lacks."""
-    other, tests = ("jest", answer.javascript) if runner == "pytest" else ("pytest", answer.pytest)
-    if tests:
-        yield f"other tests are reached too; {audience.option('runner', other)} lists them"
+    lists = {"pytest": answer.pytest, "jest": answer.javascript, **answer.runners}
+    own = _SAME_TESTS.get(runner, runner)
+    for other, tests in lists.items():
+        if tests and _SAME_TESTS.get(other, other) != own:
+            yield f"other tests are reached too; {audience.option('runner', other)} lists them"
     yield from caveat_lines(answer.caveats, audience)
 
 

@@ -21,6 +21,7 @@ class Java(Language):
         "*.java": "java",
         "pom.xml": "maven",
         **dict.fromkeys(("build.gradle", "build.gradle.kts"), "gradle"),
+        **dict.fromkeys(("settings.gradle", "settings.gradle.kts"), "gradle"),
         "application.properties": "properties",
         **dict.fromkeys(("application.yml", "application.yaml"), "yaml"),
     }

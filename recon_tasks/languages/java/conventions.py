@@ -1,15 +1,16 @@
 """The habits of Java, JUnit, Maven and Gradle that the core asks about. Internal."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import ClassVar
 
 from recon_tasks.languages.kit.conventions import Conventions, Token
-from recon_tasks.model import Node
+from recon_tasks.model import SEPARATOR, Node
 
 
 class JavaConventions(Conventions):
     titles: ClassVar[Mapping[str, str]] = {"java": "Java"}
     comments = ("//", "/*", "* ", "*/")
+    preamble = ("/**", "*", "@")
     preludes = ("java.lang",)
     idle_bases = ("java.io.Serializable", "java.lang.Cloneable")
     plain_records = ("record",)
@@ -27,8 +28,27 @@ class JavaConventions(Conventions):
     def is_heritable_test(self, node: Node) -> bool:
         return node.kind == "method" and "test_case" in node.tags
 
-    def runner(self, test: Node) -> str | None:
-        return "java"
+    def command_lines(
+        self, tests: Mapping[str, Node], node: Callable[[str], Node | None]
+    ) -> Mapping[str, Sequence[str]]:
+        methods: dict[str, dict[str, None]] = {}  # by the binary name of their class
+        tasks: dict[str, dict[str, None]] = {}
+        for id, test in tests.items():
+            if owner := node(id.rpartition(".")[0]):
+                key = owner.id.rpartition(SEPARATOR)[2]
+                name = owner.qualname.removesuffix(key) + key.replace(".", "$")
+                methods.setdefault(name, {})[test.name] = None
+                task = (owner.details or {}).get("test_task", "test")
+                tasks.setdefault(task, {})[f"{name}.{test.name}"] = None
+        chosen = ",".join(f"{name}#{'+'.join(its)}" for name, its in methods.items())
+        # Maven runs every module, and would fail in one that has none of the tests.
+        maven = [f"-Dtest={chosen}", "-Dsurefire.failIfNoSpecifiedTests=false"]
+        gradle = [
+            argument
+            for task, names in tasks.items()
+            for argument in (task, *(it for name in names for it in ("--tests", name)))
+        ]
+        return {"maven": maven, "gradle": gradle} if methods else {}
 
     def defined_name(self, printed: str) -> str:
         return printed.partition("[")[0].partition("(")[0]

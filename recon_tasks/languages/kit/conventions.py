@@ -1,6 +1,6 @@
 """What the core asks a language about names and paths. Internal: import from `languages`."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import ClassVar, NamedTuple
 
 from recon_tasks.model import Node
@@ -77,6 +77,15 @@ class Conventions:
     def runner_argument(self, id: str) -> str:
         """What selects a test on its runner's command line. Tests may share one."""
         return id
+
+    def command_lines(
+        self, tests: Mapping[str, Node], node: Callable[[str], Node | None]
+    ) -> Mapping[str, Sequence[str]]:
+        """For each runner that takes no paths, the arguments that run these tests and no others.
+
+        A test is given under its id in the class that runs it. `node` finds a node by its id.
+        """
+        return {}
 
     def defined_name(self, printed: str) -> str:
         """A test's name without what its runner adds in a report, such as parameters."""

@@ -16,7 +16,7 @@ from recon_tasks.query.trace.edits import Origins
 from recon_tasks.query.trace.fields import Fields
 from recon_tasks.query.trace.pages import pages_among
 from recon_tasks.query.trace.reach import spread
-from recon_tasks.query.trace.selection import doctests, runner_arguments, tests_among
+from recon_tasks.query.trace.selection import command_lines, doctests, runner_arguments, tests_among
 from recon_tasks.query.trace.steps import Step
 from recon_tasks.store.graph.view import Graph
 
@@ -57,6 +57,7 @@ class Impact(NamedTuple):
     reworded: tuple[Place, ...] = ()  # only their docstrings changed
     caveats: tuple[Caveat, ...] = ()
     pages: tuple[Reached, ...] = ()  # of a front end; the name is the path, the id its workflow's
+    runners: dict[str, tuple[str, ...]] = {}  # noqa: RUF012  # arguments for `maven` and the like
 
 
 def impact(
@@ -111,6 +112,7 @@ def impact(
         tuple(map(place, origins.reworded)),
         caveats,
         pages=pages,
+        runners=command_lines(graph, tests),
     )
 
 

@@ -6,6 +6,7 @@ from functools import cache
 
 from recon_tasks.knowledge.conventions import conventions_of
 from recon_tasks.knowledge.inheritance import heirs
+from recon_tasks.languages import Conventions
 from recon_tasks.model import Node, node_id, path_of
 from recon_tasks.query.trace.hops import lineage
 from recon_tasks.query.trace.steps import Step
@@ -36,6 +37,17 @@ def runner_arguments(tests: Mapping[str, Step], runner: str) -> tuple[str, ...]:
     """What has `runner` run its share of `tests`, sorted."""
     own = (id for id, step in tests.items() if conventions_of(id).runner(step.node) == runner)
     return tuple(sorted({conventions_of(id).runner_argument(id) for id in own}))
+
+
+def command_lines(graph: Graph, tests: Mapping[str, Step]) -> dict[str, tuple[str, ...]]:
+    """By its name, the arguments for each runner that takes no paths."""
+    shares: dict[Conventions, dict[str, Node]] = {}
+    for id in sorted(tests):
+        shares.setdefault(conventions_of(id), {})[id] = tests[id].node
+    lines = (
+        it for own, share in shares.items() for it in own.command_lines(share, graph.node).items()
+    )
+    return {runner: tuple(arguments) for runner, arguments in lines}
 
 
 def doctests(graph: Graph, nodes: Iterable[Node]) -> set[str]:

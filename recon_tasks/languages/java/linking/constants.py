@@ -1,7 +1,7 @@
 """Annotations, and the strings that they and constants hold. Internal."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from posixpath import dirname
 
 from msgspec import Struct
@@ -20,6 +20,14 @@ _decode_shape = Decoder(Shape).decode
 _SETTINGS = ("application.properties", "application.yml", "application.yaml")
 _PLACEHOLDER = re.compile(r"\$\{([^{}:]*)(?::([^{}]*))?\}")
 _MAX_PLACEHOLDERS = 20
+_HOLE = "\1"  # without braces, so that it may stand in a placeholder's default
+
+Unset = Callable[[str, str | None], str]
+"""The text for a placeholder that no setting fills, from its name and its default."""
+
+
+def _default(name: str, default: str | None) -> str:
+    return UNKNOWN if default is None else default
 
 
 class Applied(Struct):
@@ -116,16 +124,17 @@ class Constants:
         values = (self._names.lookups.declared(it, key) for it in paths)
         return next((it for it in values if it is not None), None)
 
-    def filled(self, text: str, path: str, hole: str = UNKNOWN) -> str:
+    def filled(self, text: str, path: str, unset: Unset = _default) -> str:
         """The text with each `${name:default}` as the settings have it."""
 
         def value(placeholder: re.Match[str]) -> str:
             found = self.setting(placeholder[1], path)
-            found = placeholder[2] if found is None else found
-            return "\1" if found is None else found[:MAX_LENGTH]
+            found = unset(placeholder[1], placeholder[2]) if found is None else found
+            return found[:MAX_LENGTH].replace(UNKNOWN, _HOLE)
 
+        text = text.replace(UNKNOWN, _HOLE)
         for _ in range(_MAX_PLACEHOLDERS):
             text, count = _PLACEHOLDER.subn(value, text, count=1)
             if not count:
-                return text.replace("\1", hole)
+                return text.replace(_HOLE, UNKNOWN)
         return UNKNOWN

@@ -8,6 +8,7 @@ class that no source defines, such as a generated one, still has its name in `Cl
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from string import ascii_lowercase
 from typing import NamedTuple
 
 from recon_tasks.languages.java import facts
@@ -18,6 +19,11 @@ from recon_tasks.languages.java.linking.evaluator import Evaluator, Invocation
 from recon_tasks.languages.java.linking.members import Members
 from recon_tasks.languages.java.linking.types import Class, Instance, Static
 from recon_tasks.model import SEPARATOR
+
+# Cues
+TEST = "(test)"
+ANNOTATED = "(annotated)"  # a method has an annotation
+DERIVED = "(derived)"  # a class may get its meaning from another file's annotation or class
 
 _MAX_STEPS = 200
 
@@ -46,20 +52,23 @@ class File:
     def id(self, key: str) -> str:
         return f"{self.path}{SEPARATOR}{key}" if key else self.path
 
+    @cached_property
     def cues(self) -> set[str]:
         """Each start of each name that is imported or used, such as `io` and `io.grpc`; each
-        called method as `name()`; and each word of each class's simple name, as `*Grpc`."""
-        classes = self.evaluator.mentioned | {
-            it.of for _, of in self.classes for it in self.names.bases(of)
-        }
-        names = {it.name for it in self.body.imports} | {it.qualname for it in classes}
-        names |= {name for it in self.body.symbols for name, _ in it.annotations}
+        called method, as `name()`; and the last word of each class's name, as `*Grpc`."""
+        bases = {it.of for _, of in self.classes for it in self.names.bases(of)}
+        names = {it.name for it in self.body.imports}
+        names |= {it.qualname for it in self.evaluator.mentioned | bases}
         found = {f"{it.name}()" for it in self.evaluator.invocations}
         for name in names:
             while name and name not in found:
                 found.add(name)
                 name, _, last = name.rpartition(".")
-                found.add(f"*{last[len(last.rstrip('abcdefghijklmnopqrstuvwxyz')) - 1 :]}")
+                found.add(f"*{last[len(last.rstrip(ascii_lowercase)) - 1 :]}")
+        annotated = {it.kind for it in self.body.symbols if it.annotations}
+        found.update([TEST] * self.is_test, [ANNOTATED] * ("method" in annotated))
+        if "class" in annotated or any(it.is_own for it in bases):
+            found.add(DERIVED)
         return found
 
     # Definitions

@@ -30,7 +30,7 @@ def link(path: str, content: bytes, lookups: Lookups, frameworks: Frameworks[Fil
     evaluator.evaluate()
     file, part = File(path, body, members, evaluator), Builder(path)
     _Linker(file, part).link()
-    frameworks.link(frameworks.cued(file.cues()), file, Findings(part, is_test=file.is_test))
+    frameworks.link(frameworks.cued(file.cues), file, Findings(part, is_test=file.is_test))
     part.edges.sort(key=lambda edge: edge.lines)
     return part.links()
 
