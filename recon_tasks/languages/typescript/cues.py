@@ -10,12 +10,13 @@ from recon_tasks.languages.typescript.terms import Imported
 
 
 class Cues(NamedTuple):
-    """The first four only decide which calls are worth keeping. What a call is, linking decides."""
+    """The first five only decide which calls are worth keeping. What a call is, linking decides."""
 
     calls: frozenset[str] = frozenset()  # last names of callees
-    arguments: frozenset[str] = frozenset()  # patterns, in any case, within an early argument
+    arguments: frozenset[str] = frozenset()  # patterns in an early argument's name, lower-cased
     variables: frozenset[str] = frozenset()  # patterns that start what such an argument holds
     senders: frozenset[str] = frozenset()  # last names of callees that may send a request
+    inert: frozenset[str] = frozenset()  # globals whose calls, and what those give, send none
     options: frozenset[str] = frozenset()  # ends of what configures a client, set or called
     rules: frozenset[str] = frozenset()  # keys that mark an object as a proxy's rule
     builders: frozenset[str] = frozenset()  # methods of a parameter that stands for its caller

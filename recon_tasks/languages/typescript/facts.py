@@ -102,7 +102,7 @@ class Symbol(Struct, array_like=True):
     has_jsx: bool
 
 
-class Site(Struct, array_like=True):
+class Site(Struct, array_like=True, gc=False):
     """A place that may give an edge."""
 
     source: int  # in `Body.symbols`

@@ -8,6 +8,7 @@ import re
 from tree_sitter import Node
 
 from recon_tasks.languages.kit.syntax import children_of
+from recon_tasks.languages.typescript.cues import Cues
 from recon_tasks.languages.typescript.extraction.outline import LazyCall, Outline
 from recon_tasks.languages.typescript.extraction.syntax import (
     FUNCTIONS,
@@ -24,6 +25,11 @@ _MAX_TITLE = 120
 _MAX_CHAINED = 32
 _RUNNERS = re.compile(r"(?:it|test)(?:\.(?:only|skip|concurrent|serial))?")
 _RUNNER_NAMES = ("it", "test", "only", "skip", "concurrent", "serial")
+
+
+def callees_naming(cues: Cues) -> frozenset[str]:
+    """The last names of the callees for which a callback may be named."""
+    return cues.plugins.union(cues.paths, cues.handlers, cues.tables, _RUNNER_NAMES)
 
 
 def name_callback(call: LazyCall, outline: Outline) -> tuple[Node, str] | None:

@@ -1,5 +1,6 @@
 """Walks what has members: classes, interfaces, aliases, enums, namespaces, objects. Internal."""
 
+import re
 from functools import partial
 
 from tree_sitter import Node
@@ -15,6 +16,7 @@ from recon_tasks.languages.typescript.extraction.syntax import (
     field,
     holds_functions,
     key_of,
+    kinds_in,
 )
 from recon_tasks.languages.typescript.extraction.walker import Handlers, Walker
 from recon_tasks.languages.typescript.facts import CALLED, IMPLEMENTS
@@ -23,6 +25,7 @@ from recon_tasks.languages.typescript.terms import Member
 _METHODS = ("method_definition", "method_signature", "abstract_method_signature")
 _FIELDS = ("public_field_definition", "field_definition", "property_signature")
 _TAGS = {"static": "static", "abstract": "abstract", "get": "property", "set": "property"}
+_MAY_HOLD_FUNCTION = re.compile(r"=>|\)\s*[{:/]").search
 
 HANDLERS = Handlers()
 
@@ -38,7 +41,7 @@ def _class(walker: Walker, node: Node, outer: Scope) -> None:
         definition = walker.outline.declare(text, outer)
     definition.spaces |= scopes.VALUE | scopes.TYPE
     walker.outline.defined[node.id] = definition
-    scope = Scope(definition, outer)
+    scope = outer.inner(definition)
     scope.names[text] = definition
     definition.type_parameters = type_parameters(walker, node, scope)
     definition.tags = tuple(tag for tag in definition.tags if tag != "interface")
@@ -69,7 +72,7 @@ def _heritage(walker: Walker, node: Node, definition: Definition, scope: Scope) 
         base = field(clause, "value") if clause.type == "extends_clause" else clause
         if base is not None:
             definition.extends = (Lazy(clause, scope, "base"), *definition.extends)
-            if walker.refer("inherits", base, scope) is None:
+            if not walker.refer("inherits", base, scope):
                 walker.outline.mention("inherits", base, callee_of(base) or base, scope)
             walker.visit(field(clause, "type_arguments") if clause != base else None, scope)
 
@@ -83,11 +86,11 @@ def _type_bases(walker: Walker, clause: Node, kind: str, scope: Scope) -> tuple[
 
 
 def decorate(walker: Walker, definition: Definition, decorator: Node, outer: Scope) -> None:
-    scope = Scope(definition, outer)
+    scope = outer.inner(definition)
     walker.outline.decorators.append((definition, decorator, scope, None))
     for expression in children_of(decorator):
         callee = callee_of(expression) or expression
-        if walker.refer("decorated_by", callee, scope) is not None:
+        if walker.refer("decorated_by", callee, scope):
             definition.decorators += (walker.source.of(callee),)
         walker.visit(field(expression, "arguments"), scope)
 
@@ -106,7 +109,7 @@ def _members(walker: Walker, body: Node | None, owner: Definition, scope: Scope)
             calls.kind = "method"
             calls.functions.append(walk_function(walker, node, scope))
         elif node.type == "class_static_block":
-            inner = Scope(owner, scope)
+            inner = scope.inner(owner)
             inner.this = This(owner, scopes.STATIC)
             walker.visit(node, inner)
         else:
@@ -117,11 +120,13 @@ def _member(
     walker: Walker, node: Node, name: Node, decorators: list[Node], owner: Definition, scope: Scope
 ) -> None:
     at = Extent(name, node, (decorators[0] if decorators else node).start_byte)
-    tokens = [word for child in node.children if not child.is_named for word in child.type.split()]
+    tokens = " ".join(kinds_in(node)).split()  # `static get` may be one token
     this = This(owner, scopes.STATIC if "static" in tokens or owner.is_object else scopes.INSTANCE)
     definition = walker.outline.member(owner, this.side, _member_name(walker, name, scope))
-    definition.tag(*(_TAGS[token] for token in tokens if token in _TAGS))
-    for decorator in (*decorators, *node.children_by_field_name("decorator")):
+    if not _TAGS.keys().isdisjoint(tokens):
+        definition.tag(*[_TAGS[token] for token in tokens if token in _TAGS])
+    own = node.children_by_field_name("decorator") if "decorator" in tokens else ()
+    for decorator in (*decorators, *own):
         decorate(walker, definition, decorator, scope)
     if node.type in _METHODS:
         definitions.define_function(walker, definition, node, at, scope, this)
@@ -148,7 +153,7 @@ def _member_name(walker: Walker, name: Node, scope: Scope) -> str:
 def _interface(walker: Walker, node: Node, outer: Scope) -> None:
     name = field(node, "name") or node
     definition = walker.outline.declare(walker.source.of(name), outer, scopes.TYPE)
-    scope = Scope(definition, outer)
+    scope = outer.inner(definition)
     parameters = type_parameters(walker, node, scope)
     definition.type_parameters = definition.type_parameters or parameters
     if definition.kind == "variable":
@@ -166,7 +171,7 @@ def _type_alias(walker: Walker, node: Node, outer: Scope) -> None:
     """The members of `type A = B & { c: C }` are nodes, like those of an interface."""
     name, value = field(node, "name") or node, field(node, "value")
     definition = walker.outline.declare(walker.source.of(name), outer, scopes.TYPE)
-    scope = Scope(definition, outer)
+    scope = outer.inner(definition)
     definition.type_parameters = type_parameters(walker, node, scope)
     definition.tag("type_alias")
     walker.outline.make_node(definition, "variable", walker.extent(node), _heading(walker, node))
@@ -201,7 +206,7 @@ def _enum(walker: Walker, node: Node, outer: Scope) -> None:
     definition = walker.outline.declare(walker.source.of(name), outer, scopes.VALUE | scopes.TYPE)
     definition.tag("enum")
     walker.outline.make_node(definition, "class", walker.extent(node), "")
-    scope = Scope(definition, outer)
+    scope = outer.inner(definition)
     scope.is_top = True
     body = field(node, "body")
     for entry in body.named_children if body else ():
@@ -226,8 +231,8 @@ def _namespace(walker: Walker, node: Node, scope: Scope) -> None:
         if not definition.line:
             definition.tag("namespace")
             walker.outline.make_node(definition, "class", walker.extent(node), "")
-        scope = Scope(definition, scope)
-        scope.is_top, scope.hoists_to = True, scope
+        scope = scope.inner(definition)
+        scope.is_top, scope.hoists_to = True, None
         scope.names.update((m.name, m) for m in definition.members.values() if m.spaces)
     if body is not None:
         walker.visit_children(body, scope)
@@ -236,13 +241,13 @@ def _namespace(walker: Walker, node: Node, scope: Scope) -> None:
 @HANDLERS.of("object")
 def _object(walker: Walker, node: Node, scope: Scope) -> None:
     """The functions in an object that is a node are its methods."""
-    owner = walker.outline.defined.get(node.id)
-    if (context := walker.outline.contexts.get(node.id)) is not None:
+    owner, context = walker.outline.defined.get(node.id), walker.outline.contexts.get(node.id)
+    if context and _MAY_HOLD_FUNCTION(walker.source.letters, node.start_byte, node.end_byte):
         _pass_on(walker, node, context)
     if owner is None:
         if walker.outline.actions:
             _define_actions(walker, node, scope)
-        return walker.visit_children(node, scope)
+        return walker.visit_all(node.named_children, scope)
     replaceable = 0
     for entry in node.named_children:
         key = key_of(entry)

@@ -4,7 +4,7 @@ import re
 
 from recon_tasks.languages.typescript import views
 from recon_tasks.languages.typescript.extraction.expressions import Terms
-from recon_tasks.languages.typescript.extraction.outline import LazySite, Outline
+from recon_tasks.languages.typescript.extraction.outline import DottedSite, Outline
 from recon_tasks.languages.typescript.extraction.scopes import (
     STATIC,
     VALUE,
@@ -39,10 +39,14 @@ def bind_vue(outline: Outline, terms: Terms, found: Views, *, is_setup: bool) ->
 def bind_svelte(outline: Outline) -> None:
     """`$name` reads the store `name`."""
     for site in list(outline.mentions):
-        word, scope = outline.source.of(site.name), site.target.scope
-        is_store = word.startswith("$") and site.target.what is site.name
-        if is_store and not scope.find(word, VALUE) and (store := scope.find(word[1:], VALUE)):
-            outline.mentions.append(LazySite(site.owner, "uses", Lazy(store, scope), site.name))
+        if isinstance(site, DottedSite):
+            word, start = site.text.partition(".")[0], site.start
+        elif site.target.what is site.name:
+            word, start = outline.source.of(site.name), site.name.start_byte
+        else:
+            continue
+        if word.startswith("$") and not site.scope.find(word, VALUE):
+            outline.mentions.append(DottedSite("uses", word[1:], start, site.scope))
 
 
 def _bind_instance(outline: Outline, options: Definition) -> None:
@@ -57,7 +61,7 @@ def _bind_instance(outline: Outline, options: Definition) -> None:
     instance.annotation = Lazy(options, outline.top).then(members)
     holders = {options, *(options.members.get(STATIC + name) for name in (*_GROUPS, "watch"))}
     for site in outline.mentions:
-        scope = site.target.scope
+        scope = site.scope
         if scope.this is not None and scope.this.definition in holders:
             scope.this = This(instance, STATIC)
 

@@ -20,6 +20,12 @@ from recon_tasks.languages.typescript.extraction.walker import Handlers, Walker
 from recon_tasks.languages.typescript.facts import WHOLE
 from recon_tasks.languages.typescript.terms import Each
 
+# The commonest values that are no function, class or object literal, even inside.
+_PLAIN = frozenset((
+    "await_expression", "member_expression", "new_expression", "binary_expression", "identifier",
+    "ternary_expression", "subscript_expression", "string", "template_string", "number", "array",
+))  # fmt: skip
+
 HANDLERS = Handlers()
 
 
@@ -68,7 +74,7 @@ def define_value(
 ) -> None:
     """Make `definition` the node for `name = value`, of the kind that the value calls for."""
     written = field(at.whole, "type")
-    inner = Scope(definition, scope)
+    inner = scope.inner(definition)
     if this is not None and definition.parent is this.definition and not this.definition.is_object:
         inner.this = this
     annotation = walker.outline.annotation(written, at.doc_at, "@type", inner)
@@ -128,7 +134,7 @@ def _signature(walker: Walker, node: Node, scope: Scope) -> None:
 
 @HANDLERS.of("lexical_declaration", "variable_declaration", "using_declaration")
 def _variables(walker: Walker, node: Node, scope: Scope) -> None:
-    home = scope.hoists_to if node.type == "variable_declaration" else scope
+    home = (scope.hoists_to or scope) if node.type == "variable_declaration" else scope
     doc_at = walker.doc_start(node)
     for declarator in node.named_children:
         pattern = field(declarator, "name")
@@ -142,31 +148,32 @@ def _variables(walker: Walker, node: Node, scope: Scope) -> None:
 def _variable(
     walker: Walker, node: Node, pattern: Node, doc_at: int, scope: Scope, home: Scope
 ) -> None:
-    value, written = field(node, "value"), field(node, "type")
-    if pattern.type == "identifier" and home is walker.outline.top:
+    outline, value, is_name = walker.outline, field(node, "value"), pattern.type == "identifier"
+    if is_name and home is outline.top:
         value = _without_export(walker, pattern, value)
     is_loaded = value is not None and is_load(walker, value)
     is_node = home.is_top and not is_loaded
-    if pattern.type == "identifier" and (
+    is_plain = value is None or value.type in _PLAIN
+    if is_name and (
         is_node
-        or function_in(walker, value, scope)
-        or (value is not None and value.type == "class")
+        or (value and not is_plain and (value.type == "class" or function_in(walker, value, scope)))
     ):
-        definition = walker.outline.declare(walker.source.of(pattern), home)
+        definition = outline.declare(walker.source.of(pattern), home)
         return define_value(walker, definition, value, Extent(pattern, node, doc_at), scope)
-    annotation = walker.outline.annotation(written, doc_at, "@type", scope)
-    walker.visit(written, scope)
-    if value is not None and annotation is not None:
-        walker.outline.contexts[unwrap(value).id] = annotation
-    plain = unfrozen(walker, value) if value is not None else None
-    if pattern.type == "identifier" and plain is not None and holds_functions(plain):
-        definition = walker.outline.defined[plain.id] = walker.outline.declare(
-            walker.source.of(pattern), home
-        )
-        definition.is_object = True
-    walker.visit(value, scope)
-    whole = Lazy(value, scope) if value is not None else None
-    if pattern.type != "identifier":
+    annotation, written = None, field(node, "type")
+    if written is not None or doc_at in outline.docs:
+        annotation = outline.annotation(written, doc_at, "@type", scope)
+        walker.visit(written, scope)
+    whole = None
+    if value is not None:
+        if annotation is not None:
+            outline.contexts[unwrap(value).id] = annotation
+        if is_name and not is_plain and holds_functions(plain := unfrozen(walker, value)):
+            outline.defined[plain.id] = outline.declare(walker.source.of(pattern), home)
+            outline.defined[plain.id].is_object = True
+        walker.visit(value, scope)
+        whole = Lazy(value, scope)
+    if not is_name:
         whole, annotation = annotation or whole, None
     for definition, name, held in bind(walker, pattern, whole, scope, home):
         definition.annotation = annotation
@@ -174,7 +181,7 @@ def _variable(
         if value is not None:
             definition.values.append(held)
         if is_node:
-            walker.outline.make_node(definition, "variable", Extent(name, node, doc_at), "")
+            outline.make_node(definition, "variable", Extent(name, node, doc_at), "")
 
 
 def _without_export(walker: Walker, name: Node, value: Node | None) -> Node | None:
@@ -191,7 +198,7 @@ def _without_export(walker: Walker, name: Node, value: Node | None) -> Node | No
 
 @HANDLERS.of("for_in_statement")
 def _for_in(walker: Walker, node: Node, outer: Scope) -> None:
-    scope = Scope(outer.owner, outer)
+    scope = outer.inner()
     left, right = field(node, "left"), field(node, "right")
     if left is not None:
         item = Lazy(right, outer).then(Each) if right and has_token(node, "of") else None
@@ -201,7 +208,7 @@ def _for_in(walker: Walker, node: Node, outer: Scope) -> None:
                 (*it, scope) for it in targets(walker, left, item, scope)
             ]
         else:
-            home = scope.hoists_to if keyword.type == "var" else scope
+            home = (scope.hoists_to or scope) if keyword.type == "var" else scope
             for definition, _, held in bind(walker, left, item, scope, home):
                 definition.values.append(held)
     walker.visit(right, outer)
@@ -210,7 +217,7 @@ def _for_in(walker: Walker, node: Node, outer: Scope) -> None:
 
 @HANDLERS.of("catch_clause")
 def _catch(walker: Walker, node: Node, outer: Scope) -> None:
-    scope = Scope(outer.owner, outer)
+    scope = outer.inner()
     pattern = field(node, "parameter")
     if pattern is not None:
         for definition, _, _ in bind(walker, pattern, None, scope, scope):

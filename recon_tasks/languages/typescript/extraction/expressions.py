@@ -1,6 +1,6 @@
 """Turns expressions and types into terms, once every name in the file is known. Internal."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from tree_sitter import Node
 
@@ -8,22 +8,29 @@ from recon_tasks.languages.kit.syntax import children_of
 from recon_tasks.languages.typescript import terms
 from recon_tasks.languages.typescript.extraction import forms, scopes
 from recon_tasks.languages.typescript.extraction.forms import MAX_DEPTH, MAX_WIDTH
-from recon_tasks.languages.typescript.extraction.guards import Guards
+from recon_tasks.languages.typescript.extraction.guards import MAX_PATH, Guards
 from recon_tasks.languages.typescript.extraction.names import Names
-from recon_tasks.languages.typescript.extraction.outline import Outline
+from recon_tasks.languages.typescript.extraction.outline import LazyCall, Outline
 from recon_tasks.languages.typescript.extraction.scopes import TYPE, VALUE, Lazy, Scope
 from recon_tasks.languages.typescript.extraction.syntax import (
     FUNCTIONS,
     arguments_of,
-    callee_of,
     field,
-    key_of,
     unescape,
     unwrap,
 )
 from recon_tasks.languages.typescript.terms import Form, Term
 
 _ARGUMENT_DEPTH = 12  # what going into a call's arguments costs of MAX_DEPTH
+_NAMES = ("identifier", "shorthand_property_identifier")
+_CONSTANTS = frozenset(("true", "false", "null", "undefined", "unary_expression"))
+_MAY_BE_DEFINED = FUNCTIONS | {"object", "class", "method_definition"}
+_OPERATIONS = frozenset((
+    "as_expression", "type_assertion", "await_expression", "subscript_expression", "array",
+    "assignment_expression", "sequence_expression", "instantiation_expression",
+    "binary_expression", "ternary_expression",
+))  # fmt: skip
+_NUMBER = terms.Typed(terms.Free("Number"))
 _THEN = ("then", "catch", "finally")
 _AROUND_A_TYPE = ("type_annotation", "parenthesized_type", "readonly_type", "optional_type")
 
@@ -45,7 +52,10 @@ class Terms:
         what, scope = lazy.what, lazy.scope
         term: Term
         if isinstance(what, Node):
-            term = self._written(what, scope, lazy.role)
+            if lazy.role == "expression":
+                term = self.expression(what, scope)
+            else:
+                term = self._written(what, scope, lazy.role)
         elif isinstance(what, str):
             term = terms.Typed(self.names.dotted(what.removesuffix("[]"), scope, TYPE | VALUE))
             term = terms.Typed(forms.ARRAY, (term,)) if what.endswith("[]") else term
@@ -57,8 +67,6 @@ class Terms:
 
     def _written(self, node: Node, scope: Scope, role: scopes.Role) -> Term:
         match role:
-            case "expression":
-                return self.expression(node, scope)
             case "type":
                 return self.type(node, scope)
             case "type name":
@@ -68,11 +76,13 @@ class Terms:
             case "base":
                 base = self.expression(field(node, "value") or node, scope)
                 return base and terms.New(base, self.type_arguments(node, scope))
-            case "call":
-                return self._invocation(node, scope, with_functions=False)
+        call = self._outline.call_at(node, scope)
+        return call and self._invocation(node, call, scope, with_functions=False)
 
-    def agreed(self, values: Iterable[Lazy | None]) -> Term:
+    def agreed(self, values: Sequence[Lazy | None]) -> Term:
         """The one term that all of the values have, `null` and `undefined` aside."""
+        if len(values) == 1:  # an empty one has no term
+            return self.of(values[0])
         found = {self.of(value) for value in values if not self._is_empty(value)}
         return found.pop() if len(found) == 1 else None
 
@@ -86,7 +96,7 @@ class Terms:
                 returns = terms.Typed(forms.PROMISE, (terms.Await(returns),))
         for parameter in function.type_parameters:
             self.names.defined(parameter)
-        keys = tuple(parameter.key for parameter in function.type_parameters)
+        keys = tuple([parameter.key for parameter in function.type_parameters])
         parameters = tuple(map(self.of, function.parameters[:MAX_WIDTH]))
         counts = function.required, function.variadic
         return terms.Signature(keys, parameters, *counts, returns, self._predicate(function))
@@ -103,50 +113,86 @@ class Terms:
     def expression(self, node: Node | None, scope: Scope) -> Term:
         if node is None or self._depth >= MAX_DEPTH:
             return None
+        kind = node.type
+        if kind in _NAMES:
+            return self.names.plain(self._source.of(node), scope, VALUE)
+        if kind == "member_expression" and (text := self._source.dotted(node)):
+            return self.dotted(text, node.start_byte, scope)
+        if kind == "string":
+            return self._text(node, scope)
         self._depth += 1
-        term = self._expression(node, scope)
+        if kind == "call_expression":
+            term = self._call(node, scope)
+        elif kind == "member_expression":
+            term = self._member(node, scope)
+        else:
+            term = self._other(node, kind, scope)
         self._depth -= 1
         return term
 
-    def _expression(self, node: Node, scope: Scope) -> Term:
-        kind = node.type
-        if kind in ("identifier", "shorthand_property_identifier"):
-            return self.names.plain(self._source.of(node), scope, VALUE)
-        if kind == "member_expression":
-            name = field(node, "property")
-            receiver = self._receiver(field(node, "object"), scope)
-            text = self._source.of(name) if name else ""
-            if isinstance(receiver, terms.Typed) and text not in _THEN:  # a type: `import("./a").B`
-                receiver = forms.loaded(receiver) or receiver
-            return terms.Member(receiver, text) if receiver and text else None
-        if kind in ("this", "super"):
-            return self.names.this(kind, scope)
-        if kind == "call_expression":
-            return self._call(node, scope)
-        if kind == "new_expression":
-            return self._invocation(node, scope)
-        if kind in ("string", "template_string"):
-            return self._text(node, scope)
+    def dotted(self, text: str, start: int, scope: Scope) -> Term:
+        """The term of what `Source.dotted` gave."""
+        path, *rest = text.split(".")
+        if self._depth + len(rest) >= MAX_DEPTH:
+            return None
+        names = self.names
+        term = names.this(path, scope) if path == "this" else names.plain(path, scope, VALUE)
+        if term is None:
+            return None
+        if path in self._guards.first_names:
+            for name in rest:
+                term = terms.Member(self._narrowed(term, path, start, scope), name)
+                path = f"{path}.{name}"
+        else:
+            for name in rest:
+                term = terms.Member(term, name)
+        return term
+
+    def _member(self, node: Node, scope: Scope) -> Term:
+        written, name = field(node, "object"), field(node, "property")
+        receiver = self.expression(written, scope)
+        if receiver is None or written is None or name is None:
+            return None
+        text = self._source.of(name)
+        if self._guards.first_names and written.type != "call_expression":
+            path = self._source.start(written, MAX_PATH + 1)
+            receiver = self._narrowed(receiver, path, written.start_byte, scope)
+        if isinstance(receiver, terms.Typed) and text not in _THEN:  # a type: `import("./a").B`
+            receiver = forms.loaded(receiver) or receiver
+        return terms.Member(receiver, text) if text else None
+
+    def _other(self, node: Node, kind: str, scope: Scope) -> Term:
         if kind == "number":
-            return terms.Typed(terms.Free("Number"))
-        if (inner := unwrap(node)) is not node:
-            return self._expression(inner, scope)
-        if node.id in self._outline.defined:
-            return self.names.defined(self._outline.defined[node.id])
-        if kind in FUNCTIONS or kind == "method_definition":
-            return self.function(node)
+            return _NUMBER
+        if kind in _CONSTANTS:
+            return None
+        if kind in _MAY_BE_DEFINED and (defined := self._outline.defined.get(node.id)):
+            return self.names.defined(defined)
         if kind == "object":
             return self._object(node, scope)
+        if kind in FUNCTIONS or kind == "method_definition":
+            return self.function(node)
+        if kind in ("this", "super"):
+            return self.names.this(kind, scope)
+        if kind == "new_expression":
+            call = self._outline.call_at(node, scope)
+            return call and self._invocation(node, call, scope)
+        if kind == "template_string":
+            return self._text(node, scope)
         if kind == "meta_property":
             return terms.Free(self._source.of(node))
-        return self._operation(node, children_of(node), scope) if node.named_child_count else None
+        if (inner := unwrap(node)) is node:
+            return self._operation(node, children_of(node), scope) if kind in _OPERATIONS else None
+        self._depth -= 1  # parentheses are no level
+        term = self.expression(inner, scope)
+        self._depth += 1
+        return term
 
-    def _receiver(self, node: Node | None, scope: Scope) -> Term:
-        term = self.expression(node, scope)
-        for _, _, test, there in self._guards.around(node, scope) if node and term else ():
+    def _narrowed(self, term: Form, path: str, start: int, scope: Scope) -> Form:
+        for _, _, test, there in self._guards.around(path, start, scope):
             # What a test is against is not narrowed in turn, so the work stays bounded.
-            against = tuple(self._plain(it, there) for it in test.against)
-            term = term and terms.Narrowed(term, test.kind, against, test.holds)
+            against = tuple([self._plain(it, there) for it in test.against])
+            term = terms.Narrowed(term, test.kind, against, test.holds)
         return term
 
     def _plain(self, node: Node, scope: Scope) -> Term:
@@ -203,54 +249,68 @@ class Terms:
         return self.type(written, scope)
 
     def _call(self, node: Node, scope: Scope) -> Term:
-        callee = callee_of(node)
-        if callee is None:
+        outline, call = self._outline, self._outline.call_at(node, scope)
+        if call is None:
             return None
-        if self._source.is_loader(callee):
-            specifier = self._source.string(next(iter(arguments_of(node)), None))
-            shadow = scope.find("require", VALUE)
-            if specifier is not None and callee.type == "import":
+        first = call.arguments[0] if call.arguments else None
+        if self._source.may_load and self._source.is_loader(call.callee):
+            specifier, shadow = self._source.string(first), scope.find("require", VALUE)
+            if specifier is not None and call.callee.type == "import":
                 return terms.Typed(forms.PROMISE, (terms.Imported(specifier),))
             if specifier is not None and not (shadow and shadow.kind == "function"):
                 return terms.Imported(specifier)
-        if (inner := self._outline.wrapped(node, scope)) is not None:
-            return self.expression(inner, scope)
-        if (specifier := self._outline.lazily_loaded(node, scope)) is not None:
-            return terms.Imported(specifier, "default")
-        term = self._invocation(node, scope)
-        match term:
-            case terms.Call(terms.Member(bound, "bind"), _, [_]):
-                return (
-                    bound if arguments_of(node)[0].type in ("this", "identifier", "null") else None
-                )
-        written = field(node, "function")
-        return (
-            terms.Await(term) if term and written and written.type == "await_expression" else term
-        )
+        if outline.may_wrap:
+            if (inner := outline.wrapped(node, scope)) is not None:
+                return self.expression(inner, scope)
+            if (specifier := outline.lazily_loaded(node, scope)) is not None:
+                return terms.Imported(specifier, "default")
+        if call.dotted == "expect" and outline.is_inert(call.dotted, scope):
+            return None  # half of the calls in a test, and its matchers lead nowhere
+        term = self._invocation(node, call, scope)
+        if term is None:
+            return None
+        callee = term.callee
+        if isinstance(callee, terms.Member) and callee.name == "bind" and len(call.arguments) == 1:
+            is_plain = call.arguments[0].type in ("this", "identifier", "null")
+            return callee.owner if is_plain else None
+        is_awaited = call.written is not call.callee and call.written.type == "await_expression"
+        return terms.Await(term) if is_awaited else term
 
-    def _invocation(self, node: Node, scope: Scope, *, with_functions: bool = True) -> Term:
-        callee = self.expression(callee_of(node) or field(node, "constructor"), scope)
+    def callee(self, call: LazyCall, scope: Scope) -> Term:
+        if call.dotted:
+            return self.dotted(call.dotted, call.callee.start_byte, scope)
+        return self.expression(call.callee, scope)
+
+    def _invocation(
+        self, node: Node, call: LazyCall, scope: Scope, *, with_functions: bool = True
+    ) -> terms.Call | terms.New | None:
+        callee = self.callee(call, scope)
         if callee is None:
             return None
-        self._depth += _ARGUMENT_DEPTH
-        arguments = self.arguments(arguments_of(node), scope, with_functions=with_functions)
-        self._depth -= _ARGUMENT_DEPTH
+        arguments: tuple[Term, ...] = ()
+        if call.arguments:
+            self._depth += _ARGUMENT_DEPTH
+            arguments = self.arguments(call.arguments, scope, with_functions=with_functions)
+            self._depth -= _ARGUMENT_DEPTH
         label = ""
         if self.names.may_be_imported(callee.owner if isinstance(callee, terms.Member) else callee):
             equals = self._labels.setdefault((scope.owner.key, callee), {})
             label = f"{scope.owner.key} {equals.setdefault(node.id, len(equals))}"
         form = terms.New if node.type == "new_expression" else terms.Call
-        return form(callee, self.type_arguments(node, scope), arguments, label)
+        return form(
+            callee, self.type_arguments(node, scope) if call.types else (), arguments, label
+        )
 
     def arguments(
         self, nodes: list[Node], scope: Scope, *, with_functions: bool = True
     ) -> tuple[Term, ...]:
-        return tuple(
-            self.expression(node, scope)
-            if position < forms.MAX_ARGUMENTS and (with_functions or node.type not in FUNCTIONS)
-            else None
-            for position, node in enumerate(nodes[:MAX_WIDTH])
-        )
+        found = [
+            self.expression(node, scope) if with_functions or node.type not in FUNCTIONS else None
+            for node in nodes[: forms.MAX_ARGUMENTS]
+        ]
+        if len(nodes) > forms.MAX_ARGUMENTS:
+            found += [None] * len(nodes[forms.MAX_ARGUMENTS : MAX_WIDTH])
+        return tuple(found)
 
     def function(self, node: Node) -> Term:
         function = self._outline.functions.get(node.id)
@@ -259,6 +319,8 @@ class Terms:
     def _text(self, node: Node, scope: Scope) -> Term:
         if node.end_byte - node.start_byte > forms.MAX_TEXT:
             return None
+        if node.type == "string" and "\\" not in (text := self._source.of(node)[1:-1]):
+            return None if " " in text else terms.Template((text,) if text else ())
         pieces = [
             self.expression(next(iter(children_of(piece)), None), scope)
             if piece.type == "template_substitution"
@@ -272,8 +334,9 @@ class Terms:
             node.named_child_count > MAX_WIDTH
         )
         for entry in children_of(node)[-MAX_WIDTH:]:
-            key = key_of(entry) or entry
-            if entry.type == "spread_element":
+            kind = entry.type
+            key = (field(entry, "key") if kind == "pair" else field(entry, "name")) or entry
+            if kind == "spread_element":
                 entries.append((terms.SPREAD, self.expression(children_of(entry)[0], scope)))
             elif key.type == "computed_property_name":
                 entries.append((terms.SPREAD, None))

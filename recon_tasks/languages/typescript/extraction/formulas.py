@@ -98,29 +98,47 @@ class Formulas:
         self._steps += 1
         if node is None or self._steps > _MAX_STEPS or self._depth > _MAX_DEPTH:
             return None
+        kind = node.type
+        if kind == "string":
+            return self._text(node, scope)
         self._depth += 1
-        formula = self._expression(node, scope)
+        if kind in ("identifier", "shorthand_property_identifier"):
+            formula = self._name(self._source.of(node), node, scope)
+        elif kind == "member_expression" and (text := self._source.dotted(node)):
+            formula = self._dotted(text, node, scope)
+        else:
+            formula = self._expression(node, kind, scope)
         self._depth -= 1
         return formula
 
-    def _expression(self, node: Node, scope: Scope) -> Formula:
-        kind = node.type
-        if kind in ("identifier", "shorthand_property_identifier"):
-            return self._name(node, scope)
+    def _dotted(self, text: str, node: Node, scope: Scope) -> Formula:
+        first, *rest = text.split(".")
+        self._steps += len(rest)
+        self._depth += len(rest)
+        formula = self._this(first, scope) if first == "this" else self._name(first, node, scope)
+        self._depth -= len(rest)
+        for name in rest if formula is not None else ():
+            formula = f.Read(formula, name)
+        return formula
+
+    def _this(self, word: str, scope: Scope) -> Formula:
+        this = scope.this
+        if this is None or this.side != scopes.INSTANCE:
+            return f.Named(self._names.this(word, scope))
+        self.is_relative = True
+        self._names.defined(this.definition)
+        return f.This(this.definition.key, word == "super")
+
+    def _expression(self, node: Node, kind: str, scope: Scope) -> Formula:
         if kind == "member_expression":
             owner, name = self._formula(field(node, "object"), scope), field(node, "property")
             return f.Read(owner, self._source.of(name)) if owner is not None and name else None
-        if kind in ("string", "template_string"):
+        if kind == "template_string":
             return self._text(node, scope)
         if kind in ("call_expression", "new_expression"):
             return self._call(node, scope)
         if kind in ("this", "super"):
-            this = scope.this
-            if this is None or this.side != scopes.INSTANCE:
-                return f.Named(self._names.this(kind, scope))
-            self.is_relative = True
-            self._names.defined(this.definition)
-            return f.This(this.definition.key, kind == "super")
+            return self._this(kind, scope)
         if kind in _CONSTANTS:
             return _CONSTANTS[kind]
         if kind == "number":
@@ -164,6 +182,9 @@ class Formulas:
 
     def _text(self, node: Node, scope: Scope) -> Formula:
         """Only text that could be part of a URL is kept."""
+        if node.type == "string" and "\\" not in (whole := self._source.start(node, MAX_TEXT)):
+            text, query, _ = whole[1:-1].partition("?")
+            return None if " " in text or len(text) >= MAX_TEXT - 2 else text + query
         pieces: list[Formula] = []
         for child in children_of(node)[:MAX_WIDTH]:
             if child.type == "template_substitution":
@@ -180,15 +201,15 @@ class Formulas:
         return f.Joined(tuple(pieces)) if pieces else ""
 
     def _call(self, node: Node, scope: Scope) -> Formula:
-        callee = syntax.callee_of(node) or field(node, "constructor")
-        arguments = syntax.arguments_of(node)
-        if callee is None:
+        call = self._outline.call_at(node, scope)
+        if call is None:
             return None
+        callee, arguments = call.callee, call.arguments
         first = arguments[0] if arguments else None
-        if self._source.is_loader(callee):
+        if self._source.may_load and self._source.is_loader(callee):
             specifier = self._source.string(first)
             return f.Named(terms.Imported(specifier)) if specifier else None
-        items = field(callee, "object")
+        items = field(callee, "object") if call.name == "join" else None
         if items and items.type == "array" and self._source.of(callee).endswith("].join"):
             between = self._formula(first, scope)
             pieces = [(between, self._formula(it, scope)) for it in children_of(items)[:MAX_WIDTH]]
@@ -249,15 +270,14 @@ class Formulas:
             slots.append(f.Slot(definition.key, position, member, default, is_optional))
         return tuple(slots)
 
-    def _name(self, node: Node, scope: Scope) -> Formula:
-        name = self._source.of(node)
+    def _name(self, name: str, node: Node, scope: Scope) -> Formula:
         found = scope.find(name, scopes.VALUE)
         if found is None:
             return f.Named(terms.Free(name))
         term = self._names.defined(found)
         if found.line or found.imported or found.is_object or found.is_loaded:
             return f.Named(term)
-        changes = self._changes.get(found, [])
+        changes = self._changes.get(found, ())
         if len(changes) > _MAX_CHANGES:
             return None
         value: Formula = NOTHING
@@ -268,11 +288,11 @@ class Formulas:
             has_callers = is_called and not (owner and owner.has_jsx)
             self.is_relative |= has_callers
             value = f.Given(found.key, position >= function.required, has_callers)
-        elif len(found.values) > sum(not it.member for it in changes):
+        elif len(found.values) > (sum(not it.member for it in changes) if changes else 0):
             value = self._lazy(found.values[0])
         for change in changes:
             value = self._changed(value, change, node)
-        is_plain = found.argument is not None or isinstance(value, str | f.Joined | f.Table)
+        is_plain = found.argument is not None or isinstance(value, (str, f.Joined, f.Table))
         return value if is_plain else f.Declaring(value, term)
 
     def _changed(self, old: Formula, change: Change, use: Node) -> Formula:

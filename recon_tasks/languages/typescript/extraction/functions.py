@@ -4,7 +4,7 @@ from functools import partial
 
 from tree_sitter import Node
 
-from recon_tasks.languages.kit.syntax import children_of, has_token
+from recon_tasks.languages.kit.syntax import children_of
 from recon_tasks.languages.typescript.extraction import scopes
 from recon_tasks.languages.typescript.extraction.outline import Extent
 from recon_tasks.languages.typescript.extraction.patterns import bind
@@ -16,11 +16,11 @@ from recon_tasks.languages.typescript.extraction.scopes import (
     This,
 )
 from recon_tasks.languages.typescript.extraction.signatures import declared_type
-from recon_tasks.languages.typescript.extraction.syntax import FUNCTIONS, field
+from recon_tasks.languages.typescript.extraction.syntax import FUNCTIONS, field, kinds_in
 from recon_tasks.languages.typescript.extraction.walker import Walker, note_result
 from recon_tasks.languages.typescript.terms import Parameter
 
-_PROPERTY_MODIFIERS = ("accessibility_modifier", "readonly", "override_modifier")
+_PROPERTY_MODIFIERS = frozenset(("accessibility_modifier", "readonly", "override_modifier"))
 
 
 def walk_function(
@@ -33,20 +33,17 @@ def walk_function(
 ) -> Function:
     """Walk anything that has parameters. With a definition, that is the source of its edges."""
     body = field(node, "body")
-    function = walker.outline.functions[node.id] = Function(
-        has_body=body is not None,
-        is_async=has_token(node, "async"),
-        is_generator=has_token(node, "*"),
-    )
-    if node.type != "arrow_function" and node.type in FUNCTIONS:
+    kind, parts = node.type, kinds_in(node)
+    function = Function(body is not None, "async" in parts, "*" in parts)
+    walker.outline.functions[node.id] = function
+    if kind != "arrow_function" and kind in FUNCTIONS:
         own_name = field(node, "name")
         if own_name is not None:
-            outer = Scope(outer.owner, outer)
+            outer = outer.inner()
             itself = walker.outline.declare(walker.source.of(own_name), outer)
             itself.values.append(Lazy(definition, outer) if definition else None)
-    scope = Scope(definition or outer.owner, outer)
-    scope.function, scope.hoists_to = function, scope
-    if node.type != "arrow_function" and (this or body is not None):
+    scope = Scope(definition or outer.owner, outer, outer.this, function)
+    if kind != "arrow_function" and (this or body is not None):
         scope.this = this
         if (
             definition
@@ -57,20 +54,23 @@ def walk_function(
             scope.this = This(definition, scopes.INSTANCE)  # a constructor from before `class`
     if definition is not None:
         definition.functions.append(function)
-        definition.tag(*["async"] * function.is_async)
+        if function.is_async:
+            definition.tag("async")
         walker.outline.defined[node.id] = definition
-    function.type_parameters = list(type_parameters(walker, node, scope))
+    if "type_parameters" in parts:
+        function.type_parameters = list(type_parameters(walker, node, scope))
 
     single = field(node, "parameter")
     for parameter in [single] if single else children_of(field(node, "parameters")):
         _parameter(walker, parameter, node, scope, function, doc_at)
     returns = field(node, "return_type") or field(node, "type")
-    walker.visit(returns, scope)
-    function.annotation = walker.outline.annotation(returns, doc_at, "@returns", scope)
+    if returns is not None or doc_at in walker.outline.docs:
+        walker.visit(returns, scope)
+        function.annotation = walker.outline.annotation(returns, doc_at, "@returns", scope)
     if body is not None:
         optional, walker.optional = walker.optional, False
         if body.type == "statement_block":
-            walker.visit_children(body, scope)
+            walker.visit_all(body.named_children, scope)
         else:
             note_result(walker, body, scope)
             walker.visit(body, scope)
@@ -99,9 +99,10 @@ def _parameter(
     if pattern is None:
         return
     written = field(node, "type")
-    if is_typed:
+    parts = kinds_in(node) if node.child_count > 1 else ()
+    if is_typed and parts:
         walker.visit_children(node, scope, pattern)
-        for decorator in node.children_by_field_name("decorator"):
+        for decorator in node.children_by_field_name("decorator") if "decorator" in parts else ():
             walker.outline.decorators.append((scope.owner, decorator, scope, node))
     plain = field(pattern, "left") or pattern
     name = walker.source.of(plain) if plain.type == "identifier" else ""
@@ -136,7 +137,7 @@ def _parameter(
         if name:
             function.names[-1], definition.default = definition, fallback
             definition.is_parameter = function in scope.owner.functions[-1:]
-    if name and scope.this and any(child.type in _PROPERTY_MODIFIERS for child in node.children):
+    if name and scope.this and not _PROPERTY_MODIFIERS.isdisjoint(parts):
         member = walker.outline.member(scope.this.definition, scopes.INSTANCE, name)
         member.annotation = annotation
         walker.outline.make_node(

@@ -20,7 +20,7 @@ _BLOCKS = ("statement_block", "program", "switch_case", "switch_default")
 _EQUALS = {"===": True, "==": True, "!==": False, "!=": False}
 _MAX_OPERANDS = 6  # how deep a condition is read
 _MAX_SEEN = 32  # how many earlier guards of a receiver are looked at
-_MAX_PATH = 100
+MAX_PATH = 100
 _MAX_APPLIED = 4
 
 
@@ -62,14 +62,14 @@ class Guards:
         self._by_subject.pop("", None)
         for guards in self._by_subject.values():
             guards.sort(key=_start)
+        self.first_names = {path.partition(".")[0] for path in self._by_subject}  # of receivers
 
-    def around(self, receiver: Node, scope: Scope) -> list[Guard]:
+    def around(self, path: str, at: int, scope: Scope) -> list[Guard]:
         """The guards that hold where a receiver stands, the outermost first."""
-        path = self._source.start(receiver, _MAX_PATH + 1) if self._by_subject else ""
         guards = self._by_subject.get(path)
         if guards is None:
             return []
-        at, first = receiver.start_byte, path.partition(".")[0]
+        first = path.partition(".")[0]
         last = bisect_right(guards, at, key=_start)
         return [
             guard
@@ -80,8 +80,8 @@ class Guards:
         ][-_MAX_APPLIED:]
 
     def _path(self, node: Node) -> str:
-        text = self._source.start(node, _MAX_PATH + 1)
-        return text if len(text) <= _MAX_PATH and _PATH.fullmatch(text) else ""
+        text = self._source.start(node, MAX_PATH + 1)
+        return text if len(text) <= MAX_PATH and _PATH.fullmatch(text) else ""
 
     def _stretches(self, branch: Node) -> Iterator[tuple[Test, int, int]]:
         if branch.type == "switch_statement":

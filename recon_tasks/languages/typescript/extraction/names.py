@@ -14,22 +14,27 @@ class Names:
         self.undeclared: list[Definition] = []  # grows as terms are made
 
     def defined(self, definition: Definition) -> Form:
-        if definition.imported is not None and not definition.line:
-            return definition.imported
-        if definition.key not in self.named:
-            self.named[definition.key] = definition
-            self.undeclared.append(definition)
-        return terms.Declared(definition.key)
+        if definition.term is None:
+            if definition.imported is not None and not definition.line:
+                definition.term = definition.imported
+            else:
+                definition.term = terms.Declared(definition.key)
+                if definition.key not in self.named:
+                    self.named[definition.key] = definition
+                    self.undeclared.append(definition)
+        return definition.term
 
     def plain(self, name: str, scope: Scope, spaces: int) -> Form:
         found = scope.find(name, spaces)
         if found is not None:
-            return self.defined(found)
+            return found.term or self.defined(found)
         if name.startswith("import("):  # in a type, masked for the grammar, or in JSDoc
             return terms.Imported(name[8:-2])
         return terms.Free(name)
 
     def dotted(self, text: str, scope: Scope, spaces: int) -> Form:
+        if text.isidentifier():
+            return self.plain(text, scope, spaces)
         end = text.find(")") + 1
         first, *rest = text[end:].split(".")
         term = self.plain(text[:end] + first.strip(), scope, spaces | VALUE if rest else spaces)

@@ -15,23 +15,37 @@ from recon_tasks.languages.typescript.terms import Imported
 
 MAX_SIGNATURE = 300
 
+_RUNNERS = ("vitest", "@jest/globals", "@playwright/test", "chai", "node:test", "bun:test")
 
-class LazySite(Struct):
-    """A site whose name is not resolved yet."""
 
-    owner: Definition
+class DottedSite(Struct, gc=False):
+    """A mention of `a` or `a.b.c`, not resolved yet. It is also one of each name on the way."""
+
+    kind: str
+    text: str
+    start: int
+    scope: Scope
+
+
+class LazySite(Struct, gc=False):
+    """Any other mention."""
+
     kind: str
     target: Lazy
     name: Node  # gives the line, and the name if it stays unresolved
+    scope: Scope
 
 
-class LazyCall(Struct):
-    """A call with arguments, for the frameworks to look at."""
+class LazyCall(Struct, gc=False):
+    """A call or a `new`, taken apart once for all that read it."""
 
     callee: Node
-    name: str  # the last name of the callee
+    dotted: str  # the callee's text, if `Source.dotted` gives it
     arguments: list[Node]
     scope: Scope
+    types: Node | None
+    written: Node  # the callee, or what the grammar took for it; see `callee_of`
+    name: str = ""  # the last name of the callee
 
 
 class Extent(Struct):
@@ -53,14 +67,15 @@ class Outline:
         self.module = Definition("", None, scopes.LOCAL)
         self.module.kind, self.module.line = "module", 1
         self.module.end_line = source.end_line(source.root)
-        self.top = Scope(self.module)
+        self.top = Scope(self.module, is_top=True)
         self.definitions = [self.module]
-        self.mentions: list[LazySite] = []
-        self.calls: list[LazyCall] = []
+        self.mentions: list[DottedSite | LazySite] = []
+        self.calls: list[LazyCall] = []  # with arguments
+        self.own_calls: list[LazyCall] = []  # of `this` or `super`, without
         self.imports: list[Import] = []
         self.exports: dict[str, list[Lazy]] = {}
         self.is_es = False
-        self._may_wrap = False  # it imports a module that has one of the cues' wrappers or loaders
+        self.may_wrap = False  # it imports a module that has one of the cues' wrappers or loaders
         self.stars: list[str] = []
         self.assignments: list[tuple[Node, Lazy | None, Scope]] = []
         # What each stands on, its scope, and the parameter if it is on one of that function's.
@@ -69,6 +84,7 @@ class Outline:
         self.docs: dict[int, str] = {}  # by the offset of what follows the comment
         # By the id of a syntax node:
         self.functions: dict[int, Function] = {}
+        self._calls: dict[int, LazyCall] = {}
         self.defined: dict[int, Definition] = {}  # functions, classes and objects that are nodes
         self.middleware: dict[int, Node] = {}  # calls around a store's function, and what they wrap
         self.contexts: dict[int, Lazy] = {}  # the type that a function is expected to have
@@ -80,11 +96,10 @@ class Outline:
             if scope.is_top and scope.owner is not self.module:  # in a namespace
                 definition = self.member(scope.owner, scopes.STATIC, name)
             else:
-                definition = self.define(name, scope.owner)
+                definition = Definition(name, scope.owner, scopes.LOCAL)
+                self.definitions.append(definition)
                 definition.in_block = not scope.is_top and (
-                    scope.function is None
-                    or scope.function not in scope.owner.functions[-1:]
-                    or scope.hoists_to is not scope
+                    scope.hoists_to is not None or scope.function not in scope.owner.functions[-1:]
                 )
             scope.names[name] = definition
         definition.spaces |= spaces
@@ -122,17 +137,50 @@ class Outline:
     def mention(
         self, kind: str, target: Node, name: Node, scope: Scope, role: scopes.Role = "expression"
     ) -> None:
-        self.mentions.append(LazySite(scope.owner, kind, Lazy(target, scope, role), name))
+        self.mentions.append(LazySite(kind, Lazy(target, scope, role), name, scope))
+
+    def call_at(self, node: Node, scope: Scope) -> LazyCall | None:
+        """The parts of a call or a `new`. None if an error has left it no callee."""
+        call = self._calls.get(id := node.id)
+        if call is None:
+            written = field(node, "function") or field(node, "constructor")
+            if written is None:
+                return None
+            callee, dotted = written, self.source.dotted(written)
+            if not dotted and written.type in syntax.OPERATIONS:
+                callee = syntax.callee_of(node) or written
+                dotted = self.source.dotted(callee)
+            given = field(node, "arguments")
+            arguments = children_of(given) if given and given.type == "arguments" else []
+            types = field(node, "type_arguments") if node.child_count > 2 else None
+            call = self._calls[id] = LazyCall(callee, dotted, arguments, scope, types, written)
+        return call
+
+    def is_inert(self, name: str, scope: Scope) -> bool:
+        """Whether a name is one of `Cues.inert`, and not the project's own."""
+        if name not in self.cues.inert:
+            return False
+        found = scope.find(name, scopes.VALUE)
+        return found is None or bool(found.imported and found.imported.specifier in _RUNNERS)
+
+    def release(self) -> None:
+        """Cut all cycles, so that the file's tree is freed while the garbage collector is off."""
+        for definition in self.definitions:
+            definition.release()
+        for function in self.functions.values():
+            function.release()
 
     def add_import(self, specifier: str, at: Node, *tags: str, names: Sequence[str] = ()) -> None:
         self.imports.append(Import(specifier, self.source.line(at), list(tags), list(names)))
-        self._may_wrap |= specifier in self._wrapping
+        self.may_wrap |= specifier in self._wrapping
 
     def export(self, name: str, value: Lazy) -> None:
         self.exports.setdefault(name, []).append(value)
 
     def wrapped(self, node: Node, scope: Scope) -> Node | None:
         """The `x` of a call such as `memo(x)`."""
+        if not self.may_wrap:
+            return None
         if node.id in self.middleware:
             return self.middleware[node.id]
         is_wrapper = self.called(node, scope) in self.cues.wrappers
@@ -151,7 +199,7 @@ class Outline:
     def called(self, node: Node, scope: Scope) -> Imported | None:
         """The imported function that `node` calls, as `f` or as `module.f`."""
         callee = (
-            syntax.callee_of(node) if self._may_wrap and node.type == "call_expression" else None
+            syntax.callee_of(node) if self.may_wrap and node.type == "call_expression" else None
         )
         if callee is None:
             return None
@@ -167,6 +215,6 @@ class Outline:
 
 def _one_line(text: str) -> str:
     text = " ".join(text[: MAX_SIGNATURE * 20].split())
-    for loose, tight in (("( ", "("), (", )", ")"), (" )", ")"), ("< ", "<"), (", >", ">")):
-        text = text.replace(loose, tight)
+    text = text.replace("( ", "(").replace(", )", ")").replace(" )", ")")
+    text = text.replace("< ", "<").replace(", >", ">")
     return text if len(text) <= MAX_SIGNATURE else text[: MAX_SIGNATURE - 1] + "…"

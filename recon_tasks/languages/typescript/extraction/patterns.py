@@ -19,6 +19,8 @@ def bind(
     walker: Walker, pattern: Node, value: Lazy | None, scope: Scope, home: Scope
 ) -> list[tuple[Definition, Node, Lazy | None]]:
     """Declare a pattern's names in `home`, and give each with the part of `value` that it gets."""
+    if pattern.type == "identifier":
+        return [(walker.outline.declare(walker.source.of(pattern), home), pattern, value)]
     return [
         (walker.outline.declare(walker.source.of(name), home), name, held)
         for name, held in targets(walker, pattern, value, scope)
@@ -68,13 +70,15 @@ def _property(
     elif whole is not None and node.type != "rest_pattern":
         value = whole.then(partial(Member, name=walker.source.name(key)))
         if whole.expression is None or not is_load(walker, whole.expression):
-            walker.outline.mentions.append(LazySite(scope.owner, THROUGH, value, key))
+            walker.outline.mentions.append(LazySite(THROUGH, value, key, scope))
         return target, value
     return target, None
 
 
 def is_load(walker: Walker, value: Node) -> bool:
     """Whether `value` is `require("x")`, `await import("x")` or a member of one."""
+    if not walker.source.may_load:
+        return False
     while True:
         value = unwrap(value)
         if value.type not in ("member_expression", "await_expression"):

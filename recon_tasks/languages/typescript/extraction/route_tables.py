@@ -18,7 +18,7 @@ from recon_tasks.languages.typescript.extraction.literals import (
     imported_as,
     items_of,
 )
-from recon_tasks.languages.typescript.extraction.outline import Outline
+from recon_tasks.languages.typescript.extraction.outline import DottedSite, Outline
 from recon_tasks.languages.typescript.extraction.scopes import TYPE, Definition, Scope
 from recon_tasks.languages.typescript.extraction.syntax import FUNCTIONS, arguments_of, field
 from recon_tasks.languages.typescript.terms import Imported, Template, Term
@@ -66,7 +66,10 @@ class RouteReader:
         self._outline, self._source, self._terms = outline, outline.source, terms
         self._found = found
         self._may_join = _imports_router(outline)  # an array of names may then join tables
-        self._scopes = {site.name.start_byte: site.target.scope for site in outline.mentions}
+        self._scopes = {
+            it.start if isinstance(it, DottedSite) else it.name.start_byte: it.scope
+            for it in outline.mentions
+        }
         self._done: set[int] = set()  # the syntax of routes that were read with their parent
 
     def read(self) -> None:

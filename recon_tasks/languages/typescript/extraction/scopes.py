@@ -6,12 +6,10 @@ its syntax and its scope.
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, TypeAlias
 
-from msgspec import Struct
+from msgspec import Struct, field
 from tree_sitter import Node
 
 from recon_tasks.languages.typescript.terms import Form, Imported
@@ -30,7 +28,7 @@ Role: TypeAlias = Literal["expression", "type", "type name", "any name", "base",
 """What a piece of syntax is taken for."""
 
 
-class Lazy(Struct):
+class Lazy(Struct, gc=False):
     """Something that becomes a term once every name is known."""
 
     what: Node | Definition | Imported | str  # a string is a type from JSDoc
@@ -47,8 +45,7 @@ class Lazy(Struct):
         return self.what if self.role == "expression" and isinstance(self.what, Node) else None
 
 
-@dataclass(slots=True, eq=False)
-class Function:
+class Function(Struct, eq=False):
     """One signature or body."""
 
     has_body: bool = False
@@ -64,27 +61,37 @@ class Function:
     annotation: Lazy | None = None
     returned: list[Lazy] = field(default_factory=list)
 
+    def release(self) -> None:
+        """Let go of all that leads back to it."""
+        self.annotation = None
+        self.parameters.clear()
+        self.bound.clear()
+        self.returned.clear()
 
-class Definition:
+
+class Definition(Struct, eq=False):
     """A name in a scope, or a member. Declarations that TypeScript merges share one."""
 
-    # Most definitions are locals that set few of these, so the defaults live in the class.
-    kind = "variable"
-    spaces = 0
-    key = ""
-    node = ""  # its name in an id
-    index = -1  # among the file's symbols, if it is a node
-    line = 0  # not 0 for a node
-    end_line = 0
-    signature = ""
-    docstring = ""
-    provisional = False
-    in_block = False  # not directly in its parent's body
-    is_object = False  # an object literal whose members are definitions
-    has_jsx = False
-    is_parameter = False  # of its parent, under a plain name
-    is_loaded = False  # it holds a module that is required, or a part of one
-    is_replaceable = False  # an object's member that stands before a `...spread`
+    name: str
+    parent: Definition | None
+    side: str
+    kind: str = "variable"
+    spaces: int = 0
+    key: str = ""
+    node: str = ""  # its name in an id
+    index: int = -1  # among the file's symbols, if it is a node
+    line: int = 0  # not 0 for a node
+    end_line: int = 0
+    signature: str = ""
+    docstring: str = ""
+    provisional: bool = False
+    in_block: bool = False  # not directly in its parent's body
+    is_object: bool = False  # an object literal whose members are definitions
+    has_jsx: bool = False
+    is_parameter: bool = False  # of its parent, under a plain name
+    is_loaded: bool = False  # it holds a module that is required, or a part of one
+    is_replaceable: bool = False  # an object's member that stands before a `...spread`
+    term: Form | None = None  # that stands for it, once one was asked for
     imported: Imported | None = None
     annotation: Lazy | None = None
     meaning: Lazy | None = None
@@ -96,19 +103,22 @@ class Definition:
     type_parameters: tuple[Definition, ...] = ()
     extends: tuple[Lazy, ...] = ()
     implements: tuple[Lazy, ...] = ()
-
-    def __init__(self, name: str, parent: Definition | None, side: str) -> None:
-        self.name = name
-        self.parent = parent
-        self.side = side
-        self.values: list[Lazy | None] = []  # all that is ever assigned to it
-        self.functions: list[Function] = []
-        self.members: dict[str, Definition] = {}  # by side and name
-        self.overwritten: dict[str, None] = {}  # the members that are assigned to later
-        self.raises: dict[str, None] = {}
+    values: list[Lazy | None] = field(default_factory=list)  # all that is ever assigned to it
+    functions: list[Function] = field(default_factory=list)
+    members: dict[str, Definition] = field(default_factory=dict)  # by side and name
+    overwritten: dict[str, None] = field(default_factory=dict)  # members assigned to later
+    raises: dict[str, None] = field(default_factory=dict)
 
     def tag(self, *tags: str) -> None:
-        self.tags += tuple(tag for tag in tags if tag not in self.tags)
+        self.tags += tuple([tag for tag in tags if tag not in self.tags])
+
+    def release(self) -> None:
+        """Let go of all that leads back to it."""
+        self.annotation = self.meaning = self.default = self.argument = None
+        self.spreads = self.type_parameters = self.extends = self.implements = ()
+        self.values.clear()
+        self.functions.clear()
+        self.members.clear()
 
 
 class This(NamedTuple):
@@ -118,19 +128,19 @@ class This(NamedTuple):
     side: str
 
 
-class Scope:
+class Scope(Struct, eq=False):
     """A block, function or module."""
 
-    __slots__ = ("function", "hoists_to", "is_top", "names", "outer", "owner", "this")
+    owner: Definition  # the nearest node: the source of edges
+    outer: Scope | None = None
+    this: This | None = None
+    function: Function | None = None
+    hoists_to: Scope | None = None  # where a `var` is declared, unless that is here
+    is_top: bool = False  # whether its variables are nodes
+    names: dict[str, Definition] = field(default_factory=dict)
 
-    def __init__(self, owner: Definition, outer: Scope | None = None) -> None:
-        self.outer = outer
-        self.owner = owner  # the nearest node: the source of edges
-        self.names: dict[str, Definition] = {}
-        self.this: This | None = outer.this if outer else None
-        self.function: Function | None = outer.function if outer else None
-        self.hoists_to: Scope = outer.hoists_to if outer else self
-        self.is_top = outer is None  # whether its variables are nodes
+    def inner(self, owner: Definition | None = None) -> Scope:
+        return Scope(owner or self.owner, self, self.this, self.function, self.hoists_to or self)
 
     def find(self, name: str, spaces: int) -> Definition | None:
         scope: Scope | None = self
@@ -147,12 +157,14 @@ def assign_names(definitions: list[Definition]) -> None:
 
     Namesakes are numbered, those in blocks last, so that the plain name never depends on them.
     """
-    depths: dict[Definition | None, int] = {None: 0}
-    for definition in definitions:
-        depths[definition] = depths[definition.parent] + 1
-    keys: Counter[str] = Counter()
-    nodes: Counter[str] = Counter()
-    for definition in sorted(definitions, key=lambda d: (depths[d], d.in_block, d.side == STATIC)):
+    depths: dict[Definition | None, int] = {None: -1}
+    ranks: dict[Definition, int] = {}
+    for it in definitions:
+        depth = depths[it] = depths[it.parent] + 1
+        ranks[it] = depth * 4 + it.in_block * 2 + (it.side == STATIC)
+    keys: dict[str, int] = {}
+    nodes: dict[str, int] = {}
+    for definition in sorted(ranks, key=ranks.__getitem__):
         parent = definition.parent
         if parent is None:
             continue
@@ -165,6 +177,6 @@ def assign_names(definitions: list[Definition]) -> None:
             definition.node = _numbered(name, "#", nodes)
 
 
-def _numbered(name: str, separator: str, seen: Counter[str]) -> str:
-    seen[name] += 1
-    return name if seen[name] == 1 else _numbered(f"{name}{separator}{seen[name]}", separator, seen)
+def _numbered(name: str, separator: str, seen: dict[str, int]) -> str:
+    count = seen[name] = seen.get(name, 0) + 1
+    return name if count == 1 else _numbered(f"{name}{separator}{count}", separator, seen)

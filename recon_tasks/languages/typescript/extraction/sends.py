@@ -14,7 +14,15 @@ from recon_tasks.languages.typescript.extraction.outline import LazyCall, Outlin
 from recon_tasks.languages.typescript.extraction.scopes import Definition, Lazy
 from recon_tasks.languages.typescript.extraction.syntax import FUNCTIONS, field
 
-_IN_ARGUMENT = re.compile(rf"""^["'`][\w-]+["'`]$|["'`][^ ]*/|{f.ADDRESS}|method""", re.IGNORECASE)
+_NAMED = re.compile(f"{f.ADDRESS}|method").search
+_ONE_WORD = re.compile(r"""["'`][\w-]+["'`]""").fullmatch
+_SLASHED = re.compile(r"""["'`][^ ]*/""").search
+_FIRST_NAME = re.compile(r"[\w$]+").match
+_NO_ADDRESS = FUNCTIONS | {"regex", "number", "true", "false"}
+_OF_THE_RUNTIME = frozenset((  # methods that are often given a word or a path
+    "startsWith", "endsWith", "includes", "indexOf", "split", "addEventListener", "getAttribute",
+    "removeEventListener", "querySelector", "querySelectorAll", "setAttribute",
+))  # fmt: skip
 _GLANCE = 200  # bytes of an argument
 _MAX_RELAYS = 8
 _MAX_VALUES = 8
@@ -27,11 +35,12 @@ def collect(outline: Outline, names: Names, declarations: dict[str, object]) -> 
     relays: dict[Definition, list[f.Applied]] = {}
     options = [*_assigned_options(outline, formulas), *_rules(outline, formulas)]
     passed: dict[Definition | None, tuple[f.Formula, ...]] = {}
-    for call in _calls(outline):
+    setters = {name.rpartition(".")[2] for name in outline.cues.options}
+    for call in (*outline.calls, *filter(_is_inherited, outline.own_calls)):
         owner = call.scope.owner
-        if call.callee.type == "super":
+        if call.name == "super" and call.callee.type == "super":
             passed[owner] = formulas.call(call.callee, call.arguments, call.scope).arguments
-        elif option := _called_option(call, outline, formulas):
+        elif call.name in setters and (option := _called_option(call, outline, formulas)):
             options.append(option)
         elif call.name in outline.cues.senders or _is_wanted(call, outline):
             applied = formulas.call(call.callee, call.arguments, call.scope)
@@ -58,18 +67,6 @@ def collect(outline: Outline, names: Names, declarations: dict[str, object]) -> 
     return sends
 
 
-def _calls(outline: Outline) -> Iterator[LazyCall]:
-    """Those with arguments, and those of the object's own methods without."""
-    yield from outline.calls
-    seen = {call.callee.id for call in outline.calls}
-    for site in outline.mentions:
-        callee = site.target.expression if site.kind == "calls" else None
-        if callee is not None and callee.id not in seen:
-            call = LazyCall(callee, outline.source.of(site.name), [], site.target.scope)
-            if _is_inherited(call):
-                yield call
-
-
 def _is_inherited(call: LazyCall) -> bool:
     """Whether it calls a method of the object itself, in a class that shares its methods."""
     this = call.scope.this
@@ -81,16 +78,26 @@ def _is_inherited(call: LazyCall) -> bool:
 
 def _is_wanted(call: LazyCall, outline: Outline) -> bool:
     source = outline.source
+    if call.name in _OF_THE_RUNTIME or (
+        (first := _FIRST_NAME(source.letters, call.callee.start_byte))
+        and outline.is_inert(first[0], call.scope)
+    ):
+        return False
     for argument in call.arguments[:2]:
-        if argument.type in FUNCTIONS or argument.type == "regex":
+        if (kind := argument.type) in _NO_ADDRESS:
             continue
-        if _IN_ARGUMENT.search(source.start(argument, _GLANCE)):
+        text = source.start(argument, _GLANCE)
+        if _may_be_address(text):
             return True
-        local = argument.type == "identifier" and call.scope.find(source.of(argument), scopes.VALUE)
-        held = local.values[0].expression if local and local.values and local.values[0] else None
-        if held and _IN_ARGUMENT.search(source.start(held, _GLANCE)):
+        local = kind == "identifier" and call.scope.find(text, scopes.VALUE)
+        held = local and local.values and local.values[0] and local.values[0].expression
+        if held and _may_be_address(source.start(held, _GLANCE)):
             return True
-    return _is_inherited(call)
+    return call.scope.this is not None and _is_inherited(call)
+
+
+def _may_be_address(text: str) -> bool:
+    return bool(_NAMED(text.lower()) or _ONE_WORD(text) or ("/" in text and _SLASHED(text)))
 
 
 def _called_option(call: LazyCall, outline: Outline, formulas: Formulas) -> f.Option | None:
@@ -102,8 +109,8 @@ def _called_option(call: LazyCall, outline: Outline, formulas: Formulas) -> f.Op
 
 
 def _assigned_options(outline: Outline, formulas: Formulas) -> Iterator[f.Option]:
-    for target, value, scope in outline.assignments:
-        for name in outline.cues.options:
+    for name in [it for it in sorted(outline.cues.options) if f".{it}" in outline.source.letters]:
+        for target, value, scope in outline.assignments:
             if outline.source.letters.endswith(f".{name}", 0, target.end_byte):
                 client = _before(formulas.of(Lazy(target, scope)), name)
                 yield f.Option(client, name, formulas.of(value))

@@ -1,10 +1,14 @@
 """The signatures that nodes show. Each is what follows the name, without defaults. Internal."""
 
+import re
+
 from tree_sitter import Node
 
 from recon_tasks.languages.kit.syntax import children_of
 from recon_tasks.languages.typescript.extraction.syntax import field
 from recon_tasks.languages.typescript.extraction.walker import Walker
+
+_MAY_HIDE = re.compile(rb"=(?!>)|[/@]").search  # a default value, a comment or a decorator
 
 
 def header(walker: Walker, node: Node) -> str:
@@ -24,6 +28,8 @@ def header(walker: Walker, node: Node) -> str:
 
 def _without_values(walker: Walker, node: Node) -> str:
     content, pieces, position = walker.source.content, [], node.start_byte
+    if not _MAY_HIDE(content, position, node.end_byte):
+        return walker.source.of(node)
     waiting = [(node, b"")]
     while waiting:
         piece, filler = waiting.pop()

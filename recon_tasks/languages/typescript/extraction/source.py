@@ -16,6 +16,7 @@ from recon_tasks.languages.typescript.extraction import (
     modules,
     scopes,
     sends,
+    sites,
     walker,
 )
 from recon_tasks.languages.typescript.extraction.aliases import aliases_in
@@ -25,17 +26,14 @@ from recon_tasks.languages.typescript.extraction.scopes import Definition
 from recon_tasks.languages.typescript.extraction.syntax import Source, normalise, why_generated
 from recon_tasks.languages.typescript.terms import (
     SPREAD,
-    Declared,
     Entries,
-    Imported,
-    Member,
     Name,
-    Term,
+    Signature,
 )
 from recon_tasks.languages.typescript.views import Views
 
 _HANDLERS = walker.HANDLERS | definitions.HANDLERS | classes.HANDLERS | modules.HANDLERS
-_WEAK = ("uses", facts.THROUGH)
+_NO_TYPING = facts.Typing()
 
 ViewReader = Callable[[Outline, Terms, dict[str, object]], Views | None]
 """Reads the components and routes of a walked file, and may add to its declarations."""
@@ -49,10 +47,12 @@ def read_source(content: bytes, dialect: str, cues: Cues, read_views: ViewReader
     outline = Outline(source, cues)
     try:
         walker.Walker(outline, _HANDLERS).visit(source.root, outline.top)
+        return _facts(outline, read_views)._replace(problems=source.problems())
     except TooDeep as error:
         message = f"code is nested more than {walker.MAX_NESTING} levels deep, so it was not read"
         return _facts(Outline(source, cues), None)._replace(problems=[(error.line, message)])
-    return _facts(outline, read_views)._replace(problems=source.problems())
+    finally:
+        outline.release()
 
 
 def _facts(outline: Outline, read_views: ViewReader | None) -> Facts:
@@ -78,7 +78,7 @@ def _facts(outline: Outline, read_views: ViewReader | None) -> Facts:
     if aliases := aliases_in(outline.source):
         declarations[facts.ALIASES] = aliases
     views = read_views(outline, terms, declarations) if read_views else None
-    table, sites = _sites(outline, terms)
+    table, found = sites.collect(outline, terms)
     calls = invocations.collect(outline, terms)
     sent = sends.collect(outline, terms.names, declarations)
     declarations |= decorations.collect(outline, terms)
@@ -86,7 +86,7 @@ def _facts(outline: Outline, read_views: ViewReader | None) -> Facts:
         _declare(terms.names.undeclared.pop(), terms, declarations)
 
     symbols = [_symbol(definition) for definition in nodes]
-    body = facts.Body(symbols, outline.imports, table, sites, calls, sent, views=views)
+    body = facts.Body(symbols, outline.imports, table, found, calls, sent, views=views)
     return Facts(declarations, msgspec.msgpack.encode(body))
 
 
@@ -122,72 +122,59 @@ def _settle_assignments(outline: Outline) -> None:
             definition.values.append(value)
 
 
-def _sites(outline: Outline, terms: Terms) -> tuple[list[Term], list[facts.Site]]:
-    source = outline.source
-    table: dict[Term, int] = {}
-    sites = []
-    for site in outline.mentions:
-        kind, target, label = site.kind, site.target, site.name
-        is_weak = kind in _WEAK
-        if is_weak and target.what is label and label.type == "identifier":
-            local = target.scope.find(source.of(label), scopes.VALUE)
-            if local is None or not (local.line or local.imported or local.is_loaded):
-                continue
-        term = terms.of(target)
-        if is_weak and not isinstance(term, (Declared, Imported, Member)):
-            continue
-        name = "" if is_weak else source.name(label).rpartition(".")[2][:100]
-        index = table.setdefault(term, len(table))
-        sites.append(facts.Site(site.owner.index, kind, index, name, source.line(label)))
-    return list(table), sites
-
-
 def _declare(definition: Definition, terms: Terms, declarations: dict[str, object]) -> None:
     if definition.is_replaceable:
         return
-    for piece in (*definition.members.values(), *definition.type_parameters):
-        terms.names.defined(piece)
-    functions = [f for f in definition.functions if not f.has_body] or definition.functions
-    signatures = tuple(terms.signature(function) for function in functions)
-    annotation, value = terms.of(definition.annotation), None
+    if definition.members or definition.type_parameters:
+        for piece in (*definition.members.values(), *definition.type_parameters):
+            terms.names.defined(piece)
+    kind, key, functions = definition.kind, definition.key, definition.functions
     is_object = definition.is_object and len(definition.values) <= 1
+    signatures: tuple[Signature, ...] = ()
+    if functions:
+        ways = [it for it in functions if not it.has_body] or functions
+        signatures = tuple(map(terms.signature, ways))
+    annotation, value = definition.annotation and terms.of(definition.annotation), None
     if "property" in definition.tags:
         annotation, signatures = signatures[0].returns if signatures else None, ()
     elif not signatures and not is_object:
         value = definition.imported or terms.agreed(definition.values)
-        if isinstance(value, Entries) and definition.overwritten:
+        if definition.overwritten and isinstance(value, Entries):
             value = Entries(((SPREAD, value), *((name, None) for name in definition.overwritten)))
-    for function in definition.functions[-1:]:
-        if function.has_body and function.names:
-            declarations[facts.PARAMETERS + definition.key] = [
-                facts.Formal(name.key, terms.of(name.default)) if name else facts.Formal("", None)
-                for name in function.names
-            ]
-    is_alias = (
-        isinstance(value, Name)
-        and definition.annotation is None
-        and definition.side != scopes.INSTANCE
-    )
-    typing = facts.Typing(
-        annotation,
-        value,
-        signatures,
-        terms.of(definition.meaning),
-        tuple([parameter.key for parameter in definition.type_parameters]),
-        tuple(map(terms.of, definition.extends)),
-        tuple(map(terms.of, definition.implements)),
-        tuple(map(terms.of, definition.spreads)),
-    )
-    node = "" if definition.provisional else definition.node
-    kind = definition.kind
+    if functions and functions[-1].has_body and functions[-1].names:
+        declarations[facts.PARAMETERS + key] = [
+            facts.Formal(name.key, terms.of(name.default)) if name else facts.Formal("", None)
+            for name in functions[-1].names
+        ]
     if is_object and kind == "variable":
         kind = "object"
-    elif kind == "method" and not any(function.has_body for function in definition.functions):
+    elif kind == "method" and not any(function.has_body for function in functions):
         kind = "signature"
-    head = facts.Head(kind, node, value if is_alias else None, definition.spaces == scopes.TYPE)
-    declarations[facts.HEAD + definition.key] = head
-    if typing != facts.Typing():
-        declarations[facts.TYPING + definition.key] = typing
+    is_alias = (
+        definition.annotation is None
+        and definition.side != scopes.INSTANCE
+        and isinstance(value, Name)
+    )
+    node = "" if definition.provisional else definition.node
+    is_type = definition.spaces == scopes.TYPE
+    declarations[facts.HEAD + key] = facts.Head(kind, node, value if is_alias else None, is_type)
+    typing = _typing(definition, facts.Typing(annotation, value, signatures), terms)
+    if typing != _NO_TYPING:
+        declarations[facts.TYPING + key] = typing
+
+
+def _typing(it: Definition, plain: facts.Typing, terms: Terms) -> facts.Typing:
+    """Add what only types and objects have."""
+    if not (it.meaning or it.type_parameters or it.extends or it.implements or it.spreads):
+        return plain
+    return msgspec.structs.replace(
+        plain,
+        meaning=terms.of(it.meaning),
+        type_parameters=tuple([parameter.key for parameter in it.type_parameters]),
+        extends=tuple(map(terms.of, it.extends)),
+        implements=tuple(map(terms.of, it.implements)),
+        spreads=tuple(map(terms.of, it.spreads)),
+    )
 
 
 def _symbol(definition: Definition) -> facts.Symbol:

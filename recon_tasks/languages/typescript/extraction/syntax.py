@@ -21,7 +21,7 @@ field = Node.child_by_field_name
 
 FUNCTIONS = frozenset(("arrow_function", "function_expression", "generator_function"))
 
-_OPERATIONS = ("await_expression", "unary_expression", "binary_expression")
+OPERATIONS = frozenset(("await_expression", "unary_expression", "binary_expression"))
 _COMMENTS = rb"(?:\s*+(?://[^\n]*|/\*(?s:.*?)\*/))*+"
 
 # Valid code that the grammars refuse. The first group of a match is overwritten byte for byte, and
@@ -55,12 +55,23 @@ _GAPS = [
         (rb"(?<!&)(&(?![&=])|&&(?=[^{}()\n]*</))", b"_"),  # in JSX text
     )
 ]
+_WORD = r"[A-Za-z_$][\w$]*+"
+_DOTTED = re.compile(
+    r"(?!(?:super|import|new|undefined|null|true|false|yield)(?![\w$])|this$)"
+    rf"{_WORD}(?:\.{_WORD}){{0,8}}+",
+    re.ASCII,
+)
+_AROUND = frozenset((
+    "parenthesized_expression", "non_null_expression", "satisfies_expression", "as_expression",
+    "type_assertion",
+))  # fmt: skip
 _ESCAPE = re.compile(r"\\([\\'\"`/$])")
 _BUNDLER = re.compile(
     rb"^[/* \t]*(?:function __webpack_require__\(|var __webpack_(?:modules|require)__ ="
     rb"|var __(?:c|toC)ommonJS =|parcelRequire =|\(self\[?.?webpackChunk)",
     re.MULTILINE,
 )
+_LOAD = re.compile(rb"require\s*[(</?`]|import\s*[(/]")
 _LONG_LINE = 500
 _SQUEEZED = re.compile(rb"""(?:^|[;}])(?:import|export)\{[\w$]+ as [\w$]+[,}]""")
 
@@ -71,13 +82,23 @@ class Source(SourceText):
     def __init__(self, content: bytes, dialect: str) -> None:
         super().__init__(content)
         self.is_javascript = dialect == "js"
+        self.may_load = _LOAD.search(content) is not None  # whether it may call a loader
         self.root = _parse(content, dialect)
         if dialect == "js" and self.root.has_error:  # it may hold Flow's type annotations
             self.root = min(self.root, _parse(content, "tsx"), key=_damage)
 
     def start(self, node: Node, length: int) -> str:
         """The first bytes of a node's text, which may be long, as letters."""
-        return self.letters[node.start_byte : min(node.end_byte, node.start_byte + length)]
+        start, end = node.start_byte, node.end_byte
+        return self.letters[start : end if end - start < length else start + length]
+
+    def dotted(self, node: Node) -> str:
+        """The text of `a`, `a.b.c` or `this.a`, and "" for any other expression.
+
+        Most expressions are such, and reading their text is much faster than walking their nodes.
+        """
+        found = _DOTTED.fullmatch(self.letters, node.start_byte, node.end_byte)
+        return found[0] if found else ""
 
     def is_loader(self, callee: Node) -> bool:
         """Whether a callee is `import` or `require`."""
@@ -100,9 +121,12 @@ class Source(SourceText):
 
     def string(self, node: Node | None) -> str | None:
         """The value of a string literal, or of a template that computes nothing."""
-        if node is None or node.type not in ("string", "template_string"):
+        if node is None:
             return None
-        if any(child.type == "template_substitution" for child in node.named_children):
+        if (kind := node.type) != "string" and (
+            kind != "template_string"
+            or any(child.type == "template_substitution" for child in node.named_children)
+        ):
             return None
         return unescape(self.of(node)[1:-1])
 
@@ -141,19 +165,21 @@ def unescape(text: str) -> str:
 
 def unwrap(node: Node) -> Node:
     """The expression inside parentheses, `!`, `satisfies` and `as const`."""
-    while True:
-        kind = node.type
-        if kind in ("parenthesized_expression", "non_null_expression", "satisfies_expression") or (
-            kind == "as_expression" and has_token(node, "const")
-        ):
-            inner = children_of(node)
-            if inner:
-                node = inner[0]
-                continue
-        elif kind == "type_assertion" and not children_of((inner := children_of(node))[0]):
+    while (kind := node.type) in _AROUND and (inner := children_of(node)):
+        if kind == "type_assertion":
+            if children_of(inner[0]):
+                break
             node = inner[-1]  # `<const>x`
-            continue
-        return node
+        elif kind == "as_expression" and not has_token(node, "const"):
+            break
+        else:
+            node = inner[0]
+    return node
+
+
+def kinds_in(node: Node) -> list[str]:
+    """The kinds of a node's children. That of a keyword or a sign is its text."""
+    return [child.type for child in node.children]
 
 
 def key_of(entry: Node) -> Node | None:
@@ -172,7 +198,7 @@ def holds_functions(value: Node) -> bool:
 def callee_of(call: Node) -> Node | None:
     """What a call calls. The grammar reads `await f<T>()` as `(await f)<T>()`; `!f<T>()` too."""
     callee = field(call, "function")
-    while callee is not None and callee.type in _OPERATIONS:
+    while callee is not None and callee.type in OPERATIONS:
         callee = children_of(callee)[-1]
     return callee
 
@@ -197,10 +223,10 @@ def _parse(content: bytes, dialect: str) -> Node:
     """Parse, masking a gap near an error wherever that leaves less of the file unread."""
     grammar = _grammar(dialect)
     root = grammar.parse(content)
+    starts, ends = _surroundings(root, content)
     for pattern, filler in _GAPS * 2:  # closing one gap may bring another to light
-        if not root.has_error:
+        if not starts:
             break
-        starts, ends = _surroundings(root, content)
         masked = bytearray(content)
         for match in pattern.finditer(content):
             start, end = match.span(1)
@@ -211,6 +237,7 @@ def _parse(content: bytes, dialect: str) -> Node:
             other = grammar.parse(bytes(masked))
             if _damage(other) < _damage(root):
                 root, content = other, bytes(masked)
+                starts, ends = _surroundings(root, content)
     return root
 
 

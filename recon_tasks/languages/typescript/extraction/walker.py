@@ -4,19 +4,28 @@ Declarations are handed to `definitions`, `classes` and `modules`, which call ba
 """
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 
 from tree_sitter import Node
 
 from recon_tasks.languages.kit.syntax import TooDeep, children_of
 from recon_tasks.languages.typescript.extraction import jsdoc, references
-from recon_tasks.languages.typescript.extraction.callbacks import name_callback, name_table
-from recon_tasks.languages.typescript.extraction.outline import Extent, LazyCall, Outline
+from recon_tasks.languages.typescript.extraction.callbacks import (
+    callees_naming,
+    name_callback,
+    name_table,
+)
+from recon_tasks.languages.typescript.extraction.outline import (
+    DottedSite,
+    Extent,
+    LazyCall,
+    LazySite,
+    Outline,
+)
 from recon_tasks.languages.typescript.extraction.scopes import TYPE, Lazy, Scope
 from recon_tasks.languages.typescript.extraction.syntax import (
     FUNCTIONS,
-    arguments_of,
     callee_of,
     field,
     holds_functions,
@@ -31,10 +40,16 @@ MAX_NESTING = 2000
 _STRETCH = 100  # how many links of a chain are walked at a time
 _BINARY = ("union_type", "intersection_type", "binary_expression")
 _LEFT_DEEP = (*_BINARY, "call_expression", "subscript_expression")
-_RIGHT_DEEP = frozenset(("if_statement", "else_clause", "ternary_expression"))
+_RIGHT_DEEP = ("if_statement", "else_clause", "ternary_expression")
+_NAMELESS = frozenset((  # nothing in these is a mention
+    "string", "regex", "number", "true", "false", "null", "undefined", "this", "string_fragment",
+    "property_identifier", "predefined_type", "jsx_text", "jsx_closing_element",
+    "jsx_namespace_name",
+))  # fmt: skip
 
 Handler = Callable[["Walker", Node, Scope], None]
 
+_EXPECTING = FUNCTIONS | {"object"}  # arguments that can use the type that is expected of them
 _SPACE = re.compile(rb"(?:\s+|//[^\n]*){0,40}")
 _MASKED_IMPORT = "import("
 
@@ -60,6 +75,7 @@ class Walker:
         self.outline = outline
         self.source = outline.source
         self._handlers = handlers
+        self.naming = callees_naming(outline.cues)
         self.callbacks: dict[int, str] = {}  # names, by the id of a function's syntax
         self.doc_starts: dict[int, int] = {}  # where the `export` before a declaration starts
         self.optional = False  # inside `try`
@@ -67,28 +83,27 @@ class Walker:
         self._walked: set[int] = set()  # the links of long chains that were walked ahead
 
     def visit(self, node: Node | None, scope: Scope) -> None:
-        if node is None or (self._walked and node.id in self._walked):
-            return
-        kind = node.type
+        if node is not None:
+            self.visit_all((node,), scope)
+
+    def visit_all(self, nodes: Iterable[Node], scope: Scope) -> None:
         self._depth += 1
-        if self._depth > _STRETCH:
-            if self._depth > MAX_NESTING:
-                raise TooDeep(self.source.line(node))
-            self._walk_ahead(node, scope)
-        while kind in _RIGHT_DEEP and node.named_child_count:
-            if kind != "else_clause":
-                self.outline.branches.append((node, scope))
-            *before, node = node.named_children
-            kind = node.type
-            for child in before:
-                self.visit(child, scope)
-        handler = self._handlers.get(kind)
-        if handler is not None:
-            handler(self, node, scope)
-        elif node.named_child_count:
-            for child in node.named_children:
-                self.visit(child, scope)
+        for node in nodes if self._depth <= _STRETCH else self._deep(nodes, scope):
+            if (kind := node.type) not in _NAMELESS:
+                if handler := self._handlers.get(kind):
+                    handler(self, node, scope)
+                else:
+                    self.visit_all(node.named_children, scope)
         self._depth -= 1
+
+    def _deep(self, nodes: Iterable[Node], scope: Scope) -> Iterator[Node]:
+        """Those of the nodes that are left to walk, once their long chains were walked ahead."""
+        for node in nodes:
+            if node.id not in self._walked:
+                if self._depth > MAX_NESTING:
+                    raise TooDeep(self.source.line(node))
+                self._walk_ahead(node, scope)
+                yield node
 
     def _walk_ahead(self, node: Node, scope: Scope) -> None:
         """Walk a chain that nests to the left in stretches, from its first link on."""
@@ -101,10 +116,8 @@ class Walker:
             self.visit(link, scope)
             self._walked.add(link.id)
 
-    def visit_children(self, node: Node, scope: Scope, *skipped: Node | None) -> None:
-        for child in node.named_children:
-            if child not in skipped:
-                self.visit(child, scope)
+    def visit_children(self, node: Node, scope: Scope, skipped: Node | None = None) -> None:
+        self.visit_all([it for it in node.named_children if it != skipped], scope)
 
     def doc_start(self, node: Node) -> int:
         return self.doc_starts.get(node.id, node.start_byte)
@@ -112,8 +125,20 @@ class Walker:
     def extent(self, node: Node) -> Extent:
         return Extent(field(node, "name") or node, node, self.doc_start(node))
 
-    def refer(self, kind: str, node: Node, scope: Scope) -> Node | None:
+    def refer(self, kind: str, node: Node, scope: Scope) -> str:
         """Note `node` as the target of an edge of `kind`, and give its last name if it has one."""
+        if dotted := self.source.dotted(node):
+            self.outline.mentions.append(DottedSite(kind, dotted, node.start_byte, scope))
+            return dotted.rpartition(".")[2]
+        return self.refer_in_steps(kind, node, scope)
+
+    def refer_in_steps(self, kind: str, node: Node, scope: Scope) -> str:
+        """Like `refer`, for what is more than dotted names."""
+        name, receiver = field(node, "property"), field(node, "object")
+        if name and receiver and receiver.type == "call_expression":  # the commonest: `a().b`
+            self.visit_all((receiver,), scope)
+            self.outline.mentions.append(LazySite(kind, Lazy(node, scope), name, scope))
+            return self.source.of(name)
         target = unwrap(node)
         while target.type in ("as_expression", "instantiation_expression"):
             self.visit_children(
@@ -139,9 +164,9 @@ class Walker:
         for through, name in reversed(named[1:]):
             self.outline.mention(THROUGH, through, name, scope)
         if not named:
-            return target if target.type == "identifier" else None
+            return self.source.of(target) if target.type == "identifier" else ""
         self.outline.mention(kind, *named[0], scope)
-        return named[0][1]
+        return self.source.of(named[0][1])
 
 
 def _property_name(node: Node) -> Node | None:
@@ -196,14 +221,20 @@ def _comment(walker: Walker, node: Node, scope: Scope) -> None:
             walker.outline.docs[space.end()] = text
 
 
-@HANDLERS.of("string", "regex", "jsx_closing_element", "jsx_namespace_name")
-def _ignore(walker: Walker, node: Node, scope: Scope) -> None:
-    pass
+@HANDLERS.of(*_RIGHT_DEEP)
+def _branches(walker: Walker, node: Node, scope: Scope) -> None:
+    """A chain of `else if` or `? :` is walked as the flat list that it reads as."""
+    pieces = [node]
+    while pieces and pieces[-1].type in _RIGHT_DEEP:
+        if (node := pieces.pop()).type != "else_clause":
+            walker.outline.branches.append((node, scope))
+        pieces += node.named_children
+    walker.visit_all(pieces, scope)
 
 
 @HANDLERS.of("statement_block", "for_statement", "switch_body", "conditional_type")
 def _block(walker: Walker, node: Node, scope: Scope) -> None:
-    walker.visit_children(node, Scope(scope.owner, scope))
+    walker.visit_all(node.named_children, scope.inner())
 
 
 @HANDLERS.of("switch_statement")
@@ -227,8 +258,7 @@ def _binary(walker: Walker, node: Node, scope: Scope) -> None:
             walker.refer("calls", tag, scope)
             walker.outline.mention("uses", written, written, scope, "type name")
             operands = operands[-1:]
-    for operand in operands:
-        walker.visit(operand, scope)
+    walker.visit_all(operands, scope)
 
 
 @HANDLERS.of("try_statement")
@@ -241,19 +271,26 @@ def _try(walker: Walker, node: Node, scope: Scope) -> None:
     walker.visit_children(node, scope, body)
 
 
-@HANDLERS.of("identifier", "shorthand_property_identifier")
+@HANDLERS.of("identifier")
 def _identifier(walker: Walker, node: Node, scope: Scope) -> None:
-    if walker.source.letters.startswith(_MASKED_IMPORT, node.start_byte):
-        specifier = walker.source.of(node)[len(_MASKED_IMPORT) + 1 : -2]
-        walker.outline.add_import(specifier, node, "type_only")
+    text = walker.source.of(node)
+    if "(" in text:
+        walker.outline.add_import(text[len(_MASKED_IMPORT) + 1 : -2], node, "type_only")
     else:
-        walker.outline.mention("uses", node, node, scope)
+        walker.outline.mentions.append(DottedSite("uses", text, node.start_byte, scope))
+
+
+@HANDLERS.of("shorthand_property_identifier")
+def _shorthand(walker: Walker, node: Node, scope: Scope) -> None:
+    walker.outline.mention("uses", node, node, scope)
 
 
 @HANDLERS.of("member_expression")
 def _member(walker: Walker, node: Node, scope: Scope) -> None:
-    if field(node, "property") is not None:
-        walker.refer("uses", node, scope)
+    if dotted := walker.source.dotted(node):
+        walker.outline.mentions.append(DottedSite("uses", dotted, node.start_byte, scope))
+    elif field(node, "property") is not None:
+        walker.refer_in_steps("uses", node, scope)
 
 
 @HANDLERS.of("subscript_expression")
@@ -294,40 +331,55 @@ def _type_variable(walker: Walker, node: Node, scope: Scope) -> None:
 
 @HANDLERS.of("index_signature")
 def _index_signature(walker: Walker, node: Node, scope: Scope) -> None:
-    walker.visit_children(node, Scope(scope.owner, scope), field(node, "name"))
+    walker.visit_children(node, scope.inner(), field(node, "name"))
 
 
 @HANDLERS.of("call_expression", "new_expression")
 def _call(walker: Walker, node: Node, scope: Scope) -> None:
-    callee = callee_of(node) or field(node, "constructor")
-    if callee is None:
+    outline = walker.outline
+    call = outline.call_at(node, scope)
+    if call is None:
         return walker.visit_children(node, scope)
-    arguments = arguments_of(node)
-    if walker.source.is_loader(callee):
+    callee, dotted, arguments = call.callee, call.dotted, call.arguments
+    if walker.source.may_load and walker.source.is_loader(callee):
         return _load(walker, callee, arguments, scope)
-    written = field(node, "function")
-    while written is not None and written != callee:  # see `callee_of`
+    written = call.written
+    while written is not callee and written != callee:  # see `callee_of`
         *operands, written = children_of(written)
-        for operand in operands:
-            walker.visit(operand, scope)
-    name = walker.refer("calls", callee, scope)
-    loader = callee_of(unwrap(callee)) if name is None else None
-    if loader is not None and walker.source.start(loader, 8) == "require":
-        walker.outline.mention("calls", callee, loader, scope)
-    walker.visit(field(node, "type_arguments"), scope)
-    if arguments and name is not None and walker.source.of(name) in references.LAST_NAMES:
-        references.in_call(walker.outline, callee, arguments)
-    if arguments and node.type == "call_expression":
-        call = LazyCall(callee, walker.source.of(name) if name else "", arguments, scope)
-        walker.outline.calls.append(call)
-        if named := name_callback(call, walker.outline):
-            walker.callbacks[named[0].id] = named[1]
-        walker.callbacks |= name_table(call, walker.outline)
-    for position, argument in enumerate(arguments):
-        if argument.type in FUNCTIONS or argument.type == "object":
-            expected = Lazy(node, scope, "call").then(partial(Argument, position=position))
-            walker.outline.contexts[argument.id] = expected
-    walker.visit(field(node, "arguments"), scope)
+        walker.visit_all(operands, scope)
+    if dotted:
+        outline.mentions.append(DottedSite("calls", dotted, callee.start_byte, scope))
+        call.name = dotted.rpartition(".")[2]
+    else:
+        call.name = walker.refer_in_steps("calls", callee, scope)
+        loader = None if call.name else callee_of(unwrap(callee))
+        if loader is not None and walker.source.start(loader, 8) == "require":
+            outline.mention("calls", callee, loader, scope)
+    if call.types is not None:
+        walker.visit(call.types, scope)
+    if arguments:
+        _arguments(walker, node, call)
+    elif scope.this and walker.source.letters.startswith(("this", "super"), callee.start_byte):
+        outline.own_calls.append(call)
+    if given := field(node, "arguments"):
+        walker.visit_all(given.named_children, scope)
+
+
+def _arguments(walker: Walker, node: Node, call: LazyCall) -> None:
+    """Note what a call's arguments mean for imports, frameworks and callbacks."""
+    outline = walker.outline
+    if call.name in references.LAST_NAMES:
+        references.in_call(outline, call.callee, call.arguments)
+    if node.type == "call_expression":
+        outline.calls.append(call)
+        if call.name in walker.naming:
+            walker.callbacks |= name_table(call, outline)
+            if named := name_callback(call, outline):
+                walker.callbacks[named[0].id] = named[1]
+    for position, argument in enumerate(call.arguments):
+        if argument.type in _EXPECTING:
+            step = partial(Argument, position=position)
+            outline.contexts[argument.id] = Lazy(node, call.scope, "call", (step,))
 
 
 def _load(walker: Walker, callee: Node, arguments: list[Node], scope: Scope) -> None:
@@ -351,7 +403,7 @@ def _load(walker: Walker, callee: Node, arguments: list[Node], scope: Scope) -> 
 def _return(walker: Walker, node: Node, scope: Scope) -> None:
     for value in children_of(node):
         note_result(walker, value, scope)
-    walker.visit_children(node, scope)
+    walker.visit_all(node.named_children, scope)
 
 
 def note_result(walker: Walker, value: Node, scope: Scope) -> None:

@@ -8,9 +8,7 @@ names the other, so the implementation leaves a note, and the matching of reques
 """
 
 import re
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
-from functools import cache
+from collections.abc import Iterator, Sequence
 
 from recon_tasks.languages import UNKNOWN, Request
 from recon_tasks.languages.kit.framework import Findings
@@ -24,22 +22,29 @@ from recon_tasks.languages.typescript.frameworks import rewrites
 from recon_tasks.languages.typescript.linking import members
 from recon_tasks.languages.typescript.linking.evaluator import Evaluator
 from recon_tasks.languages.typescript.linking.file import File
-from recon_tasks.languages.typescript.linking.running import (
+from recon_tasks.languages.typescript.linking.outcomes import (
     OPEN_PATH,
     OPEN_VALUE,
+    Argument,
     Closure,
     Frame,
     Hole,
     Object,
     Outcome,
     Reference,
-    Run,
-    every_way,
+    deferred,
 )
+from recon_tasks.languages.typescript.linking.running import Run, Runs
 from recon_tasks.languages.typescript.linking.values import Context, Defined
+
+_INERT = (
+    "expect", "describe", "it", "test", "vi", "jest", "console", "document", "localStorage",
+    "sessionStorage", "JSON", "Math", "Date", "Array", "String", "Number", "Buffer", "Promise",
+)  # fmt: skip
 
 CUES = Cues(
     senders=frozenset(libraries.SENDERS),
+    inert=frozenset(_INERT),
     options=frozenset(libraries.OPTIONS),
     builders=frozenset(libraries.BUILDERS),
 )
@@ -48,13 +53,13 @@ MAX_WRAPPERS = 6
 
 _OPEN = re.compile(rf"{OPEN_PATH}|^[^a-zA-Z]*{OPEN_VALUE}|[a-zA-Z]{OPEN_VALUE}")
 _Sent = libraries.Sent
-_Arguments = Callable[[], Sequence[Outcome]]
+_Arguments = Sequence[Argument]
 
 
 def link(file: File, found: Findings) -> None:
-    evaluator, frame = file.evaluator, Frame(file.path)
+    runs, frame = Runs(file.evaluator, libraries.is_generated), Frame(file.path)
     for source, line, call, is_relayed, is_read in _calls(file):
-        for sent in _sent(evaluator, call, frame, is_read=is_read):
+        for sent in _sent(runs, call, frame, is_read=is_read):
             if is_relayed and _is_open(sent):
                 continue
             address = without_query(sent.address).replace(OPEN_PATH, ANYTHING)
@@ -93,15 +98,13 @@ def _formula_of(term: terms.Term) -> f.Formula:
     return f.This(term.key) if isinstance(term, terms.Self) else f.Named(term)
 
 
-def _sent(
-    evaluator: Evaluator, call: f.Applied, frame: Frame, *, is_read: bool = True
-) -> list[_Sent]:
+def _sent(runs: Runs, call: f.Applied, frame: Frame, *, is_read: bool = True) -> list[_Sent]:
     """What a call may send. A way that can't be read adds nothing beside one that can."""
 
     def compute(run: Run) -> list[_Sent]:
         return list(_sending(run, call, frame, MAX_WRAPPERS, is_read=is_read))
 
-    ways = every_way(evaluator, libraries.is_generated, compute)
+    ways = runs.every_way(compute)
     found = list(dict.fromkeys(sent for way in ways for sent in way))
     return [it for it in found if it.address != ANYTHING] or found
 
@@ -111,14 +114,14 @@ def _sending(
 ) -> Iterator[_Sent]:
     callee = run.value(call.callee, frame)
     if callee is not None:
-        arguments = cache(lambda: run.each(call.arguments, frame))
-        yield from _calling(run, callee, arguments if is_read else None, frame.path, depth)
+        arguments = deferred(call.arguments, frame) if is_read else None
+        yield from _calling(run, callee, arguments, frame.path, depth)
 
 
 def _calling(
     run: Run, callee: Outcome, arguments: _Arguments | None, path: str, depth: int
 ) -> Iterator[_Sent]:
-    """`arguments` is None where they were not kept. They are found only for a call that sends."""
+    """`arguments` is None where they were not kept."""
     if not depth:
         return
     match callee:
@@ -128,16 +131,16 @@ def _calling(
     if arguments is None:
         return
     if (send := libraries.sender(run, callee, path)) is not None:
-        yield from send(arguments())
+        yield from send(run.each(arguments[:3]))
     elif libraries.is_swr(callee):
-        key, fetcher, *_ = *arguments(), None, None
+        key, fetcher, *_ = *run.each(arguments[:2]), None, None
         key = run.call(key, (), path) if isinstance(key, Closure) else key
         if isinstance(key, str) and "/" in key:
             # Without a fetcher that can be read, the key is taken to be fetched as it stands.
-            sent = list(_calling(run, fetcher, lambda: (key,), path, depth - 1))
+            sent = list(_calling(run, fetcher, (key,), path, depth - 1))
             yield from sent or [_Sent("GET", key)] * (not isinstance(fetcher, Reference))
     elif isinstance(callee, Closure) and isinstance(callee.formula, f.Routine):
-        inside = run.enter(callee.formula.slots, arguments(), callee.frame)
+        inside = run.enter(callee.formula.slots, arguments, callee.frame)
         inner = callee.formula.result
         while isinstance(inner, f.Applied):  # `fetch(url).then(…)`
             yield from _sending(run, inner, inside, depth - 1)
@@ -150,12 +153,12 @@ def _relayed(
     function = Defined(Context(callee.at.path), callee.key)
     relays = run.evaluator.declared.relays(function)
     if relays is None:
-        if arguments and run.evaluator.declared.head(function).kind == "signature":
-            yield from _through_interface(function, next(iter(arguments()), f.NOTHING))
+        if arguments is not None and run.evaluator.declared.head(function).kind == "signature":
+            yield from _through_interface(function, run.settled(next(iter(arguments), f.NOTHING)))
         return
-    home = home or Frame(function.at.path)
+    home = home or run.frame(function.at.path, {}, None)
     if positions := _left_open(run.evaluator, function, home.this.type if home.this else None):
-        inside = run.enter(relays.slots, arguments() if arguments else None, home)
+        inside = run.enter(relays.slots, arguments, home)
         for position in positions:
             yield from _sending(run, relays.calls[position], inside, depth - 1)
 
@@ -178,15 +181,15 @@ def _left_open(evaluator: Evaluator, function: Defined, receiver: Defined | None
 
     def compute() -> list[int]:
         relays = evaluator.declared.relays(function)
-        own = Frame(function.at.path)
+        runs, own = Runs(evaluator, libraries.is_generated), Frame(function.at.path)
         found = []
         for position, call in enumerate(relays.calls if relays else ()):
-            sent = _sent(evaluator, call, own)
+            sent = _sent(runs, call, own)
             if any(map(_is_open, sent)) or _calls_parameter(call):
                 found.append(position)
             elif receiver and not function.key.startswith(f"{receiver.key}#"):
-                inherited = replace(own, this=Object(receiver, is_open=True))
-                found += [position] * (_sent(evaluator, call, inherited) != sent)
+                inherited = Frame(own.path, this=Object(receiver, is_open=True))
+                found += [position] * (_sent(runs, call, inherited) != sent)
         return found
 
     return evaluator.lookups.cached(("ts left open", function, receiver), compute) or ()
@@ -222,7 +225,7 @@ def _implementing(file: File, symbol: Symbol) -> Iterator[tuple[str, bytes]]:
         inside = run.enter(relays.slots, [Hole(OPEN_PATH), *unknown], Frame(file.path))
         return [it for call in relays.calls for it in _sending(run, call, inside, MAX_WRAPPERS)]
 
-    for way in every_way(evaluator, libraries.is_generated, compute):
+    for way in Runs(evaluator, libraries.is_generated).every_way(compute):
         for sent in way:
             start, found, rest = without_query(sent.address).partition(OPEN_PATH)
             if found and not rest and sent.method.isalpha():

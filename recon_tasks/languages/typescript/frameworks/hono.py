@@ -28,7 +28,9 @@ from recon_tasks.languages.typescript.linking.values import (
 )
 from recon_tasks.languages.typescript.terms import Declared, Member, Term
 
-CUES = Cues(calls=frozenset((*VERBS, "use", "route")), variables=frozenset((r"new \w*Hono\b",)))
+CUES = Cues(
+    calls=frozenset((*VERBS, "on", "use", "route")), variables=frozenset((r"new \w*Hono\b",))
+)
 
 _NAME = "hono"
 _CLASSES = (("hono", ("Hono",)), ("@hono/zod-openapi", ("OpenAPIHono",)))

@@ -9,18 +9,20 @@ from recon_tasks.languages.kit.routing.addresses import ANYTHING, CONFIGURED, OR
 from recon_tasks.languages.typescript import formulas as f
 from recon_tasks.languages.typescript.formulas import NOTHING
 from recon_tasks.languages.typescript.linking.evaluator import Evaluator
-from recon_tasks.languages.typescript.linking.paths import join, parent
-from recon_tasks.languages.typescript.linking.running import (
+from recon_tasks.languages.typescript.linking.outcomes import (
     OPEN_PATH,
     OPEN_VALUE,
+    Argument,
     Closure,
     Foreign,
     Frame,
     Hole,
     Outcome,
     Reference,
-    Run,
+    text_in,
 )
+from recon_tasks.languages.typescript.linking.paths import join, parent
+from recon_tasks.languages.typescript.linking.running import Run
 from recon_tasks.languages.typescript.linking.values import Defined, External, Global
 from recon_tasks.languages.typescript.terms import Declared
 
@@ -91,7 +93,7 @@ class Sent(NamedTuple):
 class _Client(NamedTuple):
     library: Library
     itself: Outcome
-    settings: tuple[Outcome, ...] = ()  # that it was made with, the last first
+    settings: tuple[Argument, ...] = ()  # that it was made with, the last first
 
 
 def is_generated(evaluator: Evaluator, function: Defined) -> bool:
@@ -210,14 +212,14 @@ def _client(run: Run, value: Outcome, depth: int = _MAX_LINKS) -> _Client | None
 def _sent(run: Run, client: _Client, name: str, given: list[Outcome], path: str) -> Sent:
     library, method = client.library, _SPELLED.get(name)
     if method is None and library.method_first and given[1] != NOTHING:
-        method = run.text(given.pop(0)).upper()
+        method = text_in(given.pop(0)).upper()
     target = given[0]
     has_data = library.data_before_options and method in ("POST", "PUT", "PATCH")
     options = given[2 if has_data else 1]
     if isinstance(target, Closure) and isinstance(target.formula, f.Routine):
         target = run.call(target, (), path)  # `useFetch(() => address)`
     if isinstance(target, Foreign) and target.origin == Reference(Global("Request")):
-        target, inner, *_ = *target.arguments, NOTHING, NOTHING
+        target, inner, *_ = *run.each(target.arguments[:2]), NOTHING, NOTHING
         options = inner if run.read(options, "method") == NOTHING else options
     elif isinstance(target, Closure | Reference) or (
         isinstance(target, Hole) and target.text == OPEN_VALUE and library.base and not method
@@ -236,11 +238,11 @@ def _sent(run: Run, client: _Client, name: str, given: list[Outcome], path: str)
 
 def method_in(run: Run, options: Outcome) -> str:
     method = run.read(options, "method")
-    return "GET" if method == NOTHING else run.text(method).upper()
+    return "GET" if method == NOTHING else text_in(method).upper()
 
 
 def _address(run: Run, target: Outcome) -> str:
-    text = run.text(target)
+    text = text_in(target)
     return {UNKNOWN: ANYTHING, OPEN_VALUE: OPEN_PATH}.get(text, text)
 
 
@@ -262,9 +264,9 @@ def _base(run: Run, client: _Client, options: Outcome, path: str) -> Outcome:
         if name == _BASE_URL:
             return value
         configured += [value] * (name == _SET_CONFIG)
-    for settings in (*configured, *client.settings):
+    for settings in run.each((*configured, *client.settings)):
         if isinstance(settings, Foreign) and settings.arguments:  # `createConfig({…})`
-            settings = settings.arguments[0]
+            settings = run.settled(settings.arguments[0])
         for name in names:
             if (base := run.read(settings, name)) != NOTHING:
                 return base
@@ -291,8 +293,9 @@ def _options(run: Run, client: Outcome, path: str) -> Iterator[tuple[str, Outcom
     packages = run.evaluator.modules.packages.around(parent(path))[:1] or [""]
     for home in dict.fromkeys((*homes, *(join(packages[0], name) for name in _STARTS))):
         for option in run.evaluator.declared.options(home):
-            if _identity(run.value(option.client, Frame(home))) == _identity(client):
-                yield option.name, run.value(option.value, Frame(home))
+            frame = run.frame(home, {}, None)
+            if _identity(run.value(option.client, frame)) == _identity(client):
+                yield option.name, run.value(option.value, frame)
 
 
 def _identity(client: Outcome) -> object:
@@ -319,8 +322,9 @@ def _generated(
         base = _base_path(run, function, "runtime.ts")
     else:  # and its typescript-axios
         written = run.read(given[0], "url")
-        address = next(iter(written.arguments), None) if isinstance(written, Foreign) else written
-        address = ORIGIN.sub("", _address(run, address), count=1)  # a stand-in, to parse the path
+        if isinstance(written, Foreign):
+            written = run.settled(next(iter(written.arguments), None))
+        address = ORIGIN.sub("", _address(run, written), count=1)  # a stand-in, to parse the path
         method = method_in(run, run.read(given[0], "options"))
         return Sent(method, below(run, _base_path(run, function, "base.ts"), address))
     address = _TEMPLATE_PARAMETER.sub(UNKNOWN, _address(run, run.read(options, key)))

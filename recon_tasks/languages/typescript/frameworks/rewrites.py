@@ -13,16 +13,16 @@ from recon_tasks.languages.typescript import formulas as f
 from recon_tasks.languages.typescript.cues import Cues
 from recon_tasks.languages.typescript.frameworks.http_libraries import is_generated
 from recon_tasks.languages.typescript.linking.file import File
-from recon_tasks.languages.typescript.linking.paths import parent
-from recon_tasks.languages.typescript.linking.running import (
+from recon_tasks.languages.typescript.linking.outcomes import (
     OPEN_PATH,
     OPEN_VALUE,
     Closure,
     Frame,
     Outcome,
-    Run,
-    every_way,
+    text_in,
 )
+from recon_tasks.languages.typescript.linking.paths import parent
+from recon_tasks.languages.typescript.linking.running import Run, Runs
 
 CUES = Cues(options=frozenset(("clone",)), rules=frozenset(("target", "destination")))
 
@@ -51,7 +51,7 @@ def link(file: File, found: Findings) -> None:
         return []
 
     for option in options:
-        for way in every_way(file.evaluator, is_generated, partial(notes, option=option)):
+        for way in Runs(file.evaluator, is_generated).every_way(partial(notes, option=option)):
             found.note(*way)
 
 
@@ -79,7 +79,7 @@ def _proxying(run: Run, key: f.Formula, rule: Outcome) -> Iterator[Rewrite]:
     if isinstance(replacements, Closure) and isinstance(replacements.formula, f.Table):
         for pattern, _ in replacements.formula.entries:
             if old.startswith(text := pattern.removeprefix("^")):
-                new = run.text(run.read(replacements, pattern))
+                new = text_in(run.read(replacements, pattern))
                 address = new + old.removeprefix(text) + OPEN_PATH
                 break
     else:
