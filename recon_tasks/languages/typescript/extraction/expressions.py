@@ -77,7 +77,7 @@ class Terms:
                 base = self.expression(field(node, "value") or node, scope)
                 return base and terms.New(base, self.type_arguments(node, scope))
         call = self._outline.call_at(node, scope)
-        return call and self._invocation(node, call, scope, with_functions=False)
+        return self._invocation(node, call, scope, with_functions=False) if call else None
 
     def agreed(self, values: Sequence[Lazy | None]) -> Term:
         """The one term that all of the values have, `null` and `undefined` aside."""
@@ -176,7 +176,7 @@ class Terms:
             return self.names.this(kind, scope)
         if kind == "new_expression":
             call = self._outline.call_at(node, scope)
-            return call and self._invocation(node, call, scope)
+            return self._invocation(node, call, scope) if call else None
         if kind == "template_string":
             return self._text(node, scope)
         if kind == "meta_property":

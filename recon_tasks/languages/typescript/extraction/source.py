@@ -134,7 +134,7 @@ def _declare(definition: Definition, terms: Terms, declarations: dict[str, objec
     if functions:
         ways = [it for it in functions if not it.has_body] or functions
         signatures = tuple(map(terms.signature, ways))
-    annotation, value = definition.annotation and terms.of(definition.annotation), None
+    annotation, value = terms.of(definition.annotation), None
     if "property" in definition.tags:
         annotation, signatures = signatures[0].returns if signatures else None, ()
     elif not signatures and not is_object:
