@@ -38,7 +38,7 @@ class UnlinkedRequest(NamedTuple):
 
 def callers_of(graph: Graph, endpoint: str) -> tuple[Caller, ...]:
     """Product code first."""
-    edges = graph.edges_to(endpoint, "requests")
+    edges = list(graph.edges_to(endpoint, "requests"))
     edges.sort(key=lambda edge: _is_test(graph, edge.source))
     return tuple(Caller(edge.source, path_of(edge.source), edge.lines) for edge in edges)
 

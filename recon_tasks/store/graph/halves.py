@@ -58,7 +58,8 @@ class PartHalves:
         if not content:
             return cls()
         is_test, rows = unpack(inflate(content))
-        return cls([tuple.__new__(_ROLES[row[0]], row[1:]) for row in rows], is_test=is_test)
+        halves: list[Any] = [tuple.__new__(_ROLES[row[0]], row[1:]) for row in rows]
+        return cls(halves, is_test=is_test)
 
     def encode(self) -> bytes:
         rows = dict.fromkeys([_NUMBERS[type(half)] + half for half in self.all])

@@ -99,7 +99,8 @@ class Graph:
         self._by_number: dict[int, FileGraph] = {}
         self._by_path: dict[str, FileGraph] = {}
         self._unlinked: list[Unresolved] | None = None
-        self._outside: dict[str, Node | None] = {}
+        self._nodes: dict[str, Node | None] = {}
+        self._edges_to: dict[tuple[str, str | None], list[Edge]] = {}
 
     def _numbered(self, number: int) -> FileGraph:
         if number not in self._by_number:
@@ -126,11 +127,11 @@ class Graph:
         return [decode_nodes(content)[0] for (content,) in rows]
 
     def node(self, id: str) -> Node | None:
-        if node := self.file(path_of(id)).nodes.get(id):
-            return node
-        if id not in self._outside:
-            self._outside[id] = next(iter(self._outside_nodes("WHERE key = ?", key(id))), None)
-        return self._outside[id]
+        if id not in self._nodes:
+            self._nodes[id] = self.file(path_of(id)).nodes.get(id) or next(
+                iter(self._outside_nodes("WHERE key = ?", key(id))), None
+            )
+        return self._nodes[id]
 
     def _existing(self, ids: Iterable[tuple[str]]) -> list[Node]:
         return [node for (id,) in sorted(ids) if (node := self.node(id))]
@@ -228,10 +229,14 @@ class Graph:
         edges = self.file(path_of(id)).edges_by_source.get(id, ())
         return self._sound(edge for edge in edges if kind in (None, edge.kind))
 
-    def edges_to(self, id: str, kind: str | None = None) -> list[Edge]:
-        files = self._mentioning(key(id), kind) | {self.file(path_of(id))}
-        edges = (edge for file in files for edge in file.edges_by_target.get(id, ()))
-        return sorted(self._sound(edge for edge in edges if kind in (None, edge.kind)))
+    def edges_to(self, id: str, kind: str | None = None) -> Sequence[Edge]:
+        """They are kept, since each of a thousand overrides may ask for those of their base."""
+        if (found := self._edges_to.get((id, kind))) is None:
+            files = self._mentioning(key(id), kind) | {self.file(path_of(id))}
+            edges = (edge for file in files for edge in file.edges_by_target.get(id, ()))
+            found = sorted(self._sound(edge for edge in edges if kind in (None, edge.kind)))
+            self._edges_to[id, kind] = found
+        return found
 
     def count_edges_to(self, id: str) -> int:
         sql = "SELECT total(count) FROM mentions WHERE key = ?"
