@@ -112,8 +112,11 @@ def architecture_of(graph: Graph) -> Architecture:
 def derive(profiles: Sequence[Profile], quotes: Quotes) -> Architecture:
     """`profiles` are sorted by path."""
     product, aside = set_aside(profiles)
-    ids = divide(product)
-    packaging, outside = Packaging(ids), Packaging(it.id for it in aside)
+    outside = Packaging(it.id for it in aside)
+    manifests = [p for p in profiles if p.role == "manifest" and outside.of(p.path) == ROOT]
+    services, service_calls = services_of(manifests, product, _language)
+    ids = divide(product, {service.folder for service in services if service.folder})
+    packaging = Packaging(ids)
     dependencies = depending.dependencies_of(with_servers(product), packaging)
     layer = depending.layers_of(dependencies, Counter(packaging.of(m.path) for m in product))
     paths = {module.path for module in product}
@@ -129,8 +132,6 @@ def derive(profiles: Sequence[Profile], quotes: Quotes) -> Architecture:
     heirs = Counter(base for module in written for base in module.bases)
     at_root = [p for p in settings if folder_of(p.path) == ROOT]
     at_root[:0] = (p for p in guides if p.path.lower() == GUIDES[0])
-    manifests = [p for p in profiles if p.role == "manifest" and outside.of(p.path) == ROOT]
-    services, service_calls = services_of(manifests, product, _language)
     return Architecture(
         name=next((p.name for p in at_root if p.name), ""),
         purpose=purposes.of_folders(ROOT, _top(product)),

@@ -6,7 +6,7 @@ as it is until files come or go.
 """
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -142,8 +142,11 @@ def _named_aside(path: str, importable: Mapping[str, str]) -> Aside | None:
     return None
 
 
-def divide(product: Sequence[Profile]) -> list[str]:
-    """The ids of the packages. The heaviest folder is opened, for as long as that tells more."""
+def divide(product: Sequence[Profile], services: Collection[str] = ()) -> list[str]:
+    """The ids of the packages. The heaviest folder is opened, for as long as that tells more.
+
+    Among many `services`, which are folders, a small one stays whole.
+    """
     importable = _importable(product)
     counted = {module.path for module in product if _counts(module, importable)}
 
@@ -165,7 +168,8 @@ def divide(product: Sequence[Profile]) -> list[str]:
         loose = [id for id in members if id not in inner and not is_front(id)]
         room = (_MOST if share > 1 / 2 else _COMFORTABLE) - others
         is_worth_it = others < _FEW - 1 or share > (2 / 5 if weight.total() >= _SMALL else 4 / 5)
-        if len(inner) > room or not is_worth_it:
+        is_whole = len(services) >= _FEW and folder in services and weight.total() < _SMALL
+        if len(inner) > room or not is_worth_it or (is_whole and folder != ROOT):
             done.append(folder)
         else:
             mostly_loose = 2 * len(loose) > weight.total()

@@ -76,8 +76,9 @@ def _name(unit: "Unit") -> str:
 
 
 def _ranked(counts: Counter[str]) -> tuple[str, ...]:
-    """A language of contracts says nothing of what a service is written in."""
-    return tuple(sorted(counts.keys() - {"protobuf"}, key=lambda it: (-counts[it], it)))
+    """Contracts and scripts say nothing of what a service is written in, if there is more."""
+    main = counts.keys() - {"protobuf", "shell"} or counts.keys() - {"protobuf"}
+    return tuple(sorted(main, key=lambda it: (-counts[it], it)))
 
 
 def _calls(system: "System", product: Sequence[Profile]) -> Iterator[tuple["Unit", "Unit", str]]:

@@ -19,6 +19,7 @@ FRAMEWORKS: Frameworks[File] = Frameworks(
         "declared_clients": "org.springframework org.eclipse.microprofile.rest feign",
         "clients": "org.springframework.web org.springframework.boot.web org.springframework.test "
         "org.springframework.boot.test java.net.http okhttp3",
+        "grpc": "*Grpc *Stub",
     },
     endpoints="endpoints",
 )
