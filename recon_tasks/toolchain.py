@@ -27,6 +27,7 @@ _ONLY_READING = ("cli", "commands", "mcp", "query", "text", "viewer")  # they sh
 _BUILT_IN = "recon_tasks."
 _KEEP_THEIR_NAMES = ("python", "typescript")  # a plug-in for `*.json` leaves them `package.json`
 _CODE = (".py", ".scm")
+_CHUNK = 65_536
 _WILDCARDS = frozenset("*?[")
 _RUNNERS = {"uv": "python", "pipx": "python", "pypy": "python", "pythonw": "python"}
 
@@ -189,11 +190,12 @@ def _code(path: str, skipped: Container[str] = ()) -> bytes:
 
 
 def _file_digest(path: str) -> bytes:
-    """Without `open`, whose further system calls were most of the time for 200 small files."""
+    """Without `open`, whose further system calls are most of the time for small files."""
     digest, file = xxh3_128(), os.open(path, os.O_RDONLY | getattr(os, "O_BINARY", 0))
     try:
-        while chunk := os.read(file, 65_536):
-            digest.update(chunk)
+        digest.update(chunk := os.read(file, _CHUNK))
+        while len(chunk) == _CHUNK:
+            digest.update(chunk := os.read(file, _CHUNK))
     finally:
         os.close(file)
     return digest.digest()

@@ -136,11 +136,12 @@ class Engine:
 
     def unread_files(self) -> dict[str, str]:
         """The language of each such file, and of each that is only outlined."""
-        from recon_tasks.knowledge.conventions import outlined_files
+        from recon_tasks.knowledge.conventions import outlined_files, outlined_language
 
         with self._turn:
             tree = self._listed()
-            return tree.unread_files() | outlined_files(tree.sources)
+            groups = (it for it in tree.alike.values() if it and outlined_language(next(iter(it))))
+            return tree.unread_files() | outlined_files(path for it in groups for path in it)
 
     def _listed(self) -> WorkTree:
         return self._tree or WorkTree(self.root, load_settings(self.root), toolchain().claim)

@@ -26,9 +26,10 @@ def _of_name(name: str) -> Conventions:
     """A plug-in that takes files from another language, and states none, leaves them theirs."""
     claim, suffix = toolchain().claim(name), f"*.{name.rpartition('.')[2]}"
     claim = claim or (toolchain().any_script if re.fullmatch(r"[^.:]+", name) else None)
-    rivals = [it.name for it in toolchain().languages.values() if _reads(it, suffix)]
-    stated = filter(None, map(_stated, (claim.language, *rivals) if claim else ()))
-    return next(stated, None) or _unstated()
+    if claim is None:
+        return _unstated()
+    rivals = (it.name for it in toolchain().languages.values() if _reads(it, suffix))
+    return _stated(claim.language) or next(filter(None, map(_stated, rivals)), None) or _unstated()
 
 
 def _reads(language: Language, pattern: str) -> bool:

@@ -5,6 +5,7 @@ has the same sources. Those above a clone end at its folder, as they do for git.
 """
 
 import os
+from collections import defaultdict
 from collections.abc import Callable, Mapping
 from typing import Generic, NamedTuple, Protocol, TypeVar
 
@@ -76,6 +77,8 @@ class SourceTree(Generic[Entry]):
         self._exclude = Patterns(settings.exclude) if settings.exclude else None
         self._folders: dict[str, _Folder] = {}  # by their path, which ends in a slash
         self.sources: dict[str, os.stat_result] = {}
+        self.alike: dict[object, set[str]] = defaultdict(set)
+        """The sources that their name settles, grouped by what `claims` says of it."""
         self.unread: dict[str, str] = {}
         """The language of each file that is code, but that nothing claims."""
         self.faults: dict[str, Problem] = {}
@@ -107,6 +110,7 @@ class SourceTree(Generic[Entry]):
             path = waiting.pop()
             if self.sources.pop(path, None):
                 self.touched.add(path)
+                self.alike[self._claims(path.rpartition("/")[2])].discard(path)
             self.unread.pop(path, None)
             self.faults.pop(path, None)
             if folder := self._folders.pop(path, None):
@@ -149,7 +153,7 @@ class SourceTree(Generic[Entry]):
                 if name in SKIPPED_FOLDERS:
                     continue
                 name += "/"
-            elif not self._claims(name):
+            elif not (claim := self._claims(name)):
                 stem, dot, suffix = name.rpartition(".")
                 may_be_script = not dot
                 if dot and not (stem and (unread := _UNREAD_LANGUAGES.get(suffix))):
@@ -168,8 +172,8 @@ class SourceTree(Generic[Entry]):
                 continue
             elif unread:
                 self.unread[path] = unread
-            else:
-                self._add(path, entry)
+            elif self._add(path, entry) and claim:
+                self.alike[claim].add(path)
             held.add(path)
         return below
 
@@ -177,7 +181,7 @@ class SourceTree(Generic[Entry]):
         start = self._start(entry)
         return start.startswith(b"#!") and bool(self._claims(name, start))
 
-    def _add(self, path: str, entry: Entry) -> None:
+    def _add(self, path: str, entry: Entry) -> bool:
         if not path.isascii() and _printable(path) != path:
             fault = "its name is not UTF-8; rename it"
         elif SEPARATOR in path:
@@ -186,12 +190,13 @@ class SourceTree(Generic[Entry]):
             try:
                 self.sources[path] = entry.stat(follow_symlinks=False)
                 self.touched.add(path)
-                return
+                return True
             except FileNotFoundError:
-                return
+                return False
             except OSError as error:
                 fault = f"{error.strerror}; mend that or exclude it"
         self.faults[path] = Problem(_printable(path), 1, f"not indexed: {fault}")
+        return False
 
 
 def _is_ignored(ignores: _Ignores, path: str, name: str) -> bool:

@@ -46,7 +46,7 @@ class WorkTree:
         self._links: dict[str, PlainLinks] = {}  # by the folder of each repository
         self._hidden: set[str] = set()
         self._tree = SourceTree(self._scan, _lines, _start, settings, claims)
-        self.sources = self._tree.sources
+        self.sources, self.alike = self._tree.sources, self._tree.alike
         self.touched = self._tree.touched
 
     def _scan(self, folder: str) -> dict[str, _Entry]:
