@@ -1,6 +1,5 @@
 """What a name means on a Django model, and which model a class is about. Internal."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from recon_tasks.languages.lookups import Group, Lookups
@@ -34,6 +33,10 @@ class Step(NamedTuple):
     member: Variable | Function
     model: Model | None = None  # where a relation leads
     is_many: bool = False
+
+
+_Accessors = dict[tuple[str, bool], Step]
+"""Relations by their name on their target, and whether it is a query that uses that name."""
 
 
 class Schema:
@@ -136,38 +139,51 @@ class Schema:
         group = self._lookups.cached("django model files", _model_files, self._lookups)
         return list(group.declaring(self._lookups, key)) if group else []
 
-    def _reverse(self, model: Model, is_near: bool) -> dict[tuple[str, bool], Step]:
-        """The relations that lead to a model, by their name there and whether a query uses it."""
-        reader = Reader(self._names)
-        found: dict[tuple[str, bool], Step] = {}
+    def _reverse(self, model: Model, is_near: bool) -> _Accessors:
+        """The relations that lead to a model: from its own files, or else from any."""
         lineage: list[Model] = self._names.ancestors(model) if isinstance(model, Class) else [model]
-        for member in self._candidates(lineage, is_near):
-            owner = Class(member.path, member.name.rpartition(".")[0])
-            made = reader.made(reader.assigned(member))
-            multiplicity = django.field_class(reader, made.callee)[1] if made else ""
-            if not (made and multiplicity):
-                continue
-            is_abstract = django.is_abstract(reader, owner)
-            home = model if is_abstract and owner in lineage and isinstance(model, Class) else owner
-            if self._target(reader, made, home) in lineage:
-                is_many = multiplicity != ONE_TO_ONE
-                step = Step(member, None if is_abstract and home == owner else home, is_many)
-                accessor, query = _reverse_names(reader, made, home, is_many)
-                found |= {(accessor, False): step, (query, True): step}
-        return found
-
-    def _candidates(self, lineage: list[Model], is_near: bool) -> Iterator[Variable]:
-        """The variables that are made from the name of one of these classes."""
         words = [it.name.rpartition(".")[2].lower() for it in lineage if isinstance(it, Class)]
         words = words or [lineage[0].name.rpartition(".")[2].lower()]
         if any(it.name.endswith(("User", "AbstractBaseUser")) for it in lineage):
             words += _OF_USERS
         own = list(dict.fromkeys(it.path for it in lineage if isinstance(it, Class)))
+        found: _Accessors = {}
         for word in dict.fromkeys([*words, "self"] if is_near else words):
-            key = facts.MADE_FROM + word
-            for path in own if is_near else self._declaring(key):
-                for name in self._lookups.declared(path, key) or ():
-                    yield Variable(path, name)
+            if is_near:
+                by_target = self._relations(word, own, lineage)
+            else:  # read once, however many models have this name
+                by_target = self._lookups.cached(("django to", word), self._all_to, word) or {}
+            for target in reversed(lineage):
+                found |= by_target.get(target, {})
+        return found
+
+    def _all_to(self, word: str) -> dict[Model | None, _Accessors]:
+        return self._relations(word, self._declaring(facts.MADE_FROM + word), [])
+
+    def _relations(
+        self, word: str, paths: list[str], lineage: list[Model]
+    ) -> dict[Model | None, _Accessors]:
+        """Those that some files make from a name, by their target.
+
+        One that an abstract class in `lineage` declares belongs to the first of them.
+        """
+        reader = Reader(self._names)
+        found: dict[Model | None, _Accessors] = {}
+        for path in paths:
+            for name in self._lookups.declared(path, facts.MADE_FROM + word) or ():
+                member, owner = Variable(path, name), Class(path, name.rpartition(".")[0])
+                made = reader.made(reader.assigned(member))
+                multiplicity = django.field_class(reader, made.callee)[1] if made else ""
+                if not (made and multiplicity):
+                    continue
+                is_abstract, is_many = django.is_abstract(reader, owner), multiplicity != ONE_TO_ONE
+                heir = lineage[0] if is_abstract and owner in lineage else owner
+                home = heir if isinstance(heir, Class) else owner
+                step = Step(member, None if is_abstract and home == owner else home, is_many)
+                accessor, query = _reverse_names(reader, made, home, is_many)
+                accessors = found.setdefault(self._target(reader, made, home), {})
+                accessors |= {(accessor, False): step, (query, True): step}
+        return found
 
     def served_by(self, cls: Class) -> Class | None:
         """The model of a view or an admin: its `queryset`, its `model`, or its registration."""
