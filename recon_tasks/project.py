@@ -332,10 +332,15 @@ class Project:
         return request.answer(self._engine)
 
     def view(
-        self, output: str | os.PathLike[str] | None = None, *, since: str | None = None
+        self,
+        output: str | os.PathLike[str] | None = None,
+        *,
+        since: str | None = None,
+        unused: bool = False,
     ) -> Page:
         """Write the graph as one HTML page, by default where git does not see it.
 
-        The page marks what changed `since` a git revision, and what that reaches.
+        The page marks what changed `since` a git revision, and what that reaches. Of a project
+        with over 1,000 modules, it lists the `unused` code only on request.
         """
-        return ViewRequest(output=output, since=since).answer(self._engine)
+        return ViewRequest(output=output, since=since, unused=unused).answer(self._engine)

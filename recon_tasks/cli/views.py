@@ -67,6 +67,8 @@ def view(parser: ArgumentParser) -> Run:
     parser.add_argument("-o", "--output", metavar="FILE", help=text)
     text = "mark what changed since this git revision, and what that reaches"
     parser.add_argument("--since", metavar="REV", help=text)
+    text = "list unused code even if there are over 1,000 modules, where that takes a while"
+    parser.add_argument("--unused", action="store_true", help=text)
     parser.add_argument("--open", action="store_true", help="show the page in your browser")
     add_common(parser)
 

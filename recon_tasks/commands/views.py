@@ -13,6 +13,7 @@ from recon_tasks.store.graph.view import Graph
 
 if TYPE_CHECKING:
     from recon_tasks.query.export import Export
+    from recon_tasks.query.rules.breaches import RulesReport
     from recon_tasks.viewer.columns import Columns
 
 DRAWING_FORMATS = ("dot", "mermaid")
@@ -87,6 +88,7 @@ class DrawRequest(_SubgraphRequest[str]):
 class ViewRequest(Request[Page]):
     output: str | os.PathLike[str] | None = None
     since: str | None = None
+    unused: bool = False
 
     def answer(self, engine: Engine) -> Page:
         from recon_tasks.store.disk.folder import Folder
@@ -112,20 +114,37 @@ class ViewRequest(Request[Page]):
         from recon_tasks.query.diff.changes import changes
         from recon_tasks.query.trace.edits import origins
         from recon_tasks.sources import hunks, revision
-        from recon_tasks.viewer.columns import columns
+        from recon_tasks.viewer.columns import Subject, columns
+        from recon_tasks.viewer.whole import WholeGraph
 
         root = engine.root
-        name = os.path.basename(root) or root
+        subject = Subject(os.path.basename(root) or root, root, engine.unread_files(), self.unused)
         current = engine.graph("architecture", "workflows", "architecture")
         if self.since is None:
-            with current as graph:
-                return columns(graph, name, None)
+            with current as stored:
+                graph = WholeGraph(stored)
+                return columns(graph, subject, _checked(engine, graph), None)
         commit = revision.resolve(root, self.since)
-        with engine.graph_at(commit) as old, current as new:
+        with engine.graph_at(commit) as old, current as stored:
+            new = WholeGraph(stored)
             edited = origins(
                 old, new, root, hunks.edits_since(root, commit, new.paths_below("")), possible=False
             )
-            return columns(new, name, changes(self.since, old, new, edited))
+            changed = changes(self.since, old, new, root, edited)
+            return columns(new, subject, _checked(engine, new), changed)
+
+
+def _checked(engine: Engine, graph: Graph) -> RulesReport | str | None:
+    """The report on the rules, if there are any; or why they can't be checked."""
+    from recon_tasks.commands.rules import known_breaches
+    from recon_tasks.query.rules.breaches import check_rules
+    from recon_tasks.query.rules.reading import load_rules
+
+    try:
+        rules = load_rules(engine.root)
+        return check_rules(graph, rules, known_breaches(engine)) if rules else None
+    except UsageError as error:
+        return str(error)
 
 
 def _check_choice(what: str, value: str, choices: tuple[str, ...]) -> None:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from recon_tasks.knowledge.calls import Invocation, calls_of, node_kind, overrides_of, root
 from recon_tasks.knowledge.conventions import (
     conventions_of,
+    is_constructor,
     name_of,
 )
 from recon_tasks.knowledge.entries import Entry, entries_in
@@ -132,6 +133,23 @@ def trace(
         _union(body.raises for body in touched),
         readings.answer(own, "unresolved") if own else (),
     )
+
+
+def next_steps(
+    step: WorkflowStep, readings: Readings, *, is_page: bool
+) -> tuple[list[WorkflowStep], tuple[str, ...]]:
+    """What follows a step in whichever workflow it stands, and the classes that it names.
+
+    A callback follows the function that passes it.
+    """
+    call, body = root(step.id, step.kind), _body_of(step, readings)
+    body = on_page(step, body, readings) if is_page else body
+    call.is_virtual = step.kind == "method" and not is_constructor(step.id)
+    calls = calls_of(call, body, readings, is_repeat=False)
+    found = {it.step.id: it.step for it in (*overrides_of(call, readings), *calls)}
+    for _, target, via in (handed for it in calls for handed in it.handed):
+        found.setdefault(target, WorkflowStep(1, target, node_kind(target, readings), via))
+    return sorted(found.values(), key=lambda it: it.note == "override"), body.classes
 
 
 def _breadth_first(roots: list[Invocation]) -> Iterator[Invocation]:

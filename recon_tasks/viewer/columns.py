@@ -1,62 +1,88 @@
-"""The graph as the viewer's page reads it: lists of numbers and strings, in two blocks. Internal.
+"""The graph as the viewer's page reads it: blocks of numbers and strings. Internal.
 
 A node is its place in `tree.walk`. An id or a qualname is left empty where the page can spell it
 from the parent's, which is nearly always. The `graph` block is all that the first screen needs;
-`texts` is unpacked after it.
+each of the others is unpacked when a view first asks for it.
 """
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cache, partial
-from typing import Any, NamedTuple
+from itertools import groupby
+from typing import NamedTuple
 
 from recon_tasks.knowledge.architecture import Architecture, architecture_of, packaging_of
-from recon_tasks.knowledge.conventions import is_constructor
 from recon_tasks.knowledge.packages import ROOT, is_front
 from recon_tasks.knowledge.quotes import Quotes
 from recon_tasks.knowledge.workflows import Workflow, workflows_of
 from recon_tasks.model import SEPARATOR, Details, Edge, Node
 from recon_tasks.query.diff.changes import Changes
-from recon_tasks.query.trace.reach import (
-    FIRST_STEP_ONLY,
-    USES,
-    held_by,
-    holders_in,
-    is_hook,
-    stands_for_parent,
-)
+from recon_tasks.query.paths import storable
+from recon_tasks.query.rules.breaches import RulesReport
+from recon_tasks.query.source import owners, source_lines
+from recon_tasks.query.trace.pages import pages_among
+from recon_tasks.query.trace.steps import Step
+from recon_tasks.query.unused.sweep import find_unused
 from recon_tasks.store.graph.view import Graph
+from recon_tasks.viewer import findings, relations, steps
+from recon_tasks.viewer.flows import flows
+from recon_tasks.viewer.services import services
+from recon_tasks.viewer.steps import Block, Numbers
 from recon_tasks.viewer.tree import FOLDER, walk
 
-Block = dict[str, Any]  # as JSON holds it
-Numbers = Mapping[str, int]
-
-_FLAG_TAGS = ("test", "test_case", "component")
-_FLAG_NAMES = (*_FLAG_TAGS, "stands_for_parent", "is_constructor")
-_FLAGS = {name: 1 << bit for bit, name in enumerate(_FLAG_NAMES)}
+_FLAGS = {name: 1 << bit for bit, name in enumerate(("test", "component"))}
 _FILES = ("module", "document")
 _LATE_DETAILS = ("decorators", "raises")
 _LONGEST_DOCSTRING = 1200
+
+MOST_SWEPT = 1000
+"""Finding unused code reads every word of a project, so with more modules it must be asked for."""
+
+
+class Subject(NamedTuple):
+    """The project that a page shows."""
+
+    name: str
+    root: str
+    unread: Mapping[str, str]  # the language of each file that recon does not read
+    unused: bool = False  # whether to look for unused code, whatever the size
 
 
 class Columns(NamedTuple):
     graph: Block
     texts: Block
+    calls: Block
+    reach: Block
+    flows: Block
+    lines: Block
 
 
-def columns(graph: Graph, name: str, changes: Changes | None) -> Columns:
-    nodes = walk(graph.nodes(), name) + list(map(_gone, changes.removed if changes else ()))
+def columns(
+    graph: Graph, subject: Subject, rules: RulesReport | str | None, changes: Changes | None
+) -> Columns:
+    """`rules` may also be the reason why they could not be checked."""
+    pages = pages_among(graph, (Step(node, 0) for node in graph.nodes()))
+    nodes = walk(graph.nodes(), name := storable(subject.name))
+    apart = (*(it.node for it in pages), *(changes.removed if changes else ()))
+    nodes += {it.id: _apart(it) for it in apart if not graph.node(it.id)}.values()
     numbers = {node.id: number for number, node in enumerate(nodes)}
-    edges = graph.edges()
+    edges, edge_lines = _edges(graph.edges(), numbers)
     architecture, workflows = architecture_of(graph), workflows_of(graph)
+    unused = None
+    if subject.unused or sum(it.kind == "module" for it in nodes) <= MOST_SWEPT:
+        unused = findings.unused(find_unused(graph, subject.root, limit=None), numbers)
+    report = findings.rules(rules, numbers) if isinstance(rules, RulesReport) else None
     first = {
         "name": name,
-        **_nodes(graph, nodes, numbers),
-        **_edges(edges, numbers),
+        **_nodes(nodes, numbers),
+        **edges,
         **_packages(architecture, nodes, numbers),
         "purposes": _purposes(graph, architecture, nodes, numbers),
         "workflows": len(workflows),
-        "rules": _rules(graph, edges, numbers),
+        "unread": sorted((storable(path), language) for path, language in subject.unread.items()),
+        "hasRules": rules is not None,
+        "breaches": len(rules.breaches) if isinstance(rules, RulesReport) else 0,
+        "unused": unused and len(unused["results"]),
+        **services(graph, architecture, numbers),
         "changes": changes and _changes(changes, numbers),
     }
     texts = {
@@ -64,12 +90,28 @@ def columns(graph: Graph, name: str, changes: Changes | None) -> Columns:
         "docstring": [_shortened(node.docstring) for node in nodes],
         "tags": [" ".join(node.tags) for node in nodes],
         "details": _late_details(graph, nodes, numbers),
+        "edgeLines": edge_lines,
         "workflows": [_workflow(workflow, numbers) for workflow in workflows],
+        "relations": [
+            it._asdict() | {"source": numbers[it.source], "target": numbers[it.target]}
+            for it in relations.lines(nodes)
+        ],
+        "rules": storable(rules) if isinstance(rules, str) else report,
+        "unused": unused,
     }
-    return Columns(first, texts)
+    reach = steps.reach(graph, subject.root, numbers, pages)
+    reach["changes"] = changes and steps.trail(((it, False) for it in changes.steps), numbers)
+    return Columns(
+        first,
+        texts,
+        steps.calls(graph, numbers),
+        reach,
+        flows(graph, workflows, numbers),
+        _lines(graph, subject.root, numbers),
+    )
 
 
-def _nodes(graph: Graph, nodes: Sequence[Node], numbers: Numbers) -> Block:
+def _nodes(nodes: Sequence[Node], numbers: Numbers) -> Block:
     kinds = sorted({node.kind for node in nodes})
     parents = [None if node.parent is None else nodes[numbers[node.parent]] for node in nodes]
     pairs = list(zip(nodes, parents, strict=True))
@@ -87,7 +129,7 @@ def _nodes(graph: Graph, nodes: Sequence[Node], numbers: Numbers) -> Block:
             "id": [_id(*pair) for pair in pairs],
             "qualname": [_qualname(*pair) for pair in pairs],
             "line": [node.line or 0 for node in nodes],
-            "flags": [_flags(graph, node) for node in nodes],
+            "flags": [sum(_FLAGS.get(tag, 0) for tag in {*node.tags}) for node in nodes],
         },
         "details": {number: found for number, found in enumerate(details) if found},
     }
@@ -107,32 +149,21 @@ def _qualname(node: Node, parent: Node | None) -> str:
     return "" if is_spelled else node.qualname or node.id
 
 
-def _flags(graph: Graph, node: Node) -> int:
-    flags = sum(_FLAGS[tag] for tag in _FLAG_TAGS if tag in node.tags)
-    is_member = node.parent and node.kind not in (FOLDER, *_FILES)
-    if is_member and (stands_for_parent(node) or is_hook(graph, node)):
-        flags |= _FLAGS["stands_for_parent"]
-    if node.kind == "method" and is_constructor(node.id):
-        flags |= _FLAGS["is_constructor"]
-    return flags
+def _lines(graph: Graph, root: str, numbers: Numbers) -> Block:
+    """For each file, runs of lines: how many, and how far after the file their owner stands."""
+    found: Block = {}
+    for path in graph.paths_below(""):
+        if path in numbers:
+            text = source_lines(root, path)
+            owned, file = owners(graph.nodes_in(path), text), numbers[path]
+            runs = found[str(file)] = []
+            for owner, run in groupby(map(owned.get, range(1, len(text) + 1))):
+                runs += len(list(run)), numbers[owner.id] - file if owner else 0
+    return found
 
 
-def _rules(graph: Graph, edges: Sequence[Edge], numbers: Numbers) -> Block:
-    """What the page needs, beside edges and flags, to walk as `reach` does."""
-    holders = cache(partial(holders_in, graph))
-    held = defaultdict(list)
-    for edge in edges:
-        for hop in held_by(edge, holders):
-            held[numbers[edge.target]].append((numbers[hop.id], hop.via))
-    return {
-        "firstStepOnly": FIRST_STEP_ONLY,
-        "uses": USES,
-        "heldBy": held,
-    }
-
-
-def _edges(found: Sequence[Edge], numbers: Numbers) -> Block:
-    """Sorted by source, then in source order. `count` says how many start at each node."""
+def _edges(found: Sequence[Edge], numbers: Numbers) -> tuple[Block, list[int]]:
+    """The edges and their lines, by source and then by line. `count` start at each node."""
     edges = sorted(
         (numbers[source], lines[0] if lines else 0, numbers[target], kind, tags)
         for source, target, kind, lines, tags in found
@@ -145,12 +176,11 @@ def _edges(found: Sequence[Edge], numbers: Numbers) -> Block:
         "edgeKinds": kinds,
         "edges": {
             "count": counts,
-            "line": [edge[1] for edge in edges],
             "target": [edge[2] for edge in edges],
             "kind": [kinds.index(edge[3]) for edge in edges],
             "loose": [int("type_only" in edge[4] or "deferred" in edge[4]) for edge in edges],
         },
-    }
+    }, [edge[1] for edge in edges]
 
 
 def _packages(architecture: Architecture, nodes: Sequence[Node], numbers: Numbers) -> Block:
@@ -207,8 +237,8 @@ def _workflow(workflow: Workflow, numbers: Numbers) -> Block:
     }
 
 
-def _gone(node: Node) -> Node:
-    """A removed node lies outside the tree, as an external does, with its file for a package."""
+def _apart(node: Node) -> Node:
+    """A page or a removed node lies outside the tree, with its file for a package."""
     details = Details(package=node.file or "")
     if node.kind == "endpoint" and (route := node.details):
         details |= Details(method=route.get("method", ""), path=route.get("path", ""))
@@ -216,15 +246,13 @@ def _gone(node: Node) -> Node:
 
 
 def _changes(changes: Changes, numbers: Numbers) -> Block:
-    return changes._asdict() | {
+    return {
+        "since": storable(changes.since),
         "added": [numbers[node.id] for node in changes.added],
         "changed": [numbers[node.id] for node in changes.changed],
         "removed": [numbers[node.id] for node in changes.removed],
-        "steps": [
-            (numbers[step.node.id], numbers[step.previous.node.id], step.via)
-            for step in changes.steps
-            if step.previous
-        ],
+        "reached": [numbers[step.node.id] for step in (*changes.steps, *changes.beyond)],
+        "unmapped": changes.unmapped,
     }
 
 

@@ -5,7 +5,6 @@ can't load modules, so they are joined, each after those it imports, with the im
 They thus share one scope: no two may declare one top-level name, and none may rename an import.
 """
 
-import json
 import re
 import zlib
 from base64 import b64encode
@@ -13,7 +12,10 @@ from hashlib import sha256
 from importlib.resources import files
 from string import Template
 
-from recon_tasks.viewer.columns import Block, Columns
+import msgspec
+
+from recon_tasks.viewer.columns import Columns
+from recon_tasks.viewer.steps import Block
 
 _STYLES = ("theme.css", "frame.css", "parts.css", "diagrams.css")
 _IMPORT = re.compile(r'^import \{[^}]*\} from "\./(\w+\.js)";\n', re.MULTILINE)
@@ -26,9 +28,12 @@ def page(columns: Columns) -> bytes:
         f"default-src 'none'; script-src {_digest(script)}; style-src {_digest(style)};"
         " img-src data:; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'"
     )
-    blocks = {name: _packed(block) for name, block in columns._asdict().items()}
+    blocks = "\n".join(
+        f'<script id="{name}" type="application/gzip">{_packed(block)}</script>'
+        for name, block in columns._asdict().items()
+    )
     template = Template(_asset("page.html"))
-    return template.substitute(blocks, policy=policy, style=style, script=script).encode()
+    return template.substitute(blocks=blocks, policy=policy, style=style, script=script).encode()
 
 
 def _asset(name: str) -> str:
@@ -49,5 +54,4 @@ def _digest(text: str) -> str:
 
 def _packed(block: Block) -> str:
     """Base64 has no letter that means anything in HTML, whatever the analysed code holds."""
-    text = json.dumps(block, separators=(",", ":"))
-    return b64encode(zlib.compress(text.encode(), 4, _GZIP)).decode()
+    return b64encode(zlib.compress(msgspec.json.encode(block), 4, _GZIP)).decode()

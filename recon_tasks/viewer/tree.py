@@ -21,7 +21,7 @@ def walk(nodes: Iterable[Node], root_name: str) -> list[Node]:
     for node in by_id.values():
         if (file := node.file) is None:
             continue
-        if node.parent not in by_id:
+        if node.parent not in by_id or by_id[node.parent].file != file:
             in_file = node.id != file and file in by_id
             node = node._replace(parent=file if in_file else _folder_of(file))
             folder = file

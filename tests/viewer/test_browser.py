@@ -1,64 +1,23 @@
-"""The page in a real browser. Every test also fails on a console error or a network request."""
+"""The page in a real browser."""
 
 import re
-import shutil
-from contextlib import closing
 from pathlib import Path
 from urllib.parse import quote
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-from recon_tasks.config import Layout
-from recon_tasks.query.trace.reach import reach, with_members
-from recon_tasks.store.graph.database import open_linked
-from recon_tasks.store.graph.view import Graph
+from recon_tasks.viewer import columns
 from tests.sandbox import Sandbox
+from tests.viewer.agreement import on_screen
+from tests.viewer.sources import ODD_STEPS, SYSTEM
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
-QUIET = [
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-    "--no-first-run",
-]
 MARKUP = "</script><script>document.title = 'run'</script><img src=x> <!-- $script"
 ODD_PATH = "backend/app/a b#c%41&é.py"
 EXTRA_SOURCES = {
     ODD_PATH: f'def risky():\n    """{MARKUP}"""\n',
-    "backend/app/shapes.py": """
-        class Shape:
-            def __init__(self): self.area()
-            def area(self): ...
-        class Square(Shape):
-            def __init__(self): super().__init__()
-            def area(self): return super().area()
-        class Tile(Square):
-            def area(self): return super().area()
-        class Disc(Shape):
-            def area(self): return super().area()
-        def measure(shape: Shape): return shape.area()
-        def report(): return measure(Tile())
-        REPORTS = [report]
-        def run(): return REPORTS
-        import html.parser
-        class Reader(html.parser.HTMLParser):
-            def handle_data(self, data): report()
-        def read(): return Reader()
-    """,
+    "backend/app/shapes.py": ODD_STEPS["shapes.py"],
 }
-
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="there is no `chromium` on PATH")
-expect.set_options(timeout=30_000)
-
-
-@pytest.fixture(scope="module")  # no wider: its event loop would be in other tests' way
-def tab():
-    with (
-        sync_playwright() as playwright,
-        playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET) as browser,
-    ):
-        yield browser.new_page(viewport={"width": 1400, "height": 900})
 
 
 @pytest.fixture(scope="module")
@@ -74,22 +33,10 @@ def shop(tmp_path_factory):
     return sandbox.project, sandbox.project.view()
 
 
-@pytest.fixture
-def page(tab):
-    faults = []
-    listeners = {
-        "console": lambda message: faults.append(message.text),
-        "pageerror": lambda error: faults.append(str(error)),
-        "request": lambda it: it.is_navigation_request() or faults.append(it.url),
-    }
-    for event, listener in listeners.items():
-        tab.on(event, listener)
-    yield tab
-    tab.goto("about:blank")
-    tab.emulate_media(color_scheme="light")
-    for event, listener in listeners.items():
-        tab.remove_listener(event, listener)
-    assert not faults
+@pytest.fixture(scope="module")
+def system(tmp_path_factory):
+    sandbox = Sandbox(tmp_path_factory.mktemp("view") / "system").write(SYSTEM)
+    return sandbox.project, sandbox.project.view()
 
 
 def visit(page, written, view="", id="", *, title=None):
@@ -182,6 +129,9 @@ def test_dark_follows_the_system_until_it_is_switched(page, board):
     assert is_dark()
     page.click("#theme")
     assert not is_dark()
+    page.reload()
+    expect(page.locator("h1")).to_be_visible()
+    assert not is_dark()
 
 
 def test_markup_in_a_docstring_stays_text_and_any_path_has_a_link(page, board):
@@ -212,22 +162,6 @@ def test_a_field_reaches_the_component_through_its_endpoint(page, board):
     expect(listed(page, "Endpoints")).to_have_text(["GET /api/users/{user_id}"])
 
 
-@pytest.mark.parametrize(
-    "name", ["shapes.py::Square.area", "shapes.py::Square.__init__", "shapes.py::Shape", "store.py"]
-)
-def test_the_page_reaches_what_impact_does(page, board, name):
-    id = f"backend/app/{name}"
-    with closing(open_linked(Layout.of(str(Path(board.path).parents[2])).store)) as store:
-        graph = Graph(store)
-        steps = reach(graph, with_members(graph, [graph.node(id)])).values()
-    expected = {it.node.id for it in steps if it.distance and "test" not in it.node.tags}
-    visit(page, board, "impact", id)
-    while (more := page.locator(".bands .more")).count():
-        more.first.click()
-    assert set(titles(page.locator(".band + .band .card"))) == expected
-    assert expected
-
-
 def test_endpoints_workflows_and_entities_are_those_of_the_commands(page, shop):
     project, written = shop
     visit(page, written, "endpoints", title="Endpoints")
@@ -239,7 +173,9 @@ def test_endpoints_workflows_and_entities_are_those_of_the_commands(page, shop):
     page.get_by_role("link", name="Workflows").click()
     page.locator(".table code").get_by_text(workflow.name, exact=True).click()
     expect(page.locator("h1")).to_have_text(workflow.name)
-    assert titles(page.locator(".steps .row")) == [step.id for step in workflow.steps]
+    assert titles(page.locator(".steps .step:not(.outside) > .row")) == [
+        step.id for step in workflow.steps
+    ]
 
     page.get_by_role("link", name="Entities").click()
     expect(page.locator(".entity")).to_have_count(project.entities().total)
@@ -268,3 +204,129 @@ def test_since_marks_changes_and_what_they_reach(page, sandbox):
     expect(card(page, "user.py::b")).to_contain_text("calls dropped")
     card(page, "core.py::dropped").click()
     expect(page.locator("#panel .sort")).to_contain_text("removed")
+
+
+def test_a_workflow_runs_from_a_page_to_a_table(page, system):
+    visit(page, system[1], "workflows", title="Workflows")
+    page.locator(".table code").get_by_text("/checkout").click()
+    cards = page.locator(".journey .card")
+    expect(cards.locator(".name")).to_have_text(
+        ["/checkout", "POST /orders", "fulfil", "record", "Receipt"]
+    )
+    kinds = ["request", "queued", "signal", "table"]
+    assert cards.evaluate_all("all => all.map(it => it.dataset.step)") == ["start", *kinds]
+    wires = [page.locator(f".journey path.{kind}") for kind in kinds]
+    assert len({it.evaluate("it => getComputedStyle(it).stroke") for it in wires}) == len(kinds)
+
+    while (more := page.locator(".steps .more")).count():
+        more.first.click()
+    tags = ["request", "guard", "queued", "signal", "api_receipt"]
+    expect(page.locator(".steps .pill")).to_have_text(tags)
+
+
+def test_an_endpoint_opens_at_its_workflow_with_guards_and_hooks(page, system):
+    visit(page, system[1], "endpoints", title="Endpoints")
+    page.locator(".table > a", has_text="/orders").click()
+    expect(page.locator(".tabs [aria-current]")).to_have_text("workflow")
+    expect(page.locator(".steps .row").first).to_contain_text("IsAuthenticatedguard")
+
+    visit(page, system[1], "node", "api/urls.py::GET /about", title="GET /about")
+    hooks = page.locator(".steps .row", has=page.locator('[data-mark="hook"]'))
+    assert titles(hooks) == ["api/views.py::About.get_context_data"]
+
+
+def test_the_services_are_those_of_the_overview(page, system):
+    project, written = system
+    overview = project.overview()
+    visit(page, written, "services", title="Services")
+    assert titles(page.locator("#stage .card")) == ["web", "api", "cache"]
+    expect(page.locator(".wires path")).to_have_count(len(overview.service_calls))
+    card(page, "api").click()
+    expect(listed(page, "Called by")).to_have_text(["web"])
+    expect(listed(page, "Endpoints")).to_have_text(["GET /about", "POST /orders"])
+
+
+def test_broken_rules_and_unused_code_are_those_of_the_commands(page, system):
+    project, written = system
+    visit(page, written, "rules", title="Rules")
+    [breach] = project.rules().breaches
+    expect(listed(page, "Breaches")).to_have_text([f"{breach.file}:{breach.line}"])
+    expect(page.locator(".path p")).to_contain_text(breach.reason)
+    answer = project.unused()
+    lists = {name: {it.id for it in getattr(answer, name)} for name in answer.totals}
+    assert lists["results"]
+    assert on_screen(page, "unused") == {name: ids for name, ids in lists.items() if ids}
+
+
+def test_rules_that_can_not_be_checked_and_a_large_project_still_have_a_page(
+    page, sandbox, monkeypatch
+):
+    monkeypatch.setattr(columns, "MOST_SWEPT", 0)
+    sandbox.write({"a.py": "def f(): ...\n", "recon.toml": SYSTEM["recon.toml"]})
+    written = sandbox.project.view()
+    visit(page, written, "rules", title="Rules")
+    expect(page.locator(".lead")).to_contain_text("could not be checked")
+    visit(page, written, "unused", title="Unused")
+    expect(page.locator(".empty")).to_contain_text("--unused")
+    visit(page, sandbox.project.view(sandbox.root / "all.html", unused=True), "unused")
+    expect(page.locator(".sheet .row").first).to_be_visible()
+
+
+def test_each_relation_has_one_line_and_its_own_rows(page, system):
+    visit(page, system[1], "entities", "api/models.py::Customer", title="Entities")
+    expect(page.locator("path.relation")).to_have_count(3)
+    rows = page.locator(".entity.chosen .ends .name")
+    assert sorted(rows.all_text_contents()) == ["friend", "← buyer", "← friend", "← payer"]
+    expect(page.locator(".entity.chosen")).to_be_in_viewport(ratio=1)
+
+
+def test_a_filter_is_kept_on_the_way_back(page, shop):
+    visit(page, shop[1], "endpoints", title="Endpoints")
+    page.fill(".filter", "post /orders")
+    found = titles(page.locator(".table > a"))
+    page.locator(".table > a").first.click()
+    expect(page.locator(".tabs")).to_be_visible()
+    page.go_back()
+    expect(page.locator(".filter")).to_have_value("post /orders")
+    assert titles(page.locator(".table > a")) == found
+
+
+def test_a_path_and_a_line_find_what_show_does(page, system):
+    project, written = system
+    visit(page, written)
+    for target in ("api/events.py:4", "events.py:6", "api/events.py:1", "api/urls.py:3"):
+        page.fill("#search", target)
+        wanted = project.callers(target).target.id
+        expect(page.locator("#results a").first).to_have_attribute("title", wanted)
+
+
+def test_the_page_names_the_files_that_are_not_read(page, system):
+    visit(page, system[1])
+    page.get_by_text("does not read 1 Zig file").click()
+    expect(listed(page, "Zig")).to_have_text(["web/tool.zig"])
+
+
+CUT = """(selector) => [...document.querySelectorAll(selector)]
+    .filter((it) => it.scrollWidth > it.clientWidth + 1 && it.clientWidth)
+    .map((it) => it.textContent)"""
+
+
+def test_a_long_name_in_the_panel_is_whole(page, system):
+    visit(page, system[1], "node", "api/tasks.py::one", title="one")
+    expect(page.locator("#panel")).to_contain_text("has_room_for_all_of_it")
+    assert page.evaluate(CUT, "#panel, #panel .name") == []
+
+
+def test_on_a_phone_nothing_is_cut_or_scrolls_sideways(page, system):
+    page.set_viewport_size({"width": 360, "height": 700})
+    visit(page, system[1])
+    for view, id in [
+        *((it, "") for it in ("node", "services", "endpoints", "workflows", "rules", "unused")),
+        *((it, "api/tasks.py::one") for it in ("neighbours", "impact")),
+        ("node", "api/tasks.py"),
+        ("workflow", "api/urls.py::POST /orders"),
+        ("entities", ""),
+        ("entities", "api/models.py::Customer"),
+    ]:
+        on_screen(page, view, id)
+        assert page.evaluate(CUT, "html, #stage, #sections, .scroller, .name, code") == [], view

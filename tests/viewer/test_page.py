@@ -37,3 +37,8 @@ def test_an_unknown_revision_is_named(sandbox):
     sandbox.write(SOURCES).commit()
     with pytest.raises(UsageError, match="no-such-branch"):
         sandbox.project.view(since="no-such-branch")
+
+
+def test_names_that_are_not_utf_8_stop_no_page(tmp_path):
+    sandbox = Sandbox(tmp_path / "caf\udce9").write({**SOURCES, "\udce9.zig": "", "\udce9.py": ""})
+    assert sandbox.project.view().size

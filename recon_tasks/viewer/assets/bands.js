@@ -8,7 +8,7 @@ import { middleX, uprightArrow, wired } from "./wires.js";
 const LANE = 7; // half the gap between two cards
 
 /**
- * A band is `{ title, nodes, shown, render }`, and a link `{ from, to, weight, isPath }`. `resting`
+ * A band is `{ title, nodes, shown, render }`, and a link `{ from, to, weight, tone }`. `resting`
  * links are drawn until a card is pointed at or has the focus; then `linksOf(node)` are.
  */
 export function bandDiagram(bands, resting, linksOf) {
@@ -40,8 +40,8 @@ export function bandDiagram(bands, resting, linksOf) {
     for (const [node, it] of cards) it.classList.toggle("dim", lit !== null && !linked.has(node));
     spread(arrows.flatMap(({ start, end }) => [start, end]));
     return arrows.map(({ link, start, end, pointsDown }) => {
-      const tone = link.isPath || link.from === lit ? "out" : link.to === lit ? "in" : "rest";
-      return shape(`path.${tone}${pointsDown ? "" : ".against"}`, {
+      const tone = link.tone ?? (link.from === lit ? "out" : link.to === lit ? "in" : "rest");
+      return shape(`path.${tone}${pointsDown || link.tone ? "" : ".against"}`, {
         d: uprightArrow(route(start, end, rows)),
         "stroke-width": Math.min(1.2 + Math.log10(Math.ceil(link.weight ?? 1)) * 0.7, 3),
       });

@@ -3,8 +3,9 @@
 import { element } from "./dom.js";
 import { reachView } from "./impact.js";
 import { shortHomeOf } from "./labels.js";
-import { changeReach, changes } from "./marks.js";
+import { changes } from "./marks.js";
 import { empty, heading, listing, plainRow, row } from "./parts.js";
+import { reachOfChanges } from "./reach.js";
 
 export function changesView() {
   const { since, added, changed, removed, unmapped } = changes;
@@ -22,7 +23,7 @@ export function changesView() {
       element(
         "div.reach",
         {},
-        reachView(changeReach, (node) => node),
+        reachView(reachOfChanges(), (node) => node),
       ),
     ],
     panel: [

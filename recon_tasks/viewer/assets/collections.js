@@ -21,7 +21,9 @@ export function groupedBy(items, key) {
 }
 
 export function range(start, end) {
-  return Array.from({ length: end - start }, (_, offset) => start + offset);
+  const numbers = [];
+  for (let number = start; number < end; number++) numbers.push(number);
+  return numbers;
 }
 
 export function figure(count) {

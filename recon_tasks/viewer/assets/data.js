@@ -1,21 +1,27 @@
-// Unpack the two blocks that page.py embeds. columns.py describes what they hold.
+// Unpack the blocks that page.py embeds. columns.py describes what they hold.
 
 import { byId } from "./dom.js";
 
-async function unpack(id) {
-  const letters = atob(byId(id).textContent);
+function bytesOf(base64) {
+  if (Uint8Array.fromBase64) return Uint8Array.fromBase64(base64);
+  const letters = atob(base64);
   const bytes = new Uint8Array(letters.length);
   for (let at = 0; at < bytes.length; at++) bytes[at] = letters.charCodeAt(at);
-  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
-  return new Response(stream).json();
+  return bytes;
+}
+
+function unpack(name) {
+  const stream = new Blob([bytesOf(byId(name).textContent)]).stream();
+  return new Response(stream.pipeThrough(new DecompressionStream("gzip"))).json();
 }
 
 export const data = await unpack("graph");
 
-/** Signatures and docstrings: most of the page's bytes, which the first screen does without. */
-export let texts;
-let loading;
+/** The other blocks, each once `load` has unpacked it. The first screen needs none. */
+export const blocks = {};
+const loading = {};
 
-export function loadTexts() {
-  return (loading ??= unpack("texts").then((unpacked) => (texts = unpacked)));
+export function load(...names) {
+  const one = (name) => (loading[name] ??= unpack(name).then((it) => (blocks[name] = it)));
+  return Promise.all(names.map(one));
 }

@@ -1,12 +1,12 @@
 // The list of HTTP endpoints.
 
 import { counted, sortedBy } from "./collections.js";
-import { texts } from "./data.js";
+import { blocks } from "./data.js";
 import { element } from "./dom.js";
 import { detailsOf, edgeKindOf, edgesTo, endpoints, idOf, isTest, nodeWithId } from "./graph.js";
 import { labelOf, placeOf } from "./labels.js";
 import { markOf } from "./marks.js";
-import { filtered, heading, pill, unfolding, verb } from "./parts.js";
+import { breakable, filtered, heading, pill, unfolding, verb } from "./parts.js";
 import { addressOf } from "./routes.js";
 
 export function endpointsView() {
@@ -14,7 +14,7 @@ export function endpointsView() {
   const textOf = (node) => `${labelOf(node)} ${idOf(node)} ${detailsOf(node).handler ?? ""}`;
   const table = (nodes) => element("div.table.routes", {}, unfolding(nodes, 100, endpointRow));
   return [
-    heading("Endpoints", `${counted(endpoints.length, "HTTP route")}, each with its whole path.`),
+    heading("Endpoints", `${counted(endpoints.length, "route")}, each with its whole path.`),
     filtered("Filter by path, method or handler", sortedBy(endpoints, order), textOf, table),
   ];
 }
@@ -26,20 +26,20 @@ function endpointRow(node) {
   const pieces = path.split(/(\{[^}]*\}|<[^>]*>|:\w+)/);
   return element(
     "a",
-    { href: addressOf(node) },
+    { href: addressOf(node), title: idOf(node) },
     verb(node),
     element(
       "code",
       {},
-      pieces.map((it, at) => (at % 2 ? element("i", {}, it) : it)),
+      pieces.map((it, at) => (at % 2 ? element("i", {}, it) : breakable(it))),
     ),
     element(
-      "span.name",
+      "span.handler",
       {},
-      target >= 0 && labelOf(target),
+      target >= 0 && element("span.name", {}, labelOf(target)),
       pill(markOf(node)),
       clients && element("span.pill", {}, counted(clients, "caller")),
-      texts.tags[node].split(" ").map(pill),
+      blocks.texts.tags[node].split(" ").map(pill),
     ),
     element("span.note", {}, placeOf(target >= 0 ? target : node)),
   );

@@ -1,12 +1,13 @@
 // The entity-relation diagram: of the project, of one folder, or around one entity.
 
 import { counted, figure, groupedBy, sortedBy } from "./collections.js";
+import { blocks } from "./data.js";
 import { element, shape } from "./dom.js";
 import { ROOT, detailsOf, entities, fileOf, idOf, isTest, parentOf } from "./graph.js";
 import { labelOf } from "./labels.js";
 import { layered, untangled } from "./layers.js";
 import { markOf } from "./marks.js";
-import { badge, heading, pill, unfolding } from "./parts.js";
+import { badge, breakable, heading, pill, unfolding } from "./parts.js";
 import { addressOf } from "./routes.js";
 import { across, middleY, wired } from "./wires.js";
 
@@ -34,7 +35,8 @@ export function entitiesView(node) {
   const own = isOne ? [node] : groups.get(current);
   const links = relationsOf(own, isOne);
   const linked = new Set(links.flatMap(({ from, to }) => [from, to]));
-  const drawn = clusters([...linked], links).map((cluster) => cluster.slice(0, MOST_IN_DIAGRAM));
+  const most = isOne ? Infinity : MOST_IN_DIAGRAM;
+  const drawn = clusters([...linked], links).map((cluster) => cluster.slice(0, most));
   const inDiagram = new Set(drawn.flat());
   const rest = [...new Set([...own, ...linked])].filter((it) => !inDiagram.has(it));
   const lead = isOne
@@ -49,38 +51,23 @@ export function entitiesView(node) {
     );
   return [
     heading("Entities", `${lead}. A fork marks the “many” end of a relation.`),
-    element("nav.folders", { "aria-label": "Folders" }, unfolding([...groups], 10, chip)),
-    drawn.map((cluster) => entityDiagram(cluster, links)),
+    element("nav.folders", { "aria-label": "Folders" }, unfolding([...groups], isOne ? 3 : 10, chip)),
+    drawn.map((cluster) => (isOne ? starDiagram(node, links) : entityDiagram(cluster, links))),
     drawn.length && rest.length && element("h2", {}, "Others"),
     element(
       "div.tables",
       {},
-      unfolding(rest, 24, (it) => table(it)),
+      unfolding(rest, 24, (it) => table(it, [])),
     ),
   ];
 }
 
-/** The relations that start at `nodes`, or `alsoInto` them. One declared at both ends counts once. */
+/** The relations that `nodes` declare, or that lead `alsoInto` them. relations.py pairs their ends. */
 function relationsOf(nodes, alsoInto) {
   const own = new Set(nodes);
-  const all = (alsoInto ? entities : nodes)
-    .flatMap((from) =>
-      entityOf(from).relations.map((it) => ({
-        ...it,
-        from,
-        to: entityIds.get(it.target),
-        weight: 1,
-      })),
-    )
-    .filter(({ from, to }) => to !== undefined && (own.has(from) || own.has(to)));
-  const keys = new Set(all.map((it) => `${it.from} ${it.to} ${it.multiplicity}`));
-  const fields = new Set(all.map((it) => `${it.from} ${it.to} ${it.field}_id`));
-  return all.filter(({ from, to, field, multiplicity }) => {
-    if (fields.has(`${from} ${to} ${field}`)) return false; // the column behind another relation
-    const mirror = multiplicity.split("_").reverse().join("_");
-    if (!keys.has(`${to} ${from} ${mirror}`)) return true;
-    return mirror === multiplicity ? from <= to : multiplicity === "many_to_one";
-  });
+  return blocks.texts.relations
+    .filter((it) => own.has(it.source) || (own.has(it.target) && (alsoInto || it.back)))
+    .map(({ source, target, ...rest }) => ({ ...rest, from: source, to: target, weight: 1 }));
 }
 
 /** The sets of entities that relations join, largest first, each from its best linked outward. */
@@ -104,6 +91,37 @@ function clusters(nodes, links) {
   return sortedBy(found, (cluster) => [-cluster.length]);
 }
 
+/** One entity in the middle, and its relatives at both sides in the order of its rows. */
+function starDiagram(node, links) {
+  const ends = endsOf(links);
+  const own = ends.filter((it) => it.node === node);
+  const groups = groupedBy(
+    sortedBy(own, (it) => [it.count === "many"]),
+    (it) => it.other,
+  );
+  const others = [...groups.keys()].filter((it) => it !== node);
+  const side = (parity) =>
+    others
+      .filter((_, at) => at % 2 === parity)
+      .map((other) => table(other, ends, { isBrief: true }));
+  const centre = table(node, [...groups.values()].flat(), { isCentre: true });
+  const content = [side(1), [centre], side(0)].map((it) => it.length && element("div.column", {}, it));
+  const draw = (boxOf) => links.map((link) => relationLine(link, [], boxOf));
+  return element("div.scroller", {}, wired("div.relations.star", content, draw));
+}
+
+/** Both ends of each link. Each gets a row of its own, so that no two lines meet. */
+function endsOf(links) {
+  return links.flatMap((link) => {
+    const [near, far] = link.multiplicity.split("_to_");
+    link.ends = [
+      { node: link.from, field: link.field, other: link.to, count: far },
+      { node: link.to, field: link.back, other: link.from, count: near, through: link.field },
+    ];
+    return link.ends;
+  });
+}
+
 function entityDiagram(nodes, allLinks) {
   const links = allLinks.filter(({ from, to }) => nodes.includes(from) && nodes.includes(to));
   const columns = layered(
@@ -111,7 +129,6 @@ function entityDiagram(nodes, allLinks) {
     links.filter(({ from, to }) => from !== to),
   );
   const columnOf = (node) => columns.findIndex((column) => column.includes(node));
-  const parts = new Map(nodes.map((node) => [node, table(node)]));
   // A relation that skips columns gets a gap in each to pass through, so it crosses no table.
   const routes = links.map((link) => {
     const [first, last] = [columnOf(link.from), columnOf(link.to)];
@@ -126,21 +143,22 @@ function entityDiagram(nodes, allLinks) {
   const hops = routes.flatMap(({ stops }) =>
     stops.slice(1).map((to, at) => ({ from: stops[at], to })),
   );
-  const content = untangled(columns, hops).map((column) =>
+  const ordered = untangled(columns, hops);
+  const heightOf = (node) => ordered[columnOf(node)].indexOf(node) / ordered[columnOf(node)].length;
+  const ends = sortedBy(endsOf(links), (it) => [heightOf(it.other)]);
+  const content = ordered.map((column) =>
     element(
       "div.column",
       {},
-      column.map((it) => parts.get(it) ?? it),
+      column.map((it) => (it instanceof Element ? it : table(it, ends))),
     ),
   );
-  const draw = (boxOf) => routes.map(({ link, gaps }) => relationLine(link, gaps, parts, boxOf));
+  const draw = (boxOf) => routes.map(({ link, gaps }) => relationLine(link, gaps, boxOf));
   return element("div.scroller", {}, wired("div.relations", content, draw));
 }
 
-function relationLine({ from, to, field, multiplicity }, gaps, parts, boxOf) {
-  const rows = [...parts.get(from).querySelectorAll("[data-field]")];
-  const start = boxOf(rows.find((it) => it.dataset.field === field));
-  const end = boxOf(parts.get(to).firstChild);
+function relationLine({ ends, multiplicity }, gaps, boxOf) {
+  const [start, end] = ends.map((it) => boxOf(it.row));
   const out = end.left < start.left - 2 ? -1 : 1;
   const into = end.left > start.right ? -1 : 1;
   const edge = (box, side, by = 0) => [(side > 0 ? box.right : box.left) + side * by, middleY(box)];
@@ -156,7 +174,15 @@ function relationLine({ from, to, field, multiplicity }, gaps, parts, boxOf) {
     out === into
       ? `M${point}C${x + 18} ${point[1]} ${x + 18} ${y} ${x} ${y}`
       : across(point, [x, y]);
-  return shape("path.relation", { d });
+  const line = shape("path.relation", { d });
+  for (const { row } of ends) {
+    row.onpointerenter = row.onpointerleave = ({ type }) => {
+      for (const it of [line, ends[0].row, ends[1].row]) {
+        it.classList.toggle("lit", type === "pointerenter");
+      }
+    };
+  }
+  return line;
 }
 
 /** The end of a relation in crow's foot notation. */
@@ -168,28 +194,48 @@ function foot([x, y], side, count) {
   return `M${x} ${y}h${side * 14}${mark}`;
 }
 
-function table(node) {
+/** Those of `allEnds` that are this entity's get their `row`. A brief table has no other rows. */
+function table(node, allEnds, { isBrief, isCentre } = {}) {
   const { fields, relations, table: name, framework } = entityOf(node);
-  const related = new Map(relations.map((it) => [it.field, it.target]));
-  const plain = fields.filter((field) => !related.has(field.name));
-  const line = (name, type) =>
-    element("div.field", { "data-field": name }, element("span.name", {}, name), type);
-  const relationRow = ([field, target]) => {
-    const href = entityIds.has(target) && addressOf(entityIds.get(target), "entities");
-    return line(field, element(href ? "a.note" : "span.note", { href }, target.split("::").pop()));
+  const ends = allEnds.filter((it) => it.node === node);
+  const drawn = new Set(ends.map((it) => it.field));
+  const related = new Map(relations.map((it) => [it.field, it]));
+  const line = (name, note) => element("div.field", {}, element("span.name", {}, name), note);
+  const linkTo = (other, isMany) =>
+    element(
+      "a.note",
+      { href: addressOf(other, "entities"), title: idOf(other) },
+      breakable(labelOf(other)),
+      isMany && "[]",
+    );
+  const endRow = (end) => {
+    const name = end.field ? breakable(end.field) : element("i", {}, "← ", breakable(end.through));
+    end.row = line(name, linkTo(end.other, end.count === "many"));
+    end.row.title = `${end.field || end.through}: ${labelOf(end.other)}`;
+    return end.row;
+  };
+  const relationRow = ({ field, target, multiplicity }) => {
+    const other = entityIds.get(target);
+    const note = element("span.note", {}, target.split("::").pop());
+    return line(breakable(field), other ? linkTo(other, multiplicity.endsWith("many")) : note);
   };
   const fieldRow = ({ name, type }) => line(name, element("span.note", { title: type }, type));
+  const plain = fields.filter((field) => !related.has(field.name));
+  const others = [
+    [...related.values()].filter((it) => !drawn.has(it.field)).map(relationRow),
+    unfolding(plain, ends.length && !isCentre ? 3 : FIELDS_SHOWN, fieldRow),
+  ];
   return element(
-    "div.entity",
+    `div.entity${isCentre ? ".chosen" : ""}`,
     { "data-mark": markOf(node) },
     element(
       "a.row",
-      { href: addressOf(node), title: idOf(node) },
+      { href: addressOf(node, isBrief ? "entities" : "node"), title: idOf(node) },
       badge("entity"),
-      element("span.name", {}, labelOf(node)),
+      element("span.name", {}, breakable(labelOf(node))),
       pill(markOf(node)) || element("span.note", {}, name ?? framework),
     ),
-    unfolding(plain, FIELDS_SHOWN, fieldRow),
-    [...related].map(relationRow),
+    element("div.ends", {}, ends.map(endRow)),
+    !isBrief && others,
   );
 }

@@ -2,13 +2,17 @@
 // so all that lies inside a node follows it. Nodes without a file come after the tree.
 
 import { range } from "./collections.js";
-import { data, texts } from "./data.js";
+import { blocks, data } from "./data.js";
 
 export const ROOT = 0;
 export const nodeCount = data.nodes.name.length;
 
-const parents = Int32Array.from(data.nodes.up, (up, node) => (up ? node - up : -1));
-const ends = Int32Array.from(parents, (_, node) => node + 1);
+const parents = new Int32Array(data.nodes.up);
+const ends = new Int32Array(nodeCount);
+for (let node = 0; node < nodeCount; node++) {
+  parents[node] = parents[node] ? node - parents[node] : -1;
+  ends[node] = node + 1;
+}
 for (let node = nodeCount - 1; node > ROOT; node--) {
   if (parents[node] >= 0) ends[parents[node]] = Math.max(ends[parents[node]], ends[node]);
 }
@@ -19,7 +23,7 @@ export const lineOf = (node) => data.nodes.line[node];
 export const parentOf = (node) => parents[node];
 export const detailsOf = (node) => data.details[node] ?? {};
 export const purposeOf = (node) =>
-  (data.purposes[node] ?? texts?.docstring[node].split(/\n\s*\n|(?<=\.)\s/)[0] ?? "").replace(
+  (data.purposes[node] ?? blocks.texts?.docstring[node].split(/\n\s*\n|(?<=\.)\s/)[0] ?? "").replace(
     /(:\w+:)?`+/g,
     "",
   );
@@ -29,6 +33,7 @@ export const isFolder = (node) => kindOf(node) === "package";
 export const isFile = (node) => kindOf(node) === "module" || kindOf(node) === "document";
 export const isInTree = (node) => node < ends[ROOT];
 export const holds = (outer, node) => outer <= node && node < ends[outer];
+export const endOf = (node) => ends[node];
 export const hasChildren = (node) => ends[node] > node + 1;
 
 /** A node, and all that lies inside it. */
@@ -69,6 +74,8 @@ export function qualnameOf(node) {
   return data.nodes.qualname[node] || `${qualnameOf(parents[node])}.${nameOf(node)}`;
 }
 
+let placeless;
+
 /** The node with this id, or -1. */
 export function nodeWithId(id) {
   const path = id.split("::")[0];
@@ -78,19 +85,19 @@ export function nodeWithId(id) {
     outer = childrenOf(outer).find(inPath);
   }
   if (outer !== undefined && idOf(outer) === id) return outer;
-  const hasId = (node) => idOf(node) === id;
-  const inFile = outer === undefined ? undefined : subtreeOf(outer).find(hasId);
-  return inFile ?? range(ends[ROOT], nodeCount).find(hasId) ?? -1;
+  const inFile = outer === undefined ? undefined : subtreeOf(outer).find((it) => idOf(it) === id);
+  placeless ??= new Map(range(ends[ROOT], nodeCount).map((node) => [idOf(node), node]));
+  return inFile ?? placeless.get(id) ?? -1;
 }
 
 // An edge is its number too. Edges are sorted by source; a second order by target is made here.
 const edgeCount = data.edges.kind.length;
 const sources = new Int32Array(edgeCount);
-const targets = Int32Array.from(data.edges.target);
+const targets = new Int32Array(data.edges.target);
 const firstOut = new Int32Array(nodeCount + 1);
 const firstIn = new Int32Array(nodeCount + 1);
 const byTarget = new Int32Array(edgeCount);
-for (const target of targets) firstIn[target + 1]++;
+for (let edge = 0; edge < edgeCount; edge++) firstIn[targets[edge] + 1]++;
 for (let node = 0; node < nodeCount; node++) {
   firstOut[node + 1] = firstOut[node] + data.edges.count[node];
   firstIn[node + 1] += firstIn[node];
@@ -102,7 +109,7 @@ for (let edge = 0; edge < edgeCount; edge++) byTarget[nextIn[targets[edge]]++] =
 export const sourceOf = (edge) => sources[edge];
 export const targetOf = (edge) => targets[edge];
 export const edgeKindOf = (edge) => data.edgeKinds[data.edges.kind[edge]];
-export const edgeLineOf = (edge) => data.edges.line[edge];
+export const edgeLineOf = (edge) => blocks.texts.edgeLines[edge];
 export const isLoose = (edge) => data.edges.loose[edge] === 1;
 
 export const edgesFrom = (node) => range(firstOut[node], firstOut[node + 1]);

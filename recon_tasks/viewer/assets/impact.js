@@ -1,47 +1,45 @@
-// What a change reaches: a tree of the most telling paths, then the ends that matter in lists.
+// What a change reaches: a tree of the most telling paths, then the lists of `recon impact`.
 
 import { bandDiagram } from "./bands.js";
 import { counted, groupedBy, sortedBy } from "./collections.js";
 import { element } from "./dom.js";
-import { fileOf, hasFlag, isTest, kindOf, nameOf, subtreeOf } from "./graph.js";
-import { RELATIONS, labelOf, shortHomeOf } from "./labels.js";
-import { card, empty, figures, listing, row } from "./parts.js";
-import { chainTo, reach } from "./reach.js";
+import { isTest, nameOf } from "./graph.js";
+import { labelOf, shortHomeOf, wordsFor } from "./labels.js";
+import { card, empty, figures, listing, row, unreadNote } from "./parts.js";
+import { chainTo, listsOf, reach } from "./reach.js";
 
 const TREE_WIDTH = 4;
 const TREE_DEPTH = 12;
+const LISTS = {
+  endpoints: ["endpoint"],
+  pages: ["page"],
+  entities: ["entity", "entities"],
+  tests: ["test"],
+  symbols: ["other symbol"],
+};
 
 export function impactView(node) {
-  return reachView(reach(subtreeOf(node)), () => node);
+  return reachView(reach(node), () => node);
 }
 
 /** `originOf` gives the node that stands, in the top band, for one that changed. */
 export function reachView(steps, originOf) {
-  const reached = [...steps.values()].filter((step) => step.distance);
-  if (!reached.length) return empty("No edge that recon can prove carries this change further.");
+  const lists = listsOf(steps);
+  if (!Object.values(lists).some((it) => it.length)) {
+    return [empty("No edge that recon can prove carries this change further."), unreadNote()];
+  }
+  const reached = [...steps.values(), ...lists.pages].filter((step) => step.distance);
   const code = reached.filter(({ node }) => !isTest(node));
-  const served = code.filter(({ node }) => kindOf(node) === "endpoint");
-  const clients = pastRequests(code);
-  const tests = testsAmong(steps);
-  const files = new Set(code.map(({ node }) => fileOf(node)));
-  const drawn = busiestFirst(code.length ? code : reached);
-  const telling = [...farthest(clients), ...served, ...drawn];
+  const drawn = busiestFirst(sortedBy(code.length ? code : reached, (it) => [it.distance]));
+  const served = lists.endpoints.filter((it) => it.distance && !isTest(it.node));
+  const telling = [...lists.pages, ...farthest(pastRequests(code)), ...served, ...drawn];
+  const list = ([name, [noun, plural = `${noun}s`]]) =>
+    listing(plural, lists[name], pathRow, 8, name);
   return [
-    figures([
-      [code.length, "reached", "reached"],
-      [files.size, "file"],
-      [served.length, "endpoint"],
-      [clients.length, "in client code", "in client code"],
-      [tests.length, "test"],
-    ]),
-    tree(steps, drawn, chosen(telling), originOf),
-    element(
-      "div.lists",
-      {},
-      listing("Endpoints", served, pathRow),
-      listing("Client code", clients, pathRow),
-      listing("Tests", tests, pathRow),
-    ),
+    figures(Object.entries(LISTS).map(([name, nouns]) => [lists[name].length, ...nouns])),
+    drawn.length && tree(drawn, chosen(telling), originOf),
+    element("div.lists", {}, Object.entries(LISTS).map(list)),
+    unreadNote(),
   ];
 }
 
@@ -50,19 +48,6 @@ function pastRequests(steps) {
   const past = new Set();
   for (const step of steps) if (step.via === "requests" || past.has(step.previous)) past.add(step);
   return [...past];
-}
-
-/** The tests that are reached, or whose class or file is. */
-function testsAmong(steps) {
-  const isCase = (node) =>
-    hasFlag(node, "test_case") && !["class", "module"].includes(kindOf(node));
-  const tests = new Map();
-  for (const step of steps.values()) {
-    for (const node of isTest(step.node) ? subtreeOf(step.node).filter(isCase) : []) {
-      if (!tests.has(node)) tests.set(node, steps.get(node) ?? { node, previous: step });
-    }
-  }
-  return [...tests.values()];
 }
 
 /** By how much of the reach passes through each step. `steps` are nearest first. */
@@ -79,48 +64,56 @@ function farthest(steps) {
   return steps.filter((step) => !passed.has(step));
 }
 
-/** As many whole paths as fit the tree, taken in order. */
+/** As many whole paths as fit the tree, taken in order. It has one step for each node. */
 function chosen(candidates) {
-  const steps = new Set();
+  const steps = new Map();
   const widths = [];
   for (const candidate of candidates) {
     if (candidate.distance > TREE_DEPTH) continue;
-    const added = chainTo(candidate).filter((step) => step.distance && !steps.has(step));
+    const way = chainTo(candidate).filter((step) => step.distance);
+    if (way.some((it) => steps.has(it.node) && steps.get(it.node).distance !== it.distance))
+      continue;
+    const added = way.filter((step) => !steps.has(step.node));
     if (added.some((step) => widths[step.distance] === TREE_WIDTH)) continue;
     for (const step of added) {
-      steps.add(step);
+      steps.set(step.node, step);
       widths[step.distance] = (widths[step.distance] ?? 0) + 1;
     }
   }
   return steps;
 }
 
-function tree(steps, candidates, shown, originOf) {
+function tree(candidates, shown, originOf) {
+  const steps = new Map([...candidates.map((it) => [it.node, it]), ...shown]);
   const above = ({ previous }) => (previous.distance ? previous.node : originOf(previous.node));
-  const linkTo = (step) => ({ from: above(step), to: step.node, isPath: true });
+  const linkTo = (step) => ({
+    from: above(step),
+    to: step.node,
+    tone: step.certain ? "out" : "out.unsure",
+  });
   const render = (node) => {
     const { via, previous } = steps.get(node) ?? {};
-    const text = previous && `${RELATIONS[via][0]} ${nameOf(previous.node)}`;
+    const text = previous && `${wordsFor(via)[0]} ${nameOf(previous.node)}`;
     return card(node, { text, note: shortHomeOf(node) });
   };
 
-  let nodes = [...new Set([...shown].filter((step) => step.distance === 1).map(above))];
-  const bands = [{ title: "Change", nodes, shown: nodes.length, render }];
-  const deepest = Math.max(...Array.from(shown, (step) => step.distance));
-  const levels = groupedBy(new Set([...shown, ...candidates]), (step) =>
-    Math.min(step.distance, deepest + 1),
-  );
+  const paths = [...shown.values()];
+  let nodes = [...new Set(paths.filter((step) => step.distance === 1).map(above))];
+  const origin = (node) => card(node, { note: shortHomeOf(node) });
+  const bands = [{ title: "Change", nodes, shown: nodes.length, render: origin }];
+  const deepest = Math.max(...paths.map((step) => step.distance));
+  const levels = groupedBy(steps.values(), (step) => Math.min(step.distance, deepest + 1));
   for (const [distance, level] of sortedBy(levels, ([distance]) => [distance])) {
     // Under their parents and in their order, no two arrows cross.
     const first = sortedBy(
-      level.filter((it) => shown.has(it)),
+      level.filter((it) => shown.has(it.node)),
       (it) => [nodes.indexOf(above(it))],
     );
-    nodes = [...first, ...level.filter((it) => !shown.has(it))].map((step) => step.node);
+    nodes = [...first, ...level.filter((it) => !shown.has(it.node))].map((step) => step.node);
     const title = distance > deepest ? "Further" : counted(distance, "step");
     bands.push({ title, nodes, shown: first.length, render });
   }
-  const resting = [...shown].map(linkTo);
+  const resting = paths.map(linkTo);
   const pathTo = (node) => chainTo(steps.get(node)).slice(1).map(linkTo);
   const linksOf = (node) => [...pathTo(node), ...resting.filter(({ from }) => from === node)];
   return bandDiagram(bands, resting, linksOf);
@@ -131,6 +124,6 @@ function pathRow(step) {
     .slice(0, -1)
     .map(({ node }) => labelOf(node))
     .join(" → ");
-  const link = row(step.node, { note: shortHomeOf(step.node) });
-  return element("div.path", {}, link, element("p", {}, path));
+  const link = row(step.node, { note: shortHomeOf(step.node), tag: !step.certain && "may" });
+  return element("div.path", {}, link, path && element("p", {}, path));
 }

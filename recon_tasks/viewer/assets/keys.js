@@ -4,9 +4,12 @@ import { sortedBy } from "./collections.js";
 import { byId } from "./dom.js";
 import { middleX, middleY } from "./wires.js";
 
+const THEME = "recon theme";
 const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 export function startKeys() {
+  const kept = stored((storage) => storage.getItem(THEME));
+  if (kept) document.documentElement.dataset.theme = kept;
   byId("theme").addEventListener("click", switchTheme);
   byId("help").addEventListener("click", () => byId("keys").showModal());
   addEventListener("keydown", (event) => {
@@ -27,6 +30,16 @@ function switchTheme() {
   const { dataset } = document.documentElement;
   const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
   dataset.theme = (dataset.theme ?? system) === "dark" ? "light" : "dark";
+  stored((storage) => storage.setItem(THEME, dataset.theme));
+}
+
+/** A sandbox may forbid storage. The theme then lasts only as long as the page. */
+function stored(use) {
+  try {
+    return use(localStorage);
+  } catch {
+    return undefined;
+  }
 }
 
 /** Give the focus to the nearest link in a direction, preferring one that lies straight ahead. */

@@ -19,7 +19,7 @@ import {
   qualnameOf,
 } from "./graph.js";
 
-/** For each edge kind and each step of a reach: what its source does, and what its target has. */
+/** For each kind of edge: what its source does, and what its target has. */
 export const RELATIONS = {
   calls: ["calls", "called by"],
   handled_by: ["handled by", "handles"],
@@ -31,10 +31,27 @@ export const RELATIONS = {
   reads_env: ["reads", "read by"],
   imports: ["imports", "imported by"],
   uses: ["uses", "used by"],
-  dispatch: ["calls the base of"],
-  member: ["holds"],
-  relinked: ["has a name rebound by"],
 };
+/** The same for the other kinds of step, and a word for a list of callers. */
+const STEPS = {
+  dispatch: ["calls the base of", "through the base"],
+  constructs: ["constructs with", "by calling the class"],
+  queued: ["queues", "queued"],
+  signal: ["signals", "signal"],
+  callback: ["calls back", "callback"],
+  member: ["holds"],
+  contains: ["lies in"],
+  relinked: ["has a name rebound by"],
+  names: ["names the field of"],
+  relation: ["uses a relation to"],
+  unlinked: ["may request"],
+  docstring: ["reads the docstring of"],
+};
+
+export function wordsFor(via) {
+  const [does = via.replaceAll("_", " "), has = does] = RELATIONS[via] ?? STEPS[via] ?? [];
+  return [does, has];
+}
 
 /** The kind as shown: a data model is an entity, and a variable of a class is a field. */
 export function sortOf(node) {

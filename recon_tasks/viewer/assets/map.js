@@ -2,7 +2,7 @@
 
 import { bandDiagram } from "./bands.js";
 import { groupedBy, sortedBy } from "./collections.js";
-import { data, texts } from "./data.js";
+import { blocks, data } from "./data.js";
 import { element } from "./dom.js";
 import {
   ROOT,
@@ -11,6 +11,7 @@ import {
   countIn,
   edgeKindOf,
   edgesFromAllOf,
+  endOf,
   holds,
   isFile,
   isFolder,
@@ -27,7 +28,7 @@ import {
 import { labelIn, sizeOf } from "./labels.js";
 import { layered, untangled } from "./layers.js";
 import { markAmong, markOf } from "./marks.js";
-import { card, empty } from "./parts.js";
+import { card, empty, key } from "./parts.js";
 
 const ASIDE = [
   "unlinked",
@@ -64,9 +65,7 @@ export function mapView(outer) {
     const label = labelIn(node !== home && holds(home, node) ? home : outer, node);
     const isOwn = (it) => owners[it] === node;
     const note = sizeOf(node, isOwn);
-    const mark = isFolder(node)
-      ? markAmong(subtreeOf(node).filter(isOwn).filter(isFile))
-      : markOf(node);
+    const mark = isFolder(node) ? folderMark(node, isOwn) : markOf(node);
     return card(node, { label, text: purposeOf(node) || signatureOf(node), note, mark });
   };
   const band = (title, nodes) => ({ title, nodes, shown: SHOWN_IN_BAND, render });
@@ -80,6 +79,13 @@ export function mapView(outer) {
   ];
   const linksOf = (node) => links.filter(({ from, to }) => from === node || to === node);
   return [inner.length && legend(), bandDiagram(bands, backbone(shown, inner), linksOf)];
+}
+
+/** A folder's card does not stand for the folders inside it that have cards of their own. */
+function folderMark(node, isOwn) {
+  if (!markOf(node)) return "";
+  const inside = subtreeOf(node);
+  return inside.every(isOwn) ? markOf(node) : markAmong(inside.filter(isOwn).filter(isFile));
 }
 
 /** The packages and layers of `recon overview`, and whatever else lies outside them. */
@@ -132,7 +138,7 @@ function opened(node) {
 }
 
 function signatureOf(node) {
-  const signature = texts?.signature[node];
+  const signature = blocks.texts?.signature[node];
   return signature && element("span.note", {}, signature.replace(/^: /, ""));
 }
 
@@ -154,7 +160,7 @@ const mostUsedFirst = (nodes) => markedFirst(sortedBy(nodes, (node) => [-useCoun
 function ownersAmong(nodes) {
   const owners = new Int32Array(nodeCount).fill(-1);
   for (const node of sortedBy(nodes, (it) => [it])) {
-    for (const inner of subtreeOf(node)) owners[inner] = node;
+    owners.fill(node, node, endOf(node));
   }
   return owners;
 }
@@ -190,7 +196,6 @@ function backbone(layers, links) {
 }
 
 function legend() {
-  const key = (tone, text) => element(`span.key.${tone}`, {}, text);
   return element(
     "p.legend",
     {},

@@ -3,16 +3,25 @@
 import { figure, groupedBy } from "./collections.js";
 import { element, shape } from "./dom.js";
 import { detailsOf, fileOf, purposeOf } from "./graph.js";
-import { RELATIONS, homeOf, sizeOf } from "./labels.js";
+import { homeOf, sizeOf, wordsFor } from "./labels.js";
 import { card, row, unfolding } from "./parts.js";
-import { tiesOf } from "./ties.js";
+import { byRemoteness, callTies, isOfSymbols, tiesOf } from "./ties.js";
 import { levelArrow, middleY, wired } from "./wires.js";
 
 const GROUPS_SHOWN = 6;
 const ROWS_SHOWN = 4;
 
 export function neighboursView(node) {
-  const { incoming, outgoing } = tiesOf(node);
+  const ties = tiesOf(node);
+  const withCalls = (others, way) => {
+    const calls = isOfSymbols(node) ? callTies(node, way) : [];
+    const listed = new Set(calls.map((it) => it.node));
+    return byRemoteness([...calls, ...others.filter((it) => !listed.has(it.node))]);
+  };
+  const [incoming, outgoing] = [
+    withCalls(ties.incoming, "callers"),
+    withCalls(ties.outgoing, "callees"),
+  ];
   const centre = card(node, { text: purposeOf(node), note: sizeOf(node) || homeOf(node) });
   centre.classList.add("centre");
   const left = side("Used by", incoming, "Nothing that recon can prove leads here.");
@@ -32,6 +41,8 @@ export function neighboursView(node) {
   });
 }
 
+const noteFor = (kind) => wordsFor(kind)[+["dispatch", "constructs"].includes(kind)];
+
 function side(title, allTies, none) {
   const named = new Set(allTies.filter(({ kind }) => kind !== "uses").map(({ node }) => node));
   const ties = allTies.filter(({ node, kind }) => kind !== "uses" || !named.has(node));
@@ -39,7 +50,7 @@ function side(title, allTies, none) {
     detailsOf(node).origin === "stdlib" ? "standard library" : homeOf(node);
   const tieRow = ({ node, kind, count }) => {
     const times = count > 1 && fileOf(node) === node ? ` ×${figure(count)}` : "";
-    return row(node, { note: RELATIONS[kind][0] + times, view: "neighbours" });
+    return row(node, { note: noteFor(kind) + times, view: "neighbours" });
   };
   const group = ([name, members]) =>
     element(

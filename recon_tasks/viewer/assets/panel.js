@@ -1,7 +1,7 @@
 // The panel at the right: all that the graph holds about one node.
 
 import { groupedBy, range, sortedBy } from "./collections.js";
-import { data, texts } from "./data.js";
+import { blocks, data } from "./data.js";
 import { element } from "./dom.js";
 import {
   ROOT,
@@ -18,22 +18,21 @@ import {
   kindOf,
   nameOf,
   nodeCount,
-  nodeWithId,
   purposeOf,
   sourceOf,
 } from "./graph.js";
-import { RELATIONS, labelOf, placeOf, shortHomeOf, sortOf } from "./labels.js";
+import { RELATIONS, labelOf, placeOf, shortHomeOf, sortOf, wordsFor } from "./labels.js";
 import { markOf } from "./marks.js";
-import { badge, breakable, figures, listing, pill, plainRow, row } from "./parts.js";
+import { badge, breakable, figures, idRow, listing, pill, plainRow, row } from "./parts.js";
 import { addressOf } from "./routes.js";
-import { tiesOf } from "./ties.js";
+import { callTies, tiesOf } from "./ties.js";
 import { workflowsThrough } from "./workflows.js";
 
 export function nodePanel(node) {
   if (node === ROOT) return projectPanel();
-  const details = { ...detailsOf(node), ...texts.details[node] };
-  const docstring = texts.docstring[node] || purposeOf(node);
-  const tags = [markOf(node), ...texts.tags[node].split(" "), details.framework, details.origin];
+  const details = { ...detailsOf(node), ...blocks.texts.details[node] };
+  const docstring = blocks.texts.docstring[node] || purposeOf(node);
+  const tags = [markOf(node), ...blocks.texts.tags[node].split(" "), details.framework, details.origin];
   return [
     element(
       "p.sort",
@@ -52,9 +51,9 @@ export function nodePanel(node) {
     listing("Parameters", details.parameters ?? [], (it) =>
       plainRow(it.name, `${it.type} in ${it.location}`),
     ),
-    listing("Takes", details.request_models ?? [], idLine),
-    listing("Returns", details.response_models ?? [], idLine),
-    listing("Guards", details.guards ?? [], idLine),
+    listing("Takes", details.request_models ?? [], idRow),
+    listing("Returns", details.response_models ?? [], idRow),
+    listing("Guards", details.guards ?? [], idRow),
     tieLists(node),
     workflowsThrough(node),
     listing("Raises", details.raises ?? [], (name) => plainRow(name)),
@@ -74,43 +73,48 @@ function prose(docstring) {
 }
 
 function declaration(node, decorators) {
-  const rest = texts.signature[node];
+  const rest = blocks.texts.signature[node];
   const signature = rest && `${nameOf(node)}${/^[(:<[]/.test(rest) ? "" : " "}${rest}`;
   const lines = [...decorators.map((name) => `@${name}`), signature].filter(Boolean);
   return lines.length && element("pre", {}, lines.join("\n"));
 }
 
-/** A link if `id` names a node, else the name as it was written. */
-function idLine(id, options) {
-  const node = nodeWithId(id);
-  return node > ROOT ? row(node, options) : plainRow(options?.label ?? id, options?.note);
-}
-
 function fieldLine(entity, { name, type, inherited_from: owner = idOf(entity) }) {
-  return idLine(`${owner}.${name}`, { label: name, note: type });
+  return idRow(`${owner}.${name}`, { label: name, note: type });
 }
 
 function tieLists(node) {
   const { incoming, outgoing } = tiesOf(node);
   const render =
-    (isIncoming) =>
-    ({ node: other, count, line }) => {
+    (isIncoming, tagOf = () => "") =>
+    ({ node: other, kind, count, line }) => {
+      const tag = tagOf(kind);
       if (isInTree(other) && fileOf(other) === other) {
-        return row(other, { label: idOf(other), count: isFolder(node) && count });
+        return row(other, { label: idOf(other), tag, count: isFolder(node) && count });
       }
       const file = isInTree(other) && shortHomeOf(other);
-      return row(other, { note: file && isIncoming ? `${file}:${line}` : file });
+      return row(other, { tag, note: file && isIncoming && line ? `${file}:${line}` : file });
     };
-  const list = (ties, kind, title, isIncoming) =>
-    listing(
-      title,
-      ties.filter((tie) => tie.kind === kind),
-      render(isIncoming),
-    );
-  return Object.entries(RELATIONS).map(([kind, [does, has]]) => [
-    list(incoming, kind, kind === "calls" ? "Callers" : has, true),
-    list(outgoing, kind, kind === "calls" ? "Callees" : does, false),
-  ]);
+  const calls = { callers: callTies(node, "callers"), callees: callTies(node, "callees") };
+  const callList = (way, title, isIncoming) => {
+    const tagOf = (kind) => kind !== "calls" && wordsFor(kind)[+!(kind in RELATIONS)];
+    return listing(title, calls[way], render(isIncoming, tagOf), 8, way);
+  };
+  /** The edges that those two lists do not show. */
+  const others = (ties, way) => {
+    const listed = new Set(calls[way].map((it) => `${it.node} ${it.kind}`));
+    const rest = ties.filter((it) => !listed.has(`${it.node} ${it.kind}`));
+    return groupedBy(rest, (it) => it.kind);
+  };
+  const [into, from] = [others(incoming, "callers"), others(outgoing, "callees")];
+  return [
+    callList("callers", "Callers", true),
+    callList("callees", "Callees", false),
+    Object.entries(RELATIONS).map(([kind, [does, has]]) => [
+      listing(kind === "calls" ? "Callers of its members" : has, into.get(kind) ?? [], render(true)),
+      listing(kind === "calls" ? "Called inside it" : does, from.get(kind) ?? [], render(false)),
+    ]),
+  ];
 }
 
 function projectPanel() {

@@ -1,11 +1,12 @@
 // The pieces that every view is made of: badges, rows, cards and lists that unfold.
 
-import { figure } from "./collections.js";
+import { counted, figure, groupedBy } from "./collections.js";
+import { data } from "./data.js";
 import { element } from "./dom.js";
-import { detailsOf, idOf, isFile, isFolder } from "./graph.js";
+import { ROOT, detailsOf, idOf, isFile, isFolder, nodeWithId } from "./graph.js";
 import { labelOf, sortOf } from "./labels.js";
 import { markOf } from "./marks.js";
-import { addressOf } from "./routes.js";
+import { address, addressOf, currentRoute, keepFilter } from "./routes.js";
 
 const LETTERS = {
   package: "P",
@@ -22,6 +23,8 @@ const LETTERS = {
   env_var: "$",
   external: "↗",
   workflow: "W",
+  page: "▭",
+  service: "S",
   component: "‹›",
 };
 const UNFOLD_STEP = 200;
@@ -40,13 +43,14 @@ export function verb(node) {
   return element("span.verb", { "data-method": method }, method);
 }
 
-/** A link of one line. `note` or `count` stands at its right. */
-export function row(node, { label = labelOf(node), note, count, view } = {}) {
+/** A link of one line. `tag` follows the name, and `note` or `count` stands at its right. */
+export function row(node, { label = labelOf(node), tag, note, count, view } = {}) {
   return element(
     "a.row",
     { href: addressOf(node, view), title: idOf(node) },
     badge(sortOf(node)),
-    element("span.name", {}, label),
+    element("span.name", {}, breakable(label)),
+    pill(tag),
     pill(markOf(node)),
     note && element("span.note", {}, note),
     count && element("span.count", {}, figure(count)),
@@ -54,11 +58,18 @@ export function row(node, { label = labelOf(node), note, count, view } = {}) {
 }
 
 /** A line that leads nowhere. */
-export function plainRow(name, note) {
-  return element("div.row", {}, element("span.name", {}, name), element("span.note", {}, note));
+export function plainRow(name, note, tag) {
+  const label = element("span.name", {}, breakable(name));
+  return element("div.row", {}, label, pill(tag), note && element("span.note", {}, note));
 }
 
-export function card(node, { label = labelOf(node), text, note, mark = markOf(node) } = {}) {
+/** A link if `id` names a node, else the name as it was written. */
+export function idRow(id, options = {}) {
+  const node = nodeWithId(id);
+  return node > ROOT ? row(node, options) : plainRow(options.label ?? id, options.note, options.tag);
+}
+
+export function card(node, { label = labelOf(node), text, note, mark = markOf(node), href } = {}) {
   const cut = isFolder(node) || isFile(node) ? label.lastIndexOf("/") + 1 : 0;
   const name = [
     cut && element("small", {}, breakable(label.slice(0, cut))),
@@ -66,7 +77,7 @@ export function card(node, { label = labelOf(node), text, note, mark = markOf(no
   ];
   return element(
     "a.card",
-    { href: addressOf(node), title: idOf(node), "data-node": node, "data-mark": mark },
+    { href: href || addressOf(node), title: idOf(node), "data-node": node, "data-mark": mark },
     element("span.top", {}, badge(sortOf(node)), element("span.name", {}, name)),
     text && element("span.text", {}, text),
     note && element("span.note.foot", {}, note),
@@ -95,13 +106,27 @@ export function unfolding(items, shown, render) {
 }
 
 /** A titled list, or nothing if there are no items. */
-export function listing(title, items, render, shown = 8) {
+export function listing(title, items, render, shown = 8, name = "") {
   const heading = element("h2", {}, title, element("span.count", {}, figure(items.length)));
-  return items.length && element("section.listing", {}, heading, unfolding(items, shown, render));
+  const rows = unfolding(items, shown, render);
+  return items.length && element("section.listing", { "data-list": name }, heading, rows);
+}
+
+/** An entry of a legend: a wire's tone, and what it means. */
+export function key(tone, text) {
+  return element(`span.key.${tone}`, {}, text);
+}
+
+/** Says that the graph lacks some files, if it does. */
+export function unreadNote() {
+  const languages = groupedBy(data.unread, ([, language]) => language);
+  const counts = Array.from(languages, ([name, files]) => counted(files.length, `${name} file`));
+  const text = `recon does not read ${counts.join(", ")}, so this may be incomplete`;
+  return counts.length && element("a.notice", { href: address("unread") }, text);
 }
 
 export function heading(title, text) {
-  return element("div.heading", {}, element("h1", {}, title), element("p.lead", {}, text));
+  return element("div.heading", {}, element("h1", {}, breakable(title)), text && element("p.lead", {}, text));
 }
 
 export function empty(text) {
@@ -117,15 +142,21 @@ export function figures(totals) {
 
 /** A box to type in, above `render` of the items whose `textOf` holds every word typed. */
 export function filtered(placeholder, items, textOf, render) {
-  const body = element("div", {}, render(items));
-  const oninput = ({ target }) => {
-    const words = target.value.toLowerCase().split(/\s+/);
+  const body = element("div");
+  const show = (filter) => {
+    const words = filter.toLowerCase().split(/\s+/);
     const found = items.filter((item) => {
       const text = textOf(item).toLowerCase();
       return words.every((word) => text.includes(word));
     });
     body.replaceChildren(found.length ? element("div", {}, render(found)) : empty("No match."));
   };
-  const attributes = { type: "search", placeholder, "aria-label": placeholder, oninput };
+  const oninput = ({ target }) => {
+    keepFilter(target.value);
+    show(target.value);
+  };
+  const value = currentRoute().filter;
+  show(value);
+  const attributes = { type: "search", placeholder, "aria-label": placeholder, value, oninput };
   return [element("input.filter", attributes), body];
 }

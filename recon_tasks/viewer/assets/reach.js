@@ -1,30 +1,110 @@
-// What a change reaches: the walk of `trace/reach.py`, which a test holds it to. Rules that need
-// more than edges are applied there, and arrive as `data.rules` and a flag.
+// What a change reaches. Which steps there are, and which are certain or lead on, was decided by
+// the code of `recon impact` (see steps.py); this only walks them.
+// A step is `{ node, distance, previous, via, certain }`.
 
-import { data } from "./data.js";
-import {
-  edgeKindOf,
-  edgesFrom,
-  edgesTo,
-  hasFlag,
-  kindOf,
-  nameOf,
-  parentOf,
-  sourceOf,
-  targetOf,
-} from "./graph.js";
+import { withMembers } from "./calls.js";
+import { groupedBy, sortedBy } from "./collections.js";
+import { blocks } from "./data.js";
+import { detailsOf, kindOf } from "./graph.js";
+import { rowsOf } from "./rows.js";
 
-/** A map from each node reached, nearest first, to `{ node, distance, previous, via }`. */
-export function reach(origins) {
-  const steps = new Map(origins.map((node) => [node, { node, distance: 0, via: "changed" }]));
-  const dispatched = new Set();
-  for (const previous of steps.values()) {
-    for (const [node, via] of leads(previous, dispatched)) {
-      if (steps.has(node)) continue;
-      steps.set(node, { node, distance: previous.distance + 1, previous, via });
+const [PASSED, GOES_ON] = [0, 2]; // what a step of a trail is to the walk
+
+/** A map from each node that a change to `node` reaches to its step, nearest first. */
+export function reach(node) {
+  const starts = withMembers(node).map((it) => ({
+    node: it,
+    distance: 0,
+    via: "changed",
+    certain: true,
+  }));
+  const ofFields = starts.flatMap((it) => stepsOfTrail(blocks.reach.trails[it.node] ?? []));
+  const onward = [...starts, ...ofFields.filter((it) => it.goesOn)];
+  const ends = ofFields.filter((it) => !it.goesOn);
+  const found = new Map([...walk(onward, ends, false), ...walk(onward, ends, true)]);
+  for (const step of nearestFirst(ends)) {
+    if (!found.has(step.node) || step.certain > found.get(step.node).certain) {
+      found.set(step.node, step);
     }
   }
-  return steps;
+  return byNode(nearestFirst([...found.values()]));
+}
+
+/** The same for the changes of `--since`, which were walked when the page was made. */
+export const reachOfChanges = () => byNode(stepsOfTrail(blocks.reach.changes));
+
+/** Breadth first. A step that is listed but leads no further joins `ends`. */
+function walk(starts, ends, onlyCertain) {
+  const { rows, first, vias } = blocks.reach;
+  const [hopsOf, taken, found] = [rowsOf(rows), new Set(), new Map()];
+  const levels = groupedBy(starts, (it) => it.distance);
+  for (let distance = 0; levels.size; distance++) {
+    const next = levels.get(distance + 1) ?? [];
+    for (const step of levels.get(distance) ?? []) {
+      if (found.has(step.node) || (onlyCertain && !step.certain)) continue;
+      if (vias[step.via]?.goesOn === false) {
+        ends.push(step);
+        continue;
+      }
+      found.set(step.node, step);
+      const row = distance ? step.node : (first[step.node] ?? step.node);
+      for (const { node, via } of hopsOf(row, taken)) {
+        if (!found.has(node)) next.push(stepTo(step, node, vias[via].name, vias[via].certain));
+      }
+    }
+    levels.delete(distance);
+    if (next.length) levels.set(distance + 1, next);
+  }
+  return found;
+}
+
+function stepTo(previous, node, via, certain = true) {
+  const distance = previous.distance + 1;
+  return { node, distance, previous, via, certain: certain && previous.certain };
+}
+
+function stepsOfTrail(values) {
+  const steps = [];
+  for (let at = 0; at < values.length; at += 6) {
+    const [node, back, via, distance, certain, role] = values.slice(at, at + 6);
+    const previous = back ? steps.at(-back) : undefined;
+    steps.push({ node, distance, previous, via, certain: !!certain, role });
+    steps.at(-1).goesOn = role === GOES_ON;
+  }
+  return steps.filter((it) => it.role !== PASSED);
+}
+
+const nearestFirst = (steps) => steps.toSorted((a, b) => a.distance - b.distance);
+const byNode = (steps) => new Map(steps.map((it) => [it.node, it]));
+
+/** The lists of `recon impact`, each with the certain steps first. */
+export function listsOf(found) {
+  const ranked = (steps) => sortedBy(steps, (it) => [!it.certain, it.distance]);
+  const steps = ranked(found.values());
+  const beyond = (table, via, origin) =>
+    ranked(
+      steps.flatMap((step) =>
+        (table[step.node] ?? []).map((it) => {
+          const node = origin(step) + it;
+          return node === step.node ? step : stepTo(step, node, via);
+        }),
+      ),
+    );
+  const tests = new Map();
+  for (const step of beyond(blocks.reach.tests, "contains", (it) => it.node)) {
+    if (!tests.has(step.node)) tests.set(step.node, step);
+  }
+  const isEndpoint = ({ node }) => kindOf(node) === "endpoint";
+  const isEntity = ({ node }) => detailsOf(node).entity;
+  return {
+    symbols: steps.filter(
+      (it) => it.distance && !isEndpoint(it) && !isEntity(it) && !tests.has(it.node),
+    ),
+    endpoints: steps.filter(isEndpoint),
+    entities: steps.filter(isEntity),
+    pages: beyond(blocks.reach.pages, "shows", () => 0),
+    tests: [...tests.values()],
+  };
 }
 
 /** The steps from what changed to this one. */
@@ -32,33 +112,4 @@ export function chainTo(step) {
   const chain = [];
   for (; step; step = step.previous) chain.push(step);
   return chain.reverse();
-}
-
-function* leads({ node, distance }, dispatched) {
-  yield* data.rules.heldBy[node] ?? [];
-  for (const edge of edgesTo(node)) {
-    const kind = edgeKindOf(edge);
-    if (!distance || !data.rules.firstStepOnly.includes(kind)) yield [sourceOf(edge), kind];
-  }
-  const isDispatched = kindOf(node) === "method" && !hasFlag(node, "is_constructor");
-  for (const base of isDispatched ? overridden(node, dispatched) : []) {
-    for (const edge of edgesTo(base)) {
-      const source = sourceOf(edge);
-      const isSuperCall =
-        nameOf(source) === nameOf(base) && [...overridden(source, new Set())].includes(base);
-      if (data.rules.uses.includes(edgeKindOf(edge)) && !isSuperCall) yield [source, "dispatch"];
-    }
-  }
-  if (hasFlag(node, "stands_for_parent")) yield [parentOf(node), "member"];
-}
-
-function* overridden(node, seen) {
-  for (const edge of edgesFrom(node)) {
-    const base = targetOf(edge);
-    if (edgeKindOf(edge) === "overrides" && !seen.has(base)) {
-      seen.add(base);
-      yield base;
-      yield* overridden(base, seen);
-    }
-  }
 }

@@ -1,6 +1,6 @@
-// The address after `#` is the whole state of the page: `#/view/id`.
+// The address after `#` is the whole state of the page: `#/view/id?filter`.
 
-import { idOf } from "./graph.js";
+import { idOf, kindOf } from "./graph.js";
 
 export function address(view, id = "") {
   const escaped = encodeURIComponent(id).replaceAll("%2F", "/").replaceAll("%3A", ":");
@@ -8,16 +8,25 @@ export function address(view, id = "") {
 }
 
 export function addressOf(node, view = "node") {
-  return address(view, idOf(node));
+  return address(kindOf(node) === "page" ? "workflows" : view, idOf(node));
 }
 
 export function currentRoute() {
-  const [, view, ...rest] = location.hash.split("/");
-  let id = rest.join("/");
+  const [path, filter = ""] = location.hash.split("?");
+  const [, view, ...rest] = path.split("/");
+  return { view: view || "node", id: decoded(rest.join("/")), filter: decoded(filter) };
+}
+
+/** Put a list's filter into the address, so that going back or reloading finds it. */
+export function keepFilter(filter) {
+  const [path] = location.hash.split("?");
+  history.replaceState(history.state, "", filter ? `${path}?${encodeURIComponent(filter)}` : path);
+}
+
+function decoded(text) {
   try {
-    id = decodeURIComponent(id);
+    return decodeURIComponent(text);
   } catch {
-    // A stray `%` was typed by hand: the id stands as it is.
+    return text; // a stray `%` was typed by hand
   }
-  return { view: view || "node", id };
 }

@@ -1,14 +1,17 @@
 // The search box: names and paths first, then the words of docstrings.
 
 import { range, sortedBy } from "./collections.js";
-import { loadTexts } from "./data.js";
+import { blocks, load } from "./data.js";
 import { byId, element } from "./dom.js";
 import {
+  endpoints,
+  holds,
   idOf,
   isFile,
   isInTree,
   isTest,
   kindOf,
+  lineOf,
   nameOf,
   nodeCount,
   qualnameOf,
@@ -22,7 +25,30 @@ const MINOR_KINDS = ["variable", "section", "document", "module"];
 
 let lowerNames;
 
+/** The definition around a line, in each file whose path ends as `path` does or is the end of it. */
+async function atLine(path, line) {
+  await load("lines");
+  const given = `/${path.replaceAll("\\", "/").replace(/^\.\//, "")}`;
+  const files = Object.keys(blocks.lines).map((file) => [Number(file), `/${idOf(Number(file))}`]);
+  const fitting = files.filter(([, id]) => id.endsWith(given) || given.endsWith(id));
+  const best = sortedBy(fitting, ([, id]) => [Math.abs(id.length - given.length)]);
+  return best.slice(0, MOST_RESULTS).flatMap(([file]) => {
+    const runs = blocks.lines[file];
+    const routes = endpoints.filter((it) => holds(file, it) && lineOf(it) === line);
+    for (let at = 0, last = 0; at < runs.length; at += 2) {
+      if (line > (last += runs[at])) continue;
+      const owner = file + runs[at + 1];
+      const isCode = ["function", "method", "class"].includes(kindOf(owner));
+      return [...new Set(isCode ? [owner, ...routes] : [...routes, owner])];
+    }
+    return [];
+  });
+}
+
 async function find(query) {
+  const [, path, line] = query.match(/^(.+?):(\d+)(?::\d+)?:?$/) ?? [];
+  const placed = path ? await atLine(path, Number(line)) : [];
+  if (placed.length) return placed;
   const words = query.toLowerCase().split(/\s+/);
   const whole = words.join("");
   lowerNames ??= range(0, nodeCount).map((node) =>
@@ -45,7 +71,7 @@ async function find(query) {
   const found = scored.slice(0, MOST_RESULTS).map(([, node]) => node);
   if (found.length === MOST_RESULTS) return found;
 
-  const { docstring } = await loadTexts();
+  const [{ docstring }] = await load("texts");
   const described = range(0, nodeCount).filter((node) => {
     const text = docstring[node].toLowerCase();
     return text && words.every((word) => text.includes(word));
@@ -64,7 +90,7 @@ function fit(name, whole, words, last) {
 
 /** Product code before tests, and what is much used before what is not. */
 function standing(node) {
-  const penalty = 20 * isTest(node) + 24 * !isInTree(node) + 4 * MINOR_KINDS.includes(kindOf(node));
+  const penalty = 20 * isTest(node) + 24 * (!isInTree(node) && kindOf(node) !== "page") + 4 * MINOR_KINDS.includes(kindOf(node));
   return Math.min(Math.log2(useCountOf(node) + 1), 10) - penalty;
 }
 

@@ -1,5 +1,6 @@
 // What a node is tied to, at its own scale: folders for a folder, files for a file, else symbols.
 
+import { callsOf } from "./calls.js";
 import { groupedBy, sortedBy } from "./collections.js";
 import {
   ancestorsOf,
@@ -19,12 +20,14 @@ import {
 } from "./graph.js";
 import { joinsFiles } from "./map.js";
 
+export const isOfSymbols = (node) => !isInTree(node) || fileOf(node) !== node;
+
 /**
  * The ties that lead into a node and out of it, most telling first. A tie is
  * `{ node, kind, count, line }`, for the edges of one kind between the two nodes or their members.
  */
 export function tiesOf(node) {
-  const isSymbol = !isInTree(node) || fileOf(node) !== node;
+  const isSymbol = isOfSymbols(node);
   const gather = (edges, farEnd) => {
     const outside = edges.filter((it) => !holds(node, farEnd(it)) && (isSymbol || joinsFiles(it)));
     const peer = (edge) => (isSymbol ? farEnd(edge) : peerOf(node, farEnd(edge)));
@@ -48,11 +51,19 @@ export function tiesOf(node) {
   };
 }
 
+/** The answer of `recon callers` or `recon callees` as ties, most telling first. */
+export function callTies(node, way) {
+  const ties = callsOf(node, way).map(({ node, via, line }) => ({ node, kind: via, line }));
+  return sortedBy(ties, (tie) => [remoteness(tie.node), tie.kind === "dispatch"]);
+}
+
 /** For a folder, the outermost thing that holds `other` but not the folder. */
 function peerOf(node, other) {
   const file = fileOf(other);
   return (isFolder(node) && ancestorsOf(file).find((outer) => !holds(outer, node))) || file;
 }
+
+export const byRemoteness = (ties) => sortedBy(ties, (tie) => [remoteness(tie.node)]);
 
 function remoteness(node) {
   if (isInTree(node)) return isTest(node) ? 1 : 0;
