@@ -9,7 +9,7 @@ from recon_tasks.languages.python.frameworks.routes.views import (
     allowed_verbs,
     called,
     decorators_of,
-    guard,
+    guards_among,
     handler_id,
     methods,
     own_method,
@@ -90,7 +90,7 @@ def _guards(file: File, wrappers: list[Snippet]) -> tuple[str, ...]:
             found += file.items(inner) if file.display(inner) else [inner]
         else:
             found.append(wrapper)
-    return tuple([guard(file, it) for it in found if not file.is_a(called(file, it), *_NO_GUARDS)])
+    return guards_among(file, (it for it in found if not file.is_a(called(file, it), *_NO_GUARDS)))
 
 
 def _class_actions(file: File, cls: Value, call: Made, wrappers: list[Snippet]) -> list[Action]:

@@ -13,7 +13,7 @@ from recon_tasks.languages.python.frameworks.routes.routers import Family, Route
 from recon_tasks.languages.python.frameworks.routes.views import (
     VERBS,
     decorators_of,
-    guard,
+    guards_among,
     handler_id,
     methods,
     own_method,
@@ -91,7 +91,7 @@ def _actions(file: File, view: Value, verbs: list[str], wrappers: list[Snippet])
     for verb in own if own and verbs == [ANY] else verbs:
         method = own.get(verb) or own_method(file, view, "dispatch_request")
         around = wrappers + decorators_of(file, method)
-        needs = Needs(tuple([guard(file, it) for it in around]))
+        needs = Needs(guards_among(file, around))
         handler = method or view
         responses = returned_models(file, handler)
         actions.append(Action(verb, handler_id(file, handler), "flask", needs, responses))

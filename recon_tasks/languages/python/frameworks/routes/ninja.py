@@ -12,7 +12,7 @@ from recon_tasks.languages.python.frameworks.routes.dependencies import needs_of
 from recon_tasks.languages.python.frameworks.routes.routers import Family, Routers
 from recon_tasks.languages.python.frameworks.routes.views import (
     VERBS,
-    guard,
+    guards_among,
     handler_id,
     methods,
     models_in,
@@ -63,7 +63,7 @@ def _actions(file: File, call: Made, handler: Value, wrappers: list[Snippet]) ->
     checks = (
         file.items(auth) if file.display(auth) else [auth] if auth and file.options(auth) else []
     )
-    guards = Needs(tuple([guard(file, it) for it in checks + wrappers]))
+    guards = Needs(guards_among(file, checks + wrappers))
     needs = guards + needs_of(file, handler, supplied=1)
     response = call.keyword("response")
     schemas, by_status = [response], file.value(response)

@@ -12,7 +12,7 @@ from recon_tasks.languages.python.frameworks.routes.routers import Family, Route
 from recon_tasks.languages.python.frameworks.routes.views import (
     VERBS,
     decorators_of,
-    guard,
+    guards_among,
     handler_id,
     methods,
     own_method,
@@ -63,12 +63,12 @@ def _prefixes(file: File, call: Made) -> list[str]:
 
 
 def _actions(file: File, view: Value, verbs: list[str], wrappers: list[Snippet]) -> list[Action]:
-    guards = [guard(file, it) for it in wrappers]
+    guards = guards_among(file, wrappers)
     handlers = dict.fromkeys(verbs or [ANY if isinstance(view, Class) else "GET"], view)
     if own := {it.upper(): method for it in VERBS if (method := own_method(file, view, it))}:
         handlers = {verb: method for verb, method in own.items() if verb in verbs or not verbs}
     return [
-        Action(verb, handler_id(file, handler), "starlette", Needs(tuple(guards)))
+        Action(verb, handler_id(file, handler), "starlette", Needs(guards))
         for verb, handler in handlers.items()
     ]
 

@@ -1,6 +1,7 @@
 """What handlers have in common in all web frameworks. Internal."""
 
 from collections.abc import Iterable
+from fnmatch import fnmatchcase
 
 from recon_tasks.languages.kit.routing.endpoints import ANY
 from recon_tasks.languages.python.frameworks.entities.kinds import framework_of
@@ -12,6 +13,11 @@ from recon_tasks.languages.python.linking.values import Class, External, Functio
 from recon_tasks.model import UNKNOWN
 
 VERBS = ("get", "post", "put", "patch", "delete", "head", "options", "trace")
+_DESCRIBING = (
+    "drf_spectacular.*", "drf_yasg.*", "flasgger.swag_from", "apifairy.other_responses",
+    "flask_apispec.doc", "apiflask.*.doc", "flask_smorest.*.doc", "flask_smorest.*.alt_response",
+    "flask_restx.*.doc", "flask_restx.*.response", "flask_restx.*.param",
+)  # fmt: skip
 _ROUTING = (*VERBS, "route", "api_route", "websocket", "websocket_route")
 
 
@@ -54,6 +60,16 @@ def called(file: File, snippet: Snippet) -> Value:
 def guard(file: File, snippet: Snippet) -> str:
     """The id of a decorator, dependency or permission, or else its name as written."""
     return file.names.id_of(called(file, snippet)) or spelling(file, snippet)
+
+
+def guards_among(file: File, wrappers: Iterable[Snippet]) -> tuple[str, ...]:
+    """All but those that only describe the view for its OpenAPI document."""
+
+    def describes(wrapper: Snippet) -> bool:
+        names = file.known_as(called(file, wrapper))
+        return any(fnmatchcase(name, it) for name in names for it in _DESCRIBING)
+
+    return tuple([guard(file, it) for it in wrappers if not describes(it)])
 
 
 def unwrap(file: File, snippet: Snippet | None) -> tuple[Value, list[Snippet]]:
