@@ -1,10 +1,11 @@
 """The habits of Go that the core asks about. Internal."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
+from posixpath import dirname
 from typing import ClassVar
 
-from recon_tasks.languages.kit.conventions import Conventions
-from recon_tasks.model import Node
+from recon_tasks.languages.kit.conventions import Conventions, Token
+from recon_tasks.model import Node, path_of
 
 _CALLED_BY_LIBRARIES = frozenset((
     "Error", "Unwrap", "Is", "As", "String", "GoString", "Format", "LogValue", "ServeHTTP",
@@ -36,5 +37,15 @@ class GoConventions(Conventions):
     def is_prominent(self, node: Node) -> bool:
         return node.kind == "class" and node.name[:1].isupper()
 
-    def runner(self, test: Node) -> str | None:
-        return "go"
+    def command_lines(
+        self, tests: Mapping[str, Node], node: Callable[[str], Node | None]
+    ) -> Mapping[str, Sequence[str]]:
+        """One pattern holds for all packages, so a test of the same name in another runs too."""
+        names = sorted({it.name for it in tests.values()})
+        folders = sorted({dirname(f"./{path_of(id)}") for id in tests})
+        return {"go": [f"-run=^({'|'.join(names)})$", *folders]}
+
+    def tokens(self, path: str, text: str) -> list[Token] | None:
+        from recon_tasks.languages.go.tokens import tokens
+
+        return tokens(text) if path.endswith(".go") else None

@@ -111,4 +111,5 @@ class Body(_Fact):
     stores: list[Store] = []
     returns: list[Use] = []  # first results
     assertions: list[tuple[Term, Term]] = []  # the type and value of each `var _ I = T{}`
+    has_paths: bool = False  # whether a string starts like the path of a URL
     settings: list[Use] = []  # the `Text` of each `env:"NAME"` in a field's tags

@@ -14,6 +14,7 @@ from recon_tasks.languages.go.terms import (
     Index,
     Map,
     Member,
+    Name,
     Operation,
     Pointer,
     Ranged,
@@ -137,7 +138,10 @@ def _binary(walker: Walker, node: Node) -> Term:
 
 def _string(walker: Walker, node: Node) -> Term:
     is_short = node.end_byte - node.start_byte <= MAX_TEXT
-    return Text(walker.source.string(node) if is_short else UNKNOWN)
+    text = walker.source.string(node) if is_short else UNKNOWN
+    if text.startswith(("/", "http://")):
+        walker.body.has_paths = True
+    return Text(text)
 
 
 def _composite(walker: Walker, node: Node) -> Term:
@@ -150,6 +154,8 @@ def _braces(walker: Walker, node: Node, type_: Term = None) -> Term:
     values: list[Term] = []
     has_fields = type(type_) not in (Map, Slice)
     held = type_.element if isinstance(type_, Map | Slice) else None
+    if isinstance(type_, Name | Imported):
+        held = Ranged(Variable(type_, None), 1)
     for element in () if _is_numbers(walker, node) else node.named_children:
         key = ""
         if element.is_extra:

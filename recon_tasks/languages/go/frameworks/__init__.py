@@ -4,7 +4,7 @@ A framework is one module on the protocol of `kit/framework.py`, and reads a `li
 `File.cues` says what can cue it.
 """
 
-from recon_tasks.languages.go.linking.file import CLIENTS, STRUCTS, TYPES, File
+from recon_tasks.languages.go.linking.file import ANY, CLIENTS, PATHS, STRUCTS, TYPES, File
 from recon_tasks.languages.kit.framework import Frameworks
 
 FRAMEWORKS: Frameworks[File] = Frameworks(
@@ -16,7 +16,8 @@ FRAMEWORKS: Frameworks[File] = Frameworks(
         " github.com/go-chi/chi github.com/gorilla/mux",
         "cobra": "github.com/spf13/cobra",
         "gorm": STRUCTS,
-        "clients": "net/http net/http/httptest",
+        "clients": f"net/http net/http/httptest {PATHS}",
+        "callbacks": ANY,
     },
     endpoints="routes",
 )

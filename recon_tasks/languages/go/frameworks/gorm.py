@@ -1,7 +1,7 @@
 """GORM's models, with their tables, fields and relations. Internal.
 
-A struct is one if it has a field with a `gorm` tag, embeds `gorm.Model` or another model, or has
-the method `TableName`.
+A struct is one if it has a field with a `gorm` tag, has the method `TableName`, or embeds
+`gorm.Model` or a base like it: a model with only a key and timestamps.
 """
 
 import re
@@ -11,7 +11,6 @@ from typing import NamedTuple
 from recon_tasks.languages.go import facts
 from recon_tasks.languages.go.linking.file import File
 from recon_tasks.languages.go.linking.modules import requires
-from recon_tasks.languages.go.linking.operands import Mode
 from recon_tasks.languages.go.terms import (
     Call,
     Library,
@@ -33,6 +32,7 @@ _LIBRARIES = ("gorm.io/gorm", "github.com/jinzhu/gorm")
 _TAG = re.compile(r'(?<!\w)gorm:"([^"]*)"')
 _MODEL = {"ID": "uint", "CreatedAt": "time.Time", "UpdatedAt": "time.Time"}
 _DELETED_AT = dict(zip(_LIBRARIES, ("gorm.DeletedAt", "*time.Time"), strict=True))
+_BOOKKEEPING = re.compile(r"\w*(?:ID|Id|At|By|On|Time|Version|Deleted|Del)")
 _WORD_START = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 _PLURALS = (
     (r"(equipment|information|rice|money|species|series|fish|sheep|news)$", r"\1"),
@@ -58,13 +58,22 @@ def link(file: File, found: Findings) -> None:
     for it in (it for it in file.body.definitions if "struct" in it.tags):
         id, type_ = node_id(file.path, it.name), Named(home.folder, home.package, it.name)
         columns = list(_columns(file, type_, 0))
-        has_table = file.checker.members.find(type_, "TableName", home).mode is Mode.FUNCTION
-        if has_table or any(column.settings is not None for column in columns):
+        has_table = bool(file.packages.find(home.folder, home.package, f"{it.name}.TableName"))
+        if has_table or _is_model(id, columns):
             table = _stated_table(file, it.name) if has_table else _usual_table(it.name)
             entity = _entity(file, id, table, columns)
             file.details[id] = {"entity": entity}
             for relation in entity["relations"]:
                 found.part.edge(id, "relates_to", relation["target"], it.line)
+
+
+def _is_model(id: str, columns: list[_Column]) -> bool:
+    """A struct that embeds a whole model is more often a view of it than a table."""
+    if any(it.settings is not None and it.owner == id for it in columns):
+        return True
+    inherited = [it for it in columns if it.owner != id]
+    is_tagged = any(it.settings is not None for it in inherited)
+    return is_tagged and all(_BOOKKEEPING.fullmatch(it.name) for it in inherited)
 
 
 def _entity(file: File, id: str, table: str | None, columns: list[_Column]) -> Entity:

@@ -6,12 +6,14 @@ from functools import cached_property
 from recon_tasks.languages.go.facts import Body, Definition
 from recon_tasks.languages.go.imports import unversioned
 from recon_tasks.languages.go.linking.checker import Checker
+from recon_tasks.languages.go.linking.library import is_named
 from recon_tasks.languages.go.linking.operands import Mode, Operand
 from recon_tasks.languages.go.linking.packages import Home, Packages
 from recon_tasks.languages.go.linking.texts import Texts
 from recon_tasks.languages.go.terms import (
     Address,
     Assigned,
+    Basic,
     Call,
     Closure,
     Library,
@@ -31,6 +33,11 @@ TYPES, STRUCTS = "<types>", "<structs>"
 CLIENTS = "<clients>"
 """The cue of a call that has the name of what gRPC's generators make."""
 
+ANY, PATHS = "<any>", "<paths>"
+"""The cues of every file; of one that has a string which starts like the path of a URL."""
+
+_STRING = Basic("string")
+
 
 class File:
     def __init__(self, path: str, body: Body, lookups: Lookups) -> None:
@@ -38,7 +45,9 @@ class File:
         self.home = Home.of(path, body.header)
         self.packages = Packages(self.home, lookups)
         self.checker = Checker(self.packages, body.slots)
-        self.texts = Texts(self.checker, body).of
+        self.row: dict[Term, Term] = {}
+        """While a loop over a table is read for one row, what each `variable.field` stands for."""
+        self.texts = Texts(self.checker, body, self.row).of
         self.calls = [(it, self.operand(it.callee)) for it in body.slots if type(it) is Call]
         """Each call with what it calls, in order of evaluation."""
         self.details: dict[str, Details] = {}
@@ -56,7 +65,7 @@ class File:
             name = callee.type.name if type(callee.type) is Library else callee.key
             if "Client" in name or name.endswith(("Server", "Handler")):
                 found.add(CLIENTS)
-        found.update((TYPES,) if self.body.assertions else ())
+        found.update([ANY, *[TYPES] * bool(self.body.assertions), *[PATHS] * self.body.has_paths])
         for it in self.body.definitions:
             if it.kind in ("class", "method"):
                 found.update((TYPES, STRUCTS) if "struct" in it.tags else (TYPES,))
@@ -81,8 +90,20 @@ class File:
                     term = value
                 case Address(inner) | Result(inner, 0):
                     term = inner
+                case Member(Slot()) if term in self.row:
+                    term = self.row[term]
                 case _:
                     return term
+
+    def may_be_text(self, term: Term) -> bool:
+        """Whether it is a string, or of a type that only a library knows."""
+        type_ = self.operand(term).type
+        return type_ == _STRING or (type(type_) is Library and not is_named(type_))
+
+    @cached_property
+    def first_values(self) -> dict[Term, Term]:
+        """What this file first stores in each variable or field."""
+        return {it.target: it.value for it in reversed(self.body.stores)}
 
     def receiver(self, call: Call) -> Term:
         return call.callee.owner if type(call.callee) is Member else None

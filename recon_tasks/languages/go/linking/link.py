@@ -1,6 +1,7 @@
 """One file's facts to its nodes and edges. Internal."""
 
 import re
+from functools import lru_cache
 from operator import itemgetter
 
 from msgspec.msgpack import Decoder
@@ -61,6 +62,7 @@ def _is_field(operand: Operand) -> bool:
     return type(operand.variants[0].declaration) is Field
 
 
+@lru_cache(maxsize=10_000)
 def _external(path: str, name: str = "") -> Node:
     qualname = f"{path}.{name}" if name else path
     node = external("go", qualname, library_of(path), stdlib=is_standard(path))

@@ -1,9 +1,10 @@
 """What is known of the strings that code computes, across files. Internal."""
 
 import re
+from collections.abc import Mapping
 from functools import cached_property
 
-from recon_tasks.languages.go.facts import CONTENT, Body, Function, Value
+from recon_tasks.languages.go.facts import CONTENT, Body, Field, Function, Value
 from recon_tasks.languages.go.imports import ENVIRONMENT
 from recon_tasks.languages.go.linking.checker import Checker
 from recon_tasks.languages.go.linking.operands import Mode, Operand
@@ -16,6 +17,7 @@ from recon_tasks.languages.go.terms import (
     Member,
     Name,
     Operation,
+    Parameter,
     Result,
     Slot,
     Term,
@@ -29,17 +31,22 @@ from recon_tasks.model import UNKNOWN
 MAX_STEPS = 150
 
 _VERB = re.compile(r"(%[-+# 0-9.*\[\]]*[a-zA-Z%])")
+_ECHO = "github.com/labstack/echo"  # whose constants for methods are spelled as their values
 _JOINS = (Imported("path", "Join"), Imported("net/url", "JoinPath"))
 
 
 class Texts:
-    def __init__(self, checker: Checker, body: Body) -> None:
+    def __init__(self, checker: Checker, body: Body, row: Mapping[Term, Term]) -> None:
         self._checker, self._body, self._slots = checker, body, body.slots
-        self._steps = 0
+        self._row = row
+        self._steps = self._function = 0
 
-    def of(self, term: Term) -> list[str]:
-        """Each text that a term of this file may have."""
-        self._steps = 0
+    def of(self, term: Term, function: int = 0) -> list[str]:
+        """Each text that a term of this file may have.
+
+        The first parameter of the definition `function` is `{parameter 0}`, and so on.
+        """
+        self._steps, self._function = 0, function
         return self._fold(term, self._checker.packages.viewer)
 
     def _fold(self, term: Term, home: Home) -> list[str]:
@@ -55,8 +62,14 @@ class Texts:
                 return either([text for it in values for text in self._fold(it, home)])
             case Operation(operands, True):
                 return either(joined([self._fold(it, home) for it in operands]))
+            case Parameter(_, self._function, position) if position >= 0:
+                return [f"{{parameter {position}}}"]
+            case Member(Slot()) if term in self._row:
+                return self._fold(self._row[term], home)
             case Imported("net/http", name) if name.startswith("Method"):
                 return [name.removeprefix("Method").upper()]
+            case Imported(path, name) if path.startswith(_ECHO) and name.isupper():
+                return [name]
             case Name() | Imported() | Member():
                 operand = self._checker.operand(term, home)
                 return self._held(operand) if operand.mode is Mode.VALUE else [UNKNOWN]
@@ -68,6 +81,8 @@ class Texts:
         """What a variable starts as, and what this file stores in it or in a field."""
         found, viewer = self._content(operand), self._checker.packages.viewer
         stored = self._stored.get(operand.ids[0], ()) if operand.variants else ()
+        if len(stored) > 1 and type(operand.variants[0].declaration) is Field:
+            return [UNKNOWN]  # each value of the struct has its own
         later = [text for it in stored[:MAX_TEXTS] for text in self._fold(it, viewer)]
         return either(later if later and found == [UNKNOWN] else [*found, *later])
 

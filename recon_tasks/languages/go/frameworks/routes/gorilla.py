@@ -57,8 +57,9 @@ class Chains:
             self._methods[routing.group(call, chain.router, chain.paths).key] = chain.methods
 
     def finish(self) -> None:
-        routing = self._routing
-        for it in self._chains:
+        """Add the routes of the chains so far."""
+        routing, chains, self._chains = self._routing, self._chains, []
+        for it in chains:
             if it.handler and not routing.mount(it.router, [""], it.handler):
                 paths = [path + "*" * it.is_prefix for path in it.paths]
                 routing.route("gorilla", it.router, it.methods, paths, it.handler, it.line)
