@@ -142,6 +142,26 @@ VUE = [
     "<script setup>import <CLASS> from '<SCRIPT>';\nfunction <METHOD>() { <FUNCTION>(); }</script>",
     "<template><<CLASS> @click='<METHOD>' />{{ <FUNCTION>() }}</template>",
 ]
+GO = [
+    "func <CLASS>(it *<CLASS>) *<CLASS> { <FUNCTION>(it.<METHOD>); return it.<METHOD>() }",
+    "func <FUNCTION>(it func()) <CLASS> { it(); pkg.<CLASS>{}.<CLASS>(); item.<METHOD>() }",
+    "func main() { <FUNCTION>(<FUNCTION>).<METHOD>(); pkg.<CLASS>(gin.New().Group(Prefix)) }",
+    'type <CLASS> struct { <CLASS>; <METHOD> []pkg.<CLASS> `gorm:"x"` }',
+    "type <CLASS> interface { <METHOD>() }",
+    "type <CLASS> interface { pkg.<CLASS>; <CLASS>() }",
+    "type <CLASS> = pkg.<CLASS>",
+    "func (it <CLASS>) <METHOD>() { it.<METHOD>(); os.Getenv(Prefix) }",
+    'func (it <CLASS>) <CLASS>() { http.Get(Prefix + "<ROUTE>") }',
+    'func <CLASS>(r *gin.RouterGroup) { r.GET("<ROUTE>", <FUNCTION>) }',
+    'func <FUNCTION>(path string) { http.Get(path); <FUNCTION>("<ROUTE>") }',
+    "var item = <FUNCTION>(nil)",
+    "var _ <CLASS> = <CLASS>{}",
+    'const Prefix = "<ROUTE>"',
+    "//go:build linux",
+]
+GO_START = 'package pkg\nimport ("m/pkg"; "net/http"; "os"; "github.com/gin-gonic/gin")'
+GO += [GO_START, GO_START.replace("package pkg", "package main")]
+GO_MODULE = ["module m", "module m/pkg", "replace m/pkg => ./<FOLDER>", "require gorm.io/gorm v1"]
 RUST = ["mod <NAME>;", "use crate::<NAME>::{<NAME>, <NAME>};", "/// <NAME>\nfn <FUNCTION>() {}"]
 C = ['#include "<NAME>.h"', "int <FUNCTION>(void);", "struct <CLASS> { int <METHOD>() {} };"]
 PROTO = [
@@ -181,6 +201,7 @@ KINDS = {
 DEFINITION = re.compile(r"(?:def|class|export (?:function|class|const)) (\w+)|(\w+) =")
 
 _TEMPLATES = {
+    ".go": GO, "go.mod": GO_MODULE,
     ".rs": RUST, ".h": C,
     ".proto": PROTO, ".yaml": COMPOSE, "Dockerfile": ["FROM scratch"],
     ".vue": VUE, ".html": HTML, "nuxt.config.ts": NUXT,
@@ -191,6 +212,7 @@ _TEMPLATES = {
 
 FOLDERS = ["pkg", "pkg/sub", "a", "src", "src/pkg", "web", "web/lib", "lib"]
 PATHS = [
+    *("go.mod", "pkg/go.mod", "a.go", "pkg/a.go", "pkg/b_windows.go", "pkg/a_test.go", "lib/a.go"),
     *("src/lib.rs", "src/a.rs", "src/a/b.rs", "a.h", "lib/b.h"),
     *("f.proto", "pkg/f.proto", "web/g.proto", "compose.yaml", "pkg/Dockerfile"),
     *("web/nuxt.config.ts", "web/pages/a.vue", "web/components/A.vue", "web/a.html"),
@@ -204,6 +226,18 @@ PATHS = [
 
 # Each file is a list of blocks. These start out well linked, and lack a few things.
 STARTS = {
+    "go": {
+        "go.mod": ["module m", "require gorm.io/gorm v1"],
+        "a.go": [
+            GO[-1],
+            'const Prefix = "/x"',
+            "func main() { pkg.B(gin.New().Group(Prefix)); f(pkg.A{}) }",
+            "type B interface { A() }",
+            "func f(it B) { it.A() }",
+        ],
+        "pkg/a.go": [GO_START, "type A struct{}", 'func B(r *gin.RouterGroup) { r.GET("/y", g) }'],
+        "pkg/b_windows.go": [GO_START, 'func (A) A() { http.Get("/x/y") }', "func g() { f() }"],
+    },
     "classes": {
         "pkg/__init__.py": ["from .a import *", "from .sub.a import g"],
         "pkg/a.py": ["class A:\n    def save(self): ...", "def f() -> A:\n    return A()"],

@@ -41,13 +41,13 @@ def is_ignored(constraint: str) -> bool:
 
 @lru_cache(maxsize=10_000)
 def can_meet(one: str, other: str) -> bool:
-    """Whether some build meets both. It is true of those too large to try."""
+    """Whether some build meets both. It is true of those that are malformed or too large."""
     if not one or not other:
         return True
     words = _WORD.findall(f"({one}) && ({other})")
     known = _platforms()
     tags = sorted({it for it in words if it[0] not in "&|!()" and it not in known})
-    if len(tags) > MAX_TAGS or len(words) > MAX_WORDS:
+    if len(tags) > MAX_TAGS or len(words) > MAX_WORDS or words.count("(") != words.count(")"):
         return True
     block, choices = (1 << _PLATFORMS) - 1, range(1 << len(tags))
     every = sum(1 << choice * _PLATFORMS for choice in choices)

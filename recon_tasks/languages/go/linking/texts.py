@@ -78,11 +78,12 @@ class Texts:
         return [UNKNOWN]
 
     def _held(self, operand: Operand) -> list[str]:
-        """What a variable starts as, and what this file stores in it or in a field."""
+        """What a variable starts as, and what this file stores in it or in a private field."""
         found, viewer = self._content(operand), self._checker.packages.viewer
         stored = self._stored.get(operand.ids[0], ()) if operand.variants else ()
-        if len(stored) > 1 and type(operand.variants[0].declaration) is Field:
-            return [UNKNOWN]  # each value of the struct has its own
+        is_field = stored and type(operand.variants[0].declaration) is Field
+        if is_field and (len(stored) > 1 or operand.key.rpartition(".")[2][:1].isupper()):
+            return [UNKNOWN]  # each value of the struct may have its own
         later = [text for it in stored[:MAX_TEXTS] for text in self._fold(it, viewer)]
         return either(later if later and found == [UNKNOWN] else [*found, *later])
 
