@@ -46,6 +46,16 @@ class Conventions:
     mappers: ClassVar[tuple[str, ...]] = ()
     """The `framework` of entities whose relations load only when they are used."""
 
+    def is_called_by_mapper(self, method: Node, framework: str) -> bool:
+        """Whether the `framework` of a table may call this method of it, with no call written."""
+        return True
+
+    describers: ClassVar[tuple[str, ...]] = ()
+    """The names of the methods that give an object's text, for a log or a page."""
+
+    template_folders: ClassVar[tuple[str, ...]] = ()
+    """The names of the folders that hold the templates which its code renders."""
+
     def is_required(self, field: Node, text: str) -> bool:
         """Whether whoever builds the model must give this field, which is written as `text`."""
         return True

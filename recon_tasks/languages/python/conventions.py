@@ -9,6 +9,12 @@ from recon_tasks.languages.kit.conventions import Conventions, Token
 from recon_tasks.model import SEPARATOR, Node, path_of
 
 _TOOL_FILES = ("setup.py", "noxfile.py", "dodo.py", "fabfile.py", "hatch_build.py")
+_DJANGO_HOOKS = frozenset((
+    "adelete", "arefresh_from_db", "asave", "check", "clean", "clean_fields", "delete", "from_db",
+    "full_clean", "get_absolute_url", "get_constraints", "get_deferred_fields", "natural_key",
+    "refresh_from_db", "save", "save_base", "serializable_value", "validate_constraints",
+    "validate_unique",
+))  # fmt: skip
 
 
 class PythonConventions(Conventions):
@@ -26,6 +32,8 @@ class PythonConventions(Conventions):
     loads_by_name = True
     used_from = ("Cython",)
     mappers = ("django", "sqlalchemy")
+    describers = ("__str__", "__repr__")
+    template_folders = ("templates", "jinja2")
     docstring_readers = ("__doc__", "getdoc(", "doctest.")
     lone_test = "runTest"
     preludes = ("builtins",)
@@ -38,6 +46,9 @@ class PythonConventions(Conventions):
 
     def is_implicit(self, method: Node) -> bool:
         return method.name.startswith("__") and method.name.endswith("__")
+
+    def is_called_by_mapper(self, method: Node, framework: str) -> bool:
+        return framework != "django" or method.name in _DJANGO_HOOKS
 
     def is_required(self, field: Node, text: str) -> bool:
         value = text.partition("=")[2]

@@ -256,6 +256,7 @@ class Symbol(_Record):
     written: str = ""  # the annotation's text
     has_value: bool = False  # `x: int` has none, while `x = a - b` has one that is unknown
     on_instance: Term = None  # what methods assign to `self.name`
+    address: Term = None  # the same in full, if it is one value and is the path of a URL
 
 
 # The kinds of site. OWNER is a use before a dot, KEY a read of what may be `os.environ`, and

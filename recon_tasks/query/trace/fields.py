@@ -8,16 +8,17 @@ used, so it makes holders of its users, and no carrier of its class.
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, cached_property, partial
+from functools import cache, cached_property
 
 from recon_tasks.knowledge.conventions import conventions_of
 from recon_tasks.model import Edge, Entity, Node
-from recon_tasks.query.source import source_lines
 from recon_tasks.query.trace.hops import Hop
+from recon_tasks.query.trace.namings import Namings
 from recon_tasks.query.trace.steps import Step
 from recon_tasks.store.graph.view import Graph
 
 _RELATING = ("uses", "relates_to")
+_PLAIN_DECORATORS = ("property", "staticmethod", "classmethod", ".setter", ".atomic", ".display")
 
 
 class Fields:
@@ -25,10 +26,11 @@ class Fields:
 
     def __init__(self, graph: Graph, root: str) -> None:
         self._graph = graph
-        self._lines = cache(partial(source_lines, root))
+        self._namings = Namings(graph, root)
         self._texts: dict[str, str] = {}
         self._known_users: dict[str, list[tuple[Node, Edge]]] = {}
         self._known_schemas: dict[tuple[str, tuple[int, ...]], list[Node]] = {}
+        self._listers = cache(self._classes_naming)
         self.holders: dict[str, Step] = {}
 
     def is_field(self, node: Node) -> bool:
@@ -41,6 +43,46 @@ class Fields:
             *(it["field"] for it in entity["relations"]),
         )
         return node.name in names
+
+    def narrowed(self, node: Node, hops: Iterable[Hop], *, is_start: bool) -> Iterable[Hop]:
+        """`hops`, without those by which a member of a model would stand for all of it."""
+        conventions = conventions_of(node.id)
+        if is_start and self.is_field(node):  # the class itself names it in an index
+            return (it for it in hops if it.id != node.parent)
+        if not (table := self._table_of(node)) or node.kind != "method":
+            return hops
+        if node.name in conventions.describers and not is_start:
+            return (it for it in hops if it.via != "member")
+        decorators = (it.target for it in self._graph.edges_from(node.id, "decorated_by"))
+        if conventions.is_called_by_mapper(node, (table.details or {})["entity"]["framework"]) or (
+            any(not it.endswith(_PLAIN_DECORATORS) for it in decorators)
+        ):
+            return hops
+        return [*(it for it in hops if it.via != "hook"), *self._listing(table, node.name)]
+
+    def by_name(self, node: Node, *, is_start: bool) -> Iterator[Hop]:
+        """To the users that only name it: templates, and for a table's member untyped code."""
+        yield from self._namings.in_templates(node)
+        is_named = node.kind == "method" or (is_start and self.is_field(node))
+        if is_named and self._table_of(node) and not conventions_of(node.id).is_implicit(node):
+            yield from self._namings.in_code(node)
+
+    def _listing(self, table: Node, name: str) -> Iterator[Hop]:
+        """To the serializers and the like that list a member of their model as a string."""
+        for user in self._listers(table.id):
+            if re.search(rf"[\"']{re.escape(name)}[\"']", self._text(user)):
+                yield Hop(user.id, "names", ())
+
+    def _classes_naming(self, id: str) -> list[Node]:
+        """The product's classes, other than tables, whose own body mentions a model."""
+        users = filter(None, (self._graph.node(it.source) for it in self._graph.edges_to(id)))
+        classes = (self._outermost(it) for it in users if it.kind in ("class", "variable"))
+        kept = (it for it in classes if it.kind == "class" and not self._is_table(it))
+        return list({it.id: it for it in kept if "test" not in it.tags}.values())
+
+    def _table_of(self, member: Node) -> Node | None:
+        owner = self._graph.node(member.parent) if member.parent else None
+        return owner if owner and self._is_table(owner) else None
 
     def reached(self, start: Step) -> Iterator[tuple[Step, bool]]:
         """What a field reaches other than by its own edges, and whether the change goes on."""
@@ -71,7 +113,7 @@ class Fields:
                 elif is_own and is_needed and edge.kind == "calls":
                     yield step, True
                 else:
-                    yield from self._held(step._replace(certain=False), named)
+                    yield from self._held(step._replace(certain=False), field.name, carrier.node)
                     for schema in self._mirrors(step, field.name) if is_own else ():
                         if schema.id not in seen:
                             seen.add(schema.id)
@@ -164,30 +206,42 @@ class Fields:
             else owner
         )
 
-    def _held(self, step: Step, named: re.Pattern[str]) -> Iterator[tuple[Step, bool]]:
-        node = step.node
+    def _held(self, step: Step, name: str, carrier: Node) -> Iterator[tuple[Step, bool]]:
+        """A row is never compared or sent whole, as a schema's object may be."""
+        node, is_row = step.node, self._is_table(carrier)
         owner = self._outermost(node) if node.kind == "variable" else node
         if _entity(node):  # it only relates to a carrier
             yield step, False
         elif node.kind == "module" or (owner is not node and _entity(owner)):
             for edge in self._graph.edges_to(node.id, "uses"):  # of a relation
                 if (user := self._graph.node(edge.source)) and user.kind in ("function", "method"):
-                    yield from self._held(step.to(user, "uses", edge.lines), named)
-            yield step, False
-        elif named.search(self._text(node)):
+                    yield from self._held(step.to(user, "uses", edge.lines), name, carrier)
+            if not (is_row and "test" in node.tags):
+                yield step, False
+        elif self._names(node, name):
             yield step._replace(via="names"), True
         elif "test" in node.tags:
-            yield step, True
+            if not is_row:
+                yield step, True
         elif self._is_view_of(owner, step):
             yield step._replace(node=owner), True
         else:
             if node.kind != "variable":
                 self.holders.setdefault(node.id, step)
             yield step, False
-            for edge in self._graph.edges_to(node.id, "handled_by"):
+            for edge in () if is_row else self._graph.edges_to(node.id, "handled_by"):
                 endpoint = self._graph.node(edge.source)
                 if endpoint and not (endpoint.details or {}).get("response_models"):
                     yield step.to(endpoint, "handled_by", edge.lines), True
+
+    def _names(self, node: Node, name: str) -> bool:
+        """Whether it has `name` as an attribute, a keyword or a string, and no edge explains it."""
+        word = re.escape(name)
+        written = re.compile(rf"[.\"'-]{word}(\b|__)|\b{word}(__\w+)?[=:]|^\s*{word}\b")
+        return name in (text := self._text(node)) and any(
+            written.search(code) and not self._namings.is_linked(node.id, line, name)
+            for line, code in enumerate(text.split("\n"), node.line or 1)
+        )
 
     def _is_view_of(self, owner: Node, step: Step) -> bool:
         """Whether a class hands a schema to a library, as by `serializer_class`."""
@@ -208,7 +262,7 @@ class Fields:
 
     def _text(self, node: Node) -> str:
         if node.id not in self._texts:
-            first, lines = node.line or 1, self._lines(node.file or "")
+            first, lines = node.line or 1, self._namings.lines(node.file or "")
             self._texts[node.id] = "\n".join(lines[first - 1 : node.end_line or first])
         return self._texts[node.id]
 

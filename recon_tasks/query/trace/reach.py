@@ -141,9 +141,8 @@ class Leads:
     def of(self, node: Node, *, is_start: bool) -> list[Hop]:
         hops: Iterable[Hop] = self._own(node, is_start)
         if fields := self._fields:
-            hops = fields.across_relations(node, hops)
-            if is_start and fields.is_field(node):
-                hops = (it for it in hops if it.via != "member")
+            hops = fields.narrowed(node, fields.across_relations(node, hops), is_start=is_start)
+            hops = [*hops, *fields.by_name(node, is_start=is_start)]
         return [*hops, *_unlinked(self._graph, node, self._possible), *self._joined.affected(node)]
 
     def ends_at(self, via: str) -> bool:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from recon_tasks.model import Node
 
-_UNSURE = ("dispatch", "possible", "hook", "mirrors", "relation", "unlinked")
+_UNSURE = ("dispatch", "possible", "hook", "mirrors", "relation", "unlinked", "names", "template")
 
 
 class Step(NamedTuple):

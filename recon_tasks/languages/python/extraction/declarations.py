@@ -255,7 +255,24 @@ class Writer:
             symbol.annotation, symbol.written = self.value(member.annotation), member.written
         if member.on_instance:
             symbol.on_instance = self.type(member.on_instance)
+            if len(member.on_instance) == 1 and self._is_path(member.on_instance[0]):
+                symbol.address = self.value(member.on_instance[0])
         return symbol
+
+    def _is_path(self, slot: Term) -> bool:
+        """Whether it is a text that starts with a slash, or a call of Django's `reverse`."""
+        for _ in range(MAX_DEPTH):
+            match self._table[slot] if type(slot) is int else None:
+                case Literal("str", str(text)):
+                    return text.startswith("/")
+                case str(name) | facts.Import(_, name):
+                    return name in ("reverse", "reverse_lazy")
+                case Format((slot, *_)) | Binary("+" | "%", slot) | Call(slot):
+                    continue
+                case Attribute(slot, "format"):
+                    continue
+            break
+        return False
 
 
 def declare(outline: Outline, slots: Slots) -> dict[str, object]:

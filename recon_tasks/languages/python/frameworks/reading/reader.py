@@ -260,6 +260,8 @@ class Reader:
         symbol = self.names.symbol(variable.path, variable.name)
         if not symbol.has_value and symbol.on_instance is None and self.known_as(owner):
             return Member(owner, name)  # a subclass only annotates what its library provides
+        if symbol.address is not None and not symbol.has_value:
+            return self.head(Snippet(variable.path, symbol.address))
         if (assigned := symbol.on_instance) is not None:
             # Declarations keep only the type of what methods assign.
             cls = Function(variable.path, variable.name.rpartition(".")[0])
