@@ -67,6 +67,11 @@ def is_bulk(path: str) -> bool:
     return not _bulk_folders().isdisjoint(path.split("/")[:-1])
 
 
+def is_peripheral(path: str) -> bool:
+    """Whether the name of a folder above it suggests that it is not the product's own logic."""
+    return is_bulk(path) or not _folder_roles().keys().isdisjoint(path.split("/")[:-1])
+
+
 @cache
 def _bulk_folders() -> set[str]:
     return {*_BULK, *(name for it in all_conventions() for name in it.bulk_folders)}

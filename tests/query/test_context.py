@@ -40,3 +40,11 @@ def test_no_match_and_no_budget(zoo, ask):
     assert "nothing" in ask(zoo, "context", "qqqq", code=1)
     with pytest.raises(UsageError, match="budget"):
         zoo.project.context("dog", budget=0)
+
+
+def test_the_path_counts_and_a_migration_or_a_page_of_docs_comes_later(sandbox):
+    code = "def forward(order):\n    return order.refund()\n"
+    names = ["a/migrations/first.py", "b/steps.py", "c/refunds.py"]
+    sandbox.write({**dict.fromkeys(names, code), "a.md": "# Forward\nRefund an order.\n"})
+    files = [it.file for it in sandbox.project.context("forward the refund of an order").results]
+    assert files[:2] == ["c/refunds.py", "b/steps.py"]

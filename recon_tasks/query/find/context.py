@@ -12,11 +12,13 @@ from typing import NamedTuple
 
 from recon_tasks.errors import UsageError
 from recon_tasks.knowledge.markup import literal
+from recon_tasks.knowledge.packages import is_peripheral
 from recon_tasks.model import SEPARATOR, Node, path_of
 from recon_tasks.query.find.bodies import Body, is_aside
 from recon_tasks.query.find.joins import joining
 from recon_tasks.query.find.search import INEXACT, Ranking, ranking
 from recon_tasks.query.find.show import outline
+from recon_tasks.query.find.words import Vocabulary, Word, runs_in
 from recon_tasks.query.places import Place, place
 from recon_tasks.query.source import passages, source_lines
 from recon_tasks.query.trace.hops import CALLING, hops_back, hops_on
@@ -34,10 +36,10 @@ _CHAINS_SHARE = 0.05
 _CANDIDATES = 60
 _BEFORE, _AFTER = 3, 6  # lines around the best one, where it would be cut
 _WINDOW_SHARE = 0.7  # of an excerpt, for those lines
-_NOT_CODE = 0.5  # what docs and tests count for
+_PROSE, _ASIDE = 0.3, 0.5  # what docs count for; and tests, scripts, migrations and the like
 _TIE = 0.1  # the bonus for a match that uses another, or is used by it
 _NEAR = 0.55  # what a leader's neighbour counts for, beside the leader
-_SAME_FILE = 0.7
+_SAME_FILE = 0.5
 _KINDS = (*CALLING, "inherits", "overrides", "relates_to")
 
 
@@ -124,12 +126,13 @@ def _candidates(graph: Graph, found: Ranking, only: Filter) -> list[Node]:
     hits = [it for it in found.nodes if it.node.file]
     files = found.bodies.files
     best, best_file = max((it.score for it in hits), default=0), max(files.values(), default=0)
+    in_path = _shares_in_paths(graph, found.words, {it.node.file or "" for it in hits})
     own = {}
     for node, score, _ in hits:
         # A task is about a file's subject as much as about one definition's.
         around = files.get(node.file or "", 0) / (best_file or 1)
-        is_code = node.kind not in ("document", "section") and not is_aside(node)
-        own[node.id] = (score / (best or 1) + around) / 2 * (1 if is_code else _NOT_CODE)
+        fit = score / (best or 1) + around + in_path[node.file or ""]
+        own[node.id] = fit / 2 * _prior(node)
     exact = [it.node for it in hits if it.exactness != INEXACT][:_LEADERS]
     scores = dict(own)
     nodes = {it.node.id: it.node for it in hits}
@@ -145,6 +148,19 @@ def _candidates(graph: Graph, found: Ranking, only: Filter) -> list[Node]:
     first = [node.id for node in exact] + ([] if any(only) else handlers)
     ids = dict.fromkeys([*first, *_spread(scores)])
     return [chosen for id in ids if (chosen := graph.node(id)) and chosen.file]
+
+
+def _shares_in_paths(graph: Graph, words: Sequence[Word], paths: set[str]) -> dict[str, float]:
+    """The share of a task's words that each path holds."""
+    vocabulary, sought = Vocabulary(graph.index()), {word[0].stem for word in words}
+    vocabulary.stems({run for path in paths for run in runs_in(path)})  # at once, which is faster
+    return {it: len(sought & vocabulary.count(it).keys()) / (len(sought) or 1) for it in paths}
+
+
+def _prior(node: Node) -> float:
+    if node.kind in ("document", "section"):
+        return _PROSE
+    return _ASIDE if is_aside(node) or is_peripheral(node.file or "") else 1
 
 
 def _spread(scores: Mapping[str, float]) -> list[str]:
