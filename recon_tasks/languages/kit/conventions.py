@@ -51,7 +51,7 @@ class Conventions:
         return True
 
     describers: ClassVar[tuple[str, ...]] = ()
-    """The names of the methods that give an object's text, for a log or a page."""
+    """The names of the methods that give an object's text or address, for a log or a page."""
 
     template_folders: ClassVar[tuple[str, ...]] = ()
     """The names of the folders that hold the templates which its code renders."""

@@ -32,7 +32,7 @@ class PythonConventions(Conventions):
     loads_by_name = True
     used_from = ("Cython",)
     mappers = ("django", "sqlalchemy")
-    describers = ("__str__", "__repr__")
+    describers = ("__str__", "__repr__", "get_absolute_url")
     template_folders = ("templates", "jinja2")
     docstring_readers = ("__doc__", "getdoc(", "doctest.")
     lone_test = "runTest"

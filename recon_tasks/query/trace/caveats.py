@@ -93,6 +93,14 @@ def requests_for(graph: Graph, nodes: Iterable[Node]) -> list[Unresolved]:
     return found
 
 
+def fits_whole(request: Unresolved, endpoint: Node) -> bool:
+    """Whether a request could be for an endpoint with no prefix missing from either."""
+    asked, route = _parts(request.name)[1], (endpoint.details or {}).get("path", "")
+    segments = route.strip("/").split("/")
+    is_whole = _ANY_PART not in request.name and len(asked) == len(segments)
+    return is_whole and _could_match(asked, segments)
+
+
 @lru_cache(1 << 14)
 def _parts(request: str) -> tuple[str, Sequence[str]]:
     """Its method and segments, after the last part that may be any number of them."""

@@ -8,7 +8,7 @@ used, so it makes holders of its users, and no carrier of its class.
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, cached_property
+from functools import cached_property
 
 from recon_tasks.knowledge.conventions import conventions_of
 from recon_tasks.model import Edge, Entity, Node
@@ -30,7 +30,6 @@ class Fields:
         self._texts: dict[str, str] = {}
         self._known_users: dict[str, list[tuple[Node, Edge]]] = {}
         self._known_schemas: dict[tuple[str, tuple[int, ...]], list[Node]] = {}
-        self._listers = cache(self._classes_naming)
         self.holders: dict[str, Step] = {}
 
     def is_field(self, node: Node) -> bool:
@@ -52,13 +51,13 @@ class Fields:
         if not (table := self._table_of(node)) or node.kind != "method":
             return hops
         if node.name in conventions.describers and not is_start:
-            return (it for it in hops if it.via != "member")
+            return (it for it in hops if it.via not in ("member", "hook"))
         decorators = (it.target for it in self._graph.edges_from(node.id, "decorated_by"))
         if conventions.is_called_by_mapper(node, (table.details or {})["entity"]["framework"]) or (
             any(not it.endswith(_PLAIN_DECORATORS) for it in decorators)
         ):
             return hops
-        return [*(it for it in hops if it.via != "hook"), *self._listing(table, node.name)]
+        return (it for it in hops if it.via != "hook")
 
     def by_name(self, node: Node, *, is_start: bool) -> Iterator[Hop]:
         """To the users that only name it: templates, and for a table's member untyped code."""
@@ -66,19 +65,6 @@ class Fields:
         is_named = node.kind == "method" or (is_start and self.is_field(node))
         if is_named and self._table_of(node) and not conventions_of(node.id).is_implicit(node):
             yield from self._namings.in_code(node)
-
-    def _listing(self, table: Node, name: str) -> Iterator[Hop]:
-        """To the serializers and the like that list a member of their model as a string."""
-        for user in self._listers(table.id):
-            if re.search(rf"[\"']{re.escape(name)}[\"']", self._text(user)):
-                yield Hop(user.id, "names", ())
-
-    def _classes_naming(self, id: str) -> list[Node]:
-        """The product's classes, other than tables, whose own body mentions a model."""
-        users = filter(None, (self._graph.node(it.source) for it in self._graph.edges_to(id)))
-        classes = (self._outermost(it) for it in users if it.kind in ("class", "variable"))
-        kept = (it for it in classes if it.kind == "class" and not self._is_table(it))
-        return list({it.id: it for it in kept if "test" not in it.tags}.values())
 
     def _table_of(self, member: Node) -> Node | None:
         owner = self._graph.node(member.parent) if member.parent else None

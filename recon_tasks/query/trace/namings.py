@@ -58,9 +58,13 @@ class Namings:
             for line, text in enumerate(self.lines(path), 1):
                 if member.name in text and any(map(fits, written.findall(text))):
                     owner = self._owner(path, line)
-                    is_comment = text.lstrip().startswith(conventions_of(path).comments)
-                    if not (is_comment or self.is_linked(owner, line, member.name)):
+                    if self._is_code(owner, text) and not self.is_linked(owner, line, member.name):
                         yield Hop(owner, "names", (line,))
+
+    def _is_code(self, owner: str, text: str) -> bool:
+        docs = node.docstring if (node := self._graph.node(owner)) else ""
+        is_comment = text.lstrip().startswith(conventions_of(owner).comments)
+        return not is_comment and text.strip(" \t\"'") not in docs
 
     def is_linked(self, id: str, line: int, name: str) -> bool:
         """Whether an edge says what `name` means in this line of a definition."""

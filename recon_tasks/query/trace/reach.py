@@ -12,7 +12,7 @@ from recon_tasks.knowledge.conventions import (
     conventions_of,
 )
 from recon_tasks.model import SEPARATOR, Edge, Node
-from recon_tasks.query.trace.caveats import requests_for
+from recon_tasks.query.trace.caveats import fits_whole, requests_for
 from recon_tasks.query.trace.fields import Fields
 from recon_tasks.query.trace.hops import (
     CALLING,
@@ -137,13 +137,15 @@ class Leads:
         self._done: set[str] = set()  # base methods and unresolved names whose callers are found
         self._holders = cache(partial(holders_in, graph))
         self._joined = Joined(graph)
+        endpoints = cache(graph.endpoints)
+        self._fits_any = cache(lambda request: any(fits_whole(request, it) for it in endpoints()))
 
     def of(self, node: Node, *, is_start: bool) -> list[Hop]:
         hops: Iterable[Hop] = self._own(node, is_start)
         if fields := self._fields:
             hops = fields.narrowed(node, fields.across_relations(node, hops), is_start=is_start)
             hops = [*hops, *fields.by_name(node, is_start=is_start)]
-        return [*hops, *_unlinked(self._graph, node, self._possible), *self._joined.affected(node)]
+        return [*hops, *self._unlinked(node), *self._joined.affected(node)]
 
     def ends_at(self, via: str) -> bool:
         """Whether a node that such a step comes to is listed, but leads no further."""
@@ -173,12 +175,16 @@ class Leads:
         self._done.add(base)
         return dispatchers(graph, base, kinds)
 
-
-def _unlinked(graph: Graph, node: Node, possible: bool) -> Iterator[Hop]:
-    """A test whose request could be for an endpoint is worth running."""
-    for request in requests_for(graph, [node]) if node.kind == "endpoint" else ():
-        if possible or ((sender := graph.node(request.source)) and "test" in sender.tags):
-            yield Hop(request.source, "unlinked", request.lines)
+    def _unlinked(self, node: Node) -> Iterator[Hop]:
+        """A test whose request could be for an endpoint is worth running."""
+        graph = self._graph
+        for request in requests_for(graph, [node]) if node.kind == "endpoint" else ():
+            is_test = (sender := graph.node(request.source)) and "test" in sender.tags
+            # A test gives the whole path, so a route that only ends like it is the last resort.
+            if self._possible or (
+                is_test and (fits_whole(request, node) or not self._fits_any(request))
+            ):
+                yield Hop(request.source, "unlinked", request.lines)
 
 
 def holders_in(graph: Graph, path: str) -> Holders:

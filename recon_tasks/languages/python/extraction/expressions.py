@@ -119,7 +119,8 @@ class Expressions:
         else:
             function, line = self._path(callee) if form == ATTRIBUTE else self.mention(callee)
         given, expression = node.child_by_field_id(syntax.ARGUMENTS), self._table[function]
-        if type(expression) is Attribute and expression.name.startswith("assert"):
+        method = expression.name if type(expression) is Attribute else ""
+        if method.startswith("assert") and method != "assertRedirects":  # which makes a request
             # Most calls in tests, and nothing can be learned from their arguments.
             self.skim(given)
             slot = self._slots.shared((function,), Call(function))

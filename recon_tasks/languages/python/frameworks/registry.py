@@ -48,6 +48,7 @@ CUES = {
     "routes.clients": (
         ".client .async_client .test_client ().get ().post ().put ().patch ().delete"
         " fastapi.TestClient starlette.TestClient httpx django.Client rest_framework.APIClient"
+        " .assertRedirects"
     ),
     "routes.services": "requests httpx",
     "routes.grpc": "grpc _pb2",

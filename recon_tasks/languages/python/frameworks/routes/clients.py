@@ -3,7 +3,7 @@
 from recon_tasks.languages.kit.framework import Findings
 from recon_tasks.languages.python import facts
 from recon_tasks.languages.python.frameworks.pytest import fixture_for, is_filled
-from recon_tasks.languages.python.frameworks.reading.file import File
+from recon_tasks.languages.python.frameworks.reading.file import File, Site
 from recon_tasks.languages.python.frameworks.reading.strings import texts
 from recon_tasks.languages.python.frameworks.reading.values import (
     Given,
@@ -43,10 +43,26 @@ def link(file: File, found: Findings) -> None:
         assert isinstance(method, facts.Attribute)
         if method.base not in clients:
             clients[method.base] = is_client(file, file.snippet(method.base))
-        for path in texts(file, file.snippet(call.arguments[0])) if clients[method.base] else ():
-            if path.startswith("/"):
-                source = found.part.id(site.definition.name)
-                found.part.requests.append(Request(source, method.name.upper(), path, site.line))
+        if clients[method.base]:
+            _request(file, found, site, method.name.upper(), file.snippet(call.arguments[0]))
+    for site, check in file.calls("assertRedirects"):
+        if address := fetched_by(file, check):
+            _request(file, found, site, "GET", address)
+
+
+def _request(file: File, found: Findings, site: Site, method: str, address: Snippet) -> None:
+    for path in texts(file, address):
+        if path.startswith("/"):
+            source = found.part.id(site.definition.name)
+            found.part.requests.append(Request(source, method, path, site.line))
+
+
+def fetched_by(file: File, check: Made) -> Snippet | None:
+    """The address that Django's `assertRedirects` goes on to request, unless it is told not to."""
+    if not (check.receiver and file.is_a(file.class_of(file.value(check.receiver)), *_TEST_CASES)):
+        return None
+    fetches = check.argument(5, "fetch_redirect_response")
+    return None if fetches and not file.constant(fetches) else check.argument(1, "expected_url")
 
 
 def is_client(file: File, receiver: Snippet) -> bool:

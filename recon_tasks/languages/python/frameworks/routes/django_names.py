@@ -18,7 +18,7 @@ from recon_tasks.languages.python.frameworks.pytest import is_test_code
 from recon_tasks.languages.python.frameworks.reading.file import File
 from recon_tasks.languages.python.frameworks.reading.strings import texts
 from recon_tasks.languages.python.frameworks.reading.values import Made, Snippet
-from recon_tasks.languages.python.frameworks.routes.clients import is_client
+from recon_tasks.languages.python.frameworks.routes.clients import fetched_by, is_client
 from recon_tasks.languages.python.frameworks.routes.endpoints import path_parameters, whole_path
 from recon_tasks.languages.python.frameworks.routes.views import VERBS
 from recon_tasks.model import UNKNOWN, node_id
@@ -57,6 +57,11 @@ def link(file: File, found: Findings) -> bytes | None:
             requested = _asked(file, _without_query(file, address), source, site.line)
             if requested and is_client(file, call.receiver):
                 asked += [it._replace(method=call.method.upper()) for it in requested]
+    for site, check in file.calls("assertRedirects") if asked and file.is_test else ():
+        if address := fetched_by(file, check):
+            source = found.part.id(site.definition.name)
+            requested = _asked(file, _without_query(file, address), source, site.line)
+            asked += [it._replace(method="GET") for it in requested]
     return encode(asked) if asked else None
 
 
