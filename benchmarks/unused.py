@@ -6,6 +6,7 @@ Each item comes with the line above it and the other lines of the project that h
 """
 
 import argparse
+import os
 import random
 import re
 import shutil
@@ -55,7 +56,8 @@ def main() -> int:
         listed = [(it.file, it.line, it.name) for it in project.unused().results]
         print_sample(root, "recon", listed, args.sample, args.seed)
         if args.vulture:
-            report = subprocess.run([args.vulture, "."], cwd=root, capture_output=True, text=True)
+            command = [args.vulture, "--config", os.devnull, "."]  # its defaults
+            report = subprocess.run(command, cwd=root, capture_output=True, text=True)
             rows = sorted((file, int(n), name) for file, n, name in _VULTURE.findall(report.stdout))
             rows = [it for it in rows if not _NO_PRODUCT.search(it[0])]
             print_sample(root, "vulture", rows, args.sample, args.seed)

@@ -100,3 +100,12 @@ def test_a_migration_and_an_applications_package_can_hold_unused_functions(sandb
     files = {"app/main.py": FILES["app/main.py"], "app/common/__init__.py": "def spare(): ...\n"}
     answer = sandbox.write(steps | files).project.unused()
     assert [it.name for it in answer.results] == ["spare", "left"]
+
+
+def test_a_front_end_offers_only_what_it_names_and_a_library_all(sandbox):
+    files = {"ui/site/nuxt.config.ts": "export default {};", "ui/site/pages/a.vue": "<template />"}
+    for package in ("site", "kit"):
+        files[f"ui/{package}/lib/index.ts"] = "export * from './parts';\n"
+        files[f"ui/{package}/lib/parts.ts"] = "export function spare() {}\n"
+    answer = sandbox.write(files).project.unused()
+    assert [it.id for it in answer.results] == ["ui/site/lib/parts.ts::spare"]

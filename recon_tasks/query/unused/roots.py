@@ -1,9 +1,9 @@
 """What is used with no edge to show it: entry points, public names and hooks. Internal."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterator, Sequence
 
 from recon_tasks.knowledge.conventions import conventions_of, copied_folder, is_constructor
-from recon_tasks.model import Node, path_of
+from recon_tasks.model import PAGE, Node, path_of
 from recon_tasks.query.unused.mentions import words_by_node
 from recon_tasks.store.graph.view import Graph
 
@@ -17,12 +17,19 @@ def entry_points(graph: Graph) -> Iterator[str]:
             yield from (path, entry.target)
 
 
-def public_names(graph: Graph, root: str, modules: Iterable[Node]) -> Iterator[str]:
+def public_names(graph: Graph, root: str, modules: Sequence[Node]) -> Iterator[str]:
     """What a package's front file defines or imports, with the public members of that.
 
-    Where a top folder serves endpoints it is an application, and offers only what it names.
+    An application offers only what it names. That is a top folder that serves endpoints, or the
+    folder of a build tool's settings that has pages.
     """
     applications = {_top(node.id) for node in graph.endpoints() if "test" not in node.tags}
+    homes = {
+        folder
+        for folder, _, name in (module.id.rpartition("/") for module in modules)
+        if conventions_of(name).is_tool_file(name)
+    }
+    sites = {_home(it.target, homes) for _, it in graph.entry_points() if it.kind == PAGE} - {None}
     for module in modules:
         if not conventions_of(module.id).is_front(module.id.rpartition("/")[2]):
             continue
@@ -30,7 +37,9 @@ def public_names(graph: Graph, root: str, modules: Iterable[Node]) -> Iterator[s
         named = words_by_node(graph, root, module.id).get(module.id, set())
         while offered:
             yield (id := offered.pop())
-            is_whole = id != path_of(id) or _top(id) not in applications
+            is_whole = id != path_of(id) or not (
+                _top(id) in applications or _home(id, homes) in sites
+            )
             for member in graph.file(path_of(id)).members.get(id, ()):
                 if not member.name.startswith("_") and (is_whole or member.name in named):
                     offered.append(member.id)
@@ -38,6 +47,15 @@ def public_names(graph: Graph, root: str, modules: Iterable[Node]) -> Iterator[s
 
 def _top(id: str) -> str:
     return id.partition("/")[0]
+
+
+def _home(id: str, homes: Container[str]) -> str | None:
+    """The innermost of these folders that holds a node."""
+    folder = path_of(id)
+    while folder:
+        if (folder := folder.rpartition("/")[0]) in homes:
+            return folder
+    return None
 
 
 def goes_with_parent(graph: Graph, node: Node) -> bool:
