@@ -46,8 +46,9 @@ def recon_calls(root):
     nodes, calls = {it["id"]: it for it in graph["nodes"]}, defaultdict(list)
     for edge in graph["edges"]:
         target = nodes[edge["target"]]
-        # javac names the constructor of an anonymous class's base, which has its own edge.
-        if edge["kind"] == "calls" and "anonymous" not in target["tags"]:
+        # Neither an anonymous class nor an implied `super()` is a call that javac lists.
+        is_written = "anonymous" not in target["tags"] and "implicit" not in edge["tags"]
+        if edge["kind"] == "calls" and is_written:
             for line in edge["lines"]:
                 calls[nodes[edge["source"]]["file"], line].append(target)
     constructors = (it for it in nodes.values() if "constructor" in it["tags"])

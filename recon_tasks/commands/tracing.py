@@ -34,7 +34,7 @@ class NeighboursRequest(Request["Neighbours"]):
     LISTED = 50  # the limit where the answer is text
 
     def answer(self, engine: Engine) -> Neighbours:
-        from recon_tasks.query.find.targets import choose, folder_named
+        from recon_tasks.query.find.targets import choose_all, folder_named
         from recon_tasks.query.trace.caveats import unread_users, without_calls
         from recon_tasks.query.trace.hops import CALLING
         from recon_tasks.query.trace.neighbours import WALKS, neighbours
@@ -48,7 +48,8 @@ class NeighboursRequest(Request["Neighbours"]):
                 target = Node(path, "module", folder.rpartition("/")[2], path, path)
                 caveats: tuple[Caveat, ...] = ()
             else:
-                target, caveats = choose(graph, root, self.target, prefer=prefer)
+                named, caveats = choose_all(graph, root, self.target, prefer=prefer)
+                target, modules = named[0], named if len(named) > 1 else []
             answer = neighbours(
                 graph,
                 target,
@@ -113,7 +114,7 @@ class ImpactRequest(Request["Impact"]):
             return self._impact(engine, new, origins(old, new, root, edits, possible=self.possible))
 
     def _impact(self, engine: Engine, graph: Graph, edited: Origins) -> Impact:
-        from recon_tasks.query.find.targets import choose, folder_named
+        from recon_tasks.query.find.targets import choose_all, folder_named
         from recon_tasks.query.trace.impact import impact
         from recon_tasks.query.trace.reach import steps_at
 
@@ -123,8 +124,8 @@ class ImpactRequest(Request["Impact"]):
             if modules := folder_named(graph, root, target)[1]:
                 nodes += modules
             else:
-                node, namesakes = choose(graph, root, target)
-                nodes.append(node)
+                named, namesakes = choose_all(graph, root, target)
+                nodes += named
                 caveats += namesakes
         answer = impact(
             graph,

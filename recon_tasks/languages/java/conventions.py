@@ -6,6 +6,11 @@ from typing import ClassVar
 from recon_tasks.languages.kit.conventions import Conventions, Token
 from recon_tasks.model import SEPARATOR, Node
 
+_CALLED_BY_THE_PLATFORM = (
+    "toString", "equals", "hashCode", "finalize", "readObject", "writeObject", "readResolve",
+    "writeReplace",
+)  # fmt: skip
+
 
 class JavaConventions(Conventions):
     titles: ClassVar[Mapping[str, str]] = {"java": "Java"}
@@ -23,7 +28,8 @@ class JavaConventions(Conventions):
 
     def is_implicit(self, method: Node) -> bool:
         is_only_constructor = "constructor" in method.tags and not method.id.endswith(")")
-        return is_only_constructor or "fixture" in method.tags or "callback" in method.tags
+        is_called_back = "fixture" in method.tags or "callback" in method.tags
+        return is_only_constructor or is_called_back or method.name in _CALLED_BY_THE_PLATFORM
 
     def is_heritable_test(self, node: Node) -> bool:
         return node.kind == "method" and "test_case" in node.tags

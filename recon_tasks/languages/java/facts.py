@@ -240,7 +240,6 @@ class Choice(Code, tag=13):
 class Lambda(Code, tag=14):
     """Its terms follow it, and are evaluated once the types of its parameters are known."""
 
-    symbol: int
     end: int = 0
     parameters: tuple[int, ...] = ()
     results: tuple[int, ...] = ()

@@ -45,6 +45,8 @@ def choose(
     found = [node for node in found if node.kind not in _NOT_CODE] or found
     # `render` is the function rather than the module `slices.render` that holds it.
     found = [node for node in found if node.kind != "module" or node.qualname == target] or found
+    classes = {node.id for node in found if node.kind == "class"}  # named as their constructors are
+    found = [it for it in found if not (it.parent in classes and "constructor" in it.tags)]
     found = [node for node in found if not copied_folder(node.file or "")] or found
     coded = {node.qualname for node in found if not _is_stub(node)}
     found = [node for node in found if not (_is_stub(node) and node.qualname in coded)]
@@ -58,9 +60,28 @@ def choose(
     return found[0], ()
 
 
+def choose_all(
+    graph: Graph, root: str, target: str, *, prefer: Collection[str] = ()
+) -> tuple[list[Node], tuple[Caveat, ...]]:
+    """As `choose`, but the name of a method stands for all its overloads."""
+    try:
+        node, caveats = choose(graph, root, target, prefer=prefer)
+    except AmbiguousTarget:
+        found = _matches(graph, root, storable(target))
+        if len({_without_parameters(it.id) for it in found}) != 1:
+            raise
+        return sorted(found, key=product_first), ()
+    return [node], caveats
+
+
 def resolve_all(graph: Graph, root: str, target: str) -> list[Node]:
-    """As `resolve`, but a folder stands for every module in it."""
-    return folder_named(graph, root, target)[1] or [resolve(graph, root, target)]
+    """As `choose_all`, and a folder stands for every module in it."""
+    return folder_named(graph, root, target)[1] or choose_all(graph, root, target)[0]
+
+
+def _without_parameters(name: str) -> str:
+    """An overload is named as `Pets.find(String,int)`."""
+    return name.rpartition("(")[0] if name.endswith(")") else name
 
 
 def folder_named(graph: Graph, root: str, target: str) -> tuple[str, list[Node]]:
@@ -104,6 +125,7 @@ def _by_id(graph: Graph, root: str, target: str) -> list[Node]:
         for node in _node(graph, node_id(source, name))
         or _node(graph, node_id(source, dotted))
         or _located(graph, root, source, dotted)
+        or [it for it in graph.nodes_in(source) if it.id.startswith(node_id(source, f"{name}("))]
     ]
 
 
@@ -159,11 +181,12 @@ def _by_name(graph: Graph, root: str, name: str) -> list[Node]:
     owner, _, last = name.rpartition(".")
     if not owner or any(node.kind not in _NOT_CODE for node in whole):
         return whole
-    named = graph.nodes_named(last)
+    named = graph.nodes_named(_without_parameters(last))
     return (
         [node for node in named if node.qualname == name and node.kind not in _NOT_CODE]
         or _exported(graph, root, name)
         or [node for node in named if f".{node.qualname}".endswith(f".{name}")]
+        or [it for it in named if f".{_without_parameters(it.qualname)}".endswith(f".{name}")]
         or _inherited(graph, root, owner, last)
         or whole
     )

@@ -116,7 +116,7 @@ def neighbours(
 ) -> Neighbours:
     """`kinds` holds kinds of edges to follow, and kinds of nodes to list. A depth of 0 is any.
 
-    If `target` stands for a folder, `folder` holds its modules.
+    If `target` stands for a folder or for overloads, `folder` holds its modules or all of them.
     """
     starts = {it.id: it for it in folder or [target]}
     edge_kinds, node_kinds = split_kinds(kinds)

@@ -413,7 +413,7 @@ class Coder:
         return self.add(Choice((*options, self.read(node))))
 
     def _lambda(self, node: Node) -> int:
-        source, term = self._source, Lambda(self.symbol)
+        source, term = self._source, Lambda()
         position, mark, line = self.add(term), len(self._hidden), source.line(node)
         given, body = node.child_by_field_name("parameters"), node.child_by_field_name("body")
         if given is None or given.type == "formal_parameters":

@@ -18,7 +18,7 @@ FRAMEWORKS: Frameworks[File] = Frameworks(
         "environment": "getenv() org.springframework.beans.factory.annotation",
         "declared_clients": "org.springframework org.eclipse.microprofile.rest feign",
         "clients": "org.springframework.web org.springframework.boot.web org.springframework.test "
-        "org.springframework.boot.test java.net.http okhttp3",
+        "org.springframework.boot.test java.net.http okhttp3 io.restassured",
         "grpc": "*Grpc *Stub",
     },
     endpoints="endpoints",

@@ -11,8 +11,12 @@ Each file uses only those above it.
 | `members` | a class's fields and methods, with those that it inherits |
 | `generics` | type arguments: substituted, erased and inferred |
 | `overloads` | the method that a call's arguments choose |
+| `operators` | the types of sums and conditions |
+| `calls` | what a call, a reference or a simple name refers to |
+| `expectations` | lambdas and generic calls, which wait for the type that is expected of them |
 | `evaluator` | the type of each term of a file, and what it names |
 | `constants` | annotations, and the strings that they and constants hold |
 | `file` | what frameworks see of a file |
+| `texts` | the strings that a value may be |
 | `link` | nodes and edges |
 """

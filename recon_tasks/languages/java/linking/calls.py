@@ -148,6 +148,50 @@ class Finder:
         owner = found[methods[0].owner, methods[0].signature][1]
         return Callee(methods, {}, None if any(it.owner.is_own for it in methods) else owner)
 
+    def reference(
+        self,
+        receiver: Type,
+        owner: Instance | None,
+        name: str,
+        given: list[Type] | None,
+        around: Sequence[Instance],
+    ) -> tuple[Callee, list[Type]]:
+        """The method that a reference means, and the arguments that it gets.
+
+        `owner` is the class before `::`, unless that is a value. `given` is None if not known.
+        """
+        if given is None:
+            return self._only(receiver, name, around), []
+        if owner and name == facts.CONSTRUCTOR:
+            return self.constructor(owner, given, around), given
+        bound = self.method(receiver, name, given, around)
+        if owner is None or not given:
+            return bound, given
+        # `Order::total` may also take the receiver as its first argument.
+        arguments = owner.arguments or (None,) * len(self._names.variables(owner.of))
+        seen = self._names.seen_as(given[0], owner.of.qualname) or Instance(owner.of, arguments)
+        unbound = self.method(seen, name, given[1:], around)
+        static = [it for it in bound.methods if it.flags & facts.STATIC]
+        others = [it for it in unbound.methods if not it.flags & facts.STATIC]
+        if static and others:
+            static = self.overloads.choose(static, given, {})
+            others = others if self.overloads.fits(given[0], owner, boxing=False) else []
+        if not others:
+            return Callee(static, {}, bound.outside), given
+        return Callee([*static, *others], unbound.bindings, unbound.outside), given[1:]
+
+    def _only(self, receiver: Type, name: str, around: Sequence[Instance]) -> Callee:
+        """The method of a name, if there is just one."""
+        type = next(iter(self.receivers(receiver)), None)
+        if type is None:
+            return NOTHING
+        if name == facts.CONSTRUCTOR:
+            return Callee(self._members.own(type.of, name))
+        methods = self._members.methods(type.of, name)
+        if len(methods) != 1:
+            return Callee(methods, {}, None if type.of.is_own else type.of)
+        return self.method(receiver, name, [None] * len(methods[0].parameters), around)
+
     def field(self, name: str, around: Sequence[Instance]) -> Field | None:
         """The field that a simple name means."""
         for type in around:

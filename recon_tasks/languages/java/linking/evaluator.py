@@ -1,18 +1,19 @@
 """The type of each term of a file, and the definitions that it names. Internal.
 
-Terms are evaluated once, in order. A lambda waits until the call or variable that takes it says
-what its parameters are; one that nothing takes is evaluated last, with unknown parameters.
+Terms are evaluated once, and in order but for those that `expectations` holds back.
 """
 
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
+from weakref import proxy
 
 from recon_tasks.languages.java import facts
 from recon_tasks.languages.java.facts import Body, Written
+from recon_tasks.languages.java.linking import operators
 from recon_tasks.languages.java.linking.calls import NOTHING, Callee, Finder
-from recon_tasks.languages.java.linking.generics import Inference, boxed, common
-from recon_tasks.languages.java.linking.members import Field, Members, Method
-from recon_tasks.languages.java.linking.overloads import formals, takes
+from recon_tasks.languages.java.linking.expectations import Expectations
+from recon_tasks.languages.java.linking.generics import Inference, boxed
+from recon_tasks.languages.java.linking.members import Field, Members
 from recon_tasks.languages.java.linking.types import (
     OBJECT,
     STRING,
@@ -29,9 +30,6 @@ from recon_tasks.languages.java.linking.types import (
     unboxed,
 )
 
-_NUMBERS = ("double", "float", "long", "int", "char", "short", "byte")
-_MAX_NESTING = 60  # of generic calls that wait for the type that is expected of them
-
 
 class Invocation(NamedTuple):
     """A call, a `new`, a `this(…)` or `super(…)`, or a method reference."""
@@ -42,14 +40,6 @@ class Invocation(NamedTuple):
     name: str  # CONSTRUCTOR for all that run one
     callee: Callee
     made: Class | None = None  # the class whose constructor runs
-
-
-class _Waiting(NamedTuple):
-    """A generic call whose variables its arguments did not settle, such as `comparing(…)`."""
-
-    inference: Inference
-    result: Type
-    arguments: list[tuple[int, Type]]  # those that are still open, with their parameters' types
 
 
 class Evaluator:
@@ -67,19 +57,13 @@ class Evaluator:
         self._classes: dict[int, Sequence[Instance]] = {0: ()}
         self._written: dict[tuple[str, Written], tuple[Type, list[str]]] = {}
         self._simple: dict[tuple[str, str], Field | Type] = {}
-        self._functions: dict[int, int] = {}  # that wait, with their symbols
-        self._waiting: dict[int, _Waiting] = {}
-        self._nesting = 0
+        self._homes: dict[int, int] = {}  # the symbol of each lambda and reference
+        self._open = Expectations(body.terms, self.types, members, proxy(self))
         self._string = Instance(self._names.qualified(STRING, path))
 
     def evaluate(self) -> None:
         self._run(0, len(self._terms))
-        while self._waiting or self._functions:
-            for position in sorted(self._waiting, reverse=True):
-                self._expect(position, None)
-            if not self._waiting:
-                for position in sorted(self._functions):
-                    self._expect(position, None)
+        self._open.finish()
 
     def _run(self, position: int, end: int) -> None:
         terms, types = self._terms, self.types
@@ -130,11 +114,11 @@ class Evaluator:
         if term.type is not None:
             type = self._type(term.type, term.line)
             if term.value >= 0 and not term.is_element:
-                self._expect(term.value, type)
+                self._open.expect(term.value, type)
             return type
         if term.value < 0:
             return self.types[position]  # a lambda's parameter
-        value = self._expect(term.value, None)
+        value = self._open.expect(term.value, None)
         if not term.is_element:
             return value
         if isinstance(value, Array):
@@ -224,8 +208,8 @@ class Evaluator:
 
     def _typed(self, term: facts.Typed, position: int) -> Type:
         type = self._type(term.type, term.line)
-        if term.value in self._functions:
-            self._expect(term.value, type)
+        if isinstance(self.types[term.value], Function) and term.value >= 0:
+            self._open.expect(term.value, type)
         return type
 
     def _class_literal(self, term: facts.ClassLiteral, position: int) -> Type:
@@ -239,48 +223,26 @@ class Evaluator:
         return array.element if isinstance(array, Array) else None
 
     def _operation(self, term: facts.Operation, position: int) -> Type:
-        operands = [self.types[it] for it in term.operands]
-        if term.is_plus and self._string in operands:
-            return self._string
-        operands = [unboxed(it) for it in operands]
-        if "boolean" in operands and not term.is_plus:
-            return "boolean"
-        if all(it in _NUMBERS for it in operands) or (not term.is_plus and "double" in operands):
-            return next((it for it in _NUMBERS[:3] if it in operands), "int")
-        return None
+        return operators.arithmetic([self.types[it] for it in term.operands], is_plus=term.is_plus)
 
     def _choice(self, term: facts.Choice, position: int) -> Type:
         options = [self.types[it] for it in term.options]
-        if not options or None in options:
-            return None
-        if functions := [it for it in options if isinstance(it, Function)]:
-            return functions[0]
-        plain = {unboxed(it) for it in options}
-        if len(set(options)) > 1 and plain <= {*_NUMBERS, "boolean"}:
-            # `c ? 'a' : 0` is a char, but only because the number is a constant.
-            kinds = {unboxed(self.types[it]) for it in term.options if not self._is_int(it)}
-            plain = kinds if len(kinds) == 1 and kinds <= {"char", "short", "byte"} else plain
-            return next((it for it in _NUMBERS if it in plain), "boolean")
-        found = options[0]
-        for it in options[1:]:
-            if it != found:
-                pair = (boxed(self._names, each, self._path) for each in (found, it))
-                found = common(self._names, *pair)
-        return found
+        computed = [self.types[it] for it in term.options if not self._is_int(it)]
+        return operators.either(self._names, self._path, options, computed)
 
     def _is_int(self, position: int) -> bool:
         term = self._terms[position]
         return isinstance(term, facts.Constant) and term.type == "int"
 
     def _assign(self, term: facts.Assign, position: int) -> Type:
-        self._expect(term.value, self.types[term.target])
+        self._open.expect(term.value, self.types[term.target])
         return self.types[term.target]
 
     def _return(self, term: facts.Return, position: int) -> Type:
-        if self._is_open(term.value):
+        if self._open.is_open(term.value):
             symbol, id = self._symbols[self._symbol], f"::{self._symbols[self._symbol].key}"
             own = self._members.own(self._around[0].of, symbol.name)
-            self._expect(
+            self._open.expect(
                 term.value, next((it.result for it in own if str(it.id).endswith(id)), None)
             )
         return None
@@ -288,7 +250,11 @@ class Evaluator:
     # Calls
 
     def _receiver(self, position: int) -> Type:
-        return self._expect(position, None) if position in self._waiting else self.types[position]
+        return (
+            self._open.expect(position, None)
+            if position in self._open.calls
+            else self.types[position]
+        )
 
     def _call(self, term: facts.Call, position: int) -> Type:
         arguments, name, receiver = [self.types[it] for it in term.arguments], term.name, None
@@ -299,10 +265,11 @@ class Evaluator:
             if isinstance(receiver, Array) and name == "clone":
                 return receiver
             callee = self._finder.method(receiver, name, arguments, self._around)
-        self.invocations.append(Invocation(position, self._symbol, term.line, name, callee))
+        self._invoke(position, term.line, name, callee)
         method = callee.method
         if method is None:
-            return self._undecided(callee, name, term.arguments)
+            is_text = name == "toString" and not arguments
+            return self._string if is_text else self._open.undecided(callee, term.arguments)
         result = receiver if method.gives_receiver else method.result
         if name == "getClass" and isinstance(result, Instance) and method.owner.qualname == OBJECT:
             own = receiver if term.receiver >= 0 else next(iter(self._around), None)
@@ -310,66 +277,7 @@ class Evaluator:
         inference = Inference(self._names, self._path, method.variables)
         for variable, written in zip(method.variables, term.type_arguments, strict=False):
             inference.bindings[variable] = self._type(written, term.line)
-        return self._applied(callee, method, inference, result, term.arguments, position)
-
-    def _undecided(self, callee: Callee, name: str, arguments: Sequence[int]) -> Type:
-        """What the overloads that may be meant agree on."""
-        if not callee.methods:
-            return self._string if name == "toString" and not arguments else None
-        first, count = callee.methods[0], len(arguments)
-        if all(len(it.parameters) == count for it in callee.methods):
-            for at, argument in enumerate(arguments):
-                if self._is_open(argument):
-                    given = [
-                        self._signature(it.parameters[at], callee, it) for it in callee.methods
-                    ]
-                    if all(it == given[0] for it in given):
-                        self._function(argument, given[0], None)
-        if any(it.result != first.result or it.variables for it in callee.methods):
-            return None
-        return bounded(substituted(first.result, callee.bindings))
-
-    def _signature(self, formal: Type, callee: Callee, method: Method) -> list[Type] | None:
-        """The parameters of a function that is passed as `formal`."""
-        formal = substituted(formal, {**dict.fromkeys(method.variables), **callee.bindings})
-        found = self._functional(formal)
-        return found[0] if found else None
-
-    def _applied(
-        self,
-        callee: Callee,
-        method: Method,
-        inference: Inference,
-        result: Type,
-        arguments: Sequence[int],
-        position: int,
-    ) -> Type:
-        """A call's type. Its arguments learn what is expected of them."""
-        if callee.bindings:
-            result = bounded(substituted(result, callee.bindings))
-        if not (inference.bindings or any(map(self._is_open, arguments))):
-            return result
-        wanted = formals(method, len(arguments), spread=self._is_spread(method, arguments))
-        pairs = [
-            (it, substituted(formal, callee.bindings))
-            for it, formal in zip(arguments, wanted, strict=False)
-        ]
-        for it, formal in pairs if inference.bindings else ():
-            inference.given(formal, self.types[it])
-        left = self._settle([it for it in pairs if self._is_open(it[0])], inference, is_last=False)
-        if left or not inference.is_complete:
-            self._waiting[position] = _Waiting(inference, result, left)
-        return inference.applied(result)
-
-    def _is_spread(self, method: Method, arguments: Sequence[int]) -> bool:
-        if not method.flags & facts.VARARGS:
-            return False
-        if len(arguments) != len(method.parameters):
-            return True
-        last, formal = self.types[arguments[-1]], method.parameters[-1]
-        if not (isinstance(last, Array) and isinstance(formal, Array)):
-            return last is not None
-        return isinstance(last.element, str) and last != formal
+        return self._open.applied(position, callee, inference, result, term.arguments)
 
     def _new(self, term: facts.New, position: int) -> Type:
         outer = self.types[term.outer] if term.outer >= 0 else None
@@ -381,14 +289,13 @@ class Evaluator:
             )
             type = Instance(inner) if inner else None
         if not isinstance(type, Instance):
-            name = facts.CONSTRUCTOR
-            self.invocations.append(Invocation(position, self._symbol, term.line, name, NOTHING))
+            self._invoke(position, term.line, facts.CONSTRUCTOR, NOTHING)
             return None
         variables = self._names.variables(type.of) if term.is_diamond else ()
         made = self._construct(Instance(type.of, variables) if variables else type, term, position)
         if not term.anonymous:
             return made
-        self._waiting.pop(position, None)
+        self._open.calls.pop(position, None)
         return Instance(self._names.at(self._path, term.anonymous))
 
     def _delegate(self, term: facts.Delegate, position: int) -> Type:
@@ -402,122 +309,47 @@ class Evaluator:
         arguments = [self.types[it] for it in term.arguments]
         seen = Instance(type.of) if is_diamond else type
         callee = self._finder.constructor(seen, arguments, self._around)
-        name, method = facts.CONSTRUCTOR, callee.method
-        self.invocations.append(
-            Invocation(position, self._symbol, term.line, name, callee, type.of)
-        )
+        self._invoke(position, term.line, facts.CONSTRUCTOR, callee, type.of)
         variables = self._names.variables(type.of) if is_diamond else ()
-        inference = Inference(
-            self._names, self._path, (*variables, *(method.variables if method else ()))
-        )
-        if method is None:
-            self._undecided(callee, name, term.arguments)
+        variables += callee.method.variables if callee.method else ()
+        inference = Inference(self._names, self._path, variables)
+        if callee.method is None:
+            self._open.undecided(callee, term.arguments)
             return inference.applied(type)
-        result = type if is_diamond else None
-        callee = NOTHING if is_diamond else callee
-        return self._applied(callee, method, inference, result, term.arguments, position) or type
+        callee, result = (Callee(callee.methods), type) if is_diamond else (callee, None)
+        return self._open.applied(position, callee, inference, result, term.arguments) or type
 
-    # What waits for the type that is expected of it
+    def _invoke(
+        self, position: int, line: int, name: str, callee: Callee, made: Class | None = None
+    ) -> None:
+        self.invocations.append(Invocation(position, self._symbol, line, name, callee, made))
 
-    def _lambda(self, term: facts.Lambda, position: int) -> Type:
-        self._functions[position] = self._symbol
+    # Lambdas and method references
+
+    def _postpone(self, term: facts.Lambda | facts.Reference, position: int) -> Type:
+        self._homes[position] = self._symbol
+        self._open.functions.add(position)
+        if isinstance(term, facts.Reference):
+            return Function()
         return Function(len(term.parameters), term.gives_value)
 
-    def _reference(self, term: facts.Reference, position: int) -> Type:
-        self._functions[position] = self._symbol
-        return Function()
-
-    def _is_open(self, position: int) -> bool:
-        if position in self._functions or position in self._waiting:
-            return True
-        return isinstance(self._terms[position], facts.Choice)
-
-    def _settle(
-        self, arguments: list[tuple[int, Type]], inference: Inference, *, is_last: bool
-    ) -> list[tuple[int, Type]]:
-        """Evaluate the open arguments whose parameters are known, and give the others."""
-        left = []
-        for position, formal in arguments:
-            functional = self._functional(formal) if position in self._functions else None
-            if functional is None:
-                wanted = inference.applied(formal)
-                is_told = isinstance(wanted, Instance) and any(wanted.arguments)
-                if is_last or is_told or not self._has_functions(position):
-                    inference.given(formal, self._expect(position, wanted))
-                else:
-                    left.append((position, formal))
-                continue
-            parameters = [inference.applied(it) for it in functional[0]]
-            if (
-                not is_last
-                and any(
-                    new is None and old is not None
-                    for new, old in zip(parameters, functional[0], strict=True)
-                )
-                and not self._states_parameters(position, functional[0], inference)
-            ):
-                left.append((position, formal))
-                continue
-            parameters = [inference.applied(it) for it in functional[0]]
-            result = self._function(position, parameters, inference.applied(functional[1]))
-            inference.given(functional[1], result)
-        return left
-
-    def _has_functions(self, position: int) -> bool:
-        waiting = self._waiting.get(position)
-        return bool(waiting and waiting.arguments)
-
-    def _states_parameters(self, position: int, wanted: list[Type], inference: Inference) -> bool:
-        """Whether a function shows its own parameters, as `(Order o) -> …` and `Order::id` do."""
+    def stated_parameters(self, position: int) -> list[Type]:
         term = self._terms[position]
-        stated: list[Type] = []
         if isinstance(term, facts.Lambda):
+            scope = self._symbols[self._homes[position]].scope
             variables = (self._terms[it] for it in term.parameters)
             written = [it.type for it in variables if isinstance(it, facts.Variable) and it.type]
-            stated = [self._names.type(it, self._path, self._scope) for it in written]
-        elif isinstance(term, facts.Reference) and (owner := self._named_class(term)):
+            return [self._names.type(it, self._path, scope) for it in written]
+        owner = self._named_class(term) if isinstance(term, facts.Reference) else None
+        if isinstance(term, facts.Reference) and owner and not self._names.variables(owner.of):
             methods = self._members.methods(owner.of, term.name)
             if len(methods) == 1 and not methods[0].flags & facts.STATIC:
-                stated = (
-                    [owner, *methods[0].parameters] if not self._names.variables(owner.of) else []
-                )
-        for formal, actual in zip(wanted, stated, strict=False):
-            inference.given(formal, actual)
-        return len(stated) == len(wanted)
+                return [owner, *methods[0].parameters]
+        return []
 
-    def _expect(self, position: int, wanted: Type) -> Type:
-        """Tell a term what is expected of it, and give its type."""
-        term = self._terms[position]
-        if position in self._functions:
-            self._function(position, *(self._functional(wanted) or (None, None)))
-        elif self._nesting < _MAX_NESTING:
-            self._nesting += 1
-            if waiting := self._waiting.pop(position, None):
-                waiting.inference.expected(waiting.result, wanted)
-                self._settle(waiting.arguments, waiting.inference, is_last=True)
-                self.types[position] = (
-                    waiting.inference.applied(waiting.result) or self.types[position]
-                )
-            elif isinstance(term, facts.Choice) and wanted is not None:
-                for option in term.options:
-                    self._expect(option, wanted)
-            self._nesting -= 1
-        return self.types[position]
-
-    def _functional(self, type: Type) -> tuple[list[Type], Type] | None:
-        """The parameters and the result of a functional interface."""
-        if not isinstance(type, Instance) or not (method := self._members.single_abstract(type.of)):
-            return None
-        bindings = self._names.bindings(type)
-        parameters = [substituted(it, bindings) for it in method.parameters]
-        return parameters, substituted(method.result, bindings)
-
-    def _function(self, position: int, parameters: list[Type] | None, wanted: Type) -> Type:
-        """Evaluate a lambda or a reference, and give the type of its result."""
-        if position not in self._functions:
-            return None
+    def function(self, position: int, parameters: list[Type] | None, wanted: Type) -> Type:
         term, before = self._terms[position], self._symbol
-        self._switch_to(self._functions.pop(position))
+        self._switch_to(self._homes[position])
         result: Type = None
         if isinstance(term, facts.Reference):
             result = self._referred(term, position, parameters)
@@ -526,7 +358,7 @@ class Evaluator:
                 self.types[variable] = type
             self._run(position + 1, term.end)
             for it in term.results:
-                self._expect(it, wanted)
+                self._open.expect(it, wanted)
             result = self._choice(facts.Choice(term.results), position)
         self._switch_to(before)
         return result
@@ -544,8 +376,8 @@ class Evaluator:
         if is_new and owner is None:
             return receiver  # an array's
         made = owner.of if owner and is_new else None
-        callee, taken = self._reference_callee(receiver, owner, name, given)
-        self.invocations.append(Invocation(position, self._symbol, term.line, name, callee, made))
+        callee, taken = self._finder.reference(receiver, owner, name, given, self._around)
+        self._invoke(position, term.line, name, callee, made)
         if made:
             return Instance(made, (None,) * len(self._names.variables(made)))
         if not (method := callee.method):
@@ -554,43 +386,6 @@ class Evaluator:
         for formal, actual in zip(method.parameters, taken, strict=False):
             inference.given(formal, actual)
         return inference.applied(bounded(substituted(method.result, callee.bindings)))
-
-    def _reference_callee(
-        self, receiver: Type, owner: Instance | None, name: str, given: list[Type] | None
-    ) -> tuple[Callee, list[Type]]:
-        """The method that a reference means, and the arguments that it gets."""
-        finder, around = self._finder, self._around
-        if given is None:
-            type = next(iter(finder.receivers(receiver)), None)
-            if type is None:
-                return NOTHING, []
-            find = self._members.own if name == facts.CONSTRUCTOR else self._members.methods
-            methods = find(type.of, name)
-            if len(methods) != 1:
-                return Callee(methods, {}, None if type.of.is_own else type.of), []
-            count = len(methods[0].parameters)
-            if name == facts.CONSTRUCTOR:
-                return Callee(methods), []
-            return finder.method(receiver, name, [None] * count, around), []
-        if owner and name == facts.CONSTRUCTOR:
-            return finder.constructor(owner, given, around), given
-        bound = finder.method(receiver, name, given, around)
-        if owner is None or not given:
-            return bound, given
-        # `Order::total` may also take the receiver as its first argument.
-        seen = self._names.seen_as(given[0], owner.of.qualname)
-        unknown = Instance(
-            owner.of, owner.arguments or (None,) * len(self._names.variables(owner.of))
-        )
-        unbound = finder.method(seen or unknown, name, given[1:], around)
-        static = [it for it in bound.methods if it.flags & facts.STATIC and takes(it, len(given))]
-        others = [it for it in unbound.methods if not it.flags & facts.STATIC]
-        if static and others:
-            static = finder.overloads.choose(static, given, {})
-            others = others if finder.overloads.fits(given[0], owner, boxing=False) else []
-        if not others:
-            return Callee(static, {}, bound.outside), given
-        return Callee([*static, *others], unbound.bindings, unbound.outside), given[1:]
 
 
 def _is_like_class(name: str) -> bool:
@@ -626,6 +421,6 @@ _RULES: dict[type, Callable[[Evaluator, Any, int], Type]] = {
     facts.Call: Evaluator._call,
     facts.New: Evaluator._new,
     facts.Delegate: Evaluator._delegate,
-    facts.Lambda: Evaluator._lambda,
-    facts.Reference: Evaluator._reference,
+    facts.Lambda: Evaluator._postpone,
+    facts.Reference: Evaluator._postpone,
 }

@@ -170,6 +170,22 @@ class File:
                 found.setdefault(id, []).append(term.value)
         return found
 
+    def results(self, id: str) -> list[int]:
+        """What one of this file's methods returns."""
+        return self._returned.get(id, [])
+
+    def annotations_at(self, value: int) -> list[Applied]:
+        """Those of the field or the parameter that a term is."""
+        term, field = self.terms[value], self.evaluator.fields.get(value)
+        if field is None:
+            written = term.annotations if isinstance(term, facts.Variable) else ()
+            return list(self.constants.applied(self.classes[0][1], written)) if written else []
+        key = (field.id or "").rpartition(SEPARATOR)[2]
+        member = next(
+            (it for it in self.constants.shape(field.owner).fields if it.key == key), None
+        )
+        return self.annotations(field.owner, member) if member else []
+
     def origins(self, value: int) -> list[int]:
         """The terms that a value may come from, through this file's variables, fields, casts,
         conditions and the results of its methods. A parameter is its own origin."""

@@ -60,6 +60,7 @@ class _Linker:
             self._inheritance(symbol, of)
         for invocation in self._file.evaluator.invocations:
             self._invocation(invocation)
+        self._implied_constructors()
         self._uses()
 
     def _define(self, index: int, it: Symbol) -> None:
@@ -154,6 +155,8 @@ class _Linker:
         is_new = not isinstance(term, facts.Delegate)
         if id and (not is_new or id.endswith(")")):
             self._part.edge(source, "calls", id, it.line)
+        if it.made and it.made.is_own and len(it.callee.methods) > 1:
+            self._part.unresolved(source, "calls", it.made.name, it.line)
         if it.made is None:
             name = term.type.name if isinstance(term, facts.New) else it.name
             self._part.unresolved(source, "calls", name.rpartition(".")[2], it.line)
@@ -161,6 +164,22 @@ class _Linker:
             return
         elif is_new or not (it.callee.methods or it.made.qualname == OBJECT):
             self._edge(source, "calls", it.made, it.line)
+
+    def _implied_constructors(self) -> None:
+        """A constructor that calls no other calls `super()`, as does a class without any."""
+        file, terms = self._file, self._file.terms
+        calls = file.evaluator.invocations
+        delegating = {
+            self._ids[it.symbol] for it in calls if isinstance(terms[it.term], facts.Delegate)
+        }
+        for symbol, of in file.classes:
+            base = next(iter(self._names.bases(of)), None)
+            inherited = self._members.own(base.of, facts.CONSTRUCTOR) if base else ()
+            target = next((it.id for it in inherited if not it.parameters), None)
+            if target and "anonymous" not in symbol.tags:
+                for it in [it for it in file.methods(of) if "constructor" in it.tags] or [symbol]:
+                    if (id := file.id(it.key)) not in delegating:
+                        self._part.edge(id, "calls", target, it.line, tags=("implicit",))
 
     def _uses(self) -> None:
         ids, lines = self._ids, dict[tuple[int, str], list[int]]()

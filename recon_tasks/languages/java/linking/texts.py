@@ -4,9 +4,7 @@ import re
 from collections.abc import Sequence
 
 from recon_tasks.languages.java import facts
-from recon_tasks.languages.java.linking.constants import Applied
 from recon_tasks.languages.java.linking.file import Call, File
-from recon_tasks.languages.java.linking.members import Field
 from recon_tasks.languages.kit.routing.addresses import configured, or_default
 from recon_tasks.languages.kit.text import either, joined, only
 from recon_tasks.model import UNKNOWN
@@ -52,7 +50,7 @@ class Texts:
             return joined(map(self.of, term.operands))
         if field and field.constant and UNKNOWN not in (text := file.constants.value(field)):
             return [text]
-        if (injected := self._injected(term, field)) is not None:
+        if (injected := self._injected(value)) is not None:
             return [injected]
         origins = file.origins(value)
         if origins != [value]:
@@ -60,18 +58,10 @@ class Texts:
         call = file.call_at(value)
         return self._made(call) if call else [UNKNOWN]
 
-    def _injected(self, term: facts.Term, field: Field | None) -> str | None:
+    def _injected(self, value: int) -> str | None:
         """What `@Value("${…}")` gives a field or a parameter."""
-        file, found = self._file, list[Applied]()
-        if field:
-            members = file.constants.shape(field.owner).fields
-            member = next(
-                (it for it in members if field.id == f"{field.owner.path}::{it.key}"), None
-            )
-            found = file.annotations(field.owner, member) if member else []
-        elif isinstance(term, facts.Variable) and term.annotations:
-            found = list(file.constants.applied(file.classes[0][1], term.annotations))
-        for it in found:
+        file = self._file
+        for it in file.annotations_at(value):
             if it.name == "Value" and it.is_in(*_INJECTED):
                 return self.configured(only(file.constants.texts(it, "value")))
             if it.name == "ConfigProperty" and it.is_in(*_INJECTED):

@@ -23,14 +23,14 @@ from recon_tasks.model import RPC, SERVICES, UNKNOWN, Links, Node, Request
 _GROUP = r"\((?:[^()]|\([^()]*\))*\)"
 _PARAMETER = re.compile(
     rf"\((?:[^()]|{_GROUP})*\)\??|(?<![\w}}>]):\w+(?:{_GROUP})?\??|\{{[^{{}}]*\}}|<[^<>]*>"
-    r"|\.[*+]$|\*\w*"
+    r"|\.[*+]$|\*\*|\*\w*"
 )
 # What a group may hold for its own pattern to be tried: nothing that could take long.
 _PLAIN_GROUP = re.compile(
     r"[^(]*\((?:\?P<\w+>|\?:)?((?:\[[^][]+\]|\\[dw])(?:[+*]|\{[\d,]{1,7}\})|[\w|-]+)\)"
 )
 _TAKES_SLASHES = re.compile(
-    r"\.[*+]|\{\w+(?::path|\.\.\.)\}|<path:\w+>|\*\w*|.*(?:\(|>)\.[*+]\??\)"
+    r"\.[*+]|\{\w+(?::path|\.\.\.)\}|<path:\w+>|\*\*|\*\w*|\{\*\w+\}|.*(?:\(|>)\.[*+]\??\)"
 )
 _TAKES_DIGITS = re.compile(r"\{\w+:int\}|<int:\w+>|.*(?:\(|>)(?:\\d|\[0-9\])\+\)")
 _COMPUTED = "\0"
