@@ -164,6 +164,30 @@ GO += [GO_START, GO_START.replace("package pkg", "package main")]
 GO_MODULE = ["module m", "module m/pkg", "replace m/pkg => ./<FOLDER>", "require gorm.io/gorm v1"]
 RUST = ["mod <NAME>;", "use crate::<NAME>::{<NAME>, <NAME>};", "/// <NAME>\nfn <FUNCTION>() {}"]
 C = ['#include "<NAME>.h"', "int <FUNCTION>(void);", "struct <CLASS> { int <METHOD>() {} };"]
+JAVA = [
+    "package <FUNCTION>;",
+    "import <FUNCTION>.<CLASS>;",
+    "import <FUNCTION>.*;",
+    "import static <FUNCTION>.<CLASS>.*;",
+    "import org.springframework.web.bind.annotation.*;",
+    "public class <CLASS> extends <CLASS> { public <CLASS> <METHOD>() { <METHOD>().<METHOD>(); } }",
+    'public interface <CLASS> { <CLASS> <METHOD>(int n); String P = "<ROUTE>"; }',
+    "public class <CLASS> implements <CLASS> { public static void <METHOD>(long n) { run(1); } }",
+    "class <CLASS> { class <CLASS> {} <CLASS>(int n) {} <CLASS> it = new <CLASS>(1) {}; }",
+    "record <CLASS>(<CLASS> <METHOD>) { void go(java.util.List<<CLASS>> all) {\n"
+    "all.forEach(it -> it.<METHOD>()); all.forEach(<CLASS>::<METHOD>); } }",
+    "@lombok.Data @javax.persistence.Entity\n"
+    "class <CLASS> extends <CLASS> { @javax.persistence.ManyToOne <CLASS> <METHOD>; }",
+    "@RestController @RequestMapping(<CLASS>.P)\n"
+    'class <CLASS> extends <CLASS> { @GetMapping("<ROUTE>") void <METHOD>() {} }',
+    '@javax.ws.rs.Path("<ROUTE>") class <CLASS> {\n'
+    '@javax.ws.rs.GET void run() {} @javax.ws.rs.Path("y") <CLASS> save() {} }',
+    "class <CLASS> { org.springframework.web.client.RestTemplate it;\n"
+    'void <METHOD>() { it.getForObject("http://<FUNCTION>" + <CLASS>.P + "<ROUTE>", null); } }',
+    "class <CLASS> extends <CLASS> { @org.junit.Test void <METHOD>() { new <CLASS>().run(); } }",
+]
+SPRING = ["server.servlet.context-path=<ROUTE>"]
+GRADLE = ["implementation project(':<FOLDER>')"]
 PROTO = [
     "package <FUNCTION>;",
     'import public "<FUNCTION>.proto";',
@@ -202,6 +226,7 @@ DEFINITION = re.compile(r"(?:def|class|export (?:function|class|const)) (\w+)|(\
 
 _TEMPLATES = {
     ".go": GO, "go.mod": GO_MODULE,
+    ".java": JAVA, ".properties": SPRING, ".gradle": GRADLE,
     ".rs": RUST, ".h": C,
     ".proto": PROTO, ".yaml": COMPOSE, "Dockerfile": ["FROM scratch"],
     ".vue": VUE, ".html": HTML, "nuxt.config.ts": NUXT,
@@ -213,6 +238,9 @@ _TEMPLATES = {
 FOLDERS = ["pkg", "pkg/sub", "a", "src", "src/pkg", "web", "web/lib", "lib"]
 PATHS = [
     *("go.mod", "pkg/go.mod", "a.go", "pkg/a.go", "pkg/b_windows.go", "pkg/a_test.go", "lib/a.go"),
+    *("src/main/java/f/A.java", "src/main/java/f/B.java", "src/main/java/g/B.java", "A.java"),
+    *("src/test/java/f/B.java", "lib/src/main/java/g/A.java", "web/src/main/java/g/A.java"),
+    *("src/main/resources/application.properties", "build.gradle", "lib/build.gradle"),
     *("src/lib.rs", "src/a.rs", "src/a/b.rs", "a.h", "lib/b.h"),
     *("f.proto", "pkg/f.proto", "web/g.proto", "compose.yaml", "pkg/Dockerfile"),
     *("web/nuxt.config.ts", "web/pages/a.vue", "web/components/A.vue", "web/a.html"),
@@ -279,6 +307,21 @@ STARTS = {
             "import a_pb2_grpc\n@router.get('/x/y')\ndef g():\n    a_pb2_grpc.AStub(0).Run(1)",
         ],
         "web/a.ts": ["fetch('http://g/x/y');"],
+    },
+    "java": {
+        "src/main/java/f/A.java": [
+            "package f;",
+            "import g.B;",
+            "import org.springframework.web.bind.annotation.*;",
+            "@RestController @RequestMapping(B.P)\n"
+            'public class A extends B { @GetMapping("/y") void run() { save(1).run(); } }',
+        ],
+        "src/main/java/g/B.java": ["package g;", "public class B implements A {}"],
+        "lib/src/main/java/g/A.java": [
+            "package g;",
+            'public interface A { f.A save(int n); String P = "/x"; }',
+        ],
+        "lib/build.gradle": [],
     },
     "channels": {
         "a.py": [

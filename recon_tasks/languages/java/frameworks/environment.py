@@ -21,9 +21,8 @@ def link(file: File, found: Findings) -> None:
     for _, of in file.classes:
         shape = file.constants.shape(of)
         for member in (*shape.fields, *shape.methods):
-            marks = (
-                it for each in (member, *member.parameters) for it in file.annotations(of, each)
-            )
+            written = [it for each in member.parameters for it in each.annotations]
+            marks = file.constants.applied(of, (*member.annotations, *written))
             values = (it for it in marks if it.name == "Value" and not it.is_in("lombok"))
             text = " ".join(text for it in values for text in file.constants.texts(it, "value"))
             for name in _PLACEHOLDER.findall(text):
