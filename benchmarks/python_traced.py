@@ -29,8 +29,11 @@ class Library(NamedTuple):
     tests: str  # pytest's arguments
 
 
+_GENSHI_TESTS = "genshi/tests genshi/template/tests genshi/filters/tests -o python_files=*.py"
 DEVELOPED_ON = {
     "click": Library("8.1.8", "src/click", "tests"),
+    "colander": Library("2.0", "src/colander", "tests"),
+    "genshi": Library("0.7.9", "genshi", _GENSHI_TESTS),
     "jinja2": Library("3.1.6", "src/jinja2", "tests"),
     "markdown": Library("3.7", "markdown", "tests"),
     "pycparser": Library("2.22", "pycparser", "tests"),
@@ -43,9 +46,12 @@ KEPT_BACK = {
     "mako": Library("1.3.10", "mako", "test"),
     "marshmallow": Library("3.26.1", "src/marshmallow", "tests"),
 }
-LIBRARIES = DEVELOPED_ON | KEPT_BACK
+FRESH = {"wtforms": Library("3.2.1", "src/wtforms", "tests")}
+"""Chosen after the last rule was written, since those kept back have been measured twice."""
 
-LEFT_OUT = ("/test/", "/testing/")
+LIBRARIES = DEVELOPED_ON | KEPT_BACK | FRESH
+
+LEFT_OUT = ("/test/", "/tests/", "/testing/")
 """Test code that lies inside a package."""
 
 CALLED_BY_NAME = ("__init__", "__new__", "__call__")

@@ -186,6 +186,13 @@ class Call(NamedTuple):
 
 Half = Put | Flow | Call
 
+MEMBER = "@"
+"""Starts a key of a half that is a member of an object: see `languages/kit/channels.py`."""
+
+
+def members_in(keys: str) -> list[str]:
+    return [key[1:] for key in keys.split() if key[0] == MEMBER] if MEMBER in keys else []
+
 
 class EntryPoint(NamedTuple):
     """A way into the program other than an endpoint."""

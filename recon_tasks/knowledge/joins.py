@@ -6,13 +6,15 @@ all that `retry` is handed, a walk that came from one caller goes on to that cal
 """
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from typing import NamedTuple, Protocol
 
 from recon_tasks.knowledge.conventions import conventions_of
 from recon_tasks.knowledge.inheritance import heirs
+from recon_tasks.knowledge.members import Members
 from recon_tasks.languages.kit.channels import ANY, MADE
 from recon_tasks.model import Call, Edge, Flow, Half, Put, path_of
-from recon_tasks.store.graph.halves import Side
+from recon_tasks.store.graph.halves import Side, is_indirect
 from recon_tasks.store.graph.view import Graph
 
 Route = tuple[Put | Flow, ...]
@@ -20,6 +22,9 @@ Keys = tuple[str, ...]
 
 MAX_KEYS = 3
 """A value is followed into this many containers, one inside the other."""
+
+MAX_MEMBERS = 2
+"""The way of an object may rest on that of another, whose member holds it, this many times."""
 
 _CALLABLE = ("function", "method", "class", "entity")
 
@@ -43,13 +48,15 @@ class Evidence(Protocol):
 
 
 class _Stored:
-    """The evidence as the store has it."""
+    """The evidence as the store has it. Without `members`, indirect halves are left out."""
 
-    def __init__(self, graph: Graph) -> None:
-        self._graph = graph
+    def __init__(self, graph: Graph, members: Members | None = None) -> None:
+        self._graph, self._members = graph, members
 
     def halves(self, side: Side, name: str) -> Sequence[Half]:
-        return self._graph.halves.at(side, name)
+        if self._members:
+            return self._members.at(side, name)
+        return [it for it in self._graph.halves.at(side, name) if not is_indirect(it)]
 
     def kind(self, id: str) -> str:
         return node.kind if (node := self._graph.node(id)) else ""
@@ -238,10 +245,25 @@ class GraphJoins(Joins):
     """Joins over the whole store, which can also be asked from a step's end."""
 
     def __init__(self, graph: Graph) -> None:
-        super().__init__(_Stored(graph))
+        inner = Joins(_Stored(graph))
+        for _ in range(MAX_MEMBERS):
+            values = partial(inner._values, arguments=True)
+            self._members = Members(graph, values, inner._search_order)
+            inner = Joins(_Stored(graph, self._members))
+        super().__init__(_Stored(graph, self._members))
         self._graph = graph
         self._by_value: dict[str, dict[str, list[Join]]] = {}
         self._targets: dict[tuple[str, str, str], set[str]] = {}
+
+    def made_by(self, call: Call, *, any_context: bool) -> Iterator[Join]:
+        for half in self._members.plain(call):
+            assert isinstance(half, Call)
+            yield from super().made_by(half, any_context=any_context)
+
+    def begun_by(self, argument: Put | Flow, *, any_context: bool) -> Iterator[Join]:
+        for half in self._members.plain(argument):
+            assert not isinstance(half, Call)
+            yield from super().begun_by(half, any_context=any_context)
 
     def to(self, id: str) -> Iterator[Join]:
         """The steps that end at a node: it is put somewhere, or a class that has it is."""

@@ -9,11 +9,29 @@ languages meet on the same place.
 
 A value may lie in containers. A half's `within` and `taken` give their keys, outermost first and
 with spaces between. `*` is any key. The last that is taken may be `.name`, for a bound method.
+
+A key `@name` is a member of an object whose class the file can't show. In `taken`, the half reads
+that member of what is in the place. In `within`, it writes to it, and then the keys before it lead
+from the place to the object. `knowledge/members.py` finds the classes.
 """
+
+from recon_tasks.model import SEPARATOR
 
 ANY = "*"
 MADE = ".()"
 """As the last key that is taken, the instance that a class makes when it is called."""
+
+ARGUMENT = "("
+"""After a member that is a method, this and a position or keyword is an argument of its call."""
+
+
+def member_of(place: str) -> str:
+    """The name of the attribute or method of a class that a place belongs to, if any."""
+    kind, _, id = place.partition(" ")
+    if kind not in ("variable", "inferred", "result", "parameter"):
+        return ""
+    _, is_member, name = id.rpartition(SEPARATOR)[2].rpartition(".")
+    return name.partition(" ")[0] if is_member else ""
 
 
 def parameter(function: str, name: str) -> str:
@@ -24,6 +42,11 @@ def parameter(function: str, name: str) -> str:
 def variable(id: str) -> str:
     """A variable or attribute, or the elements of the collection that it holds."""
     return f"variable {id}"
+
+
+def inferred(id: str) -> str:
+    """What an attribute holds besides, which a file that knows its class sees without a join."""
+    return f"inferred {id}"
 
 
 def result(function: str) -> str:

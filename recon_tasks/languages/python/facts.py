@@ -294,6 +294,8 @@ class Body(_Record):
     definitions: list[Definition]
     slots: list[Term]  # the first is None
     main_blocks: list[tuple[int, int]] = []  # the lines of each `if __name__ == "__main__":`
+    among: dict[int, int] = {}
+    """For an `Index` or a `getattr` below `if key in keys`, the slot of `keys`."""
 
 
 class Script(_Record):

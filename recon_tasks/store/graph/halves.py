@@ -11,12 +11,15 @@ from itertools import chain, starmap
 from sqlite3 import Connection
 from typing import Any
 
-from recon_tasks.model import Call, Flow, Half, Put, path_of
+from recon_tasks.model import MEMBER, Call, Flow, Half, Put, members_in, path_of
 from recon_tasks.store.disk.packing import inflate, shrink, unpack
 from recon_tasks.store.graph.schema import PASSES, key
 
 _ROLES = Put, Flow, Call
 _NUMBERS = {role: (number,) for number, role in enumerate(_ROLES)}
+
+PREFIXED = "*"
+"""The name by which halves are found whose member is any that starts with a prefix."""
 
 
 class Side(StrEnum):
@@ -26,6 +29,8 @@ class Side(StrEnum):
     PASSED = "passed"  # by the place that it enters, for one call
     LEAVING = "leaving"  # by the place that it calls, or that it flows from
     VALUE = "value"  # by the function or class that it puts
+    READING = "reading"  # by the name of a member through which it takes its value
+    WRITING = "writing"  # by the name of a member through which it enters
 
 
 def side_key(side: Side, name: str) -> int:
@@ -37,14 +42,31 @@ def owed_name(side_key: int) -> str:
     return f"place:{side_key}"
 
 
-_STORED, _PASSED, _LEAVING, _VALUE = Side  # an enum's attributes are slow
+_STORED, _PASSED, _LEAVING, _VALUE, _READING, _WRITING = Side  # an enum's attributes are slow
 
 
 def _sides(half: Half) -> tuple[tuple[Side, str], ...]:
+    """An end that goes through members is found by the last one's name, and not by its place."""
+    if isinstance(half, Put):
+        leaving = _VALUE, half.target
+    elif MEMBER in half.taken and (names := members_in(half.taken)):
+        leaving = _READING, names[-1]
+    else:
+        leaving = _LEAVING, half.place if isinstance(half, Call) else half.origin
     if isinstance(half, Call):
-        return ((_LEAVING, half.place),)
-    entering = _PASSED if half.passed else _STORED, half.place
-    return entering, (_VALUE, half.target) if isinstance(half, Put) else (_LEAVING, half.origin)
+        return (leaving,)
+    if MEMBER in half.within and (names := members_in(half.within)):
+        return (_WRITING, PREFIXED if names[-1].endswith(PREFIXED) else names[-1]), leaving
+    return (_PASSED if half.passed else _STORED, half.place), leaving
+
+
+def is_indirect(half: Half) -> bool:
+    """Whether it goes through a member of an object: see `knowledge/members.py`."""
+    if isinstance(half, Flow):
+        keys = f"{half.taken} {half.within}"
+    else:
+        keys = half.within if isinstance(half, Put) else half.taken
+    return MEMBER in keys and bool(members_in(keys))
 
 
 class PartHalves:

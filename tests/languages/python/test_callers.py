@@ -17,6 +17,28 @@ class Marked(Node):
 def weigh(node: Node): return node.size
 """
 
+MEMBERS = """
+class Row:
+    def trim(self): ...
+    def drop(self): ...
+class Trim:
+    def process(self, row): row.trim()
+class Stack:
+    def __init__(self): self.steps, self.first = [], Row()
+    def stop(self): ...
+    def run(self):
+        for step in self.steps:
+            step.process(Row())
+class Guard:
+    def __init__(self, stack): self.halt = stack.stop
+    def trip(self): self.halt()
+def fill(stack):
+    stack.steps.append(Trim())
+    stack.first.drop()
+def start(stack): stack.run()
+fill(Stack()), Guard(Stack()), start(Stack())
+"""
+
 
 def callers(sandbox, name):
     sandbox.write({"tree.py": TREE})
@@ -30,3 +52,13 @@ def test_a_call_of_a_namesake_reaches_overrides_unless_it_is_on_super(sandbox):
 
 def test_reading_a_property_reaches_its_overrides(sandbox):
     assert callers(sandbox, "Leaf.size") == [("tree.py::weigh", "dispatch")]
+
+
+def test_a_step_through_members_is_the_same_from_either_end(sandbox):
+    sandbox.write({"app.py": MEMBERS})
+    sandbox.build()
+    steps = [it for it in sandbox.project.export().edges if "callback" in it.tags]
+    assert len(steps) == 5
+    for step in steps:
+        assert step.source in [it.id for it in sandbox.project.callers(step.target).results]
+        assert step.target in [it.id for it in sandbox.project.callees(step.source).results]

@@ -1,4 +1,4 @@
-"""Reading tests, and what `isinstance` in them proves. Internal."""
+"""Reading tests, and what `isinstance` and `in` in them proves. Internal."""
 
 from tree_sitter import Node
 
@@ -6,7 +6,10 @@ from recon_tasks.languages.python.extraction import syntax
 from recon_tasks.languages.python.extraction.scopes import FUNCTION, INLINE, Changes, Scopes
 from recon_tasks.languages.python.extraction.syntax import ATTRIBUTE, IDENTIFIER, children
 from recon_tasks.languages.python.extraction.walk import Walk, reads
-from recon_tasks.languages.python.facts import Call, Narrowed
+from recon_tasks.languages.python.facts import Call, Display, Import, Narrowed, Var
+
+_WRITTEN = (Display, str, Import, Var)
+"""What may turn out to be a collection of constants."""
 
 
 class Conditions:
@@ -48,6 +51,8 @@ class Conditions:
         node = syntax.unwrapped(node)
         kind = node.kind_id
         if kind != syntax.NOT_OPERATOR and kind != syntax.BOOLEAN_OPERATOR:
+            if kind == syntax.COMPARISON:
+                return (*self._comparison(node), 0)
             slot = self._walk.read(node)
             if slot and is_tested and kind != syntax.CALL:
                 self._scopes.operate("if", node, slot)
@@ -69,6 +74,19 @@ class Conditions:
                 fails, value = fails | more, either([value, second])
         self._walk.depth -= 1
         return holds, fails, value
+
+    def _comparison(self, node: Node) -> tuple[Changes, Changes]:
+        operations = self._scopes.current.definition.operations
+        before = len(operations)
+        self._walk.read(node)
+        if len(operations) == before or operations[-1][1] not in ("in", "not in"):
+            return {}, {}
+        _, name, key, keys = operations[-1]
+        if not key or node.child_count != 3 or type(self._slots.table[keys]) not in _WRITTEN:
+            return {}, {}
+        if (operator := node.child(1)) is None or operator.type != name:
+            return {}, {}  # it is the test of a comparison inside this one
+        return ({-key: keys}, {}) if name == "in" else ({}, {-key: keys})
 
     def _class_test(self, node: Node, slot: int) -> tuple[Changes, Changes]:
         call = self._slots.table[slot]

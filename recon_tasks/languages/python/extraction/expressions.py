@@ -132,9 +132,18 @@ class Expressions:
             elif name is not None:  # kept, to name the call if it stays unresolved
                 function = self._slots.shared((name, function, 0), facts.Quoted(name, function))
             slot = self._slots.add(Call(function, arguments, keywords))
+            if name == "getattr" and len(arguments) > 1:
+                self._scopes.note_among(slot, self._varying_part(arguments[1]))
         self._walk.quoting = quoting
         self._scopes.sites += (kind, line, slot)
         return slot
+
+    def _varying_part(self, name: int) -> facts.Term:
+        """The `kind` of `"on_" + kind`, `"on_%s" % kind` or `f"on_{kind}"`."""
+        match self._table[name]:
+            case facts.Binary(_, _, last) | facts.Format((_, last)):
+                return last
+        return name
 
     def skim(self, node: Node | None) -> None:
         """Note the mentions in an expression whose value is not wanted."""
@@ -220,6 +229,8 @@ class Expressions:
         if rest[0].kind_id == syntax.SLICE:
             return self._slots.derived("slice", base)
         slot = self._slots.add(Index(base, items))
+        if self._scopes.current.narrows:
+            self._scopes.note_among(slot, items[0])
         if self._may_be_environ(base):
             self._scopes.site(facts.KEY, node, slot)
         return slot

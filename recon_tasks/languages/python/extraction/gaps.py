@@ -10,7 +10,9 @@ from recon_tasks.languages.python.extraction.repair import STATEMENT, TOKEN
 _LAZY = re.compile(rb"^([ \t]*)lazy([ \t]+)(import|from)(?=[ \t.])", re.MULTILINE)
 _GENERIC = re.compile(rb"\b(?:def|class|type)[ \t]+[\w\x80-\xff]+[ \t]*\[")
 # Outside a display or a call, the grammar takes a star only before a name.
-_STAR = re.compile(rb"""((?:[,=\[]|\b(?:return|yield|in)\b)\s*)\*(?=[ \t]*(?:[-(\[{"']|await\b))""")
+_NO_NAME = rb"""\*(?=[ \t]*(?:[-(\[{"']|await\b))"""
+_STAR = re.compile(rb"((?:[,=\[;:]|\b(?:return|yield|in)\b)\s*)" + _NO_NAME)
+_FIRST_STAR = re.compile(rb"(?<!\\\n)^([ \t]*)" + _NO_NAME, re.MULTILINE)
 _TARGETS = re.compile(
     rb"^[\w \t.,*()\[\]]++(?==(?!=))|(?<=\bfor)[ \t][\w \t.,*()\[\]]{1,200}?(?=\bin\b)",
     re.MULTILINE,
@@ -58,7 +60,7 @@ def bridge_gaps(content: bytes) -> bytes:
                 while blanks and not opened:
                     start, end = blanks.pop()
                     changed[start:end] = b" " * (end - start)
-    return bytes(changed)
+    return _FIRST_STAR.sub(rb"\1~", bytes(changed))  # a line now starts only a statement
 
 
 def _without_stars(targets: re.Match[bytes]) -> bytes:

@@ -10,13 +10,16 @@ from tree_sitter import Node
 
 from recon_tasks.languages.python.extraction.slots import Slots
 from recon_tasks.languages.python.extraction.walk import Walk
-from recon_tasks.languages.python.facts import Definition, Earlier, Format, Literal
+from recon_tasks.languages.python.facts import Definition, Earlier, Format, Literal, Term
 
 MODULE, CLASS, FUNCTION, INLINE = range(4)
 """The kinds of scope. Comprehensions, lambdas and type parameters are inline."""
 
 Key = str | int
-"""A name, or the slot of an attribute or global that `isinstance` has narrowed."""
+"""A name, or the slot of an attribute or global that `isinstance` has narrowed.
+
+Under the negative of a slot is the collection that its value is known to be `in`.
+"""
 
 Changes = dict[Key, int]
 
@@ -90,6 +93,8 @@ class Scope:
             self.ended = True
         for key, found in options.items():
             if len(found) < live:
+                if type(key) is int and key < 0:
+                    continue
                 before = self.names.get(key, key if type(key) is int else None)
                 if before is not None:
                     found.insert(0, before)
@@ -134,6 +139,11 @@ class Scopes:
         if type(self.slots.table[operand]) not in _PLAIN:
             line = self._walk.text.line(node)
             self.current.definition.operations.append((line, name, subject, operand))
+
+    def note_among(self, slot: int, key: Term) -> None:
+        """Keep the collection that a lookup's key is known to be in, if there is one."""
+        if type(key) is int and (keys := self.current.names.get(-key)):
+            self.slots.among[slot] = keys
 
     def bound_global(self, name: str) -> None:
         """The module binds a name. What read it before now meant something else."""

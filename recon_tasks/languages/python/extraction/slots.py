@@ -18,6 +18,7 @@ class Slots:
     def __init__(self) -> None:
         self.table: list[Term] = [None]
         self.known: dict[Hashable, int] = {}
+        self.among: dict[int, int] = {}  # as in a `Body`
         self.none = self.literal("None")
 
     def add(self, term: Term) -> int:

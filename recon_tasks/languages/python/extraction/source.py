@@ -37,7 +37,7 @@ def read_source(content: bytes) -> Facts:
     for definition in definitions:
         if definition.raises:
             definition.raises = list(dict.fromkeys(definition.raises))
-    body = Body(definitions, slots.table, outline.main_blocks)
+    body = Body(definitions, slots.table, outline.main_blocks, slots.among)
     return Facts(declarations, encode(body), problems + errors)
 
 

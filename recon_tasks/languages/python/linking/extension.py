@@ -83,6 +83,7 @@ class Source:
         self.module = resolver.modules.name(path)
         self.definitions = body.definitions  # by line, the module first
         self.frame = resolver.frame(path, None, body.slots)
+        self.among = body.among
 
     @cached_property
     def attributes(self) -> set[str]:

@@ -25,7 +25,7 @@ from recon_tasks.languages.python.linking.values import (
     Variable,
     options,
 )
-from recon_tasks.model import SEPARATOR
+from recon_tasks.model import MEMBER, SEPARATOR
 
 MAX_KEYS = 3
 MAX_ORIGINS = 500
@@ -43,6 +43,7 @@ _SAME_VALUE = frozenset((
 ))  # fmt: skip
 _NAMES = frozenset((str, facts.Attribute, facts.Receiver, facts.Import, facts.Defined))
 _WRAPS = External("functools.wraps")
+_SETS = ("builtins.frozenset", "builtins.set", "builtins.tuple")
 _PREFIX = re.compile(r"(\w+)(?:%s|\{\w*\})")
 
 
@@ -74,13 +75,36 @@ def take(found: Iterable[Origin], key: str) -> Found:
             if key[0] != "." and (key == it.within[0] or ANY in (key, it.within[0])):
                 kept.append(Origin(it.held, it.taken, it.within[1:], it.is_exact))
         elif it.taken and it.taken[-1][0] == ".":
-            if it.taken[-1] == MADE and key[0] == "." and key != MADE:
+            if it.taken[-1] != MADE:
+                if (
+                    len(it.taken) < MAX_KEYS
+                    and it.taken[-1][-1] != ANY
+                    and (member := as_member(it))
+                ):
+                    kept.append(Origin(it.held, (*member, key)))
+            elif key != MADE and (key[0] == "." or _is_result(it.taken)):
                 kept.append(Origin(it.held, (*it.taken, key)))
         elif len(it.taken) >= MAX_KEYS:
             continue
         elif type(it.held) is str or (key[0] == "." and type(it.held) is not Function):
             kept.append(Origin(it.held, (*it.taken, key), (), it.is_exact))
     return tuple(kept)
+
+
+def _spelled(key: str) -> str:
+    return "'" + "_".join(key.split())
+
+
+def _is_result(taken: tuple[str, ...]) -> bool:
+    return len(taken) > 1 and taken[-2][0] == MEMBER
+
+
+def as_member(it: Origin) -> tuple[str, ...]:
+    """If the last that is taken from a place is `.name`, the keys with that as a member."""
+    if type(it.held) is not str or it.within or not it.taken:
+        return ()
+    *before, last = it.taken
+    return (*before, MEMBER + last[1:]) if last[0] == "." and last != MADE else ()
 
 
 def wrap(found: Iterable[Origin], key: str) -> Found:
@@ -115,6 +139,7 @@ def known(value: Value, is_exact: bool = False) -> Found:
 class Origins:
     def __init__(self, source: Source) -> None:
         self._frame, self._resolver, self._path = source.frame, source.resolver, source.path
+        self._among, self._written = source.among, source.written
         self._found: dict[int, Found] = {}
         self._depth = 0
 
@@ -141,8 +166,20 @@ class Origins:
         if type(term) is not facts.Literal:
             return ANY
         if type(term.value) is str:
-            return "'" + "_".join(term.value.split())
+            return _spelled(term.value)
         return str(term.value) if type(term.value) is int and term.value >= 0 else ANY
+
+    def _constants(self, lookup: int) -> list[str]:
+        """The strings among which a condition has the key of a lookup. Empty if it may be any."""
+        if lookup not in self._among:
+            return []
+        keys = self._written(self._among[lookup]).follow()
+        if (made := keys.call()) and made.function.qualname in _SETS and made.arguments:
+            keys = made.arguments[0].follow()
+        if type(keys.expression) is not facts.Display or keys.expression.type == "dict":
+            return []
+        texts = [it.text() for it in keys.items()]
+        return [] if None in texts else list(map(str, texts))
 
     def is_constant_elsewhere(self, reference: Value) -> bool:
         """Whether this is another module's variable, which to read would tie this file to it."""
@@ -162,14 +199,16 @@ class Origins:
             if type(it) is not Instance:
                 return False
             if type(it.cls) is Class:
-                bases = self._resolver.classes.bases(it.cls)
-                if any(base and base.name.endswith(".Protocol") for base in bases):
+                if self.is_protocol(it.cls):
                     return False
             elif shape := library.shape(it):
                 items = it.arguments[1:] if shape == "mapping" else it.arguments
                 if shape == "callable" or not items or not all(map(self.is_settled, items)):
                     return False
         return True
+
+    def is_protocol(self, cls: Class) -> bool:
+        return any(it and it.name.endswith(".Protocol") for it in self._resolver.classes.bases(cls))
 
     def _trace(self, slot: int, term: Term) -> Found:
         frame = self._frame
@@ -201,6 +240,9 @@ class Origins:
             return self._items(term.left) + self._items(term.right)
         if type(term) is facts.Index:
             key = self.key(term.items[0]) if len(term.items) == 1 else ANY
+            if key == ANY and slot in self._among and self.of(term.base):
+                keys = [_spelled(it) for it in self._constants(slot)] or [ANY]
+                return tuple([it for key in keys for it in self._part(slot, term.base, key)])
             return self._part(slot, term.base, key)
         if type(term) is facts.Derived:
             if term.operation in ("many", "await"):
@@ -286,7 +328,7 @@ class Origins:
         if type(callee) is Function:
             return self._result(frame.value(slot), callee.id)
         if type(callee) is External and callee.receiver is None:
-            return self._library(library.short(callee.name), call) or known(frame.value(slot))
+            return self._library(slot, library.short(callee.name), call) or known(frame.value(slot))
         is_own = callee is not None and type(callee) is not External
         if type(method) is facts.Attribute and not is_own and (items := self._method(method, call)):
             return items
@@ -318,7 +360,7 @@ class Origins:
                 return wrap(wrap(take(self.of(method.base), ANY), "1"), ANY)
         return ()
 
-    def _library(self, form: str, call: facts.Call) -> Found:
+    def _library(self, slot: int, form: str, call: facts.Call) -> Found:
         given = call.arguments
         if form in _SAME_ITEMS:
             return tuple([it for argument in given for it in self._items(argument)])
@@ -343,7 +385,10 @@ class Origins:
             case "getattr" if len(given) > 1 and (name := self._method_name(given[1])):
                 default = self.of(given[2] if given[2:] else None)
                 if name.endswith(ANY) or self._frame.value(given[0]) is None:
-                    return take(self.with_subclasses(given[0]), f".{name}") + default
+                    owners, names = self.with_subclasses(given[0]), [name]
+                    if name.endswith(ANY) and (ends := self._constants(slot)):
+                        names = [name[:-1] + it for it in ends if f"_{it}".isidentifier()]
+                    return (*(it for each in names for it in take(owners, f".{each}")), *default)
         return ()
 
     def with_subclasses(self, slot: Term) -> Found:

@@ -19,6 +19,7 @@ from recon_tasks.languages.python.linking.origins import (
     Found,
     Origin,
     Origins,
+    as_member,
     places,
     replaced,
     take,
@@ -35,7 +36,7 @@ from recon_tasks.languages.python.linking.values import (
     Variable,
     options,
 )
-from recon_tasks.model import Call, Flow, Put
+from recon_tasks.model import MEMBER, Call, Flow, Put
 
 _ADDERS = {"append": 0, "appendleft": 0, "add": 0, "insert": 1, "put": 0, "setdefault": 1}
 """The methods that add to a builtin container, with the position of what they add."""
@@ -47,6 +48,12 @@ _CALLED_ARGUMENT: dict[str, int | str] = {
     "re.subn": 1, "re.Pattern.sub": 0, "re.Pattern.subn": 0,
 }  # fmt: skip
 """The standard functions that call one of their arguments, with its position or keyword."""
+
+_BUILTIN_METHODS = frozenset((
+    *_ADDERS, "get", "pop", "extend", "update", "remove", "discard", "index", "count", "format",
+    "join", "split", "replace", "startswith", "endswith", "encode", "decode", "write",
+))  # fmt: skip
+"""On an object of unknown class these are nearly always a builtin's, which calls no argument."""
 
 _VARIABLE, _PARAMETER = channels.variable(""), channels.parameter("", "").split()[0]
 
@@ -116,8 +123,13 @@ class Passing:
         for it in found:
             held, taken, within = it.held, it.taken, it.within
             method = taken[-1][1:] if taken and taken[-1][0] == "." else ""
-            if method and not (method.endswith(ANY) and MADE not in taken) and taken[-1] != MADE:
-                continue  # far more often data than a bound method
+            if taken and isinstance(held, str):
+                if not method.endswith(ANY):
+                    taken = as_member(Origin(held, taken)) or taken
+                elif MADE in taken:
+                    continue
+                if passed and any(key[0] == MEMBER for key in taken):
+                    continue  # far more often data than anything that is called
             keys = " ".join(within)
             if isinstance(held, str):
                 if held != place or taken != within:
@@ -126,6 +138,8 @@ class Passing:
                     self._halves.append(record(Flow, flow))
             elif isinstance(held, Instance):
                 assert type(held.cls) is Class
+                if not it.is_exact and self._origins.is_protocol(held.cls):
+                    continue  # no object is of that class, and its methods are stubs
                 member = method or "__call__"
                 put = place, self._id, line, held.cls.id, member, passed, not it.is_exact, keys
                 self._halves.append(record(Put, put))
@@ -216,7 +230,9 @@ class Passing:
     ) -> None:
         if function not in self._callees:
             self._callees[function] = self._takers(function)
-        if not self._callees[function]:
+        callees = self._callees[function]
+        methods = () if callees else self._joined_methods(function)
+        if not (callees or methods):
             return
         given: list[tuple[int | str, Found]] = []
         for position, argument in enumerate(arguments):
@@ -229,10 +245,23 @@ class Passing:
         for name, argument in keywords:
             if name != "**" and (found := self._origins.of(argument)):
                 given.append((name, found))
-        for id, first in self._callees[function]:
+        for method in methods:
+            for key, found in given:
+                # Of a visitor's many methods, an object of one exact class gets to only one.
+                is_kept = _is_declared if method.taken[-1].endswith(ANY) else _is_at_hand
+                inside = wrap(filter(is_kept, found), f"{channels.ARGUMENT}{key}")
+                self._write(method, line, inside, passed=True)
+        for id, first in callees:
             for key, found in given:
                 name = str(first + key) if isinstance(key, int) else key
                 self.put(channels.parameter(id, name), line, found, passed=True)
+
+    def _joined_methods(self, function: Term) -> Sequence[Origin]:
+        """The methods that a callee may be, of objects that only a join can find."""
+        if self._frame.refer(function) is not None:
+            return ()
+        found = self._origins.of(function)
+        return [it for it in found if as_member(it) and it.taken[-1][1:] not in _BUILTIN_METHODS]
 
     def _takers(self, function: Term) -> list[tuple[str, int]]:
         """`_receivers`, also for the entries of a long table and the methods of a visitor."""
@@ -244,7 +273,9 @@ class Passing:
                 continue
             if not it.taken:
                 found += self._receivers(it.held)
-            elif type(it.held) is Instance and it.taken[-1].endswith(ANY):
+            elif type(it.held) is Instance and not it.taken[-1].endswith(ANY):
+                found += self._receivers(self._resolver.attribute(it.held, it.taken[-1][1:]))
+            elif type(it.held) is Instance:
                 cls = it.held.cls
                 if type(cls) is Class and cls.path == self._path:
                     start = it.taken[-1][1:-1]
@@ -295,13 +326,21 @@ class Passing:
     def _add(self, container: Term, line: int, found: Found) -> None:
         """Add to a container, if a variable or attribute holds it."""
         for it in self._origins.of(container) if found else ():
+            self._write(it, line, found)
             is_home = isinstance(it.held, str) and it.held.startswith(_VARIABLE) and not it.within
-            if is_home and not any(key[0] == "." for key in it.taken):
+            if is_home and not any(key[0] in (".", MEMBER) for key in it.taken):
                 inner = found
                 for key in reversed(it.taken):
                     inner = wrap(inner, key)
                 if not (place := str(it.held)).endswith(replaced("").removeprefix(_VARIABLE)):
                     self.put(place, line, inner)
+
+    def _write(self, member: Origin, line: int, found: Found, *, passed: bool = False) -> None:
+        """Put into a member of an object that is in a place, if the origin is one."""
+        if found and (keys := as_member(member)):
+            self._read.add(place := str(member.held))
+            inside = [Origin(it.held, it.taken, keys + it.within, it.is_exact) for it in found]
+            self.put(place, line, inside, passed=passed)
 
     def _set_item(self, definition: Definition, line: int, subject: int, found: Found) -> None:
         item = self._frame.slots[subject]
@@ -317,6 +356,11 @@ class Passing:
             self._set_member(definition.name, target.name.rpartition(".")[2], line, found)
         elif type(target) is facts.Attribute and type(base) is facts.Receiver:
             self._set_member(base.owner, target.name, line, found)
+            shown = [it for it in found if _is_inferred(it)]
+            self.put(channels.inferred(self._output.id(f"{base.owner}.{target.name}")), line, shown)
+        elif frame.refer(subject) is None:
+            for attribute in self._origins.of(subject):
+                self._write(attribute, line, found)
         else:
             for it in options(frame.refer(subject)):
                 if type(it) is Variable:
@@ -324,7 +368,7 @@ class Passing:
 
     def _set_member(self, owner: str, name: str, line: int, found: Found) -> None:
         id = self._output.id(f"{owner}.{name}")
-        unseen = [it for it in found if it.within or it.taken or type(it.held) is str]
+        unseen = [it for it in found if not _is_inferred(it)]
         self.put(channels.variable(id), line, unseen)  # inference shows the others
         for other in self._origins.declaring(Class(self._path, owner), name):
             if other != id:
@@ -420,6 +464,19 @@ class Passing:
                 given += [(base, key) for base in overridden for key in (*keys, parameter.name)]
                 found = [Origin(channels.parameter(*it)) for it in given]
                 self.put(place, definition.line, found, passed=True)
+
+
+def _is_inferred(it: Origin) -> bool:
+    return not (it.within or it.taken or type(it.held) is str)
+
+
+def _is_at_hand(it: Origin) -> bool:
+    """Whether it is a known value or a whole parameter. The rest is far more often data."""
+    return not isinstance(it.held, str) or (it.held.startswith(_PARAMETER) and not it.taken)
+
+
+def _is_declared(it: Origin) -> bool:
+    return type(it.held) is Instance and _is_inferred(it) and not it.is_exact
 
 
 _MOVES = {

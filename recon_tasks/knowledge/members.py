@@ -1,0 +1,148 @@
+"""Halves that go through a member of an object whose class only a join shows. Internal.
+
+In `engine.filters.add()`, the file knows only that `engine` is a parameter. Once a join has found
+its class, the call is one on the place of `Engine.filters`. Such an *indirect* half stands for one
+plain half for each class, so joins need no rule of their own for it. The object itself is
+found by a join that sees fewer such halves, which bounds the work and makes a step the same from
+either end.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+from recon_tasks.languages.kit import channels
+from recon_tasks.languages.kit.channels import ARGUMENT, MADE
+from recon_tasks.model import MEMBER, Call, Flow, Half, Put, members_in, path_of
+from recon_tasks.store.graph.halves import PREFIXED, Side, is_indirect
+from recon_tasks.store.graph.view import Graph
+
+Keys = tuple[str, ...]
+
+
+class Members:
+    """`values` gives what is in a place under some keys, and `search_order` a class's bases."""
+
+    def __init__(
+        self,
+        graph: Graph,
+        values: Callable[[str, Keys], Iterable[Put]],
+        search_order: Callable[[str], Iterable[str]],
+    ) -> None:
+        self._graph, self._values, self._search_order = graph, values, search_order
+        self._at: dict[tuple[Side, str], list[Half]] = {}
+        self._through: dict[tuple[Side, str], dict[tuple[bool, str], list[Half]]] = {}
+        self._holders: dict[tuple[str, Keys], list[tuple[str, bool]]] = {}
+        self._homes: dict[tuple[str, str], list[str]] = {}
+
+    def at(self, side: Side, name: str) -> Sequence[Half]:
+        """The plain halves at a place, and those that indirect ones stand for."""
+        if (side, name) not in self._at:
+            found = [it for half in self._graph.halves.at(side, name) for it in self.plain(half)]
+            if member := channels.member_of(channels.result(name) if side is Side.VALUE else name):
+                is_read = side in (Side.LEAVING, Side.VALUE)
+                through = Side.READING if is_read else Side.WRITING
+                found += self._named(through, member).get((side is Side.PASSED, name), ())
+                if side is Side.PASSED:
+                    found += self._named(through, PREFIXED).get((True, name), ())
+            self._at[side, name] = found
+        return self._at[side, name]
+
+    def plain(self, half: Half) -> Sequence[Half]:
+        """The halves that one stands for, which may be only itself."""
+        if not is_indirect(half):
+            return (half,)
+        found = self._read(half) if members_in(_taken(half)) else self._write(half)
+        return [it for nearer in dict.fromkeys(found) for it in self.plain(nearer)]
+
+    def _named(self, side: Side, member: str) -> dict[tuple[bool, str], list[Half]]:
+        """What stands for the halves through a member, by the place that it leaves or enters."""
+        if (side, member) not in self._through:
+            groups: dict[tuple[bool, str], list[Half]] = {}
+            for indirect in self._graph.halves.at(side, member):
+                for half in self.plain(indirect):
+                    if side is Side.READING:
+                        start = half.target if isinstance(half, Put) else _origin(half)
+                        groups.setdefault((False, start), []).append(half)
+                    elif not isinstance(half, Call):
+                        groups.setdefault((half.passed, half.place), []).append(half)
+            self._through[side, member] = groups
+        return self._through[side, member]
+
+    def _read(self, half: Half) -> Iterator[Half]:
+        assert not isinstance(half, Put)
+        before, name, after = _split(half.taken)
+        for cls, is_instance in self._classes(_origin(half), before):
+            for id in self._declaring(cls, name):
+                node, rest = self._graph.node(id), after
+                if node is None or node.kind == "variable":
+                    places = [channels.variable(id), channels.inferred(id)]
+                elif "property" in node.tags:
+                    places = [channels.result(id)] * is_instance
+                elif not after and isinstance(half, Flow):
+                    places = []
+                    yield Put(*half[:3], id, "", half.passed, False, half.within)
+                else:
+                    places, rest = [channels.result(id)] * (after[:1] == (MADE,)), after[1:]
+                for place in places:
+                    if isinstance(half, Call):
+                        yield half._replace(place=place, taken=" ".join(rest))
+                    else:
+                        yield half._replace(origin=place, taken=" ".join(rest))
+
+    def _write(self, half: Half) -> Iterator[Half]:
+        assert not isinstance(half, Call)
+        before, name, after = _split(half.within)
+        for cls, is_instance in self._classes(half.place, before):
+            for id in self._declaring(cls, name):
+                node = self._graph.node(id)
+                if not (after and after[0].startswith(ARGUMENT)):
+                    if node is None or node.kind == "variable":
+                        yield half._replace(place=channels.variable(id), within=" ".join(after))
+                elif is_instance and node and node.kind == "method":
+                    if (key := after[0][1:]).isdigit():
+                        key = str(int(key) + ("static" not in node.tags))
+                    place = channels.parameter(id, key)
+                    yield half._replace(place=place, within=" ".join(after[1:]))
+
+    def _classes(self, place: str, keys: Keys) -> list[tuple[str, bool]]:
+        """The class of each object that is there, and whether it is an instance of it."""
+        if (place, keys) not in self._holders:
+            found = {(it.target, bool(it.member)): None for it in self._values(place, keys)}
+            self._holders[place, keys] = [
+                it for it in found if (node := self._graph.node(it[0])) and node.kind == "class"
+            ]
+        return self._holders[place, keys]
+
+    def _declaring(self, cls: str, name: str) -> list[str]:
+        """The ids that a member may have. One that only methods assign has no node to say which."""
+        if name.endswith(PREFIXED):
+            owners = [it for it in self._search_order(cls) if not it.startswith("external:")]
+            nodes = (
+                it for id in owners for it in self._graph.nodes_in(path_of(id)) if it.parent == id
+            )
+            names = dict.fromkeys(it.name for it in nodes if it.name.startswith(name[:-1]))
+            return [id for it in names for id in self._declaring(cls, it)]
+        if (cls, name) not in self._homes:
+            found = []
+            for owner in self._search_order(cls):
+                if not owner.startswith("external:"):
+                    found.append(id := f"{owner}.{name}")
+                    if node := self._graph.node(id):
+                        found = found if node.kind == "variable" else [id]
+                        break
+            self._homes[cls, name] = found
+        return self._homes[cls, name]
+
+
+def _taken(half: Half) -> str:
+    return "" if isinstance(half, Put) else half.taken
+
+
+def _origin(half: Half) -> str:
+    return half.place if isinstance(half, Call | Put) else half.origin
+
+
+def _split(written: str) -> tuple[Keys, str, Keys]:
+    """The keys before the first member, its name, and the keys after it."""
+    keys = tuple(written.split())
+    at = next(at for at, key in enumerate(keys) if key.startswith(MEMBER))
+    return keys[:at], keys[at][1:], keys[at + 1 :]
