@@ -1,5 +1,6 @@
 """Generated projects. Paths and names come from small pools, so that edits often meet."""
 
+import json
 import re
 
 from hypothesis import strategies as st
@@ -46,6 +47,12 @@ PYTHON = [
     "def <FUNCTION>(it):\n    def inner():\n        it()\n    return inner",
     "class <CLASS>(<CLASS>):\n    def __add__(self, it):\n        getattr(self + 1, 'r' + it)()",
     "item.part.<METHOD>()",
+    "def <FUNCTION>(it):\n    it.part.<METHOD>(<CLASS>())\n    it.part = <NAME>",
+    "KEYS = ('<METHOD>',)\ndef f(it):\n    if it in KEYS:\n        getattr(item, 'r' + it)()",
+    "import dramatiq\n@dramatiq.actor\ndef <FUNCTION>():\n    <FUNCTION>.send()",
+    "from blinker import signal\nitem = signal('<METHOD>')",
+    "from threading import Thread\ndef <FUNCTION>(it):\n    Thread(target=<NAME>).start()",
+    "import httpx\ndef <FUNCTION>():\n    httpx.get('http://localhost<ROUTE><ROUTE>')",
     "import os\nos.environ['<CLASS>']",
     "if __name__ == '__main__':\n    <FUNCTION>()",
     "import click\n@click.command()\ndef <FUNCTION>():\n    <NAME>()",
@@ -89,6 +96,7 @@ PYTHON = [
     "def <FUNCTION>(path):\n    return f'<ROUTE>{path}'",
     "def test_it(item):\n    item.<METHOD>()",
 ]
+SCRIPT = ["#!/usr/bin/env python3", "#!/bin/sh", *PYTHON]
 TYPESCRIPT = [
     "import { <NAME> } from '<SCRIPT>';",
     "import <NAME> from '<SCRIPT>';",
@@ -229,6 +237,7 @@ _TEMPLATES = {
     ".java": JAVA, ".properties": SPRING, ".gradle": GRADLE,
     ".rs": RUST, ".h": C,
     ".proto": PROTO, ".yaml": COMPOSE, "Dockerfile": ["FROM scratch"],
+    "/tool": SCRIPT, ".ipynb": [*PYTHON, "%time <FUNCTION>()", "%%bash"],
     ".vue": VUE, ".html": HTML, "nuxt.config.ts": NUXT,
     ".gitignore": IGNORE, "pyvenv.cfg": ["home = /"],
     ".py": PYTHON, ".pyi": PYTHON, ".ts": TYPESCRIPT, ".js": JAVASCRIPT, ".md": MARKDOWN,
@@ -243,6 +252,7 @@ PATHS = [
     *("src/main/resources/application.properties", "build.gradle", "lib/build.gradle"),
     *("src/lib.rs", "src/a.rs", "src/a/b.rs", "a.h", "lib/b.h"),
     *("f.proto", "pkg/f.proto", "web/g.proto", "compose.yaml", "pkg/Dockerfile"),
+    *("pkg/tool", "lib/tool", "a.ipynb", "pkg/b.ipynb"),
     *("web/nuxt.config.ts", "web/pages/a.vue", "web/components/A.vue", "web/a.html"),
     *("a.py", "b.py", "pkg/a.py", "pkg/b.py", "pkg/__init__.py", "pkg/sub/a.py", "pkg.py"),
     *("pkg/sub/__init__.py", "a/__init__.py", "src/pkg/a.py", "src/b.py", "json.py", "pkg/a.pyi"),
@@ -338,6 +348,11 @@ STARTS = {
         "b.py": ["from pkg.a import A, g", "def f():\n    g()\n    A()"],
         "pkg/a.py": ["def g(): ...", "class A: ..."],
     },
+    "other files": {
+        "a.py": ["def f(): ...", "class A:\n    def run(self): ..."],
+        "lib/tool": ["#!/usr/bin/env python3", "from a import f, g", "f(), g()"],
+        "a.ipynb": ["from a import *", "%time f()", "def g():\n    A().run()"],
+    },
     "libraries": {
         "web/a.ts": ["import { f as item } from 'lodash';\nitem();"],
         "web/b.ts": ["import router from 'lodash.f';\nrouter();"],
@@ -356,6 +371,14 @@ STARTS = {
         "web/lib/a.ts": ["export function f() {}", "export class A { save() {} }"],
     },
 }
+
+
+def content_of(path, blocks):
+    """In a notebook, each block is a cell."""
+    if not path.endswith(".ipynb"):
+        return "".join(f"{block}\n" for block in blocks)
+    cells = [{"cell_type": "code", "source": it.splitlines(keepends=True)} for it in blocks]
+    return json.dumps({"cells": cells, "metadata": {}, "nbformat": 4}, indent=1)
 
 
 def templates_for(path):

@@ -76,7 +76,7 @@ class History(RuleBasedStateMachine):
             self.sandbox.delete(path)
         else:
             self.files[path] = blocks
-            self.save(path, "".join(f"{block}\n" for block in blocks).encode())
+            self.save(path, projects.content_of(path, blocks).encode())
 
     def save(self, path, content):
         self.sandbox.write({path: content})
