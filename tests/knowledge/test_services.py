@@ -33,6 +33,8 @@ SYSTEM = {
     "web/probe.py": "import shop_pb2_grpc\nshop_pb2_grpc.HealthStub(None).Check(None)\n",
     "web/more.js": "",
     "mail/Dockerfile": "",
+    "web/stubs/Dockerfile": "",
+    "web/stubs/made.js": "",
     "examples/demo/main.py": "",
     "examples/demo/compose.yaml": "services: {demo: {build: .}, queue: {image: redis}}",
     "compose.yaml": """

@@ -97,11 +97,17 @@ class System:
             unit.addresses.update(it.addresses, *(maps.get(name, ()) for name in it.maps))
         stated = {it.folder for images in built.values() for it in images if it.is_stated}
         named = {name for unit in self._units.values() if unit.folder for name in unit.names}
-        for path, noted in files:
-            for image in noted.built:
-                is_new = (image.folder, "") not in self._units and image.image not in named
-                if is_new and (image.is_stated or image.folder not in stated):
-                    self._add(path, image.image, image.folder, ())
+        # A further Dockerfile inside a deployed service's folder builds one of its tools.
+        further = [
+            (path, image)
+            for path, noted in files
+            for image in noted.built
+            if image.image not in named and (image.is_stated or image.folder not in stated)
+            if not (around := self.owner(f"{image.folder}/"))
+            or around.folder == ROOT != image.folder
+        ]
+        for path, image in further:
+            self._add(path, image.image, image.folder, ())
 
     def _add(self, path: str, name: str, folder: str, hosts: Sequence[str]) -> Unit:
         key = folder, "" if folder else name
