@@ -265,6 +265,11 @@ def path_of(id: str) -> str:
     return id.partition(SEPARATOR)[0]
 
 
+def is_rpc(id: str) -> bool:
+    """Whether it is the id of an RPC's endpoint."""
+    return f"{SEPARATOR}{RPC} /" in id
+
+
 def external(ecosystem: str, qualname: str, package: str, *, stdlib: bool) -> Node:
     """The node for a module or definition outside the project."""
     details = Details(package=package, origin="stdlib" if stdlib else "third_party")

@@ -14,7 +14,7 @@ from recon_tasks.knowledge.conventions import (
 )
 from recon_tasks.knowledge.entries import Entry, entries_in
 from recon_tasks.knowledge.quotes import first_sentence, without_markup
-from recon_tasks.model import RPC, SEPARATOR, SERVICES, Node, path_of
+from recon_tasks.model import SERVICES, Node, is_rpc, path_of
 from recon_tasks.store.disk.packing import unpack
 from recon_tasks.store.graph.view import Graph
 from recon_tasks.store.outputs.knowledge import Extracts, Reach
@@ -117,7 +117,7 @@ def _of_module(
             imports[path] = min(_strength(reach), imports.get(path, len(IMPORT_KINDS)))
         elif reach.kind == "inherits":
             bases.add(reach.target)
-        elif f"{SEPARATOR}{RPC} " in reach.target:
+        elif is_rpc(reach.target):
             rpcs.add(reach.target)
         else:
             requests.add(path)
@@ -140,10 +140,7 @@ def _of_module(
 
 def _servers(graph: Graph, path: str) -> tuple[tuple[str, str], ...]:
     handled = (it for it in graph.file(path).edges if it.kind == "handled_by")
-    start = f"{path}{SEPARATOR}{RPC} "
-    return tuple(
-        sorted({(it.source, path_of(it.target)) for it in handled if it.source.startswith(start)})
-    )
+    return tuple(sorted({(it.source, path_of(it.target)) for it in handled if is_rpc(it.source)}))
 
 
 def _starts(graph: Graph, path: str) -> bool:

@@ -15,7 +15,7 @@ from recon_tasks.knowledge.conventions import (
     all_conventions,
 )
 from recon_tasks.knowledge.entries import Spans
-from recon_tasks.model import SEPARATOR, Call, Half, path_of
+from recon_tasks.model import SEPARATOR, Call, Half, is_rpc, path_of
 from recon_tasks.store.graph.halves import Side, is_indirect, owed_name, side_key
 from recon_tasks.store.graph.view import Graph
 from recon_tasks.store.outputs.knowledge import Extracts, Reach
@@ -229,13 +229,16 @@ def _body(reaches: Sequence[Reach], raises: Sequence[str], halves: Sequence[Half
 
 
 def _queued_in_place(reaches: Sequence[Reach]) -> Iterable[Reach]:
-    """Frameworks add their edges last. This puts the queued calls among the others, by line."""
+    """Frameworks add their edges last. This puts queued calls and RPCs among the others."""
 
     def line(reach: Reach) -> int:
         return min(reach.lines, default=0)
 
-    queued = sorted((it for it in reaches if "queued" in it.tags), key=line)
-    return merge((it for it in reaches if "queued" not in it.tags), queued, key=line)
+    def is_late(reach: Reach) -> bool:
+        return "queued" in reach.tags or (reach.kind == "requests" and is_rpc(reach.target))
+
+    late = sorted(filter(is_late, reaches), key=line)
+    return merge((it for it in reaches if not is_late(it)), late, key=line)
 
 
 def _is_prelude(package: str) -> bool:

@@ -162,6 +162,8 @@ GO = [
     'func (it <CLASS>) <CLASS>() { http.Get(Prefix + "<ROUTE>") }',
     'func <CLASS>(r *gin.RouterGroup) { r.GET("<ROUTE>", <FUNCTION>) }',
     'func <FUNCTION>(path string) { http.Get(path); <FUNCTION>("<ROUTE>") }',
+    "func <FUNCTION>() { pkg.Register<CLASS>Server(0, A{}); pkg.New<CLASS>Client(0).<RPC>() }",
+    "func (it <CLASS>) <RPC>() {}",
     "var item = <FUNCTION>(nil)",
     "var _ <CLASS> = <CLASS>{}",
     'const Prefix = "<ROUTE>"',

@@ -8,6 +8,7 @@ from recon_tasks.languages.deployment import Deployment
 
 SYSTEM = {
     "protos/shop.proto": """
+        message Id { string text = 1; }
         service Mail { rpc Send(Id) returns (Id); }
         service Health { rpc Check(Id) returns (Id); }
         """,
@@ -77,6 +78,22 @@ def test_the_overview_has_each_service_and_call(sandbox):
     sandbox.build()
     assert b"gRPC" not in sandbox.state()["SUMMARY.md"]
     sandbox.assert_equals_first_build()
+
+
+@pytest.mark.parametrize("changed", ["Id", "Id.text", "protos/shop.proto::Mail.Send"])
+def test_a_changed_contract_reaches_its_servers_and_clients(sandbox, changed):
+    reached = {it.id for it in sandbox.write(SYSTEM).project.impact(changed).symbols}
+    assert reached >= {"mail/server.py::Mail.Send", "orders/app.py::place", "web/page.js::buy"}
+
+
+def test_a_changed_server_reaches_no_other_server_of_its_rpc(sandbox):
+    reached = {it.id for it in sandbox.write(SYSTEM).project.impact("deliver").symbols}
+    assert "orders/app.py::place" in reached and "mail/server.py::Silent.Send" not in reached
+
+
+def test_generated_code_is_not_listed_as_unused(sandbox):
+    sandbox.write({"shop_pb2_grpc.py": "class Spare: ...", "app.py": "class Idle: ..."})
+    assert [it.id for it in sandbox.project.unused().results if "Spare" in it.id] == []
 
 
 def test_no_value_of_a_variable_is_kept():

@@ -19,6 +19,7 @@ class GoConventions(Conventions):
     set_up = ("TestMain",)
     fronts = ("doc.go",)
     copies = (("vendored", r"((?:.*?/)?vendor)/[^/]+\.[^/]+/"),)
+    generated = (".pb.go", ".pb.gw.go", ".connect.go")
     comments = ("//", "/*", "* ", "*/")
     preamble = ("//",)
     definition = r"(?:func\s+(?:\([^)]*\)\s*)?|type\s+)(\w+)"

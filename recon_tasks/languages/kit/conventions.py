@@ -131,6 +131,9 @@ class Conventions:
         """Whether it only declares what another file defines."""
         return False
 
+    generated: ClassVar[tuple[str, ...]] = ()
+    """How the names end of the files that a generator writes among the others."""
+
     def is_tool_file(self, name: str) -> bool:
         """Whether a file of this name sets up a build or a tool."""
         return False

@@ -38,6 +38,8 @@ class PythonConventions(Conventions):
     lone_test = "runTest"
     preludes = ("builtins",)
 
+    generated = ("_pb2.py", "_pb2_grpc.py")
+
     def constructors(self, class_name: str) -> Sequence[str]:
         return "__init__", "__new__", "__post_init__"
 

@@ -37,6 +37,8 @@ class TypeScriptConventions(Conventions):
     used_from = ("Astro",)
     test_folders = ("__tests__", "__mocks__", "js_tests")
 
+    generated = ("_pb.js", "_pb.ts")
+
     def constructors(self, class_name: str) -> Sequence[str]:
         return ("constructor",)
 

@@ -12,7 +12,7 @@ from functools import cached_property
 
 from recon_tasks.knowledge.conventions import conventions_of
 from recon_tasks.model import Edge, Entity, Node
-from recon_tasks.query.trace.hops import Hop
+from recon_tasks.query.trace.hops import Hop, servers
 from recon_tasks.query.trace.namings import Namings
 from recon_tasks.query.trace.steps import Step
 from recon_tasks.store.graph.view import Graph
@@ -87,6 +87,9 @@ class Fields:
                     yield carrier.to(endpoint, "takes"), True
                 elif self._is_among(carrier.node, details.get("response_models", ())):
                     yield carrier.to(endpoint, "returns"), True
+                for hop in servers(graph, endpoint.id):
+                    if server := graph.node(hop.id):
+                        yield carrier.to(server, hop.via), True
             if carrier.node.id not in self._known_users:
                 self._known_users[carrier.node.id] = list(self._users(carrier.node))
             for user, edge in self._known_users[carrier.node.id]:

@@ -15,7 +15,7 @@ from recon_tasks.knowledge.conventions import (
     same_language,
 )
 from recon_tasks.knowledge.inheritance import heirs
-from recon_tasks.model import EDGE_KINDS, Edge, Node, Unresolved
+from recon_tasks.model import EDGE_KINDS, Edge, Node, Unresolved, is_rpc
 from recon_tasks.store.graph.view import Graph
 
 CALLING = ("calls", "decorated_by", "handled_by", "requests")
@@ -110,6 +110,12 @@ def hops_on(graph: Graph, node: Node, kinds: Collection[str]) -> Iterator[Hop]:
     if "contains" in kinds and node.file:
         children = [it for it in graph.nodes_in(node.file) if it.parent == node.id]
         yield from (Hop(child.id, "contains", ()) for child in children)
+
+
+def servers(graph: Graph, id: str) -> Iterator[Hop]:
+    """For an RPC, the code that answers it, and so depends on its messages."""
+    for edge in graph.edges_from(id, "handled_by") if is_rpc(id) else ():
+        yield Hop(edge.target, "serves", ())
 
 
 def landings(graph: Graph, node: Node, *, overrides: bool) -> Iterator[Hop]:

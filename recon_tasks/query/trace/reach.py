@@ -22,6 +22,7 @@ from recon_tasks.query.trace.hops import (
     lineage,
     members,
     overridden,
+    servers,
     unresolved_callers,
     via_of,
 )
@@ -157,6 +158,8 @@ class Leads:
             if is_start or edge.kind not in FIRST_STEP_ONLY:
                 yield from held_by(edge, self._holders)
                 yield Hop(edge.source, via_of(edge), edge.lines)
+                if edge.kind == "uses":
+                    yield from servers(graph, edge.source)
         if node.kind == "method":
             for base in overridden(graph, node.id, set()):
                 yield from self._dispatch(graph, base, USES)

@@ -120,7 +120,8 @@ def _has_outside_base(graph: Graph, id: str) -> bool:
 
 
 def is_not_ours(module: Node) -> bool:
-    """A copy, a stub or a tool's file, from which nobody would remove a definition."""
+    """A copy, a stub, or a generated or tool's file, from which nobody would remove anything."""
     conventions, path = conventions_of(module.id), module.id
     is_tool = conventions.is_tool_file(path.rpartition("/")[2]) or conventions.is_launcher(path)
-    return is_tool or conventions.is_stub(path) or copied_folder(path) is not None
+    is_derived = conventions.is_stub(path) or path.endswith(conventions.generated)
+    return is_tool or is_derived or copied_folder(path) is not None

@@ -29,9 +29,9 @@ def link(file: File, found: Findings) -> bytes | None:
     if any(_FACTORY.fullmatch(of.qualname) and _declares_stubs(file) for _, of in file.classes[:1]):
         return None
     for _, of in () if file.is_test else file.classes:
-        for stub in filter(None, (_named(_BASE, it) for it in file.lineage(of))):
+        for served in filter(None, (_named(_BASE, it) for it in file.lineage(of))):
             for method in file.methods(of):
-                found.note(rpc.server_note(stub, method.name, file.id(method.key)))
+                found.note(rpc.server_note(served, method.name, file.id(method.key)))
     return rpc.pending(
         [
             rpc.Sent(call.source, stub, call.name, call.line)
