@@ -6,6 +6,7 @@ from typing import ClassVar
 from recon_tasks.languages.kit.conventions import Conventions, Token
 from recon_tasks.model import SEPARATOR, Node
 
+_WITH_THEIR_CLASS = frozenset(("fixture", "callback", "generated", "element"))
 _CALLED_BY_THE_PLATFORM = (
     "toString", "equals", "hashCode", "finalize", "readObject", "writeObject", "readResolve",
     "writeReplace",
@@ -18,7 +19,6 @@ class JavaConventions(Conventions):
     preamble = ("/**", "*", "@")
     preludes = ("java.lang",)
     idle_bases = ("java.io.Serializable", "java.lang.Cloneable")
-    plain_records = ("record",)
     starters = (".SpringApplication.run", ".Quarkus.run", ".Micronaut.run")
     used_from = ("Kotlin", "Scala", "Groovy")
     copies = (("generated", r"((?:.*/)?(?:target|build)/generated[\w-]*)/.*\.java$"),)
@@ -28,7 +28,7 @@ class JavaConventions(Conventions):
 
     def is_implicit(self, method: Node) -> bool:
         is_only_constructor = "constructor" in method.tags and not method.id.endswith(")")
-        is_called_back = "fixture" in method.tags or "callback" in method.tags
+        is_called_back = not _WITH_THEIR_CLASS.isdisjoint(method.tags)
         return is_only_constructor or is_called_back or method.name in _CALLED_BY_THE_PLATFORM
 
     def is_heritable_test(self, node: Node) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 
-_SOURCE_SET = re.compile(r"(?:^|/)src/([^/]+)/(?:java|resources)/")
+_SOURCE_SET = re.compile(r"(?:^|/)src/([^/]+)/(?:java\d*|resources)/")
 _TEST_SET = re.compile(r"test|it$|.*(?:Test|-test)|e2e")
 _TEST_FOLDER = re.compile(r"(?:^|/)(?:tests?|javatests)/")
 

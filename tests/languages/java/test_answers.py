@@ -27,7 +27,9 @@ FILES = {
         import org.springframework.scheduling.annotation.*;
         class Jobs {
             public static void main(String[] arguments) {}
-            @Scheduled(cron = "0 0 * * * *") void nightly() {}
+            @Scheduled(cron = "0 0 * * * *") void nightly() {
+                new Thread(new Runnable() { public void run() { paid(); } }).start();
+            }
             @KafkaListener(topics = "paid") void paid() {}
             @EventListener void mail(Placed event) {}
         }""",
@@ -74,6 +76,13 @@ def test_schedules_listeners_and_main_start_workflows(project):
         ("main", "shop.Jobs"),
         *(("task", f"Jobs.{name}") for name in ("nightly", "paid", "mail")),
     }
+
+
+def test_an_anonymous_class_for_a_library_is_a_callback(project):
+    assert [it.via for it in project.path("Jobs.nightly", "Jobs.paid").steps] == [
+        "callback",
+        "calls",
+    ]
 
 
 def test_a_name_means_the_class_and_all_overloads(project):

@@ -8,6 +8,7 @@ from recon_tasks.languages.java.frameworks.spring_web import context_path
 from recon_tasks.languages.java.layout import is_test_file, module_of
 from recon_tasks.languages.java.linking.constants import Applied
 from recon_tasks.languages.java.linking.file import File
+from recon_tasks.languages.java.linking.modules import needed
 from recon_tasks.languages.java.linking.types import Class
 from recon_tasks.languages.kit.framework import Findings
 from recon_tasks.languages.kit.routing.mounts import Mount, Role, Router
@@ -44,7 +45,10 @@ def link(file: File, found: Findings) -> None:
         for mark in file.annotations(of):
             if mark.name == "ApplicationPath" and mark.is_in(*_PACKAGES):
                 prefix = f"{_root(file)}/{path_in(file, mark).removesuffix('*')}"
-                found.mount(_application(file), Mount(None, prefix, replaces_prefix=True))
+                for module in sorted(needed(file.lookups, module_of(file.path) or "")):
+                    found.mount(
+                        _application(file, module), Mount(None, prefix, replaces_prefix=True)
+                    )
         if handlers.is_concrete(file, of):
             _resource(file, found, of)
 
@@ -54,11 +58,11 @@ def _root(file: File) -> str:
     return file.constants.filled(root, file.path) if root else context_path(file)
 
 
-def _application(file: File) -> Router:
-    """That of the file's module."""
+def _application(file: File, module: str) -> Router:
+    """What serves a module's resources: it may be in a module that depends on that one."""
     values = (file.constants.setting(it, file.path) for it in _APPLICATION_PATHS)
     prefix = f"{_root(file)}/{file.constants.filled(next(filter(None, values), ''), file.path)}"
-    return Router(f"module {module_of(file.path) or ''}", _FAMILY, Role.APP, (prefix.rstrip("/"),))
+    return Router(f"module {module}", _FAMILY, Role.APP, (prefix.rstrip("/"),))
 
 
 def _router(of: Class) -> Router:
@@ -69,7 +73,8 @@ def _router(of: Class) -> Router:
 def _resource(file: File, found: Findings, of: Class) -> None:
     methods = list(handlers.mapped(file, of, lambda it: is_verb(it) or is_path(it)))
     if methods and (own := handlers.inherited(file, of, is_path)):
-        mount = Mount(_application(file), path_in(file, own).rstrip("/"))
+        application = _application(file, module_of(file.path) or "")
+        mount = Mount(application, path_in(file, own).rstrip("/"))
         found.mount(_router(of), mount)
     for it in methods:
         path = path_in(file, next(filter(is_path, it.marks), None)).rstrip("/")

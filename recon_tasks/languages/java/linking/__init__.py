@@ -6,7 +6,7 @@ Each file uses only those above it.
 |---|---|
 | `types` | types as values; None is one that can't be known |
 | `library` | the signatures of the library classes through which a project's types flow |
-| `modules` | which of several classes of one name a module sees |
+| `modules` | what a module depends on, and which of several classes of one name it sees |
 | `names` | what a class's name means in a scope, and what a class inherits from |
 | `members` | a class's fields and methods, with those that it inherits |
 | `generics` | type arguments: substituted, erased and inferred |

@@ -52,6 +52,12 @@ class File:
     def id(self, key: str) -> str:
         return f"{self.path}{SEPARATOR}{key}" if key else self.path
 
+    def source(self, index: int) -> str:
+        """The id at which a symbol's calls start. An anonymous class's blocks run where it is."""
+        while "anonymous" in (symbol := self.body.symbols[index]).tags:
+            index = symbol.parent
+        return self.id(symbol.key)
+
     @cached_property
     def cues(self) -> set[str]:
         """Each start of each name that is imported or used, such as `io` and `io.grpc`; each
@@ -131,7 +137,7 @@ class File:
         owner = it.made or (None if receiver is None else self.class_of(receiver))
         owner = owner or it.callee.outside or (method.owner if method else None)
         arguments = () if isinstance(term, facts.Reference) else term.arguments
-        source, target = self.id(self.body.symbols[it.symbol].key), method.id if method else None
+        source, target = self.source(it.symbol), method.id if method else None
         return Call(it.term, source, it.line, it.name, receiver, arguments, owner, target)
 
     def class_of(self, value: int) -> Class | None:

@@ -4,7 +4,7 @@ from functools import cache
 
 from msgspec.msgpack import Decoder
 
-from recon_tasks.languages import Edge, EntryPoint, Links, Lookups, Node, external
+from recon_tasks.languages import Call, Edge, EntryPoint, Links, Lookups, Node, Put, external
 from recon_tasks.languages.java import facts
 from recon_tasks.languages.java.facts import Body, Import, Symbol
 from recon_tasks.languages.java.linking.evaluator import Evaluator, Invocation
@@ -12,6 +12,7 @@ from recon_tasks.languages.java.linking.file import File
 from recon_tasks.languages.java.linking.members import Members
 from recon_tasks.languages.java.linking.names import Names
 from recon_tasks.languages.java.linking.types import OBJECT, Class, Instance
+from recon_tasks.languages.kit import channels
 from recon_tasks.languages.kit.builder import Builder
 from recon_tasks.languages.kit.framework import Findings, Frameworks
 
@@ -50,6 +51,7 @@ class _Linker:
         self._file, self._part, self._path = file, part, file.path
         self._names, self._members, self._symbols = file.names, file.members, file.body.symbols
         self._ids = [file.id(it.key) for it in self._symbols]
+        self._sources = [file.source(index) for index in range(len(self._symbols))]
 
     def link(self) -> None:
         for index, symbol in enumerate(self._symbols):
@@ -94,16 +96,18 @@ class _Linker:
 
     def _import(self, it: Import) -> None:
         names, path, part = self._names, self._path, self._part
-        if it.is_wildcard and not it.is_static and it.name.islower():
+        if it.is_wildcard and not it.is_static:
             # A package is many files, of which only those are imported that the code names.
             bases = (base.of for _, of in self._file.classes for base in names.bases(of))
             used = (each for each in (*self._file.evaluator.mentioned, *bases) if each.is_own)
             homes = {each.path for each in used if each.qualname == f"{it.name}.{each.key}"}
             for home in sorted(homes - {path}):
                 part.edge(path, "imports", home, it.line)
-            if not (homes or names.is_own_package(it.name, path)):
+            is_package = not any(step[:1].isupper() for step in it.name.split("."))
+            if is_package and not (homes or names.is_own_package(it.name, path)):
                 part.edge(path, "imports", part.add(_external(it.name)), it.line)
-            return
+            if homes or is_package:
+                return
         is_member = it.is_static and not it.is_wildcard
         of = names.qualified(it.name.rpartition(".")[0] if is_member else it.name, path)
         if of.is_missing:
@@ -124,8 +128,13 @@ class _Linker:
             for argument in base.arguments:
                 if isinstance(argument, Instance) and argument.of.id and argument.of != of:
                     self._part.edge(id, "uses", argument.of.id, symbol.line)
+        overriding = self._overrides(of)
         if "anonymous" in symbol.tags:
-            self._part.edge(self._ids[symbol.parent], "calls", id, symbol.line)
+            self._anonymous(symbol, of, overriding)
+
+    def _overrides(self, of: Class) -> set[str]:
+        """Add a class's edges of that kind, and give the ids of the methods that have one."""
+        found = set()
         for name in dict.fromkeys(it.name for it in self._file.methods(of)):
             inherited = [it for it in self._members.inherited(of, name) if it.id]
             for own in self._members.own(of, name) if inherited else ():
@@ -135,9 +144,21 @@ class _Linker:
                         self._part.edge(
                             own.id, "overrides", it.id, self._part.nodes[own.id].line or 0
                         )
+                        found.add(own.id)
+        return found
+
+    def _anonymous(self, symbol: Symbol, of: Class, overriding: set[str]) -> None:
+        """What it implements for a library is a callback of the code around it, as a lambda is."""
+        part, id, source = self._part, self._file.id(of.key), self._sources[symbol.parent]
+        part.edge(source, "calls", id, symbol.line)
+        for it in self._file.methods(of):
+            method, place = part.id(it.key), channels.result(id)
+            if method not in overriding and it.signature.startswith(("public", "protected")):
+                part.halves.append(Put(place, source, symbol.line, method))
+                part.halves.append(Call(place, source, symbol.line))
 
     def _invocation(self, it: Invocation) -> None:
-        part, source, callee = self._part, self._ids[it.symbol], it.callee
+        part, source, callee = self._part, self._sources[it.symbol], it.callee
         method, term = callee.method, self._file.terms[it.term]
         if it.name == facts.CONSTRUCTOR:
             self._construction(it, source, term)

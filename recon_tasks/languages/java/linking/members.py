@@ -138,7 +138,15 @@ class Members:
         result = bounded(substituted(it.result, bindings))
         erased = tuple(map(self.names.erased, parameters))
         return Method(
-            it.owner, it.id, it.flags, parameters, result, it.variables, erased, it.declared
+            it.owner,
+            it.id,
+            it.flags,
+            parameters,
+            result,
+            it.variables,
+            erased,
+            it.declared,
+            it.gives_receiver,
         )
 
     def unseen_bases(self, of: Class) -> tuple[Class, ...]:

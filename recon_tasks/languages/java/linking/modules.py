@@ -1,4 +1,4 @@
-"""Which of several classes of one qualified name a file sees. Internal."""
+"""What a module of Maven or Gradle sees of the others. Internal."""
 
 from collections.abc import Sequence
 from posixpath import commonpath, dirname
@@ -18,21 +18,33 @@ def visible(lookups: Lookups, asking: str, paths: Sequence[str]) -> Sequence[str
     if len(paths) < 2:
         return paths
     if module is None:
-        shared = [len(commonpath((dirname(asking), it))) for it in paths]
-        return [it for it, length in zip(paths, shared, strict=True) if length == max(shared)]
+        return _nearest(asking, paths)
     if own := [it for it in paths if module_of(it) == module]:
         same_set = [it for it in own if source_set(it) == source_set(asking)]
-        return same_set or [it for it in own if source_set(it) == "main"] or own
+        return _nearest(asking, same_set or [it for it in own if source_set(it) == "main"] or own)
     paths = [it for it in paths if source_set(it) == "main"] or paths
-    needed = lookups.cached(("java needs", module), _needed, lookups, module) or ()
-    return [it for it in paths if module_of(it) in needed] or paths
+    modules = needed(lookups, module)
+    return [it for it in paths if module_of(it) in modules] or paths
+
+
+def _nearest(asking: str, paths: Sequence[str]) -> list[str]:
+    shared = [len(commonpath((dirname(asking), it))) for it in paths]
+    most = max(shared)
+    return [it for it, length in zip(paths, shared, strict=True) if length == most]
+
+
+def needed(lookups: Lookups, module: str) -> set[str]:
+    """The folders of a module and of those that it depends on, however indirectly."""
+    return lookups.cached(("java needs", module), _needed, lookups, module) or {module}
 
 
 def _needed(lookups: Lookups, module: str) -> set[str]:
-    """The folders of the modules that one depends on, however indirectly."""
     found, waiting = {module}, [module]
     while waiting:
-        fresh = set(_direct(lookups, waiting.pop())) - found
+        fresh = (
+            set(lookups.cached(("java uses", it := waiting.pop()), _direct, lookups, it) or ())
+            - found
+        )
         found |= fresh
         waiting += sorted(fresh)
     return found

@@ -198,6 +198,9 @@ class Names:
         found = self.top_level(package, steps[at], path)
         if found is None and package == self.package(path):
             found = self._secondary(steps[at], path)
+        for later in range(at + 1, len(steps)) if found is None else ():  # as in `shop.Model.Pet`
+            if found := self.top_level(".".join(steps[:later]), steps[later], path):
+                return self._inside(found, steps[later + 1 :])
         if found is None:
             key = MISSING if self.is_own_package(package, path) else ""
             found = Class(".".join(steps[: at + 1]), key=key)
