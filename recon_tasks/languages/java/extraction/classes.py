@@ -8,8 +8,10 @@ from tree_sitter import Node
 
 from recon_tasks.languages.java import facts
 from recon_tasks.languages.java.extraction.code import CLASSES, Coder
+from recon_tasks.languages.java.extraction.expressions import EXPRESSIONS
 from recon_tasks.languages.java.extraction.lombok import Lombok
 from recon_tasks.languages.java.extraction.outline import Outline, Owner
+from recon_tasks.languages.java.extraction.statements import STATEMENTS
 from recon_tasks.languages.java.extraction.syntax import MAX_DEPTH, Annotated, Source
 from recon_tasks.languages.java.facts import (
     Annotation,
@@ -33,6 +35,7 @@ from recon_tasks.model import UNKNOWN
 _KINDS: dict[str, ClassKind] = dict(
     zip(CLASSES, ("class", "interface", "enum", "record", "annotation"), strict=True)
 )
+_READERS = {**STATEMENTS, **EXPRESSIONS}
 _METHODS = ("method_declaration", "annotation_type_element_declaration")
 _CONSTRUCTORS = ("constructor_declaration", "compact_constructor_declaration")
 _CONSTANT = facts.PUBLIC | facts.STATIC | facts.FINAL
@@ -42,7 +45,7 @@ _TAGS = ((facts.STATIC, "static"), (facts.IS_ABSTRACT, "abstract"), (facts.PRIVA
 
 class Reader:
     def __init__(self, source: Source, outline: Outline) -> None:
-        self.coder = Coder(source, proxy(self))  # a circle would keep the tree alive
+        self.coder = Coder(source, proxy(self), _READERS)  # a circle would keep the tree alive
         self._source, self._outline = source, outline
 
     def named(self, node: Node, parent: int, doc: Node | None = None, implied: int = 0) -> None:

@@ -191,3 +191,8 @@ def _unescaped(escape: re.Match[str]) -> str:
     if text[0] == "u" and len(text) > 1:
         return chr(int(text[-4:], 16))
     return chr(int(text, 8)) if text[0] in "01234567" else _ESCAPED.get(text, text)
+
+
+def operator_of(node: Node) -> str:
+    operator = node.child_by_field_name("operator")
+    return operator.type if operator else ""
