@@ -59,7 +59,8 @@ class Walker:
         """The terms of a list."""
         if node is None:
             return ()
-        return tuple([self.walk(it) for it in node.named_children if not it.is_extra])
+        walk = self.walk
+        return tuple([walk(it) for it in node.named_children if not it.is_extra])
 
     def slot(self, term: Term) -> Slot:
         slots = self.body.slots

@@ -12,6 +12,7 @@ from recon_tasks.languages.go.terms import (
     Imported,
     Member,
     Name,
+    Named,
     Parameter,
     Slot,
     Term,
@@ -27,7 +28,7 @@ def link(file: File, found: Findings) -> None:
     for call, callee in file.calls:
         if callee.mode is Mode.FUNCTION:
             for position, argument in enumerate(call.arguments):
-                if value := _function_value(file, argument):
+                if type(argument) in _VALUES and (value := _function_value(file, argument)):
                     places = [channels.parameter(id, str(position)) for id in callee.ids]
                     halves += _hand(file, value, places, call.source, call.line, passed=True)
         elif callee.mode is Mode.VALUE and (value := _function_value(file, call.callee)):
@@ -50,7 +51,7 @@ def _function_value(file: File, term: Term) -> Term:
     if type(term) not in _VALUES:
         return None
     operand = file.operand(term)
-    if operand.type is None or operand.mode not in (Mode.VALUE, Mode.FUNCTION):
+    if type(operand.type) not in (Func, Named) or operand.mode is Mode.TYPE:
         return None
     is_function = type(file.checker.members.underlying(operand.type)) is Func
     return file.origin(term) if is_function else None

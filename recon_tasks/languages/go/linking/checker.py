@@ -67,9 +67,16 @@ class Checker:
         self.slots: list[Operand] = []
         self._known: dict[tuple[str, str, str], Operand] = {}
         self._names: dict[tuple[str, str], Operand] = {}
+        self._imports: dict[tuple[str, str, str], Operand] = {}
         self._depth = 0
+        self.calls: list[tuple[Call, Operand]] = []
+        home = packages.viewer
         for term in slots:  # each names only earlier ones, so no chain of locals needs recursion
-            self.slots.append(self.operand(term, packages.viewer))
+            if type(term) is Call:
+                self.calls.append((term, callee := self.operand(term.callee, home)))
+                self.slots.append(self._returned(callee, term.arguments, home))
+            else:
+                self.slots.append(_RULES[type(term)](self, term, home))
 
     def operand(self, term: Term, home: Home) -> Operand:
         return _RULES[type(term)](self, term, home)
@@ -146,6 +153,12 @@ class Checker:
         return NOTHING
 
     def _imported(self, term: Imported, home: Home) -> Operand:
+        key = home.folder, term.path, term.name
+        if (found := self._imports.get(key)) is None:
+            found = self._imports[key] = self._in_import(term, home)
+        return found
+
+    def _in_import(self, term: Imported, home: Home) -> Operand:
         folder = self.packages.folder(term.path, home)
         found = self._in_package(folder, "", term.name) if isinstance(folder, str) else NOTHING
         if found is not NOTHING:
@@ -156,13 +169,15 @@ class Checker:
         return Operand(Mode.LIBRARY, Library(term.path, term.name))
 
     def _member(self, term: Member, home: Home) -> Operand:
-        owner = self.operand(term.owner, home)
+        owner = _RULES[type(term.owner)](self, term.owner, home)
         if owner.mode is Mode.PACKAGE and type(owner.type) is Basic:
             return self._imported(Imported(owner.type.name, term.name), home)
         return self.members.find(owner.type, term.name, home) if owner.type else NOTHING
 
     def _call(self, term: Call, home: Home) -> Operand:
-        callee, arguments = self.operand(term.callee, home), term.arguments
+        return self._returned(self.operand(term.callee, home), term.arguments, home)
+
+    def _returned(self, callee: Operand, arguments: Sequence[Term], home: Home) -> Operand:
         type_ = callee.type
         if type_ is None or callee.mode is Mode.TYPE:
             return value_of(type_)

@@ -22,7 +22,6 @@ from recon_tasks.languages.go.terms import (
     Slot,
     Term,
     Variable,
-    written_name,
 )
 from recon_tasks.languages.lookups import Lookups
 from recon_tasks.model import Details, node_id
@@ -48,19 +47,16 @@ class File:
         self.row: dict[Term, Term] = {}
         """While a loop over a table is read for one row, what each `variable.field` stands for."""
         self.texts = Texts(self.checker, body, self.row).of
-        self.calls = [(it, self.operand(it.callee)) for it in body.slots if type(it) is Call]
+        self.calls = self.checker.calls
         """Each call with what it calls, in order of evaluation."""
         self.details: dict[str, Details] = {}
         """What frameworks add to this file's nodes, by id."""
         self._kept: set[int] = set()
 
     def cues(self) -> set[str]:
-        """Each library whose types it meets, without a version, and `Name()` for each call."""
+        """Each library whose types it meets, without a version, and those named above."""
         paths = (*self.checker.libraries, *(it.path for it in self.body.imports))
-        found = {
-            *map(unversioned, paths),
-            *(f"{written_name(it.callee)}()" for it, _ in self.calls),
-        }
+        found = set(map(unversioned, paths))
         for _, callee in self.calls:
             name = callee.type.name if type(callee.type) is Library else callee.key
             if "Client" in name or name.endswith(("Server", "Handler")):

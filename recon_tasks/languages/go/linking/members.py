@@ -88,6 +88,9 @@ class Members:
 
     def _search(self, owner: Term, name: str, folder: str) -> Operand:
         """The shallowest wins. What no type of the project has, the one library's type must."""
+        is_near = type(owner) is Named and folder in ("/", owner.folder)
+        if type(owner) is Named and is_near and (own := self._listed(owner, name)):
+            return own
         level, seen = [owner], {owner}
         unread: list[Term] = []
         for _ in range(MAX_DEPTH):

@@ -70,13 +70,13 @@ class Packages:
     def find(self, folder: str, package: str, key: str) -> Sequence[Declared]:
         """The variants of a declaration. No `package` means the one that an import gives."""
         lookups = self.lookups
-        found = lookups.cached(("go", folder, key, 0), _declared, folder, key, lookups)
+        found = lookups.cached(("go", "declared", folder, key), _declared, folder, key, lookups)
         if not found:
             return ()
+        if len(found) == 1:
+            return found if self._is_visible(found[0].home, package) else ()
         found = [it for it in found if self._is_visible(it.home, package)]
-        if len(found) > 1:
-            return [it for it in found if it.home.path == self.viewer.path] or found
-        return found
+        return [it for it in found if it.home.path == self.viewer.path] or found
 
     def own(self, key: str) -> Declaration | None:
         """What the viewer itself declares."""
