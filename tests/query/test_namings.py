@@ -9,8 +9,19 @@ SHOP = {
     "shop/__init__.py": "",
     "shop/models.py": """
         from django.db import models
+        from pydantic import BaseModel
+
+        class Label(BaseModel):
+            @property
+            def big_text(self): ...
+
+        class Manager(models.Manager):
+            def make(self):
+                order = Order()
+                order.code = "new"
 
         class Order(models.Model):
+            objects = Manager()
             total = models.IntegerField(default=0)
             note = models.TextField(blank=True)
             code = models.TextField(blank=True)
@@ -60,13 +71,13 @@ SHOP = {
     "shop/templates/shop/page.html": '{% extends "base.html" %}',
     "shop/templates/shop/plain.html": "order.note {{ cart.note|date }}",
     "templates/base.html": '{% include "sum.html" %}',
-    "templates/sum.html": '{{ it.net_total|money }} {% include "base.html" %}',
+    "templates/sum.html": '{{ it.net_total|money }}{{ it.big_text }} {% include "base.html" %}',
     "shop/tests.py": """
         from django.test import TestCase
-        from shop.models import Order
+        from shop.models import Label, Order
 
         class Shop(TestCase):
-            def setUp(self): self.order = Order.objects.create()
+            def setUp(self): self.order, self.label = Order.objects.create(), Label()
             def test_page(self): self.client.get("/page/")
             def test_plain(self): self.client.get("/plain/")
             def test_untyped(self): self.client.get("/untyped/")
@@ -88,6 +99,7 @@ def shop(tmp_path_factory):
         ("Order.note", {"untyped"}),
         ("Order.code", set()),
         ("Order.label", set()),
+        ("Label.big_text", {"page"}),
         ("money", {"page"}),
         ("tags.date", set()),
         ("Order.clean", EVERY),

@@ -48,14 +48,18 @@ class Fields:
         conventions = conventions_of(node.id)
         if is_start and self.is_field(node):  # the class itself names it in an index
             return (it for it in hops if it.id != node.parent)
-        if not (table := self._table_of(node)) or node.kind != "method":
+        model = self._graph.node(node.parent or "") if node.kind == "method" else None
+        if not (model and (entity := _entity(model))):
             return hops
-        if node.name in conventions.describers and not is_start:
+        is_table = self._is_table(model)
+        if is_table and node.name in conventions.describers and not is_start:
             return (it for it in hops if it.via not in ("member", "hook"))
+        if is_table:
+            may_be_hook = conventions.is_called_by_mapper(node, entity["framework"])
+        else:
+            may_be_hook = not any(self._namings.in_templates(node))
         decorators = (it.target for it in self._graph.edges_from(node.id, "decorated_by"))
-        if conventions.is_called_by_mapper(node, (table.details or {})["entity"]["framework"]) or (
-            any(not it.endswith(_PLAIN_DECORATORS) for it in decorators)
-        ):
+        if may_be_hook or any(not it.endswith(_PLAIN_DECORATORS) for it in decorators):
             return hops
         return (it for it in hops if it.via != "hook")
 
@@ -225,10 +229,16 @@ class Fields:
 
     def _names(self, node: Node, name: str) -> bool:
         """Whether it has `name` as an attribute, a keyword or a string, and no edge explains it."""
+        if name not in (text := self._text(node)):
+            return False
         word = re.escape(name)
         written = re.compile(rf"[.\"'-]{word}(\b|__)|\b{word}(__\w+)?[=:]|^\s*{word}\b")
-        return name in (text := self._text(node)) and any(
-            written.search(code) and not self._namings.is_linked(node.id, line, name)
+        inner = self._graph.file(node.file or "").members.get(node.id, [])
+        methods = [(it.line or 0, it.end_line or 0) for it in inner if it.kind == "method"]
+        return any(
+            written.search(code)
+            and not any(first <= line <= last for first, last in methods)  # each is a holder itself
+            and not self._namings.is_linked(node.id, line, name)
             for line, code in enumerate(text.split("\n"), node.line or 1)
         )
 
