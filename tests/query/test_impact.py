@@ -277,3 +277,22 @@ def test_bad_usage(edited):
         edited.project.impact()
     with pytest.raises(UsageError, match="unknown revision"):
         edited.project.impact(since="nonsense")
+
+
+def test_receivers_of_one_signal_share_its_senders(sandbox):
+    code = """
+        from django.dispatch import Signal, receiver
+        paid, sent = Signal(), Signal()
+        def log(): ...
+        @receiver(paid)
+        def first(sender): log()
+        @receiver(paid)
+        def second(sender): log()
+        @receiver(sent)
+        def third(sender): log()
+        def pay(): paid.send(None)
+        def send(): sent.send(None)
+        """
+    ask = sandbox.write({"a.py": code}).project.impact
+    assert {"pay", "send"} < {it.name for it in ask("log").symbols}
+    assert {it.name for it in ask("second").symbols} & {"pay", "send"} == {"pay"}

@@ -20,6 +20,9 @@ SHOP = {
                 order = Order()
                 order.code = "new"
 
+        def seed():
+            Manager().make()
+
         class Order(models.Model):
             objects = Manager()
             total = models.IntegerField(default=0)

@@ -119,3 +119,15 @@ def test_the_original_comes_before_its_copies(sandbox):
     for query in ("retryDelay", "delay of a retry"):
         assert sandbox.project.search(query).results[0].file == "src/retry.ts"
     assert sandbox.project.show("vendor/retry.js::retryDelay").node.file == "lib/vendor/retry.js"
+
+
+def test_a_path_names_a_page_and_a_generated_twin_yields(sandbox):
+    files = {
+        "package.json": '{"dependencies": {"next": "15"}}',
+        "app/items/page.tsx": "export default function Items() { return <p /> }\n",
+        "routes.gen.ts": "export interface Paths { '/items': string }\nexport class Item {}\n",
+        "models.py": "class Item: ...\n",
+    }
+    callers = sandbox.write(files).project.callers
+    assert callers("/items").target.id == "app/items/page.tsx::Items"
+    assert callers("Item").target.id == "models.py::Item"

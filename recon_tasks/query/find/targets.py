@@ -1,11 +1,12 @@
 """Find the node that a user's words name. Internal.
 
-A *target* is an id, a path, `path:line`, a route, a dotted name or a bare name. Each form is tried
-in that order, and the first that matches anything decides.
+A *target* is an id, a path, `path:line`, a route, a page, a dotted name or a bare name. Each form is
+tried in that order, and the first that matches anything decides.
 """
 
 import os
-from collections.abc import Collection
+import re
+from collections.abc import Callable, Collection
 
 from recon_tasks.config import load_settings
 from recon_tasks.errors import UsageError
@@ -25,6 +26,7 @@ from recon_tasks.store.graph.view import Graph
 from recon_tasks.toolchain import toolchain
 
 _NOT_CODE = ("document", "section", "external")
+_GENERATED = r"(^|/)(generated|__generated__)/|[._](gen|generated|pb2?)\.\w+$"
 
 
 def resolve(graph: Graph, root: str, target: str, *, prefer: Collection[str] = ()) -> Node:
@@ -48,6 +50,7 @@ def choose(
     classes = {node.id for node in found if node.kind == "class"}  # named as their constructors are
     found = [it for it in found if not (it.parent in classes and "constructor" in it.tags)]
     found = [node for node in found if not copied_folder(node.file or "")] or found
+    found = [node for node in found if not re.search(_GENERATED, node.file or "")] or found
     coded = {node.qualname for node in found if not _is_stub(node)}
     found = [node for node in found if not (_is_stub(node) and node.qualname in coded)]
     product = [node for node in found if "test" not in node.tags]
@@ -106,7 +109,9 @@ def _matches(graph: Graph, root: str, target: str) -> list[Node]:
     return (
         _by_path(graph, root, target)
         or _node(graph, target)
-        or _by_route(graph, target)
+        or _by_route(graph, target, str.__eq__)
+        or _by_page(graph, target)
+        or _by_route(graph, target, _serves)
         or _by_name(graph, root, target.strip().removesuffix("()"))
         or (_by_id(graph, root, target.replace(":", SEPARATOR, 1)) if ":" in target else [])
     )
@@ -153,17 +158,22 @@ def _at_line(graph: Graph, root: str, file: Node, line: int) -> list[Node]:
     return routes if routes and owner.kind not in ("function", "method", "class") else [owner]
 
 
-def _by_route(graph: Graph, target: str) -> list[Node]:
+def _by_page(graph: Graph, target: str) -> list[Node]:
+    if not target.startswith("/"):
+        return []
+    from recon_tasks.query.trace.pages import components_at
+
+    return components_at(graph, target)
+
+
+def _by_route(graph: Graph, target: str, fits: Callable[[str, str], bool]) -> list[Node]:
     method, _, path = ("", "", target) if target[0] == "/" else target.partition(" ")
     if not path.startswith("/"):
         return []
     routes = [(node.details or {}, node) for node in graph.endpoints()]
-    for fits in (str.__eq__, _serves):
-        found = [(it.get("method"), node) for it, node in routes if fits(it.get("path", ""), path)]
-        exact = [node for its, node in found if its == method.upper() or not method]
-        if nodes := exact or [node for its, node in found if its == "ANY"]:
-            return nodes
-    return []
+    found = [(it.get("method"), node) for it, node in routes if fits(it.get("path", ""), path)]
+    exact = [node for its, node in found if its == method.upper() or not method]
+    return exact or [node for its, node in found if its == "ANY"]
 
 
 def _serves(route: str, url: str) -> bool:

@@ -10,8 +10,9 @@ from itertools import groupby, pairwise
 from recon_tasks.knowledge.conventions import is_constructor
 from recon_tasks.knowledge.inheritance import heirs
 from recon_tasks.knowledge.joins import GraphJoins, Join
-from recon_tasks.model import Call, Node, path_of
+from recon_tasks.model import Call, Node, Put, path_of
 from recon_tasks.query.trace.hops import Hop, overridden
+from recon_tasks.store.graph.halves import Side
 from recon_tasks.store.graph.view import Graph
 
 
@@ -20,6 +21,7 @@ class Joined:
 
     def __init__(self, graph: Graph) -> None:
         self._graph, self._joins = graph, GraphJoins(graph)
+        self._affected: dict[object, list[Hop]] = {}
 
     def on(self, node: Node, *, is_start: bool, goes_on: bool = True) -> Iterator[Hop]:
         """Where a walk starts, nothing says who called, so every context counts."""
@@ -39,8 +41,22 @@ class Joined:
             through = None if join.target == node.id else join.target
             yield _hop(join.call.source, join)._replace(through=through, then=tuple(way[::-1]))
 
-    def affected(self, node: Node) -> Iterator[Hop]:
-        """Who depends on `node` by a step. What a test stores, it stores only for itself."""
+    def affected(self, node: Node) -> list[Hop]:
+        """Who depends on `node` by a step. Functions that are stored alike share one list."""
+        if (key := self._places_of(node) or node.id) not in self._affected:
+            self._affected[key] = [it._replace(connection=None) for it in self._dependents(node)]
+        return self._affected[key]
+
+    def _places_of(self, node: Node) -> frozenset[Put]:
+        """Where the product stores a function, if nothing else decides who calls it."""
+        halves = self._graph.halves.at(Side.VALUE, node.id) if node.kind == "function" else ()
+        puts = [it for it in halves if isinstance(it, Put)]
+        if any(it.passed or not self._is_product(it.source) for it in puts):
+            return frozenset()
+        return frozenset(it._replace(source="", target="", line=0) for it in puts)
+
+    def _dependents(self, node: Node) -> Iterator[Hop]:
+        """What a test stores, it stores only for itself."""
         for join in self._arriving(node):
             putter = self._graph.node(join.put.source)
             if join.route:

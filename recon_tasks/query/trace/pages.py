@@ -21,3 +21,15 @@ def pages_among(graph: Graph, steps: Iterable[Step]) -> list[Step]:
                 node = Node(entry.id, PAGE, entry.name, entry.name, path, *spans[0])
                 found.append(step.to(node, "handled_by"))
     return sorted(found, key=lambda step: (not step.certain, step.distance, step.node.id))
+
+
+def components_at(graph: Graph, address: str) -> list[Node]:
+    """The components that the pages of this path show."""
+    paths = {path for path, it in graph.entry_points() if it.kind == PAGE}
+    shown = {
+        entry.target
+        for number, path, _ in Extracts(graph).files(paths)
+        for entry, _ in entries_in(graph, number, path)
+        if entry.kind == PAGE and entry.target and entry.name.rstrip("/") == address.rstrip("/")
+    }
+    return [node for id in sorted(shown) if (node := graph.node(id))]

@@ -71,20 +71,26 @@ def spread(
     ends: list[Step] = []
     onward: list[Step] = []
     narrowed = {id for id, it in first.items() if fields and fields.is_field(it.node)}
-    for id in sorted(narrowed):
-        for step, goes_on in fields.reached(first[id]) if fields else ():
+    for field in sorted(narrowed):
+        for step, goes_on in fields.reached(first[field]) if fields else ():
             if depth is None or step.distance <= depth:
                 (onward if goes_on else ends).append(step)
-    known: dict[str, list[Hop]] = {}
+    known: dict[str, tuple[list[Hop], list[Hop]]] = {}
 
-    def hops(step: Step) -> list[Hop]:
-        if (id := step.node.id) not in known:
-            known[id] = leads.of(step.node, is_start=not step.distance)
-        return known[id]
+    def hops(step: Step, taken: set[int]) -> list[Hop]:
+        """Many receivers of a signal share its senders, which a walk takes only once."""
+        if step.node.id not in known:
+            known[step.node.id] = leads.parts(step.node, is_start=not step.distance)
+        own, shared = known[step.node.id]
+        if id(shared) in taken:
+            return own
+        taken.add(id(shared))
+        return own + shared
 
     def walk(*, certain: bool) -> dict[str, Step]:
         found: dict[str, Step] = {}
         levels: dict[int, list[Step]] = {}
+        taken: set[int] = set()
         for step in (*first.values(), *onward):
             levels.setdefault(step.distance, []).append(step)
         while levels:
@@ -95,8 +101,8 @@ def spread(
                     ends.append(step)
                     continue
                 found[step.node.id] = step
-                for id, via, lines, *_ in hops(step) if step.distance != depth else ():
-                    if id not in found and (node := graph.node(id)):
+                for end, via, lines, *_ in hops(step, taken) if step.distance != depth else ():
+                    if end not in found and (node := graph.node(end)):
                         levels.setdefault(step.distance + 1, []).append(step.to(node, via, lines))
         return found
 
@@ -142,11 +148,16 @@ class Leads:
         self._fits_any = cache(lambda request: any(fits_whole(request, it) for it in endpoints()))
 
     def of(self, node: Node, *, is_start: bool) -> list[Hop]:
+        own, shared = self.parts(node, is_start=is_start)
+        return own + shared
+
+    def parts(self, node: Node, *, is_start: bool) -> tuple[list[Hop], list[Hop]]:
+        """A node's own hops, and a list that other nodes may give too."""
         hops: Iterable[Hop] = self._own(node, is_start)
         if fields := self._fields:
             hops = fields.narrowed(node, fields.across_relations(node, hops), is_start=is_start)
             hops = [*hops, *fields.by_name(node, is_start=is_start)]
-        return [*hops, *self._unlinked(node), *self._joined.affected(node)]
+        return [*hops, *self._unlinked(node)], self._joined.affected(node)
 
     def ends_at(self, via: str) -> bool:
         """Whether a node that such a step comes to is listed, but leads no further."""
