@@ -1,7 +1,7 @@
 """Find the node that a user's words name. Internal.
 
-A *target* is an id, a path, `path:line`, a route, a page, a dotted name or a bare name. Each form is
-tried in that order, and the first that matches anything decides.
+A *target* is an id, a path, `path:line`, a route, a page, a dotted name or a bare name. Each form
+is tried in that order, and the first that matches anything decides.
 """
 
 import os
