@@ -108,7 +108,7 @@ def _function_declaration(walker: Walker, node: Node, scope: Scope) -> None:
     name = field(node, "name")
     text = walker.source.of(name) if name else "default"
     definition = walker.outline.declare("default" if text == "function" else text, scope)
-    if text == "function" and scope is walker.outline.top:  # see the gaps in `syntax`
+    if text == "function" and scope is walker.outline.top:  # see the gaps in `parsing`
         walker.outline.export("default", Lazy(definition, scope))
     define_function(walker, definition, node, walker.extent(node), scope)
 

@@ -1,19 +1,17 @@
-"""Bytes to a syntax tree, around the gaps of the grammars. Internal."""
+"""A parsed file, and the parts of its expressions. Internal."""
 
 import re
-from bisect import bisect_right
-from functools import cache
 
 from tree_sitter import Node
 
 from recon_tasks.languages.kit.syntax import (
-    Grammar,
     SourceText,
     children_of,
     errors,
     has_token,
     problems,
 )
+from recon_tasks.languages.typescript.extraction.parsing import parse
 
 _PROBLEM = "syntax error, or syntax that the parser does not know; the rest of the file was read"
 
@@ -22,39 +20,6 @@ field = Node.child_by_field_name
 FUNCTIONS = frozenset(("arrow_function", "function_expression", "generator_function"))
 
 OPERATIONS = frozenset(("await_expression", "unary_expression", "binary_expression"))
-_COMMENTS = rb"(?:\s*+(?://[^\n]*|/\*(?s:.*?)\*/))*+"
-
-# Valid code that the grammars refuse. The first group of a match is overwritten byte for byte, and
-# only for the parser: positions hold, and names are still read from the real text.
-_GAPS = [
-    (re.compile(pattern), filler)
-    for pattern, filler in (
-        (rb"\bexport\s+(type)\s*\*", b" "),
-        (rb"\bimport\s+(defer)\s*\*", b" "),
-        (rb"""['"][ \t]*((?:with|assert)[ \t]*\{[^{}\n]*\})""", b" "),
-        (rb"(?:[<,]|\n)[ \t]*(?:/\*[^\n*]*\*[^\n/]*/[ \t]*)?(in +out|in|out) +[A-Z_]", b" "),
-        (rb"""\btypeof\s+(import\(['"][^'"\n]*['"]\))""", b"_"),
-        (rb"""\b(import\(['"][^'"\n]*['"]\))\.(?!then\b|catch\b|finally\b)""", b"_"),
-        (rb"\b(abstract|accessor|in|instanceof|any|boolean|number|object|string|symbol)\??:", b"_"),
-        (rb"\((any|boolean|number|object|string|symbol)\)\s*=>", b"_"),
-        (rb"\b(accessor|override)[ \t]+[\w#]", b" "),
-        (rb"\b(using|unique)\b(?![ \t]+\w)", b"_"),
-        (rb"\bfor\s*(?:await\s*)?\((?:await )?(using) ", b"const"),
-        (rb"\n[ \t]+(global)\s*\{", b" "),
-        (rb"""(?<=[\w>\])}"'])(?<!=>)""" + _COMMENTS + rb"\s*\n[ \t]*([ \t])<[\w\n]", b";"),
-        (rb"(\\[^\n])", b"_"),  # in a template literal type
-        (rb"[\w)](<[^`]{1,400}>)`", b" "),  # type arguments of a tagged template
-        (rb"\n[ \t]*(in|instanceof)[_$\d]", b"_"),  # after a member without a semicolon
-        # A signature without a name is named `function`, which nothing else can be.
-        (rb"\b(export default function)\s*[<(]", b"function       ________"),
-        (rb"\w(<[^;=\n]{1,400}>)\?\.\(", b" "),
-        (rb"[}\]](\?):", b" "),  # an optional pattern in a function type
-        (rb"\bkeyof (readonly) ", b" "),
-        (rb"""\s(class|in|for|default)=["'{]""", b"_"),  # JSX attributes
-        (rb"\bas (class|function|new|delete|catch|void|enum|null|import|in)\s*[,}]", b"_"),
-        (rb"(?<!&)(&(?![&=])|&&(?=[^{}()\n]*</))", b"_"),  # in JSX text
-    )
-]
 _WORD = r"[A-Za-z_$][\w$]*+"
 _DOTTED = re.compile(
     r"(?!(?:super|import|new|undefined|null|true|false|yield)(?![\w$])|this$)"
@@ -83,9 +48,7 @@ class Source(SourceText):
         super().__init__(content)
         self.is_javascript = dialect == "js"
         self.may_load = _LOAD.search(content) is not None  # whether it may call a loader
-        self.root = _parse(content, dialect)
-        if dialect == "js" and self.root.has_error:  # it may hold Flow's type annotations
-            self.root = min(self.root, _parse(content, "tsx"), key=_damage)
+        self.root = parse(content, dialect)
 
     def start(self, node: Node, length: int) -> str:
         """The first bytes of a node's text, which may be long, as letters."""
@@ -206,55 +169,3 @@ def callee_of(call: Node) -> Node | None:
 def arguments_of(call: Node) -> list[Node]:
     arguments = field(call, "arguments")
     return children_of(arguments) if arguments is not None and arguments.type == "arguments" else []
-
-
-@cache
-def _grammar(dialect: str) -> Grammar:
-    if dialect == "js":
-        import tree_sitter_javascript
-
-        return Grammar(tree_sitter_javascript.language())
-    import tree_sitter_typescript as grammars
-
-    return Grammar(grammars.language_tsx() if dialect == "tsx" else grammars.language_typescript())
-
-
-def _parse(content: bytes, dialect: str) -> Node:
-    """Parse, masking a gap near an error wherever that leaves less of the file unread."""
-    grammar = _grammar(dialect)
-    root = grammar.parse(content)
-    starts, ends = _surroundings(root, content)
-    for pattern, filler in _GAPS * 2:  # closing one gap may bring another to light
-        if not starts:
-            break
-        masked = bytearray(content)
-        for match in pattern.finditer(content):
-            start, end = match.span(1)
-            near = bisect_right(starts, match.end()) - 1
-            if near >= 0 and match.start() <= ends[near]:
-                masked[start:end] = (filler * (end - start))[: end - start]
-        if masked != content:
-            other = grammar.parse(bytes(masked))
-            if _damage(other) < _damage(root):
-                root, content = other, bytes(masked)
-                starts, ends = _surroundings(root, content)
-    return root
-
-
-def _surroundings(root: Node, content: bytes) -> tuple[list[int], list[int]]:
-    """Where the runs of lines that hold errors start and end."""
-    starts: list[int] = []
-    ends: list[int] = []
-    for error in errors(root):
-        if not ends or error.end_byte > ends[-1]:
-            starts.append(content.rfind(b"\n", 0, error.start_byte) + 1)
-            end = content.find(b"\n", error.end_byte)
-            ends.append(len(content) if end < 0 else end + 1)
-    return starts, ends
-
-
-def _damage(root: Node) -> tuple[int, int]:
-    """How many bytes are in errors. Where an error spans the file, those inside it still count."""
-    found = list(errors(root))
-    inner = sum(child.has_error for error in found for child in error.children)
-    return sum(error.end_byte - error.start_byte + 1 for error in found), inner
