@@ -1,7 +1,7 @@
 """What a bundler adds to resolving: its aliases, and the sources of what it writes. Internal."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from recon_tasks.languages import Lookups
 from recon_tasks.languages.typescript.facts import ALIASES
@@ -28,6 +28,11 @@ def aliased(lookups: Lookups, folder: str, specifier: str) -> str | None:
         if rest is not None and name.strip("/"):
             return join(join(home or "", target), rest)
     return None
+
+
+def folders(lookups: Lookups) -> Collection[str]:
+    """Those that hold a bundler's settings."""
+    return lookups.cached("ts bundler aliases", _tables, lookups) or ()
 
 
 def _tables(lookups: Lookups) -> dict[str, list[tuple[str, str]]]:

@@ -5,8 +5,10 @@ import re
 from recon_tasks.languages import node_id
 from recon_tasks.languages.typescript.facts import TEST_CASE, Body, Symbol
 from recon_tasks.languages.typescript.linking.evaluator import Evaluator
+from recon_tasks.languages.typescript.linking.members import member
 from recon_tasks.languages.typescript.linking.paths import is_test_file
-from recon_tasks.languages.typescript.linking.values import Context
+from recon_tasks.languages.typescript.linking.values import Context, Value
+from recon_tasks.languages.typescript.terms import Member, Term
 from recon_tasks.languages.typescript.views import COMPONENT_FILES
 from recon_tasks.model import Details
 
@@ -34,7 +36,17 @@ class File:
         self.at = Context(path)
         self.is_test = is_test_file(path)
         self.details: dict[str, Details] = {}  # to add to nodes, by key
+        self._named: dict[Term, Value] = {}
         self._callbacks = {it.key: it for it in body.symbols if it.provisional}
+
+    def named(self, term: Term) -> Value:
+        """Like `Evaluator.name` here, but once for all who ask. Not for use inside `cached`."""
+        if term not in self._named:
+            if isinstance(term, Member) and term.name != "exports":
+                self._named[term] = member(self.evaluator, self.named(term.owner), term.name)
+            else:
+                self._named[term] = self.evaluator.name(term, self.at)
+        return self._named[term]
 
     def cues(self) -> list[str]:
         has_jsx = any(symbol.has_jsx for symbol in self.body.symbols)

@@ -11,14 +11,16 @@ from recon_tasks.languages.typescript.terms import SPREAD, Term
 from recon_tasks.languages.typescript.views import COMPONENT_FILES
 
 _MAX_NAMES = 4  # in the dotted name of an external or a global
+_OF_THE_PROJECT = (Defined, values.Instance, values.Module, values.Shape, values.Both)
 
 
 def member(evaluator: Evaluation, owner: Value, name: str) -> Value:
     """The member `name` of `owner`: ABSENT if it is known to have none, None if that is unknown."""
+    if owner is None:
+        return None
+    if isinstance(owner, _OF_THE_PROJECT):
+        return evaluator.lookups.cached(("ts member", owner, name), _member, evaluator, owner, name)
     match owner:
-        case Defined() | values.Instance() | values.Module() | values.Shape() | values.Both():
-            key = ("ts member", owner, name)
-            return evaluator.lookups.cached(key, _member, evaluator, owner, name)
         case values.External(package, specifier, stdlib, names, is_instance):
             if name == "default" and not names:
                 return owner

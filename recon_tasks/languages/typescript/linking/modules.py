@@ -3,12 +3,22 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from msgspec import Struct
+from msgspec.structs import replace
+
 from recon_tasks.languages import Lookups
 from recon_tasks.languages.typescript.facts import IS_ES, MODULE
 from recon_tasks.languages.typescript.linking import bundlers
-from recon_tasks.languages.typescript.linking.applications import application_of
+from recon_tasks.languages.typescript.linking.applications import Application, application_of
 from recon_tasks.languages.typescript.linking.packages import Packages, split_specifier
-from recon_tasks.languages.typescript.linking.paths import below, expanded, join, matches, parent
+from recon_tasks.languages.typescript.linking.paths import (
+    below,
+    expanded,
+    join,
+    matches,
+    parent,
+    upwards,
+)
 from recon_tasks.languages.typescript.linking.projects import Projects
 from recon_tasks.languages.typescript.linking.values import External, Module
 from recon_tasks.languages.typescript.views import COMPONENT_FILES
@@ -40,6 +50,16 @@ def without_suffix(path: str) -> str:
     return path.rpartition(".")[0] if path.endswith(COMPONENT_FILES) else _SUFFIX.sub("", path)
 
 
+class _Importer(Struct, frozen=True, cache_hash=True):
+    """All that resolving asks of a file. Files for which it is equal share their answers."""
+
+    folder: str
+    project: str | None
+    application: Application | None
+    is_javascript: bool
+    is_es: bool
+
+
 class Modules:
     def __init__(self, lookups: Lookups) -> None:
         self._lookups = lookups
@@ -47,14 +67,29 @@ class Modules:
         self._projects = Projects(lookups, self.packages)
 
     def resolve(self, importer: str, specifier: str) -> Module | External | None:
-        key = ("ts module", importer, specifier)
-        return self._lookups.cached(key, self._resolve, importer, specifier)
+        both = self._lookups.cached(("ts importer", importer), self._importers, importer)
+        asking = both and both[not specifier.startswith(".")]
+        return self._lookups.cached((asking, specifier), self._resolve, asking, specifier)
+
+    def _importers(self, path: str) -> tuple[_Importer, _Importer]:
+        """For relative specifiers, and for all others, which far more files resolve alike."""
+        lookups, folder = self._lookups, parent(path)
+        is_es = not path.endswith((".cts", ".cjs")) and bool(lookups.declared(path, IS_ES))
+        project, app = self._projects.governing(path), application_of(lookups, path)
+        own = _Importer(folder, project, app, path.endswith(("js", "jsx")), is_es)
+        home = lookups.cached(("ts home", folder), self._home, folder) or ""
+        return own, replace(own, folder=home)
+
+    def _home(self, folder: str) -> str:
+        """The nearest folder with the settings of a package, a workspace or a bundler."""
+        homes = bundlers.folders(self._lookups)
+        return next((it for it in upwards(folder) if it in homes or self.packages.is_root(it)), "")
 
     def matching(self, importer: str, patterns: list[str]) -> list[str]:
         """The other modules that fit one of the patterns, and none of those that start with `!`."""
-        wanted, excluded = set[str](), []
+        wanted, excluded, own = set[str](), [], self._importers(importer)[0]
         for pattern in (form for it in patterns for form in expanded(it)):
-            glob = self._rooted(importer, pattern.lstrip("!"))
+            glob = self._rooted(own, pattern.lstrip("!"))
             if glob is not None and pattern.startswith("!"):
                 excluded.append(glob)
             elif glob is not None:
@@ -63,8 +98,8 @@ class Modules:
         kept = (it for it in sorted(wanted) if not any(matches(glob, it) for glob in excluded))
         return [it for it in kept if it != importer and self._lookups.declared(it, MODULE)]
 
-    def _rooted(self, importer: str, pattern: str) -> str | None:
-        folder, project = parent(importer), self._project(importer)
+    def _rooted(self, importer: _Importer, pattern: str) -> str | None:
+        folder, project = importer.folder, importer.project
         if pattern.startswith("."):
             return join(folder, pattern)
         if pattern.startswith(("/", "**")):
@@ -74,24 +109,24 @@ class Modules:
 
     def program(self, package: str, file: str) -> Module | None:
         """What Node runs for a path in `package.json`, or the source that it is compiled from."""
-        return self._built(join(package, "index.js"), package, [join(package, file)])
+        importer = self._importers(join(package, "index.js"))[0]
+        return self._built(importer, package, [join(package, file)])
 
-    def _resolve(self, importer: str, specifier: str) -> Module | External | None:
-        specifier = _WORKER.sub("", specifier)
-        app = application_of(self._lookups, importer)
+    def _resolve(self, importer: _Importer, specifier: str) -> Module | External | None:
+        specifier, app = _WORKER.sub("", specifier), importer.application
         if app and (provided := app.provided(specifier)):
             return provided
         if app and (aliased := app.aliased(specifier)) is not None:
             return self._first(importer, [aliased])
         if specifier.partition("/")[0] in (".", ".."):
-            path = join(parent(importer), specifier)
+            path = join(importer.folder, specifier)
             is_folder = specifier.rpartition("/")[2] in ("", ".", "..")
             found = self._folder(importer, path) if is_folder else self._first(importer, [path])
             found = found or self._first(importer, self._in_other_roots(importer, path))
             return found or self._first(importer, self._in_references(importer, [path]))
         if specifier.startswith("node:"):
             return _builtin(specifier)
-        project, folder = self._project(importer), parent(importer)
+        project, folder = importer.project, importer.folder
         pattern, aliases = self._projects.aliases(project, specifier) if project else ("", [])
         bases = (self._projects.places(project, "baseUrl") if project else None) or []
         if found := self._first(importer, [*aliases, *(join(base, specifier) for base in bases)]):
@@ -116,45 +151,43 @@ class Modules:
             return None
         return External(name, specifier, False) if _PACKAGE_NAME.fullmatch(name) else None
 
-    def _project(self, path: str) -> str | None:
-        return self._lookups.cached(("ts project", path), self._projects.governing, path)
-
-    def _in_other_roots(self, importer: str, path: str) -> Iterator[str]:
-        project = self._project(importer)
+    def _in_other_roots(self, importer: _Importer, path: str) -> Iterator[str]:
+        project = importer.project
         roots = (project and self._projects.places(project, "rootDirs")) or []
         for root in roots:
             if (inner := below(root, path)) is not None:
                 yield from (join(other, inner) for other in roots)
 
-    def _in_references(self, importer: str, outputs: list[str]) -> Iterator[str]:
+    def _in_references(self, importer: _Importer, outputs: list[str]) -> Iterator[str]:
         """The sources of paths into the `outDir` of the projects that the importer's refers to."""
-        project = self._project(importer) if outputs else None
+        project = importer.project if outputs else None
         for other in self._projects.referenced(project) if project else ():
             for output in outputs:
                 yield from self._compiled_to(other, output)
 
-    def _option(self, importer: str, key: str) -> list[str]:
-        project = self._project(importer)
+    def _option(self, importer: _Importer, key: str) -> list[str]:
+        project = importer.project
         found = self._projects.setting(project, key) if project else None
         return list(found[1]) if found else []
 
-    def _conditions(self, importer: str) -> list[str]:
+    def _conditions(self, importer: _Importer) -> list[str]:
         mode = self._option(importer, "moduleResolution") or self._option(importer, "module")
         is_bundled = "".join(mode).lower() in ("bundler", "preserve")
-        is_es = not importer.endswith((".cts", ".cjs")) and self._lookups.declared(importer, IS_ES)
-        conditions = ["source", "types", "import" if is_es else "require"]
+        conditions = ["source", "types", "import" if importer.is_es else "require"]
         return conditions + ["node"] * (not is_bundled) + self._option(importer, "customConditions")
 
-    def _private(self, importer: str, package: str, specifier: str) -> Module | External | None:
+    def _private(
+        self, importer: _Importer, package: str, specifier: str
+    ) -> Module | External | None:
         """A `#name`, which stands for a path in the package or for another package."""
         for target in self.packages.offered(package, specifier, self._conditions(importer)) or ():
             if not target.startswith((".", "#", "/")):
-                return self.resolve(importer, target)
+                return self._resolve(importer, target)
             if found := self._built(importer, package, [join(package, target)]):
                 return found
         return None
 
-    def _in_package(self, importer: str, package: str, inner: str) -> Module | None:
+    def _in_package(self, importer: _Importer, package: str, inner: str) -> Module | None:
         targets = self.packages.exported(package, inner, self._conditions(importer))
         if targets is not None:
             return self._built(importer, package, targets)
@@ -162,7 +195,7 @@ class Modules:
             return self._folder(importer, package)
         return self._built(importer, package, [join(package, inner)])
 
-    def _built(self, importer: str, package: str, targets: list[str]) -> Module | None:
+    def _built(self, importer: _Importer, package: str, targets: list[str]) -> Module | None:
         """The first target that is a source, or the source that it is compiled from."""
         for sources_of in (self._sources_of, bundlers.sources_of):
             for path in (path for target in targets for path in sources_of(package, target)):
@@ -183,24 +216,22 @@ class Modules:
                     for root in roots or (join(parent(project), "src"), parent(project)):
                         yield join(root, inner.replace(".d.", "."))
 
-    def _first(self, importer: str, paths: Iterable[str]) -> Module | None:
+    def _first(self, importer: _Importer, paths: Iterable[str]) -> Module | None:
         for path in paths:
             if found := self._file(importer, path) or self._folder(importer, path):
                 return found
         return None
 
-    def _folder(self, importer: str, folder: str) -> Module | None:
+    def _folder(self, importer: _Importer, folder: str) -> Module | None:
         if not self._lookups.is_folder(folder):
             return None
         entries = (self.packages.setting(folder, field) for field in _ENTRY_FIELDS)
         found = self._built(importer, folder, [join(folder, entry) for entry in entries if entry])
         return found or self._file(importer, join(folder, "index"))
 
-    def _file(self, importer: str, path: str) -> Module | None:
-        suffixes = self._lookups.cached(
-            ("ts suffixes", importer), self._option, importer, "moduleSuffixes"
-        )
-        for candidate in _spellings(path, importer.endswith(("js", "jsx")), suffixes or [""]):
+    def _file(self, importer: _Importer, path: str) -> Module | None:
+        suffixes = self._option(importer, "moduleSuffixes")
+        for candidate in _spellings(path, importer.is_javascript, suffixes or [""]):
             if self._lookups.declared(candidate, MODULE):
                 return Module(candidate)
         return None

@@ -27,6 +27,10 @@ class Packages:
     def setting(self, package: str, key: str) -> Any:
         return self._lookups.declared(join(package, _FILE), key)
 
+    def is_root(self, folder: str) -> bool:
+        """Whether a package or a workspace starts in this folder."""
+        return any(self._lookups.exists(join(folder, it)) for it in (_FILE, "pnpm-workspace.yaml"))
+
     def around(self, folder: str) -> list[str]:
         """The packages that hold a folder, the nearest first."""
         return self._lookups.cached(("ts packages", folder), self._around, folder) or []

@@ -3,13 +3,13 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from recon_tasks.languages import Node, external
+from recon_tasks.languages import Node, external, node_id
 from recon_tasks.languages.typescript.facts import Typing
 from recon_tasks.languages.typescript.linking import library
 from recon_tasks.languages.typescript.linking.evaluator import Evaluator
+from recon_tasks.languages.typescript.linking.file import File
 from recon_tasks.languages.typescript.linking.values import (
     Builtin,
-    Context,
     Defined,
     Either,
     External,
@@ -46,6 +46,9 @@ class Target(NamedTuple):
     is_builtin: bool = False  # the runtime's own, so neither an edge nor unresolved
 
 
+_NOWHERE = Target()
+
+
 @lru_cache(maxsize=4096)
 def external_node(value: External) -> Node:
     qualname = ".".join((value.specifier, *value.names))
@@ -57,20 +60,26 @@ def environment_variable(value: Value) -> str:
     """The `X` of `process.env.X`, or ""."""
     if isinstance(value, External):
         value = Global(".".join((value.specifier, *value.names)))
-    owner, _, name = value.name.rpartition(".") if isinstance(value, Global) else ("", "", "")
+    if not isinstance(value, Global):
+        return ""
+    owner, _, name = value.name.rpartition(".")
     return name if owner in _ENVIRONMENTS and name != "hasOwnProperty" else ""
 
 
-def mentioned(evaluator: Evaluator, term: Term, at: Context) -> Target:
+def mentioned(file: File, term: Term) -> Target:
     """The definition or the environment variable that a name stands for."""
-    name = evaluator.name(term, at)
+    name = file.named(term)
+    if name is None or isinstance(name, Property):
+        return _NOWHERE
     if not isinstance(term, Declared) and (variable := environment_variable(name)):
         return Target(variable=variable)
-    return named(evaluator, name)
+    return named(file.evaluator, name)
 
 
 def named(evaluator: Evaluator, name: Value) -> Target:
     """The node that a name leads to, through any aliases."""
+    if isinstance(name, Defined) and (head := evaluator.declared.head(name)).alias is None:
+        return Target(node_id(name.at.path, head.node)) if head.node else _NOWHERE
     chain = evaluator.aliases(_one(name))
     nodes = [id for it in chain if isinstance(it, Defined) and (id := evaluator.declared.id_of(it))]
     if isinstance(last := chain[-1], Module) and last.path.endswith(COMPONENT_FILES):
@@ -82,18 +91,16 @@ def named(evaluator: Evaluator, name: Value) -> Target:
     return Target(nodes[0] if nodes else None)
 
 
-def called(evaluator: Evaluator, term: Term, at: Context) -> Target:
+def called(file: File, term: Term) -> Target:
     """The function or class that a name stands for, or else the variable that holds one."""
-    if term is None:
-        return Target()
-    name = evaluator.name(term, at)
+    evaluator, name = file.evaluator, file.named(term)
     if isinstance(term, Super):  # `super(…)`
         name = name.type if isinstance(name, Instance) else name
         name = name.callee if isinstance(name, Result) else name
         if isinstance(name, Builtin):
             return Target(is_builtin=True)
     elif isinstance(term, Member) and term.name in _INDIRECT and not isinstance(name, Defined):
-        return called(evaluator, term.owner, at)
+        return called(file, term.owner)
     elif isinstance(term, Declared) and isinstance(name, Defined) and _is_picked(evaluator, name):
         held = evaluator.content(name)
         name = held if evaluator.declared.id_of(held) else name
@@ -111,6 +118,8 @@ def _is_picked(evaluator: Evaluator, variable: Defined) -> bool:
 
 
 def target_of(evaluator: Evaluator, name: Value) -> Target:
+    if name is None:
+        return _NOWHERE
     chain = evaluator.aliases(_one(name))
     nodes = [id for it in chain if isinstance(it, Defined) and (id := evaluator.declared.id_of(it))]
     first = nodes[0] if nodes else None
