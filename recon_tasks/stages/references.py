@@ -7,8 +7,8 @@ round. They share one transaction, so a reader sees the old graph or the new.
 import json
 import os
 
-from recon_tasks.languages.lookups import mark
-from recon_tasks.model import SERVICES, Request
+from recon_tasks.languages.lookups import Lookups, mark, take_marks
+from recon_tasks.model import Request
 from recon_tasks.slices.outlines import outlines_of
 from recon_tasks.stages.linking import Linked, Linker
 from recon_tasks.store.disk.packing import unpack
@@ -120,12 +120,11 @@ class _Linking:
         from recon_tasks.languages.kit.routing.matching import Matcher
 
         routes = decoded.matcher = decoded.matcher or Matcher(Graph(self._store).endpoints())
-        notes = StoredAnswers(self._store, "", ()).notes
+        lookups = Lookups(StoredAnswers(self._store, "", ()))
         for file, pending in due:
             requests = [Request(*fields) for fields in unpack(pending)]
-            links = routes.link(file.path, requests, notes)
-            read = {mark("notes", topic) for request in requests for topic in request.through}
-            read.add(mark("notes", SERVICES))
+            links = routes.link(file.path, requests, lookups.notes)
+            read = take_marks(lookups)
             number = part_number(file.number, Pass.REQUESTS)
             part = encode_part(number, file.path, links, outlines_of(file.path, links))
             self._keep(file, (part._replace(marks=encode_marks({_ENDPOINTS, *read})), False))

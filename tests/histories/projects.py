@@ -145,11 +145,30 @@ TYPESCRIPT = [
     "export const <NAME> = [{ path: '<ROUTE>', component: <CLASS>, children: <NAME> }];",
     "import { useMutation } from '@tanstack/react-query';\n"
     "useMutation({ mutationFn: <FUNCTION> }).mutate();",
+    "import axios from 'axios';\nexport const item = axios.create({ baseURL: '<ROUTE>' });",
+    "import axios from 'axios';\naxios.defaults.baseURL = '<ROUTE>';\naxios.get('<ROUTE>');",
+    "item.interceptors.request.use((it) => ({ ...it, url: '<ROUTE>' + it.url }));",
+    "export const <FUNCTION> = () => item.get(<NAME> ?? '<ROUTE>');",
+    "import { PrismaClient } from '@prisma/client';\nexport const item = new PrismaClient();",
+    "export function <FUNCTION>() { item.a.findMany(); item.b.create({}); }",
+    "import { applyDecorators, Get } from '@nestjs/common';\n"
+    "export const <FUNCTION> = (path) => applyDecorators(Get(path));",
+    "import { Controller } from '@nestjs/common';\n"
+    "@Controller() export class <CLASS> { @<FUNCTION>('<ROUTE>') <METHOD>() {} }",
+    "router.get('/:id', <FUNCTION>);",
+    "export default { methods: { <METHOD>() {} } };",
 ]
 VUE = [
     "<script setup>import <CLASS> from '<SCRIPT>';\nfunction <METHOD>() { <FUNCTION>(); }</script>",
     "<template><<CLASS> @click='<METHOD>' />{{ <FUNCTION>() }}</template>",
+    "<script>import item from '<SCRIPT>';\nexport default { mixins: [item] };</script>",
 ]
+SVELTE = [
+    "<script>import { <NAME> } from '<SCRIPT>';\nimport <CLASS> from './A.svelte';</script>",
+    "<<CLASS> on:click={<FUNCTION>} />{#each $item as it}{it.<METHOD>()}{/each}",
+]
+PRISMA = ["model <CLASS> {\n  id Int @id\n  <METHOD> <CLASS>[]\n}"]
+PROXY = ['{"<ROUTE>": {"target": "http://localhost", "pathRewrite": {"^<ROUTE>": "<ROUTE>"}}}']
 GO = [
     "func <CLASS>(it *<CLASS>) *<CLASS> { <FUNCTION>(it.<METHOD>); return it.<METHOD>() }",
     "func <FUNCTION>(it func()) <CLASS> { it(); pkg.<CLASS>{}.<CLASS>(); item.<METHOD>() }",
@@ -240,6 +259,7 @@ _TEMPLATES = {
     ".rs": RUST, ".h": C,
     ".proto": PROTO, ".yaml": COMPOSE, "Dockerfile": ["FROM scratch"],
     "/tool": SCRIPT, ".ipynb": [*PYTHON, "%time <FUNCTION>()", "%%bash"],
+    ".svelte": SVELTE, ".prisma": PRISMA, "proxy.conf.json": PROXY,
     ".vue": VUE, ".html": HTML, "nuxt.config.ts": NUXT,
     ".gitignore": IGNORE, "pyvenv.cfg": ["home = /"],
     ".py": PYTHON, ".pyi": PYTHON, ".ts": TYPESCRIPT, ".js": JAVASCRIPT, ".md": MARKDOWN,
@@ -255,6 +275,7 @@ PATHS = [
     *("src/lib.rs", "src/a.rs", "src/a/b.rs", "a.h", "lib/b.h"),
     *("f.proto", "pkg/f.proto", "web/g.proto", "compose.yaml", "pkg/Dockerfile"),
     *("pkg/tool", "lib/tool", "a.ipynb", "pkg/b.ipynb"),
+    *("web/A.svelte", "web/B.svelte", "web/a.prisma", "web/b.prisma", "web/proxy.conf.json"),
     *("web/nuxt.config.ts", "web/pages/a.vue", "web/components/A.vue", "web/a.html"),
     *("a.py", "b.py", "pkg/a.py", "pkg/b.py", "pkg/__init__.py", "pkg/sub/a.py", "pkg.py"),
     *("pkg/sub/__init__.py", "a/__init__.py", "src/pkg/a.py", "src/b.py", "json.py", "pkg/a.pyi"),
@@ -364,6 +385,20 @@ STARTS = {
         "web/pages/a.vue": ["<template><A /><B /></template>"],
         "web/components/A.vue": ["<template>{{ f() }} {{ g() }}</template>"],
         "web/lib/a.ts": ["export function f() { fetch('/x/y'); }"],
+    },
+    "clients": {
+        "web/a.prisma": ["model A {\n  id Int @id\n  run B[]\n}"],
+        "web/lib.ts": [
+            "import express from 'express';\nexport const router = express.Router();",
+            "import { PrismaClient } from '@prisma/client';\nconst item = new PrismaClient();",
+            "export function f() { item.a.findMany(); item.b.create({}); }",
+            "router.get('/x/y', f);",
+        ],
+        "web/a.ts": [
+            "import axios from 'axios';\nexport const item = axios.create({ baseURL: '/x' });"
+        ],
+        "web/b.ts": ["import { item } from './a';", "export const g = () => item.get('/y');"],
+        "web/A.svelte": ["<script>import { g } from './b';</script>", "<a on:click={g} />"],
     },
     "scripts": {
         "web/tsconfig.json": ['{"compilerOptions": {"paths": {"@/*": ["./*"]}}}'],

@@ -24,6 +24,7 @@ from msgspec.structs import replace
 from recon_tasks.languages.kit.builder import Builder
 from recon_tasks.languages.kit.routing.endpoints import Action, Route
 from recon_tasks.languages.kit.routing.mounts import Mount, Note, Router, mount_note
+from recon_tasks.languages.kit.routing.order import Added, order_note
 from recon_tasks.languages.lookups import Lookups
 from recon_tasks.model import Links
 
@@ -37,6 +38,7 @@ class Findings:
         self.part = part
         self.routes: list[Route] = []
         self._is_test = is_test
+        self._mounted: list[Added] = []
         self._noted: set[Note] = set()
 
     def note(self, *notes: Note) -> None:
@@ -46,8 +48,17 @@ class Findings:
                 self._noted.add(note)
                 self.part.notes.append(note)
 
-    def mount(self, child: Router, mount: Mount) -> None:
+    def mount(self, child: Router, mount: Mount, line: int = 0) -> None:
+        """Give the line if the server tries its routers in the order of their mounts."""
         self.note(mount_note(child, replace(mount, is_test=self._is_test)))
+        if line and mount.parent:
+            self._mounted.append(Added(mount.parent, line, child.key))
+
+    def note_order(self) -> None:
+        """Call it once all are added, where `mount` is given lines."""
+        routes = [Added(it.router, it.line) for it in self.routes]
+        if (routes or self._mounted) and not self._is_test:
+            self.note(order_note(self.part.path, [*routes, *self._mounted]))
 
     def route(
         self,

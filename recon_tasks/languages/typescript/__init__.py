@@ -27,6 +27,7 @@ class TypeScript(Language):
         **dict.fromkeys(("nuxt.config.ts", "svelte.config.ts"), "ts layout"),
         **dict.fromkeys(("nuxt.config.js", "nuxt.config.mjs", "svelte.config.js"), "js layout"),
         "base.json": "base",  # the usual name of a workspace's shared tsconfig
+        **dict.fromkeys(("proxy.conf*.json", "proxy.*.conf*.json"), "proxy"),
         "*.prisma": "prisma",
         "package.json": "package",
         "pnpm-workspace.yaml": "pnpm",
@@ -45,7 +46,7 @@ class TypeScript(Language):
             from recon_tasks.languages.typescript.prisma import read_schema
 
             return read_schema(content)
-        if dialect not in ("tsconfig", "base", "package", "pnpm"):
+        if dialect not in ("tsconfig", "base", "package", "pnpm", "proxy"):
             from recon_tasks.languages.typescript.extraction.files import read_file
             from recon_tasks.languages.typescript.frameworks import CUES
 
@@ -61,6 +62,10 @@ class TypeScript(Language):
             from recon_tasks.languages.typescript.prisma import link_schema
 
             return link_schema(path, body, lookups)
+        if body is True:
+            from recon_tasks.languages.typescript.frameworks.rewrites import link_settings
+
+            return link_settings(path, lookups)
         if isinstance(body, list):
             from recon_tasks.languages.typescript.programs import link_package
 

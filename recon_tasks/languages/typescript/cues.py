@@ -25,6 +25,7 @@ class Cues(NamedTuple):
     plugins: frozenset[str] = frozenset()  # callees whose first argument is given a router
     tables: frozenset[str] = frozenset()  # methods whose second argument is an object of handlers
     decorators: frozenset[str] = frozenset()  # names of those whose arguments are declared
+    composing: frozenset[str] = frozenset()  # packages in whose importers all decorators are
     wrappers: frozenset[Imported] = frozenset()  # functions that stand for their first argument
     stores: frozenset[Imported] = frozenset()  # functions that are given an object of actions
     actions: frozenset[str] = frozenset()  # keys of options whose functions are nodes

@@ -15,6 +15,7 @@ from msgspec.msgpack import Decoder
 
 from recon_tasks.languages.kit.builder import Builder
 from recon_tasks.languages.kit.routing.addresses import ANYTHING, Rewrite, hosts_of, requested_path
+from recon_tasks.languages.kit.routing.order import Notes, is_added_before
 from recon_tasks.languages.kit.services import System
 from recon_tasks.languages.kit.text import MAX_TEXTS
 from recon_tasks.model import RPC, SERVICES, UNKNOWN, Links, Node, Request
@@ -47,7 +48,6 @@ Reason = Literal[
     "unknown_method",
     "unknown_address",
 ]
-Notes = Callable[[str], Sequence[tuple[str, bytes]]]
 
 _decode_rewrite = Decoder(Rewrite).decode
 
@@ -115,8 +115,8 @@ class Matcher:
 
                 routes = self._fitting(way.method, way.path, is_there)
                 own = [it for it in routes if system.owner(it.node.file or "") is service]
-                return _chosen(own or routes, way.path)
-        return _chosen(self._fitting(way.method, way.path), way.path)
+                return _chosen(own or routes, way.path, notes)
+        return _chosen(self._fitting(way.method, way.path), way.path, notes)
 
     def why_unlinked(self, method: str, path: str) -> tuple[Reason, list[str]]:
         """The reason, and the ids of the endpoints that come close."""
@@ -202,19 +202,24 @@ def _fitting(routes: Iterable[_Served], method: str | None, asked: str) -> Itera
             yield route
 
 
-def _chosen(routes: Sequence[_Served], path: str) -> str | None:
+def _chosen(routes: Sequence[_Served], path: str, notes: Notes = lambda _: ()) -> str | None:
     """The id of the route that is tried before each of the others."""
     for route in routes:
-        if all(it.node.id == route.node.id or _is_before(route, it, path) for it in routes):
+        if all(it.node.id == route.node.id or _is_before(route, it, path, notes) for it in routes):
             return route.node.id
     return None
 
 
-def _is_before(one: _Served, other: _Served, path: str) -> bool:
+def _is_before(one: _Served, other: _Served, path: str, notes: Notes) -> bool:
     first, second = one.node.details or {}, other.node.details or {}
     if one.path == other.path and first.get("path") != second.get("path"):
         return first.get("path", "").endswith("/") == path.endswith("/")
     framework = first.get("framework")
+    if (
+        framework in _IN_ORDER
+        and (is_first := is_added_before(one.node, other.node, notes)) is not None
+    ):
+        return is_first
     is_one_list = one.node.file == other.node.file and framework == second.get("framework")
     if is_one_list and framework in _IN_ORDER and one.node.line != other.node.line:
         return (one.node.line or 0) < (other.node.line or 0)

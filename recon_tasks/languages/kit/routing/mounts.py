@@ -91,8 +91,12 @@ _Topic = Literal["mounts", "values", "settings"]
 _decode_mount = Decoder(Mount).decode
 
 
+def mount_topic(child: Router) -> str:
+    return f"mounts of {child.family} {child.key}"
+
+
 def mount_note(child: Router, mount: Mount) -> Note:
-    return f"mounts of {child.family} {child.key}", encode(mount)
+    return mount_topic(child), encode(mount)
 
 
 def alias_notes(alias: Router, router: Router, *, is_test: bool) -> list[Note]:

@@ -1,9 +1,11 @@
 """What the names in a Vue or Svelte file mean, beyond what its script says. Internal."""
 
 import re
+from collections.abc import Iterator
 
 from recon_tasks.languages.typescript import views
 from recon_tasks.languages.typescript.extraction.expressions import Terms
+from recon_tasks.languages.typescript.extraction.literals import items_of
 from recon_tasks.languages.typescript.extraction.outline import DottedSite, Outline
 from recon_tasks.languages.typescript.extraction.scopes import (
     STATIC,
@@ -12,11 +14,20 @@ from recon_tasks.languages.typescript.extraction.scopes import (
     Lazy,
     This,
 )
-from recon_tasks.languages.typescript.terms import AllOf, Call, Form, Member, OneOf, Term
+from recon_tasks.languages.typescript.terms import (
+    AllOf,
+    Call,
+    Declared,
+    Form,
+    Imported,
+    Member,
+    OneOf,
+)
 from recon_tasks.languages.typescript.views import Views
 
 _GROUPS = ("methods", "computed")  # Vue's options whose members the instance has
 _MAKERS = ("setup", "data")  # and those that return such members
+_OWN = (".", "@/", "~")  # how the specifiers of the project's own files start
 
 
 def bind_vue(outline: Outline, terms: Terms, found: Views, *, is_setup: bool) -> None:
@@ -24,7 +35,7 @@ def bind_vue(outline: Outline, terms: Terms, found: Views, *, is_setup: bool) ->
     exported = next((it.what for it in outline.exports.get("default", ())), None)
     options = exported if isinstance(exported, Definition) and exported.is_object else None
     if options is not None:
-        _bind_instance(outline, options)
+        _bind_instance(outline, options, list(_mixins(options, terms)))
         found.hooks += [(0, hook.index) for hook in _hooks(options)]
     registered = options and options.members.get(f"{STATIC}components")
     for tag in found.tags:
@@ -49,12 +60,12 @@ def bind_svelte(outline: Outline) -> None:
             outline.mentions.append(DottedSite("uses", word[1:], start, site.scope))
 
 
-def _bind_instance(outline: Outline, options: Definition) -> None:
+def _bind_instance(outline: Outline, options: Definition, mixins: list[Form]) -> None:
     def members(whole: Form) -> Form:
-        present = [name for name in (*_MAKERS, *_GROUPS) if STATIC + name in options.members]
-        parts: list[Term] = [Member(whole, name) for name in present if name in _GROUPS]
-        parts += [Call(Member(whole, name)) for name in present if name in _MAKERS]
-        return AllOf(tuple(parts))
+        own = [name for name in (*_GROUPS, *_MAKERS) if STATIC + name in options.members]
+        parts = [Member(whole, name) for name in own]
+        parts += [Member(it, name) for it in mixins for name in (*_GROUPS, *_MAKERS)]
+        return AllOf(tuple(Call(it) if it.name in _MAKERS else it for it in parts))
 
     instance = outline.declare(views.INSTANCE, outline.top)
     instance.key = views.INSTANCE
@@ -64,6 +75,23 @@ def _bind_instance(outline: Outline, options: Definition) -> None:
         scope = site.scope
         if scope.this is not None and scope.this.definition in holders:
             scope.this = This(instance, STATIC)
+
+
+def _mixins(options: Definition, terms: Terms) -> Iterator[Form]:
+    """What it has from `mixins` and `extends`, the one that wins first.
+
+    A library's mixin may hide any member of the rest, so the list ends there.
+    """
+    for name in ("mixins", "extends"):
+        option = options.members.get(STATIC + name)
+        for held in filter(None, option.values[:1] if option else ()):
+            for item in reversed(items_of(held.expression)):
+                term = terms.expression(item, held.scope)
+                if not isinstance(term, Declared) and not (
+                    isinstance(term, Imported) and term.specifier.startswith(_OWN)
+                ):
+                    return
+                yield term
 
 
 def _hooks(options: Definition) -> list[Definition]:

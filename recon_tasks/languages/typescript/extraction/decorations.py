@@ -6,20 +6,26 @@ from recon_tasks.languages.typescript.extraction.outline import Outline
 from recon_tasks.languages.typescript.extraction.scopes import INSTANCE
 from recon_tasks.languages.typescript.extraction.syntax import arguments_of, callee_of, field
 from recon_tasks.languages.typescript.facts import DECORATED, Decoration
-from recon_tasks.languages.typescript.terms import Imported, Member
+from recon_tasks.languages.typescript.terms import Declared, Imported, Member
 
 
 def collect(outline: Outline, terms: Terms) -> dict[str, list[Decoration]]:
     """For each class, those on it, on its instances' members and on their parameters."""
     found: dict[str, list[Decoration]] = {}
+    keeps_all = any(it.specifier in outline.cues.composing for it in outline.imports)
     for definition, decorator, scope, parameter in outline.decorators:
-        call = next(iter(children_of(decorator)), decorator)
-        callee = terms.expression(callee_of(call), scope)
-        if not isinstance(callee, Imported | Member):
-            continue
         is_member = definition.side == INSTANCE
         owner = definition.parent if is_member else definition
-        if callee.name not in outline.cues.decorators or not owner or owner.kind != "class":
+        call = next(iter(children_of(decorator)), decorator)
+        callee = terms.expression(callee_of(call) or call, scope)
+        if (
+            not isinstance(callee, Imported | Member | Declared)
+            or not owner
+            or owner.kind != "class"
+        ):
+            continue
+        is_cued = not isinstance(callee, Declared) and callee.name in outline.cues.decorators
+        if not (is_cued or (keeps_all and parameter is None and definition.kind != "variable")):
             continue
         name, type_, written = "", None, definition.signature * (definition.kind == "variable")
         if parameter is not None:

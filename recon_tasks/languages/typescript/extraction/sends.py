@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from recon_tasks.languages.typescript import formulas as f
 from recon_tasks.languages.typescript.extraction import scopes
 from recon_tasks.languages.typescript.extraction.formulas import Formulas
+from recon_tasks.languages.typescript.extraction.literals import entries_of, items_of
 from recon_tasks.languages.typescript.extraction.names import Names
 from recon_tasks.languages.typescript.extraction.outline import LazyCall, Outline
 from recon_tasks.languages.typescript.extraction.scopes import Definition, Lazy
@@ -125,8 +126,10 @@ def _rules(outline: Outline, formulas: Formulas) -> Iterator[f.Option]:
             if rule is None or rule.parent is None:
                 continue
             key = field(rule.parent, "key")
-            path = source.name(key) if key else ""
-            if path.startswith(("/", "^/")) or (rule.parent.type == "array" and name != "target"):
+            contexts = items_of(entries_of(rule, source).get("context"))
+            paths = [source.name(key)] if key else list(filter(None, map(source.string, contexts)))
+            is_listed = rule.parent.type == "array" and name != "target"
+            for path in [""] if is_listed else [it for it in paths if it.startswith(("/", "^/"))]:
                 yield f.Option(path, name, formulas.of(Lazy(rule, outline.top)))
 
 

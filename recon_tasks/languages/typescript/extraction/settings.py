@@ -1,4 +1,4 @@
-"""Reads `tsconfig.json`, `package.json` and `pnpm-workspace.yaml`. Internal.
+"""Reads `tsconfig.json`, `package.json`, `pnpm-workspace.yaml` and a proxy's rules. Internal.
 
 Each setting that steers imports is a declaration of its own, so a new version or script relinks
 nothing. A setting of the wrong type counts as absent.
@@ -9,6 +9,7 @@ import re
 from typing import Any
 
 from recon_tasks.languages import Facts
+from recon_tasks.languages.typescript import formulas as f
 from recon_tasks.languages.typescript.facts import DEPENDENCY, SETTINGS, Package
 
 _STRING = r'"(?:[^"\\\n]|\\.)*"'
@@ -25,14 +26,16 @@ def read_settings(content: bytes, dialect: str) -> Facts:
     if dialect == "pnpm":
         return _read_pnpm(text)
     try:
-        settings = _mapping(
-            json.loads(_without_lone_surrogates(_strict(text)).strip(" \t") or "{}")
-        )
+        written = json.loads(_without_lone_surrogates(_strict(text)).strip(" \t") or "{}")
     except json.JSONDecodeError as error:
         if dialect == "base" or not _strict(text).strip():  # any tool may have a `base.json`
             return Facts({}, None)
-        message = f"is not valid JSON ({error.msg}), so imports are resolved without it"
+        followed = "requests are matched" if dialect == "proxy" else "imports are resolved"
+        message = f"is not valid JSON ({error.msg}), so {followed} without it"
         return Facts({}, None, [(error.lineno, message)])
+    if dialect == "proxy":
+        return Facts({f.OPTIONS: rules}, True) if (rules := _proxy(written)) else Facts({}, None)
+    settings = _mapping(written)
     found = _package(settings) if dialect == "package" else _project(settings)
     name, about = ((_texts(settings.get(key)) or [""])[0] for key in ("name", "description"))
     programs = _programs(name, settings.get("bin"))
@@ -86,6 +89,22 @@ def _package(settings: dict[str, Any]) -> dict[str, Any]:
             is_local = isinstance(version, str) and version.startswith(_LOCAL_VERSIONS)
             found[DEPENDENCY + name] = version.partition(":")[2] if is_local else ""
     return found
+
+
+def _proxy(written: Any) -> list[f.Option]:
+    """A dev server's rules: each under its path, or in a list with its paths as `context`."""
+    listed = written if isinstance(written, list) else ()
+    rules = [(path, it) for it in listed for path in _texts(_mapping(it).get("context")) or ()]
+    return [
+        f.Option(path, "target", f.Table((("target", target), *_replacements(rule))))
+        for path, rule in rules or _mapping(written).items()
+        if isinstance(target := _mapping(rule).get("target"), str) and path.startswith(("/", "^/"))
+    ]
+
+
+def _replacements(rule: dict[str, Any]) -> list[tuple[str, f.Formula]]:
+    pairs = [it for it in _mapping(rule.get("pathRewrite")).items() if isinstance(it[1], str)]
+    return [("pathRewrite", f.Table(tuple(pairs)))] if pairs else []
 
 
 def _programs(package: str, bin: Any) -> list[tuple[str, str]]:

@@ -17,8 +17,9 @@ from recon_tasks.languages.typescript import formulas as f
 from recon_tasks.languages.typescript import terms
 from recon_tasks.languages.typescript.cues import Cues
 from recon_tasks.languages.typescript.facts import Symbol
+from recon_tasks.languages.typescript.frameworks import generated_clients, rewrites
 from recon_tasks.languages.typescript.frameworks import http_libraries as libraries
-from recon_tasks.languages.typescript.frameworks import rewrites
+from recon_tasks.languages.typescript.frameworks.generated_clients import is_generated, is_plumbing
 from recon_tasks.languages.typescript.linking import members
 from recon_tasks.languages.typescript.linking.evaluator import Evaluator
 from recon_tasks.languages.typescript.linking.file import File
@@ -57,14 +58,15 @@ _Arguments = Sequence[Argument]
 
 
 def link(file: File, found: Findings) -> None:
-    runs, frame = Runs(file.evaluator, libraries.is_generated), Frame(file.path)
+    runs, frame = Runs(file.evaluator, is_generated), Frame(file.path)
     for source, line, call, is_relayed, is_read in _calls(file):
         for sent in _sent(runs, call, frame, is_read=is_read):
-            if is_relayed and _is_open(sent):
+            function = Defined(file.at, file.body.symbols[source].key)
+            if (is_relayed and _is_open(sent)) or is_plumbing(file.evaluator, function):
                 continue
             address = without_query(sent.address).replace(OPEN_PATH, ANYTHING)
             method = UNKNOWN if _is_computed(sent.method) else sent.method
-            interceptors, proxies = rewrites.topics(file)
+            interceptors, proxies = rewrites.topics(file.evaluator, file.path)
             through = [*filter(None, [sent.interface]), *[interceptors] * sent.is_angular, proxies]
             path = address.replace(OPEN_VALUE, UNKNOWN)
             found.part.requests.append(
@@ -85,7 +87,8 @@ def _calls(file: File) -> Iterator[tuple[int, int, f.Applied, bool, bool]]:
         if site.kind == "calls" and (site.line, site.name) not in kept:
             term = body.terms[site.term]
             if site.term not in relaying:
-                callee = evaluator.aliases(evaluator.name(term, file.at))[-1]
+                callee = file.named(term)
+                callee = evaluator.aliases(callee)[-1] if callee else None
                 is_method = isinstance(callee, Defined) and evaluator.declared.relays(callee)
                 relaying[site.term] = bool(is_method)
             if relaying[site.term]:
@@ -125,20 +128,24 @@ def _calling(
     if not depth:
         return
     match callee:
-        case Reference(Defined() as own, home) if not libraries.is_generated(run.evaluator, own):
+        case Reference(Defined() as own, home) if not is_generated(run.evaluator, own):
             yield from _relayed(run, own, home, arguments, depth)
             return
     if arguments is None:
         return
-    if (send := libraries.sender(run, callee, path)) is not None:
-        yield from send(run.each(arguments[:3]))
+    if isinstance(callee, Reference) and isinstance(callee.value, Defined):
+        if send := generated_clients.sender(run, callee, path):
+            yield from send(run.each(arguments[:2]))
+    elif send := libraries.sender(run, callee, path):
+        for sent in send(run.each(arguments[:3])):
+            yield generated_clients.with_base(run, sent, path)
     elif libraries.is_swr(callee):
         key, fetcher, *_ = *run.each(arguments[:2]), None, None
         key = run.call(key, (), path) if isinstance(key, Closure) else key
         if isinstance(key, str) and "/" in key:
             # Without a fetcher that can be read, the key is taken to be fetched as it stands.
-            sent = list(_calling(run, fetcher, (key,), path, depth - 1))
-            yield from sent or [_Sent("GET", key)] * (not isinstance(fetcher, Reference))
+            fetched = list(_calling(run, fetcher, (key,), path, depth - 1))
+            yield from fetched or [_Sent("GET", key)] * (not isinstance(fetcher, Reference))
     elif isinstance(callee, Closure) and isinstance(callee.formula, f.Routine):
         inside = run.enter(callee.formula.slots, arguments, callee.frame)
         inner = callee.formula.result
@@ -181,7 +188,7 @@ def _left_open(evaluator: Evaluator, function: Defined, receiver: Defined | None
 
     def compute() -> list[int]:
         relays = evaluator.declared.relays(function)
-        runs, own = Runs(evaluator, libraries.is_generated), Frame(function.at.path)
+        runs, own = Runs(evaluator, is_generated), Frame(function.at.path)
         found = []
         for position, call in enumerate(relays.calls if relays else ()):
             sent = _sent(runs, call, own)
@@ -225,7 +232,7 @@ def _implementing(file: File, symbol: Symbol) -> Iterator[tuple[str, bytes]]:
         inside = run.enter(relays.slots, [Hole(OPEN_PATH), *unknown], Frame(file.path))
         return [it for call in relays.calls for it in _sending(run, call, inside, MAX_WRAPPERS)]
 
-    for way in Runs(evaluator, libraries.is_generated).every_way(compute):
+    for way in Runs(evaluator, is_generated).every_way(compute):
         for sent in way:
             start, found, rest = without_query(sent.address).partition(OPEN_PATH)
             if found and not rest and sent.method.isalpha():

@@ -120,9 +120,11 @@ class _Routing:
         for path in paths:
             self._found.route(router, path, action, call.line)
 
-    def _mount(self, child: Router, parent: Router, prefixes: list[str], guards: list[str]) -> None:
+    def _mount(
+        self, child: Router, parent: Router, prefixes: list[str], guards: list[str], line: int = 0
+    ) -> None:
         for prefix in prefixes:
-            self._found.mount(child, Mount(parent, prefix, Needs(tuple(guards))))
+            self._found.mount(child, Mount(parent, prefix, Needs(tuple(guards))), line)
 
     def _use(self, call: Invocation, receiver: Form) -> None:
         parent = self._receiver(receiver)
@@ -137,7 +139,7 @@ class _Routing:
         guards = [*self._middleware.get(parent.key, ())]
         for argument in flat(arguments):
             if child := _router(value_of(self._file, argument)):
-                self._mount(child, parent, prefixes or [""], guards)
+                self._mount(child, parent, prefixes or [""], guards, call.line)
             else:
                 guards += guards_of(self._file, [argument])
         # What a whole app uses guards nothing in particular.
@@ -168,7 +170,7 @@ class _Routing:
                     formals = self._evaluator.declared.parameters(function)
                     for formal in formals[position : position + 1]:
                         alias = named(_NAME, Role.PARAMETER, function.at.path, formal.key)
-                        self._mount(alias, router, [""], [])
+                        self._mount(alias, router, [""], [], call.line)
 
     def _receiver(self, term: Form) -> Router | None:
         value = value_of(self._file, term)

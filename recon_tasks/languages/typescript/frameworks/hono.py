@@ -96,7 +96,7 @@ class _Routing:
             elif verb == "route":
                 if child := self._app(value_of(file, arguments[0])):
                     needs = Needs(tuple(self._guards(app, f"{path}/*")))
-                    self._found.mount(child.router, Mount(app.router, path, needs))
+                    self._found.mount(child.router, Mount(app.router, path, needs), call.line)
             elif verb in (*VERBS, "on"):
                 needs = Needs((*self._guards(app, path), *guards_of(file, arguments[:-1])))
                 for method in (ANY if it == UNKNOWN else it.upper() for it in methods):
@@ -120,7 +120,7 @@ class _Routing:
                     formals = self._file.evaluator.declared.parameters(function)
                     for formal in formals[position : position + 1]:
                         alias = named(_NAME, Role.ROUTER, function.at.path, formal.key)
-                        self._found.mount(alias, Mount(app.router, app.base))
+                        self._found.mount(alias, Mount(app.router, app.base), call.line)
 
 
 def _joined(base: str, path: str) -> str:

@@ -1,4 +1,4 @@
-"""What a call into an HTTP library, or into a generated client, sends. Internal."""
+"""What a call into an HTTP library sends. Internal."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -8,7 +8,6 @@ from recon_tasks.languages import UNKNOWN
 from recon_tasks.languages.kit.routing.addresses import ANYTHING, CONFIGURED, ORIGIN
 from recon_tasks.languages.typescript import formulas as f
 from recon_tasks.languages.typescript.formulas import NOTHING
-from recon_tasks.languages.typescript.linking.evaluator import Evaluator
 from recon_tasks.languages.typescript.linking.outcomes import (
     OPEN_PATH,
     OPEN_VALUE,
@@ -24,7 +23,6 @@ from recon_tasks.languages.typescript.linking.outcomes import (
 from recon_tasks.languages.typescript.linking.paths import join, parent
 from recon_tasks.languages.typescript.linking.running import Run
 from recon_tasks.languages.typescript.linking.values import Defined, External, Global
-from recon_tasks.languages.typescript.terms import Declared
 
 METHODS = ("get", "post", "put", "patch", "delete", "head", "options")
 _SPELLED = {
@@ -79,7 +77,7 @@ _STARTS = tuple(
     for name in ("main", "index", "App")
     for suffix in ("ts", "tsx", "js", "jsx")
 )
-_TEMPLATE_PARAMETER = re.compile(r"\{\w+\}")
+TEMPLATE_PARAMETER = re.compile(r"\{\w+\}")
 _MAX_LINKS = 8
 
 
@@ -96,21 +94,6 @@ class _Client(NamedTuple):
     settings: tuple[Argument, ...] = ()  # that it was made with, the last first
 
 
-def is_generated(evaluator: Evaluator, function: Defined) -> bool:
-    """Whether this is the part of a generated client that is the same in every project."""
-    path, key = f"/{function.at.path}", function.key
-    if key == "HttpClient#request":  # swagger-typescript-api
-        beside = Defined(function.at, "HttpClient#mergeRequestParams")
-        return bool(evaluator.declared.head(beside).kind)
-    if key in ("createClient", "createConfig"):
-        return path.endswith(("/client.gen.ts", "/utils.gen.ts", "/client/client.ts"))
-    return (
-        (key == "request" and path.endswith("/core/request.ts"))
-        or (key == "BaseAPI#request" and path.endswith("/runtime.ts"))
-        or (key in ("createRequestFunction", "toPathString") and path.endswith("/common.ts"))
-    )
-
-
 Sender = Callable[[Sequence[Outcome]], list[Sent]]
 """From a call's arguments to its requests."""
 
@@ -118,12 +101,6 @@ Sender = Callable[[Sequence[Outcome]], list[Sent]]
 def sender(run: Run, callee: Outcome, path: str) -> Sender | None:
     """None if `callee` is no library's way to send. `path` is the file with the call."""
     absent = [NOTHING] * 3
-    if isinstance(callee, Reference) and isinstance(function := callee.value, Defined):
-        if is_generated(run.evaluator, function) and function.key.lower().endswith(
-            ("request", "function")
-        ):
-            return lambda given: [_generated(run, function, callee.frame, [*given, *absent], path)]
-        return None
     client, name = _client(run, callee), "request"
     if client is None:
         owner, name = _split(callee)
@@ -164,9 +141,9 @@ def _redux(run: Run, base: Outcome, definition: Outcome, path: str) -> list[Sent
         return []
     asked = run.call(query, (None,), path)
     if isinstance(asked, Closure):
-        address = _address(run, run.read(asked, "url"))
-        return [Sent(method_in(run, asked), below(run, base, address))]
-    return [Sent("GET", below(run, base, _address(run, asked)))]
+        address = address_in(run.read(asked, "url"))
+        return [Sent(method_in(run, asked), below(base, address))]
+    return [Sent("GET", below(base, address_in(asked)))]
 
 
 def _split(callee: Outcome) -> tuple[Outcome, str]:
@@ -225,15 +202,15 @@ def _sent(run: Run, client: _Client, name: str, given: list[Outcome], path: str)
         isinstance(target, Hole) and target.text == OPEN_VALUE and library.base and not method
     ):
         target, options = run.read(target, "url"), target
-    address = _address(run, target)
+    address = address_in(target)
     if library.has_templates:
-        address = _TEMPLATE_PARAMETER.sub(UNKNOWN, address)
+        address = TEMPLATE_PARAMETER.sub(UNKNOWN, address)
     if library is _ANGULAR and address[:1].isalpha() and not ORIGIN.match(address):
         address = f"/{address}"  # it starts at the page's `<base>`
     base = _base(run, client, options, path)
     if library is _AXIOS:
         address, base = _intercepted(run, client, address, base, path)
-    return Sent(method or method_in(run, options), below(run, base, address), library is _ANGULAR)
+    return Sent(method or method_in(run, options), below(base, address), library is _ANGULAR)
 
 
 def method_in(run: Run, options: Outcome) -> str:
@@ -241,15 +218,15 @@ def method_in(run: Run, options: Outcome) -> str:
     return "GET" if method == NOTHING else text_in(method).upper()
 
 
-def _address(run: Run, target: Outcome) -> str:
+def address_in(target: Outcome) -> str:
     text = text_in(target)
     return {UNKNOWN: ANYTHING, OPEN_VALUE: OPEN_PATH}.get(text, text)
 
 
-def below(run: Run, base: Outcome, address: str) -> str:
+def below(base: Outcome, address: str) -> str:
     if base in (NOTHING, "") or ORIGIN.match(address) or address.startswith(CONFIGURED):
         return address
-    return f"{_address(run, base).rstrip('/')}/{address.lstrip('/')}"
+    return f"{address_in(base).rstrip('/')}/{address.lstrip('/')}"
 
 
 def _base(run: Run, client: _Client, options: Outcome, path: str) -> Outcome:
@@ -260,24 +237,32 @@ def _base(run: Run, client: _Client, options: Outcome, path: str) -> Outcome:
         if isinstance(own, str) or (isinstance(own, Hole) and own.text.startswith(CONFIGURED)):
             return own
     configured = []
-    for name, value in _options(run, client.itself, path) if names else ():
+    for name, value in options_of(run, client.itself, path) if names else ():
         if name == _BASE_URL:
             return value
         configured += [value] * (name == _SET_CONFIG)
     for settings in run.each((*configured, *client.settings)):
-        if isinstance(settings, Foreign) and settings.arguments:  # `createConfig({…})`
-            settings = run.settled(settings.arguments[0])
+        if isinstance(settings, Foreign) and (settings.arguments or _is_config(settings.origin)):
+            settings = run.settled(next(iter(settings.arguments), NOTHING))
         for name in names:
             if (base := run.read(settings, name)) != NOTHING:
                 return base
     return NOTHING
 
 
+def _is_config(maker: Outcome) -> bool:
+    """Hey API's `createConfig`, which adds nothing to an address."""
+    match maker:
+        case Reference(Defined(key="createConfig") | External(names=["createConfig"])):
+            return True
+    return False
+
+
 def _intercepted(
     run: Run, client: _Client, address: str, base: Outcome, path: str
 ) -> tuple[str, Outcome]:
     """The address and the base after the client's interceptors, where those can be read."""
-    for name, interceptor in _options(run, client.itself, path):
+    for name, interceptor in options_of(run, client.itself, path):
         if name == _INTERCEPTOR:
             entries = ("url", address), ("baseURL", f.Given("base", False, False))
             config = Closure(f.Table(entries), Frame(path, {"base": base}))
@@ -287,7 +272,7 @@ def _intercepted(
     return address, base
 
 
-def _options(run: Run, client: Outcome, path: str) -> Iterator[tuple[str, Outcome]]:
+def options_of(run: Run, client: Outcome, path: str) -> Iterator[tuple[str, Outcome]]:
     """What is set on a client here, beside the client, or at the package's start."""
     homes = [path, *([client.path] if isinstance(client, Foreign) else [])]
     packages = run.evaluator.modules.packages.around(parent(path))[:1] or [""]
@@ -302,37 +287,3 @@ def _identity(client: Outcome) -> object:
     if isinstance(client, Foreign):
         return client.path, client.call
     return client.value if isinstance(client, Reference) else object()
-
-
-def _generated(
-    run: Run, function: Defined, home: Frame | None, given: list[Outcome], path: str
-) -> Sent:
-    base: Outcome = NOTHING
-    if function.key == "request":  # openapi-typescript-codegen, and early Hey API
-        settings, options, key = given[0], given[1], "url"
-        own = run.read(settings, "BASE")
-        later = [value for name, value in _options(run, settings, path) if name == "BASE"]
-        base = later[0] if later else own if isinstance(own, str) else NOTHING
-    elif function.key == "HttpClient#request":
-        options, key = given[0], "path"
-        written = run.read(home.this if home else None, "baseUrl")
-        base = ORIGIN.sub("", written, count=1) if isinstance(written, str) else NOTHING
-    elif function.key == "BaseAPI#request":  # openapi-generator's typescript-fetch
-        options, key = given[0], "path"
-        base = _base_path(run, function, "runtime.ts")
-    else:  # and its typescript-axios
-        written = run.read(given[0], "url")
-        if isinstance(written, Foreign):
-            written = run.settled(next(iter(written.arguments), None))
-        address = ORIGIN.sub("", _address(run, written), count=1)  # a stand-in, to parse the path
-        method = method_in(run, run.read(given[0], "options"))
-        return Sent(method, below(run, _base_path(run, function, "base.ts"), address))
-    address = _TEMPLATE_PARAMETER.sub(UNKNOWN, _address(run, run.read(options, key)))
-    return Sent(method_in(run, options), below(run, base, address))
-
-
-def _base_path(run: Run, function: Defined, file: str) -> Outcome:
-    """The path of the server in the OpenAPI document. Its host is set where the client is made."""
-    home = Frame(join(parent(function.at.path), file))
-    written = run.value(f.Named(Declared("BASE_PATH")), home)
-    return ORIGIN.sub("", written, count=1) if isinstance(written, str) else NOTHING

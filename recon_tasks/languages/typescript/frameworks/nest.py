@@ -41,6 +41,7 @@ _LOCATIONS = {"Param": "path", "Query": "query", "Headers": "header", "Body": "b
 CUES = Cues(
     calls=nest_apps.CALLS,
     arguments=frozenset((r"^\w+module$",)),
+    composing=frozenset((_PACKAGE,)),
     decorators=frozenset(("Controller", "Module", "UseGuards", "Version", *_METHODS, *_LOCATIONS)),
 )
 
@@ -128,7 +129,7 @@ def _needs(file: File, decorators: list[Applied]) -> Needs:
     for it in decorators:
         if it.name == "UseGuards":
             names = (a.callee if isinstance(a, Call | New) else a for a in it.on.arguments)
-            nodes = (target_of(evaluator, evaluator.name(a, it.owner.at)).node for a in names)
+            nodes = (target_of(evaluator, evaluator.name(a, it.at)).node for a in names)
             needs += Needs(tuple(n if isinstance(n, str) else n.qualname for n in nodes if n))
         elif it.name in _LOCATIONS and it.on.parameter:
             key = "".join(texts(it.argument(evaluator, 0)))

@@ -7,11 +7,13 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
+from recon_tasks.languages import Links, Lookups
 from recon_tasks.languages.kit.framework import Findings
 from recon_tasks.languages.kit.routing.addresses import ORIGIN, Rewrite, is_own_host
 from recon_tasks.languages.typescript import formulas as f
 from recon_tasks.languages.typescript.cues import Cues
-from recon_tasks.languages.typescript.frameworks.http_libraries import is_generated
+from recon_tasks.languages.typescript.frameworks.generated_clients import is_generated
+from recon_tasks.languages.typescript.linking.evaluator import Evaluator
 from recon_tasks.languages.typescript.linking.file import File
 from recon_tasks.languages.typescript.linking.outcomes import (
     OPEN_PATH,
@@ -21,7 +23,7 @@ from recon_tasks.languages.typescript.linking.outcomes import (
     Outcome,
     text_in,
 )
-from recon_tasks.languages.typescript.linking.paths import parent
+from recon_tasks.languages.typescript.linking.paths import is_test_file, parent
 from recon_tasks.languages.typescript.linking.running import Run, Runs
 
 CUES = Cues(options=frozenset(("clone",)), rules=frozenset(("target", "destination")))
@@ -29,30 +31,38 @@ CUES = Cues(options=frozenset(("clone",)), rules=frozenset(("target", "destinati
 _REST = re.compile(r":\w+\*$")  # of Next.js's `/api/:path*`
 
 
-def topics(file: File) -> tuple[str, str]:
+def topics(evaluator: Evaluator, path: str) -> tuple[str, str]:
     """Those of the interceptors and of the proxies that apply to a file's requests."""
-    package = next(iter(file.evaluator.modules.packages.around(parent(file.path))), "")
+    package = next(iter(evaluator.modules.packages.around(parent(path))), "")
     return f"interceptors of {package}", f"proxies of {package}"
 
 
 def link(file: File, found: Findings) -> None:
-    options = file.evaluator.declared.options(file.path)
-    if file.is_test or not options:
-        return
-    interceptors, proxies = topics(file)
-    is_angular = any(it.specifier == "@angular/common/http" for it in file.body.imports)
+    if not file.is_test:
+        is_angular = any(it.specifier == "@angular/common/http" for it in file.body.imports)
+        found.note(*_notes(file.evaluator, file.path, is_angular=is_angular))
+
+
+def link_settings(path: str, lookups: Lookups) -> Links:
+    """The part of a JSON file that holds a proxy's rules."""
+    notes = () if is_test_file(path) else _notes(Evaluator(lookups, {}), path, is_angular=False)
+    return Links(notes=list(dict.fromkeys(notes)))
+
+
+def _notes(evaluator: Evaluator, path: str, *, is_angular: bool) -> Iterator[tuple[str, bytes]]:
+    interceptors, proxies = topics(evaluator, path)
 
     def notes(run: Run, option: f.Option) -> list[tuple[str, bytes]]:
         if option.name == "clone" and is_angular:
-            return [it.note(interceptors) for it in _intercepting(run, option, file.path)]
+            return [it.note(interceptors) for it in _intercepting(run, option, path)]
         if option.name in CUES.rules:
-            rule = run.value(option.value, Frame(file.path))
+            rule = run.value(option.value, Frame(path))
             return [it.note(proxies) for it in _proxying(run, option.client, rule)]
         return []
 
-    for option in options:
-        for way in Runs(file.evaluator, is_generated).every_way(partial(notes, option=option)):
-            found.note(*way)
+    for option in evaluator.declared.options(path):
+        for way in Runs(evaluator, is_generated).every_way(partial(notes, option=option)):
+            yield from way
 
 
 def _intercepting(run: Run, option: f.Option, path: str) -> Iterator[Rewrite]:

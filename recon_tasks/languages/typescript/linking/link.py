@@ -20,7 +20,9 @@ def link(path: str, content: bytes, evaluator: Evaluator, frameworks: Frameworks
     if path.endswith(TEMPLATE_FILE) and not implicit.components_with(evaluator, path):
         return Links()
     file, part = File(path, _DECODER.decode(content), evaluator), Builder(path)
-    frameworks.link(frameworks.cued(file.cues()), file, Findings(part, is_test=file.is_test))
+    found = Findings(part, is_test=file.is_test)
+    frameworks.link(frameworks.cued(file.cues()), file, found)
+    found.note_order()
     _Linker(file, part).link()
     return part.links()
 
@@ -103,7 +105,7 @@ class _Linker:
         return bool(names) and all(isinstance(it, Defined) and head(it).is_type for it in found)
 
     def _sites(self) -> None:
-        evaluator, terms = self._evaluator, self._body.terms
+        terms = self._body.terms
         known: dict[tuple[int, bool], targets.Target] = {}
         for site in self._body.sites:
             source, kind, line = self._ids[site.source], site.kind, site.line
@@ -111,7 +113,9 @@ class _Linker:
             key = site.term, is_weak
             if (target := known.get(key)) is None:
                 find = targets.mentioned if is_weak else targets.called
-                target = known[key] = find(evaluator, terms[site.term], self._at)
+                target = known[key] = find(self._file, terms[site.term])
+            if is_weak and not (target.node or target.variable):
+                continue
             if target.alias and target.alias != source:
                 self._edge(source, target.alias, "uses", line)
             if target.variable:
