@@ -36,6 +36,7 @@ SYSTEM = {
     "mail/Dockerfile": "",
     "web/stubs/Dockerfile": "",
     "web/stubs/made.js": "",
+    ".devcontainer/compose.yml": "services: {editor: {build: ..}}",
     "examples/demo/main.py": "",
     "examples/demo/compose.yaml": "services: {demo: {build: .}, queue: {image: redis}}",
     "compose.yaml": """

@@ -33,7 +33,7 @@ class Deployment(Language):
         return Facts({}, read_file(content))
 
     def link(self, path: str, body: Any, lookups: Lookups) -> Links:
-        if body is None:
+        if body is None or ".devcontainer/" in path:  # that runs an editor, not the product
             return Links()
         from recon_tasks.languages.deployment.folders import of_dockerfile, of_manifest
 

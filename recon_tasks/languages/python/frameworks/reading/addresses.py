@@ -1,11 +1,16 @@
 """The addresses that a term may be, through helper functions and the environment. Internal."""
 
 from recon_tasks.languages.kit.routing.addresses import CONFIGURED, configured, or_default
-from recon_tasks.languages.kit.text import MAX_TEXTS, either, joined
+from recon_tasks.languages.kit.text import MAX_TEXTS, either, joined, only
 from recon_tasks.languages.python import facts
 from recon_tasks.languages.python.frameworks.reading.file import File
 from recon_tasks.languages.python.frameworks.reading.settings import as_setting
-from recon_tasks.languages.python.frameworks.reading.strings import text, texts_of
+from recon_tasks.languages.python.frameworks.reading.strings import (
+    formatted,
+    percent,
+    text,
+    texts_of,
+)
 from recon_tasks.languages.python.frameworks.reading.values import Made, Snippet, Value
 from recon_tasks.languages.python.linking.values import Function
 from recon_tasks.model import UNKNOWN
@@ -23,7 +28,14 @@ def addresses(file: File, snippet: Snippet | None) -> list[str]:
 
 
 def _of_value(file: File, value: Value) -> list[str]:
+    def piece(snippet: Snippet | None) -> str:
+        return only(addresses(file, snippet))
+
     match value:
+        case Snippet(term=facts.Binary("%", left, right)):
+            return [percent(file, piece, piece(value.at(left)), value.at(right))]
+        case Made(method="format") if not isinstance(value.callee, Function):
+            return [formatted(piece, piece(value.receiver), value)]
         case Snippet(term=facts.Format(pieces)):
             return joined([addresses(file, value.at(piece)) for piece in pieces])
         case Snippet(term=facts.Binary("+", left, right)):

@@ -1,6 +1,8 @@
 """The text of a string term, with UNKNOWN for each piece that can't be known. Internal."""
 
 import re
+from collections.abc import Callable
+from functools import partial
 
 from recon_tasks.languages.kit.text import MAX_TEXTS, either, joined, only
 from recon_tasks.languages.python import facts
@@ -15,6 +17,9 @@ _METHODS = frozenset((
 ))  # fmt: skip
 _PERCENT = re.compile(r"%(?:\((\w+)\))?([sd%])")
 _BRACES = re.compile(r"\{\{|\}\}|\{(\w*)([^{}]*)\}")
+
+Piece = Callable[[Snippet | None], str]
+"""Gives the text of what is put into a template."""
 
 
 def texts(reader: Reader, snippet: Snippet | None) -> list[str]:
@@ -44,11 +49,15 @@ def texts_of(reader: Reader, value: Value) -> list[str]:
         case Snippet(term=facts.Binary("+", left, right)):
             return joined([texts(reader, value.at(side)) for side in (left, right)])
         case Snippet(term=facts.Binary("%", left, right)):
-            return [_percent(reader, text(reader, value.at(left)), value.at(right))]
+            return [
+                percent(
+                    reader, partial(text, reader), text(reader, value.at(left)), value.at(right)
+                )
+            ]
         case Made() if reader.is_a(value.callee, *_UNCHANGED):
             return texts(reader, value.argument(0))
         case Made(method="format"):
-            return [_format(reader, text(reader, value.receiver), value)]
+            return [formatted(partial(text, reader), text(reader, value.receiver), value)]
         case Made(method="join"):
             items = [text(reader, item) for item in reader.items(value.argument(0))]
             glue = text(reader, value.receiver)
@@ -63,19 +72,19 @@ def texts_of(reader: Reader, value: Value) -> list[str]:
     return [UNKNOWN]
 
 
-def _percent(reader: Reader, template: str, operand: Snippet) -> str:
+def percent(reader: Reader, piece: Piece, template: str, operand: Snippet) -> str:
     display, named = reader.display(operand), reader.mapping(operand)
     values = iter(reader.items(operand) if display and display.type == "tuple" else [operand])
 
     def fill(found: re.Match[str]) -> str:
         if found[2] == "%":
             return "%"
-        return text(reader, named.get(found[1]) if found[1] else next(values, None))
+        return piece(named.get(found[1]) if found[1] else next(values, None))
 
     return _PERCENT.sub(fill, template)
 
 
-def _format(reader: Reader, template: str, call: Made) -> str:
+def formatted(piece: Piece, template: str, call: Made) -> str:
     values = iter(call.arguments)
 
     def fill(found: re.Match[str]) -> str:
@@ -84,8 +93,8 @@ def _format(reader: Reader, template: str, call: Made) -> str:
         if found[2]:
             return UNKNOWN
         if found[1].isdecimal():
-            return text(reader, call.argument(int(found[1])))
-        return text(reader, call.keyword(found[1]) if found[1] else next(values, None))
+            return piece(call.argument(int(found[1])))
+        return piece(call.keyword(found[1]) if found[1] else next(values, None))
 
     return _BRACES.sub(fill, template)
 
