@@ -5,14 +5,14 @@ from posixpath import dirname
 from typing import ClassVar
 
 from recon_tasks.languages.kit.conventions import Conventions, Token
-from recon_tasks.model import Node, path_of
+from recon_tasks.model import SEPARATOR, Node, path_of
 
 _CALLED_BY_LIBRARIES = frozenset((
     "Error", "Unwrap", "Is", "As", "String", "GoString", "Format", "LogValue", "ServeHTTP",
     "RoundTrip", "Read", "Write", "Close", "Len", "Less", "Swap", "Push", "Pop", "Scan", "Value",
-    "TableName", "BeforeSave", "BeforeCreate", "BeforeUpdate", "BeforeDelete",
-    "AfterSave", "AfterCreate", "AfterUpdate", "AfterDelete", "AfterFind",
+    "TableName",
 ))  # fmt: skip
+_HOOKS = ("Marshal", "Unmarshal", "Before", "After")  # how the names of others start
 
 
 class GoConventions(Conventions):
@@ -20,6 +20,7 @@ class GoConventions(Conventions):
     fronts = ("doc.go",)
     copies = (("vendored", r"((?:.*?/)?vendor)/[^/]+\.[^/]+/"),)
     generated = (".pb.go", ".pb.gw.go", ".connect.go")
+    is_linked_whole = True
     comments = ("//", "/*", "* ", "*/")
     preamble = ("//",)
     definition = r"(?:func\s+(?:\([^)]*\)\s*)?|type\s+)(\w+)"
@@ -30,13 +31,15 @@ class GoConventions(Conventions):
     def is_implicit(self, method: Node) -> bool:
         """The methods that libraries reach through their own interfaces."""
         starts = ("Test", "Setup", "TearDown") if "test" in method.tags else ()  # of a suite
-        return (
-            method.name.startswith((*starts, "Marshal", "Unmarshal"))
-            or method.name in _CALLED_BY_LIBRARIES
-        )
+        return method.name.startswith((*starts, *_HOOKS)) or method.name in _CALLED_BY_LIBRARIES
 
     def is_prominent(self, node: Node) -> bool:
         return node.kind == "class" and node.name[:1].isupper()
+
+    def is_exported(self, node: Node) -> bool:
+        path, _, name = node.id.partition(SEPARATOR)
+        is_hidden = not {"internal", "cmd"}.isdisjoint(path.split("/"))
+        return not is_hidden and all(it[:1].isupper() for it in name.split("."))
 
     def command_lines(
         self, tests: Mapping[str, Node], node: Callable[[str], Node | None]

@@ -110,6 +110,10 @@ class Conventions:
         """Whether importing a folder gives its file of this name."""
         return name in self.fronts
 
+    def is_exported(self, node: Node) -> bool:
+        """Whether other projects can use a definition although no front file offers it."""
+        return False
+
     def marks_package(self, path: str) -> bool:
         """Whether this file is what makes its folder a package. All below that is product code."""
         return False
@@ -117,6 +121,9 @@ class Conventions:
     def is_launcher(self, path: str) -> bool:
         """Whether this file is there only to start its package."""
         return False
+
+    is_linked_whole: ClassVar[bool] = False
+    """Whether each file is in its program with no import, and nothing can load one by its path."""
 
     loads_by_name: ClassVar[bool] = False
     """Whether what loads a file can get its functions only by name, with no default export."""

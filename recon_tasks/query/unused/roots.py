@@ -17,6 +17,19 @@ def entry_points(graph: Graph) -> Iterator[str]:
             yield from (path, entry.target)
 
 
+def exported(graph: Graph, product: Sequence[Node]) -> Iterator[str]:
+    """What a library exports by its language's own rule.
+
+    A language's code is no library if it serves endpoints or has a program in the root folder.
+    """
+    programs = [path for path, it in graph.entry_points() if it.kind == "main" and "/" not in path]
+    programs += [node.id for node in graph.endpoints() if "test" not in node.tags]
+    applications = set(map(conventions_of, programs))
+    for node in product:
+        if (own := conventions_of(node.id)) not in applications and own.is_exported(node):
+            yield node.id
+
+
 def public_names(graph: Graph, root: str, modules: Sequence[Node]) -> Iterator[str]:
     """What a package's front file defines or imports, with the public members of that.
 

@@ -38,7 +38,8 @@ def find_unused(graph: Graph, root: str, *, limit: int | None) -> Unused:
     modules = [node for node in product if node.kind == "module"]
     sweep = _Sweep(graph, root, nodes)
 
-    sure = sweep.mark([*roots.entry_points(graph), *roots.public_names(graph, root, modules)])
+    offered = (*roots.public_names(graph, root, modules), *roots.exported(graph, product))
+    sure = sweep.mark([*roots.entry_points(graph), *offered])
     sweep.follow_names(mentions.words_outside(graph, root))
     hooks = [it.id for it in product if it.kind != "method" and roots.is_hook(graph, it)]
     possible = sweep.mark([*hooks, *_loaded_by_name(graph, modules)])
@@ -150,6 +151,8 @@ def _loaded_by_name(graph: Graph, modules: list[Node]) -> Iterator[str]:
         is_known = is_imported[module.id] or is_library or module.id in explained
         if roots.is_not_ours(module):
             yield from (node.id for node in graph.nodes_in(module.id))
+        elif conventions_of(module.id).is_linked_whole:
+            yield module.id
         elif not (is_known or marks_package(module.id)):
             alike.setdefault(folder, []).extend(graph.nodes_in(module.id))
     for nodes in alike.values():

@@ -53,6 +53,17 @@ def test_impact_gives_arguments_for_go_test(sandbox):
     assert sandbox.project.impact("db.Open").runners == {"go": ("-run=^(FuzzRows)$", "./db")}
 
 
+def test_what_a_library_exports_is_in_use_and_what_a_program_exports_is_not(sandbox):
+    def unused():
+        return [it.id for it in sandbox.project.unused().results]
+
+    code = "package a\nfunc Open() { helper() }\nfunc helper() {}\nfunc lost() {}\n"
+    sandbox.write({"a/a.go": code, "internal/b/b.go": "package b\nfunc Hidden() {}\n"})
+    assert unused() == ["a/a.go::lost", "internal/b/b.go::Hidden"]
+    sandbox.write({"main.go": "package main\nfunc main() {}\n"})
+    assert "a/a.go::Open" in unused()
+
+
 def test_a_directive_or_a_line_end_that_parts_statements_is_a_change():
     def meaning(text):
         return [it.text for it in tokens(f"package a\n{text}\n")]

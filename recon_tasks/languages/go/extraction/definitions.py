@@ -114,8 +114,9 @@ class Definitions:
         body_of(walker, node)
         type_ = replace(type_, bounds=bounds) if bounds else type_
         self._declare(name, Function(type_, self._variable_parameter(first_slot)))
-        if type_.results == (Name("string"),) and len(body.returns) == first_return + 1:
-            text = detached(body.returns[-1].term, body.slots, with_texts=True)
+        returns = body.returns[first_return:] if type_.results == (Name("string"),) else ()
+        if len(returns) == 1 and returns[0].source == walker.owner:
+            text = detached(returns[0].term, body.slots, with_texts=True)
             self._declare(name + CONTENT, Value(None, text))
 
     def _receiver_type(self, receiver: Node) -> str:

@@ -13,6 +13,11 @@ _RETURNING = {
     "github.com/gin-gonic/gin": {
         "Engine": "New Default",
         "RouterGroup": "Engine.Group RouterGroup.Group IRouter.Group",
+        "IRoutes": " ".join(
+            f"{owner}.{name}"
+            for owner in ("Engine", "RouterGroup", "IRouter", "IRoutes")
+            for name in ("Use", "Handle", "Any", "GET", "POST", "PUT", "PATCH", "DELETE")
+        ),
     },
     "github.com/labstack/echo": {"Echo": "New", "Group": "Echo.Group Group.Group"},
     "github.com/go-chi/chi": {

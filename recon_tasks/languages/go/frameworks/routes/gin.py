@@ -23,7 +23,8 @@ def read(routing: Routing, call: Call, owner: str, name: str) -> None:
         methods, (first, *rest) = routing.methods([first]), rest
     if name == "Use":
         routing.use(router, call.arguments)
-    elif methods and rest:
-        routing.route(NAME, router, methods, routing.paths(first), rest[-1], call.line, rest[:-1])
+    elif methods:
+        handler = rest[-1] if rest else None
+        routing.route(NAME, router, methods, routing.paths(first), handler, call.line, rest[:-1])
     if methods or name == "Use":
         routing.holders.equate(call, router)
