@@ -1,4 +1,4 @@
-"""Compare an open page with the commands. The tests and `benchmarks/viewer.py` share this."""
+"""Compare an open page with the commands. The tests and the benchmarks share this."""
 
 import shutil
 from urllib.parse import quote
