@@ -253,20 +253,30 @@ class GraphJoins(Joins):
         super().__init__(_Stored(graph, self._members))
         self._graph = graph
         self._by_value: dict[str, dict[str, list[Join]]] = {}
+        self._by_end: dict[str, list[Join]] = {}
+        self._by_place: dict[tuple[str, str, str, bool], list[tuple[Put, str]]] = {}
         self._targets: dict[tuple[str, str, str], set[str]] = {}
 
     def made_by(self, call: Call, *, any_context: bool) -> Iterator[Join]:
         for half in self._members.plain(call):
             assert isinstance(half, Call)
-            yield from super().made_by(half, any_context=any_context)
+            if (asked := (half.place, half.member, half.taken, any_context)) not in self._by_place:
+                joins = super().made_by(half, any_context=any_context)
+                self._by_place[asked] = [(it.put, it.target) for it in joins]
+            yield from (Join(half, put, target) for put, target in self._by_place[asked])
 
     def begun_by(self, argument: Put | Flow, *, any_context: bool) -> Iterator[Join]:
         for half in self._members.plain(argument):
             assert not isinstance(half, Call)
             yield from super().begun_by(half, any_context=any_context)
 
-    def to(self, id: str) -> Iterator[Join]:
+    def to(self, id: str) -> Sequence[Join]:
         """The steps that end at a node: it is put somewhere, or a class that has it is."""
+        if id not in self._by_end:  # each override of a method asks for that method's
+            self._by_end[id] = list(self._ending_at(id))
+        return self._by_end[id]
+
+    def _ending_at(self, id: str) -> Iterator[Join]:
         node, values = self._graph.node(id), [id]
         if node and node.kind == "method" and node.parent:
             values += heirs(self._graph, node.parent, node.name)

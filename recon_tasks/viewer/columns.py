@@ -11,6 +11,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from recon_tasks.knowledge.architecture import Architecture, architecture_of, packaging_of
+from recon_tasks.knowledge.conventions import outlined_language
 from recon_tasks.knowledge.packages import ROOT, is_front
 from recon_tasks.knowledge.quotes import Quotes
 from recon_tasks.knowledge.workflows import Workflow, workflows_of
@@ -19,6 +20,7 @@ from recon_tasks.query.diff.changes import Changes
 from recon_tasks.query.paths import storable
 from recon_tasks.query.rules.breaches import RulesReport
 from recon_tasks.query.source import owners, source_lines
+from recon_tasks.query.trace.joined import Joined
 from recon_tasks.query.trace.pages import pages_among
 from recon_tasks.query.trace.steps import Step
 from recon_tasks.query.unused.sweep import find_unused
@@ -43,7 +45,7 @@ class Subject(NamedTuple):
 
     name: str
     root: str
-    unread: Mapping[str, str]  # the language of each file that recon does not read
+    unread: Mapping[str, str]  # the language of each file that recon does not read, or outlines
     unused: bool = False  # whether to look for unused code, whatever the size
 
 
@@ -78,7 +80,10 @@ def columns(
         **_packages(architecture, nodes, numbers),
         "purposes": _purposes(graph, architecture, nodes, numbers),
         "workflows": len(workflows),
-        "unread": sorted((storable(path), language) for path, language in subject.unread.items()),
+        "unread": [
+            {"path": storable(path), "language": it, "isOutlined": bool(outlined_language(path))}
+            for path, it in sorted(subject.unread.items())
+        ],
         "hasRules": rules is not None,
         "breaches": len(rules.breaches) if isinstance(rules, RulesReport) else 0,
         "unused": unused and len(unused["results"]),
@@ -99,12 +104,13 @@ def columns(
         "rules": storable(rules) if isinstance(rules, str) else report,
         "unused": unused,
     }
-    reach = steps.reach(graph, subject.root, numbers, pages)
+    joined = Joined(graph)
+    reach = steps.reach(graph, joined, subject.root, numbers, pages)
     reach["changes"] = changes and steps.trail(((it, False) for it in changes.steps), numbers)
     return Columns(
         first,
         texts,
-        steps.calls(graph, numbers),
+        steps.calls(graph, joined, numbers),
         reach,
         flows(graph, workflows, numbers),
         _lines(graph, subject.root, numbers),

@@ -10,6 +10,7 @@ from typing import Any
 from recon_tasks.model import EDGE_KINDS, Node
 from recon_tasks.query.trace.fields import Fields
 from recon_tasks.query.trace.hops import Hop, dispatchers, members
+from recon_tasks.query.trace.joined import Joined
 from recon_tasks.query.trace.neighbours import WALKS, Around
 from recon_tasks.query.trace.reach import Leads
 from recon_tasks.query.trace.selection import Suite
@@ -70,14 +71,14 @@ class _Rows:
         }
 
 
-def calls(graph: Graph, numbers: Numbers) -> Block:
+def calls(graph: Graph, joined: Joined, numbers: Numbers) -> Block:
     """For `callers` and `callees`. `wholes` are the kinds of node that act through members."""
     block: Block = {}
     kinds = {node.kind: node for node in graph.nodes()}
     for name in ("callers", "callees"):
         way = WALKS[name]
         rows = _Rows(numbers, lines=way.backwards)
-        around = Around(graph, way, way.kinds, dispatch=rows.dispatch)
+        around = Around(graph, way, way.kinds, joined, dispatch=rows.dispatch)
         for node in map(graph.node, numbers):
             rows.add(around.hops(node, is_start=True) if node else ())
         rows.add_shared()
@@ -90,10 +91,12 @@ def calls(graph: Graph, numbers: Numbers) -> Block:
     return block
 
 
-def reach(graph: Graph, root: str, numbers: Numbers, pages: Sequence[Step]) -> Block:
+def reach(
+    graph: Graph, joined: Joined, root: str, numbers: Numbers, pages: Sequence[Step]
+) -> Block:
     """For `impact`. `first` leads from a node to its row as a start, where that is another."""
     rows, fields, suite = _Rows(numbers), Fields(graph, root), Suite(graph)
-    leads = Leads(graph, fields=fields, dispatch=rows.dispatch)
+    leads = Leads(graph, fields=fields, dispatch=rows.dispatch, joined=joined)
     as_start: dict[int, list[Hop]] = {}
     trails: dict[int, list[Any]] = {}
     tests: dict[int, list[int]] = {}

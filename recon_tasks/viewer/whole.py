@@ -1,6 +1,7 @@
 """The graph, held in memory to be asked about every node. Internal."""
 
 from collections.abc import Iterable
+from typing import Literal
 
 from recon_tasks.model import Edge, Half, Node
 from recon_tasks.store.graph.halves import Halves, Side
@@ -32,12 +33,8 @@ class WholeGraph(Graph):
         self._placeless = [node for node in self._nodes.values() if node.file is None]
         self._endpoints = super().endpoints()
         self._edges = super().edges()
-        self._arriving: dict[str, list[Edge]] = {}
-        for edge in self._edges:
-            self._arriving.setdefault(edge.target, []).append(edge)
-        self._leaving: dict[str, list[Edge]] = {}
-        for file in self._files():
-            self._leaving |= {id: self._sound(own) for id, own in file.edges_by_source.items()}
+        self._arriving = _indexed(self._edges, 1)
+        self._leaving = _indexed(self._sound(it for file in self._files() for it in file.edges), 0)
 
     def node(self, id: str) -> Node | None:
         return self._nodes.get(id)
@@ -55,15 +52,20 @@ class WholeGraph(Graph):
         return self._edges
 
     def edges_from(self, id: str, kind: str | None = None) -> list[Edge]:
-        return _of_kind(self._leaving.get(id, ()), kind)
+        return list(self._leaving.get((id, kind), ()))
 
     def edges_to(self, id: str, kind: str | None = None) -> list[Edge]:
-        return _of_kind(self._arriving.get(id, ()), kind)
+        return self._arriving.get((id, kind), [])
 
     def _sound(self, edges: Iterable[Edge]) -> list[Edge]:
         nodes = self._nodes
         return [edge for edge in edges if edge.source in nodes and edge.target in nodes]
 
 
-def _of_kind(edges: Iterable[Edge], kind: str | None) -> list[Edge]:
-    return [edge for edge in edges if edge.kind == kind] if kind else list(edges)
+def _indexed(edges: Iterable[Edge], end: Literal[0, 1]) -> dict[tuple[str, str | None], list[Edge]]:
+    """By their source or their target, together with their kind and with None."""
+    index: dict[tuple[str, str | None], list[Edge]] = {}
+    for edge in edges:
+        index.setdefault((edge[end], None), []).append(edge)
+        index.setdefault((edge[end], edge.kind), []).append(edge)
+    return index

@@ -303,7 +303,7 @@ def test_a_path_and_a_line_find_what_show_does(page, system):
 def test_the_page_names_the_files_that_are_not_read(page, system):
     visit(page, system[1])
     page.get_by_text("does not read 1 Zig file").click()
-    expect(listed(page, "Zig")).to_have_text(["web/tool.zig"])
+    expect(listed(page, "Zig, not read")).to_have_text(["web/tool.zig"])
 
 
 CUT = """(selector) => [...document.querySelectorAll(selector)]

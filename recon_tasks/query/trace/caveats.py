@@ -70,7 +70,18 @@ def unseen_clients(graph: Graph, nodes: Iterable[Node]) -> tuple[Caveat, ...]:
     return caveat("unlinked_requests", mentions(requests_for(graph, nodes)))
 
 
-def requests_for(graph: Graph, nodes: Iterable[Node]) -> list[Unresolved]:
+def unlinked_by_word(graph: Graph) -> dict[str, list[Unresolved]]:
+    """The unlinked requests under each of their segments. One could only be for a route with it."""
+    found: dict[str, list[Unresolved]] = {}
+    for request in graph.unlinked_requests():
+        for word in filter(None, set(_parts(request.name)[1])):
+            found.setdefault(word, []).append(request)
+    return found
+
+
+def requests_for(
+    graph: Graph, nodes: Iterable[Node], among: Iterable[Unresolved] | None = None
+) -> list[Unresolved]:
     routes = [it.details or {} for it in nodes if it.kind == "endpoint"]
     by_word: dict[str, list[tuple[str, list[str]]]] = {}
     for route in routes:
@@ -78,7 +89,9 @@ def requests_for(graph: Graph, nodes: Iterable[Node]) -> list[Unresolved]:
         for word in set(segments):
             by_word.setdefault(word, []).append((route.get("method", "ANY"), segments))
     found = []
-    for request in graph.unlinked_requests() if routes else ():
+    if routes and among is None:
+        among = graph.unlinked_requests()
+    for request in among or ():
         method, asked = _parts(request.name)
         is_open = request.name.endswith(_ANY_PART)
         # A request of which nothing is known could match anything, and so says nothing here.

@@ -74,13 +74,13 @@ class Around:
         graph: Graph,
         way: Walk,
         followed: Collection[str],
+        joined: Joined | None,
         *,
-        joins: bool = True,
         goes_on: bool = False,
         dispatch: Dispatchers = dispatchers,
     ) -> None:
         self._graph, self._way, self._followed = graph, way, followed
-        self._joined = Joined(graph) if joins and "calls" in followed else None
+        self._joined = joined if "calls" in followed else None
         self._goes_on, self._dispatch = goes_on, dispatch
 
     def acts_through_members(self, start: Node) -> bool:
@@ -127,7 +127,7 @@ def neighbours(
         and not (edge_kinds or set(node_kinds) - {"module", "external"})
     )
 
-    around = Around(graph, way, followed, joins=not by_file, goes_on=depth != 1)
+    around = Around(graph, way, followed, None if by_file else Joined(graph), goes_on=depth != 1)
 
     def actors(node: Node) -> list[Node]:
         if by_file or (node.id in starts and around.acts_through_members(node)):

@@ -12,7 +12,7 @@ from recon_tasks.knowledge.conventions import (
     conventions_of,
 )
 from recon_tasks.model import SEPARATOR, Edge, Node
-from recon_tasks.query.trace.caveats import fits_whole, requests_for
+from recon_tasks.query.trace.caveats import fits_whole, requests_for, unlinked_by_word
 from recon_tasks.query.trace.fields import Fields
 from recon_tasks.query.trace.hops import (
     CALLING,
@@ -138,12 +138,14 @@ class Leads:
         possible: bool = False,
         fields: Fields | None = None,
         dispatch: Dispatchers | None = None,
+        joined: Joined | None = None,
     ) -> None:
         self._graph, self._possible, self._fields = graph, possible, fields
         self._dispatch = dispatch or self._new_dispatchers
         self._done: set[str] = set()  # base methods and unresolved names whose callers are found
         self._holders = cache(partial(holders_in, graph))
-        self._joined = Joined(graph)
+        self._joined = joined or Joined(graph)
+        self._unlinked_by_word = cache(partial(unlinked_by_word, graph))
         endpoints = cache(graph.endpoints)
         self._fits_any = cache(lambda request: any(fits_whole(request, it) for it in endpoints()))
 
@@ -192,7 +194,11 @@ class Leads:
     def _unlinked(self, node: Node) -> Iterator[Hop]:
         """A test whose request could be for an endpoint is worth running."""
         graph = self._graph
-        for request in requests_for(graph, [node]) if node.kind == "endpoint" else ():
+        if node.kind != "endpoint":
+            return
+        by_word, route = self._unlinked_by_word(), (node.details or {}).get("path", "")
+        near = sorted({it for word in route.split("/") for it in by_word.get(word, ())})
+        for request in requests_for(graph, [node], near):
             is_test = (sender := graph.node(request.source)) and "test" in sender.tags
             # A test gives the whole path, so a route that only ends like it is the last resort.
             if self._possible or (

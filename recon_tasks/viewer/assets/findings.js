@@ -4,8 +4,8 @@ import { counted, groupedBy } from "./collections.js";
 import { blocks, data } from "./data.js";
 import { element } from "./dom.js";
 import { idOf } from "./graph.js";
-import { labelOf, placeOf } from "./labels.js";
-import { breakable, empty, filtered, heading, listing, plainRow, row } from "./parts.js";
+import { labelOf, placeOf, wordsFor } from "./labels.js";
+import { breakable, empty, filtered, heading, idRow, listing, plainRow, row } from "./parts.js";
 import { addressOf } from "./routes.js";
 
 const UNUSED = {
@@ -38,8 +38,8 @@ export function rulesView() {
 }
 
 function breachLine({ file, line, reason, known, chain }) {
-  const tie = ([kind, name, node]) => [
-    ` → ${kind.replace("_", " ")} `,
+  const tie = ([kind, name, node], at) => [
+    `${at ? ", which" : ": it"} ${wordsFor(kind)[0]} `,
     node ? element("a", { href: addressOf(node) }, breakable(name)) : name,
   ];
   return element(
@@ -71,12 +71,12 @@ export function unusedView() {
 }
 
 export function unreadView() {
+  const titleOf = (it) => `${it.language}, ${it.isOutlined ? "only outlined" : "not read"}`;
+  const line = ({ path }) => idRow(path, { label: path });
   const render = (found) =>
-    Array.from(groupedBy(found, ([, language]) => language), ([language, files]) =>
-      sheet(listing(language, files, ([path]) => plainRow(path), 20)),
-    );
+    Array.from(groupedBy(found, titleOf), ([title, own]) => sheet(listing(title, own, line, 20)));
   return [
-    heading("Files that recon does not read", "What they define and use is missing from every view."),
-    filtered("Filter by path or language", data.unread, (it) => it.join(" "), render),
+    heading("Files with unknown calls", "What these call is missing from every view."),
+    filtered("Filter by path or language", data.unread, (it) => `${it.path} ${it.language}`, render),
   ];
 }

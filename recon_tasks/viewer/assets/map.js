@@ -176,7 +176,17 @@ function linksAmong(outer, owners) {
     if (!links.has(key)) links.set(key, { from, to, weight: 0 });
     links.get(key).weight += isLoose(edge) ? LOOSE_WEIGHT : 1;
   }
-  return [...links.values()];
+  return [...links.values(), ...linksOfServices(outer, owners, links)];
+}
+
+/** One service calls another through a contract, so no edge joins their folders. */
+function linksOfServices(outer, owners, known) {
+  const ownerOf = (service) => owners[data.services[service].node] ?? -1;
+  return (isFolder(outer) ? data.serviceCalls : [])
+    .filter((call) => !call.kinds.includes("address"))
+    .map((call) => ({ from: ownerOf(call.source), to: ownerOf(call.target), weight: 1 }))
+    .filter(({ from, to }) => from >= 0 && to >= 0 && from !== to)
+    .filter(({ from, to }) => !known.has(from * nodeCount + to));
 }
 
 /** The downward links that no chain of others implies, or none if even those would tangle. */

@@ -75,8 +75,9 @@ export function card(node, { label = labelOf(node), text, note, mark = markOf(no
     cut && element("small", {}, breakable(label.slice(0, cut))),
     breakable(label.slice(cut)),
   ];
+  const isLong = /[a-z]{15}/.test(label); // with no place to wrap
   return element(
-    "a.card",
+    isLong ? "a.card.long" : "a.card",
     { href: href || addressOf(node), title: idOf(node), "data-node": node, "data-mark": mark },
     element("span.top", {}, badge(sortOf(node)), element("span.name", {}, name)),
     text && element("span.text", {}, text),
@@ -88,7 +89,7 @@ export function card(node, { label = labelOf(node), text, note, mark = markOf(no
 /** A long name may wrap between its words. */
 export function breakable(name) {
   return name
-    .split(/(?<=[a-z}][/_]|[a-z]\.(?!\w{1,3}$))(?!_)|(?<=[a-z])(?=[A-Z])/)
+    .split(/(?<=[a-zA-Z\d}][/_]|[a-z]\.(?!\w{1,3}$))(?!_)|(?<=[a-z])(?=[A-Z])/)
     .map((piece) => [piece, element("wbr")]);
 }
 
@@ -119,10 +120,14 @@ export function key(tone, text) {
 
 /** Says that the graph lacks some files, if it does. */
 export function unreadNote() {
-  const languages = groupedBy(data.unread, ([, language]) => language);
-  const counts = Array.from(languages, ([name, files]) => counted(files.length, `${name} file`));
-  const text = `recon does not read ${counts.join(", ")}, so this may be incomplete`;
-  return counts.length && element("a.notice", { href: address("unread") }, text);
+  const told = (verb, isOutlined) => {
+    const own = data.unread.filter((it) => it.isOutlined === isOutlined);
+    const languages = groupedBy(own, (it) => it.language);
+    const counts = Array.from(languages, ([name, files]) => counted(files.length, `${name} file`));
+    return own.length ? [`${verb} ${counts.join(", ")}`] : [];
+  };
+  const text = [...told("does not read", false), ...told("sees no calls in", true)].join(", and ");
+  return text && element("a.notice", { href: address("unread") }, `recon ${text}`);
 }
 
 export function heading(title, text) {

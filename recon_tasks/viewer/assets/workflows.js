@@ -3,7 +3,7 @@
 import { counted, sortedBy } from "./collections.js";
 import { blocks } from "./data.js";
 import { element } from "./dom.js";
-import { detailsOf, idOf, isTest, nameOf, nodeWithId, purposeOf } from "./graph.js";
+import { detailsOf, idOf, isInTree, isTest, nameOf, nodeWithId, purposeOf } from "./graph.js";
 import { journeyView, stepsPast, tablesOf, treeOf, workflowWithId } from "./journey.js";
 import { labelOf, placeOf } from "./labels.js";
 import { markOf } from "./marks.js";
@@ -48,7 +48,12 @@ export function workflowsThrough(node) {
 }
 
 function workflowList() {
-  const workflows = sortedBy(blocks.texts.workflows, (it) => [isTest(it.file), it.kind]);
+  const workflows = sortedBy(blocks.texts.workflows, (it) => [
+    isTest(it.file),
+    !it.steps.some(([, node]) => isInTree(node)), // a library does all the work
+    it.kind !== "page",
+    it.kind,
+  ]);
   const isMarked = ({ id, steps }) => markOf(nodeWithId(id)) || steps.some(([, it]) => markOf(it));
   const line = (workflow) =>
     element(
