@@ -154,6 +154,9 @@ def neighbours(
     found = [it for it in walked if not node_kinds or it.kind in node_kinds]
     calls = _unresolved(graph, own, way.backwards) if "calls" in followed else []
     calls = [] if by_file else calls
+    if way.backwards:  # a step may show what the caller's own file could not
+        joined = {(it.id, line) for it in walked if it.depth == 1 for line in it.lines}
+        calls = [it for it in calls if not joined.issuperset((it.source, n) for n in it.lines)]
     listed = _possible(graph, target, calls, way.backwards)[:limit] if possible else ()
     caveats = caveat("unresolved_calls", mentions(calls))
     if "requests" in followed and way.backwards:

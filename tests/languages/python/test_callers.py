@@ -54,6 +54,14 @@ def test_reading_a_property_reaches_its_overrides(sandbox):
     assert callers(sandbox, "Leaf.size") == [("tree.py::weigh", "dispatch")]
 
 
+def test_a_caller_that_a_step_shows_is_not_also_unresolved(sandbox):
+    sandbox.write({"app.py": MEMBERS + "def guess(it): it.run()\n"})
+    sandbox.build()
+    answer = sandbox.project.callers("Stack.run", possible=True)
+    assert [it.id for it in answer.results] == ["app.py::start"]
+    assert answer.unresolved_count == 1
+
+
 def test_a_step_through_members_is_the_same_from_either_end(sandbox):
     sandbox.write({"app.py": MEMBERS})
     sandbox.build()

@@ -109,7 +109,12 @@ class Implicit:
         for it in options(value):
             if type(it) is Instance and type(it.cls) is Class:
                 for chain in chains:
-                    if method := self._first(it, chain):
+                    if not (method := self._first(it, chain)):
+                        continue
+                    if origins.is_protocol(it.cls):  # its method is a stub
+                        found = take(places(origins.with_subclasses(slot)), f".{chain[0]}")
+                        self._passing.call(found, line, "implicit")
+                    else:
                         self._found[method.id].append(line)
                         has_method = True
                         if name != "iter":

@@ -136,10 +136,10 @@ class Passing:
                     self._read.add(held)
                     flow = place, self._id, line, held, passed, keys, " ".join(taken)
                     self._halves.append(record(Flow, flow))
+            elif self._is_stub(held):
+                continue
             elif isinstance(held, Instance):
                 assert type(held.cls) is Class
-                if not it.is_exact and self._origins.is_protocol(held.cls):
-                    continue  # no object is of that class, and its methods are stubs
                 member = method or "__call__"
                 put = place, self._id, line, held.cls.id, member, passed, not it.is_exact, keys
                 self._halves.append(record(Put, put))
@@ -147,6 +147,12 @@ class Passing:
                 is_virtual = type(held) is Function and held.is_bound
                 put = place, self._id, line, held.id, method, passed, is_virtual, keys
                 self._halves.append(record(Put, put))
+
+    def _is_stub(self, value: Function | Class | Instance) -> bool:
+        """Whether it is an instance of a protocol, or a method of one. No object is one."""
+        owner = value.receiver if isinstance(value, Function) else value
+        cls = owner.cls if type(owner) is Instance else None
+        return type(cls) is Class and self._origins.is_protocol(cls)
 
     def call(self, found: Iterable[Origin], line: int, via: str = "callback") -> None:
         """Call whatever a value may be. Those that are known go through a place of their own."""
