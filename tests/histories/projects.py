@@ -213,6 +213,8 @@ JAVA = [
     '@javax.ws.rs.GET void run() {} @javax.ws.rs.Path("y") <CLASS> save() {} }',
     "class <CLASS> { org.springframework.web.client.RestTemplate it;\n"
     'void <METHOD>() { it.getForObject("http://<FUNCTION>" + <CLASS>.P + "<ROUTE>", null); } }',
+    "class <CLASS> extends f.<CLASS>Grpc.<CLASS>ImplBase { f.<CLASS>Grpc.<CLASS>Stub it;\n"
+    "void <METHOD>() { it.<METHOD>(); } }",
     "class <CLASS> extends <CLASS> { @org.junit.Test void <METHOD>() { new <CLASS>().run(); } }",
 ]
 SPRING = ["server.servlet.context-path=<ROUTE>"]
