@@ -46,8 +46,8 @@ def recon_calls(root):
     nodes, calls = {it["id"]: it for it in graph["nodes"]}, defaultdict(list)
     for edge in graph["edges"]:
         target = nodes[edge["target"]]
-        # Neither an anonymous class nor an implied `super()` is a call that javac lists.
-        is_written = "anonymous" not in target["tags"] and "implicit" not in edge["tags"]
+        # javac lists no call for an anonymous class, an implied `super()` or a callback.
+        is_written = "anonymous" not in target["tags"] and not edge["tags"]
         if edge["kind"] == "calls" and is_written:
             for line in edge["lines"]:
                 calls[nodes[edge["source"]]["file"], line].append(target)

@@ -189,7 +189,8 @@ class Reader:
         flags, annotations = source.modifiers(node)
         formals, returned = node.child_by_field_name("parameters"), node.child_by_field_name("type")
         parameters = components if is_constructor and not formals else coder.parameters(formals)
-        flags |= _varargs(formals)
+        if parameters and parameters[-1][0].type.dimensions:
+            flags |= _varargs(formals)
         if owner.kind in ("interface", "annotation") and not flags & facts.PRIVATE:
             flags |= facts.PUBLIC
             if not (body or flags & facts.STATIC or has_token(node.children[0], "default")):
@@ -217,9 +218,10 @@ class Reader:
             )
         coder.enter(outline.add(symbol))
         coder.mention(returned)
-        for thrown in (it for it in node.children if it.type == "throws"):
-            for it in thrown.named_children:
-                coder.mention(it)
+        if " throws " in symbol.signature.replace(")", " "):
+            for thrown in (it for it in node.children if it.type == "throws"):
+                for it in thrown.named_children:
+                    coder.mention(it)
         coder.function(parameters, body)
 
     def _fields(self, owner: Owner, node: Node, doc: Node | None, implied: int) -> None:

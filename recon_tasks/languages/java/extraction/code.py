@@ -7,6 +7,7 @@ from tree_sitter import Node
 
 from recon_tasks.languages.java.extraction.syntax import MAX_DEPTH, Source
 from recon_tasks.languages.java.facts import (
+    Annotation,
     Constant,
     Enter,
     Parameter,
@@ -127,14 +128,18 @@ class Coder:
                 type = Written(type.name, type.arguments, type.dimensions + 1)
             else:
                 continue
-            type = source.with_dimensions(type, named.child_by_field_name("dimensions"))
-            annotations = tuple(it for it, _ in source.modifiers(child)[1])
+            annotations: tuple[Annotation, ...] = ()
+            if child.child_count > 2:  # more than a type and a name
+                type = source.with_dimensions(type, named.child_by_field_name("dimensions"))
+                annotations = tuple([it for it, _ in source.modifiers(child)[1]])
             name = source.name(named.child_by_field_name("name"))
             found.append((Parameter(name, type, annotations), source.line(child)))
         return found
 
     def arguments(self, node: Node) -> tuple[int, ...]:
-        return tuple([self.read(it) for it in children_of(node.child_by_field_name("arguments"))])
+        listed = node.child_by_field_name("arguments")
+        given = listed.named_children if listed else ()
+        return tuple([self.read(it) for it in given if not it.is_extra])
 
     def declare(self, name: str, variable: Variable) -> int:
         self.locals.declare(name, Local(len(self.terms), self.class_depth))
@@ -155,8 +160,10 @@ class Coder:
         return UNREAD
 
     def last(self, node: Node) -> int:
-        children = children_of(node)
-        return self.read(children[-1]) if children else UNREAD
+        for child in reversed(node.named_children):
+            if not child.is_extra:
+                return self.read(child)
+        return UNREAD
 
 
 def stated(type: Written) -> Written | None:

@@ -29,7 +29,6 @@ _FLAGS = {
 _ANNOTATIONS = ("annotation", "marker_annotation")
 _ESCAPE = re.compile(r"\\(u+[0-9a-fA-F]{4}|[0-3]?[0-7]{1,2}|.)", re.DOTALL)
 _ESCAPED = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "f": "\f", "s": " ", "\n": ""}
-_MARGIN = re.compile(r"^[ \t]*\*+ ?|^[ \t]+", re.MULTILINE)
 _INLINE_TAG = re.compile(r"\{@(?:code|link|linkplain|literal)\s+#?([^{}]*)\}")
 _UNREAD = Written("?")
 
@@ -64,6 +63,8 @@ class Source(SourceText):
 
     def name(self, node: Node | None) -> str:
         """A plain or dotted name, without the spaces and comments between its parts."""
+        if node is not None and node.type == "identifier":
+            return self.of(node)
         parts = []
         while node is not None and node.type in ("scoped_identifier", "field_access"):
             children = children_of(node)
@@ -107,8 +108,8 @@ class Source(SourceText):
         return Written(type.name, type.arguments, type.dimensions + count)
 
     def type_parameters(self, node: Node) -> tuple[TypeParameter, ...]:
-        found = []
-        for parameter in children_of(node.child_by_field_name("type_parameters")):
+        found, listed = [], node.child_by_field_name("type_parameters")
+        for parameter in children_of(listed) if listed else ():
             parts = {it.type: it for it in parameter.named_children}
             bounds = tuple(map(self.written, children_of(parts.get("type_bound"))))
             found.append(TypeParameter(self.name(parts.get("type_identifier")), bounds))
@@ -126,7 +127,7 @@ class Source(SourceText):
 
     def signature(self, node: Node, end: int) -> str:
         """A declaration up to `end`, without the annotations among its modifiers."""
-        first, start, words = node.children[0], node.start_byte, []
+        first, start, words = node.child(0) or node, node.start_byte, []
         if first.type == "modifiers":
             words, start = [it.type for it in first.children if not it.is_named], first.end_byte
         return " ".join((*words, self.squeezed(start, end))).rstrip(";").rstrip()
@@ -183,7 +184,9 @@ class Source(SourceText):
         text = self.of(comment)
         if not text.startswith("/**"):
             return ""
-        return _INLINE_TAG.sub(r"\1", _MARGIN.sub("", text[3:-2])).strip()
+        lines = (it.lstrip(" \t").lstrip("*").removeprefix(" ") for it in text[3:-2].split("\n"))
+        text = "\n".join(lines).strip()
+        return _INLINE_TAG.sub(r"\1", text) if "{@" in text else text
 
 
 def _unescaped(escape: re.Match[str]) -> str:

@@ -274,6 +274,10 @@ class Evaluator:
         if name == "getClass" and isinstance(result, Instance) and method.owner.qualname == OBJECT:
             own = receiver if term.receiver >= 0 else next(iter(self._around), None)
             return Instance(result.of, (Instance(own.of) if isinstance(own, Instance) else own,))
+        if not (
+            method.variables or callee.bindings or any(map(self._open.is_open, term.arguments))
+        ):
+            return result
         inference = Inference(self._names, self._path, method.variables)
         for variable, written in zip(method.variables, term.type_arguments, strict=False):
             inference.bindings[variable] = self._type(written, term.line)

@@ -134,7 +134,9 @@ class _Linker:
 
     def _overrides(self, of: Class) -> set[str]:
         """Add a class's edges of that kind, and give the ids of the methods that have one."""
-        found = set()
+        found: set[str] = set()
+        if not any(it.of.is_own for it in self._names.bases(of)):
+            return found
         for name in dict.fromkeys(it.name for it in self._file.methods(of)):
             inherited = [it for it in self._members.inherited(of, name) if it.id]
             for own in self._members.own(of, name) if inherited else ():

@@ -32,6 +32,7 @@ from recon_tasks.languages.java.linking.types import (
 
 _decode_head = Decoder(Head).decode
 _PRIMITIVES = frozenset((*facts.PRIMITIVES, WILDCARD))
+_MAX_DIMENSIONS = 8
 _UNSEEN = Head("class", "")
 _IMPLIED = {"enum": "Enum", "record": "Record"}
 
@@ -71,16 +72,17 @@ class Names:
         if written.name in _PRIMITIVES:
             found = written.name
         elif isinstance(named := self.named(written.name, path, scope), Class):
-            arguments = tuple([self.type(it, path, scope) for it in written.arguments])
+            given = written.arguments
+            arguments = tuple([self.type(it, path, scope) for it in given]) if given else ()
             found = Instance(named, arguments)
         else:
             found = named
-        for _ in range(min(written.dimensions, 8)):
-            found = Array(found)
-        return found
+        return _array(found, written.dimensions) if written.dimensions else found
 
     def named(self, name: str, path: str, scope: str) -> Class | TypeVariable | None:
         """What a plain or dotted name means where a type is expected."""
+        if "." not in name and (found := self.in_scope(name, path, scope)):
+            return found
         return self._cached(("java name", path, scope, name), self._named, name, path, scope)
 
     def _named(self, name: str, path: str, scope: str) -> Class | TypeVariable | None:
@@ -100,13 +102,14 @@ class Names:
         if not scope:
             return self._in_file(name, path)
         head = self.head(path, scope)
-        if any(it.name == name for it in head.parameters):
+        if head.parameters and any(it.name == name for it in head.parameters):
             return TypeVariable(name, path, scope)
         if name in head.classes:
             if self.head(path, f"{scope}.{name}").flags & facts.REPEATED:
                 return Class(name, key=MISSING)
             return self.at(path, f"{scope}.{name}")
-        if head.kind != "code" and (found := self.member_class(self.at(path, scope), name)):
+        inherits = head.superclass or head.interfaces
+        if inherits and (found := self.member_class(self.at(path, scope), name)):
             return found
         return self.in_scope(name, path, head.parent)
 
@@ -299,9 +302,7 @@ class Names:
             found = self.type(Written(written.name), of.path, head.parent)
         if isinstance(found, Instance) and written.arguments:
             found = Instance(found.of, tuple(self._base(it, of, head) for it in written.arguments))
-        for _ in range(min(written.dimensions, 8)):
-            found = Array(found)
-        return found
+        return _array(found, written.dimensions)
 
     def is_interface(self, of: Class) -> bool:
         return self.head(of.path, of.key).kind in ("interface", "annotation")
@@ -354,3 +355,9 @@ class Names:
         if isinstance(type, Instance):  # files may import one library's class in different ways
             return type.of.qualname if type.of.path else type.of.name
         return str(type)
+
+
+def _array(element: Type, dimensions: int) -> Type:
+    for _ in range(min(dimensions, _MAX_DIMENSIONS)):
+        element = Array(element)
+    return element
