@@ -58,6 +58,7 @@ def workflows(workspace: Workspace) -> None:
         for id in before:
             rows.drop(id)
             changed.setdefault(path_of(id), "an entry point is gone")
+        rows.finish()
         rows.replace_readings(
             stale, (ReadingRow(home_of(it), *it, _digest(readings.answers[it])) for it in made)
         )

@@ -39,10 +39,12 @@ def unpack(content: bytes, shape: Any = Any) -> Any:
 
 
 def shrink(value: Any) -> bytes:
-    """`pack`, compressed."""
-    return _zstandard().compress(pack(value))
+    return deflate(pack(value))
+
+
+def deflate(content: bytes) -> bytes:
+    return _zstandard().compress(content)
 
 
 def inflate(content: bytes) -> bytes:
-    """What `pack` gave, from what `shrink` did."""
     return _zstandard().decompress(content)

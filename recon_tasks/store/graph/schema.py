@@ -9,7 +9,7 @@ from enum import IntEnum
 
 from xxhash import xxh3_64_intdigest
 
-VERSION = 3  # raise it when a table changes, or the shape of anything packed into one
+VERSION = 4  # raise it when a table changes, or the shape of anything packed into one
 PART_BITS = 24
 PASSES = 4
 
@@ -66,7 +66,7 @@ CREATE TABLE bodies (file INTEGER PRIMARY KEY, body BLOB);
 CREATE TABLE parts (part INTEGER PRIMARY KEY, digest TEXT, problem TEXT);
 CREATE INDEX parts_with_problems ON parts (part) WHERE problem NOT NULL;
 CREATE TABLE lookups (part INTEGER PRIMARY KEY, marks BLOB);
-CREATE TABLE readers (subject INTEGER PRIMARY KEY, parts BLOB);
+CREATE TABLE readers (key INTEGER PRIMARY KEY, numbers BLOB);
 CREATE TABLE pending (part INTEGER PRIMARY KEY, input BLOB);
 CREATE TABLE notes (row INTEGER PRIMARY KEY, topic TEXT, value BLOB);
 CREATE INDEX notes_by_topic ON notes (topic);
@@ -100,12 +100,11 @@ CREATE TABLE slice_references (
 CREATE INDEX slice_references_by_target ON slice_references (target);
 
 -- A reading outlives the last workflow that made it, until its answer changes.
-CREATE TABLE workflows (key INTEGER PRIMARY KEY, id TEXT, path TEXT, entry INT, content BLOB);
+CREATE TABLE workflows (
+    key INTEGER PRIMARY KEY, id TEXT, path TEXT, entry INT, content BLOB, readings BLOB
+);
 CREATE INDEX workflows_by_path ON workflows (path);
-CREATE TABLE workflow_readings (
-    workflow INT, reading INT, PRIMARY KEY (workflow, reading)
-) WITHOUT ROWID;
-CREATE INDEX workflows_by_reading ON workflow_readings (reading);
+CREATE TABLE workflows_by_reading (key INTEGER PRIMARY KEY, numbers BLOB);
 CREATE TABLE readings (
     path TEXT, id TEXT, aspect TEXT, digest INT, PRIMARY KEY (path, id, aspect)
 ) WITHOUT ROWID;

@@ -1,15 +1,20 @@
 """The rows that workflows and the architecture are made from, and are kept in. Internal."""
 
 import json
+from array import array
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import starmap
 from typing import NamedTuple
 
 from recon_tasks.model import Edge, EntryPoint, Node, path_of
+from recon_tasks.store.disk.packing import deflate, inflate
 from recon_tasks.store.graph.database import Store
+from recon_tasks.store.graph.postings import Postings
 from recon_tasks.store.graph.schema import PASSES, file_rows, key
 from recon_tasks.store.graph.view import Graph
 
 _IN = "IN (SELECT value FROM json_each(?))"
+_LOW = 31  # bits of a key's 63
 
 
 class Reach(NamedTuple):
@@ -107,19 +112,24 @@ class ReadingRow(NamedTuple):
 
 
 class WorkflowRows:
-    """Writes inside the caller's transaction."""
+    """Writes inside the caller's transaction. After `put` or `drop`, call `finish` before it ends.
+
+    Workflows and readings name each other by the upper 32 bits of their keys. A collision can only
+    cause a needless tracing.
+    """
 
     def __init__(self, store: Store) -> None:
         self._db = store.db
+        self._by_reading = Postings(store.db, "workflows_by_reading")
 
     def contents(self, path: str | None = None) -> list[bytes]:
         condition, values = ("", ()) if path is None else ("WHERE path = ?", (path,))
         rows = self._db.execute(f"SELECT content FROM workflows {condition} ORDER BY id", values)
-        return [content for (content,) in rows]
+        return [inflate(content) for (content,) in rows]
 
     def content(self, id: str) -> bytes | None:
         row = self._db.execute("SELECT content FROM workflows WHERE key = ?", (key(id),)).fetchone()
-        return bytes(row[0]) if row else None
+        return inflate(row[0]) if row else None
 
     def entries(self, paths: Iterable[str]) -> dict[str, int]:
         """The digest of the entry of each workflow that the files declare."""
@@ -128,23 +138,35 @@ class WorkflowRows:
 
     def readers(self, changed: Iterable[ReadingRow]) -> dict[str, str]:
         """Each workflow that rests on one of the readings, with the first such reading's node."""
-        sql = "SELECT id FROM workflow_readings JOIN workflows ON key = workflow WHERE reading = ?"
-        found: dict[str, str] = {}
+        causes: dict[int, str] = {}
         for row in sorted(changed):
-            for (id,) in self._db.execute(sql, (_reading_key(row.id, row.aspect),)):
-                found.setdefault(id, row.id)
-        return found
+            for number in self._by_reading.under(_reading_number(row.id, row.aspect)):
+                causes.setdefault(number, row.id)
+        sql = "SELECT id FROM workflows WHERE key BETWEEN ? AND ?"
+        return {
+            id: cause
+            for number, cause in causes.items()
+            for (id,) in self._db.execute(sql, (number << _LOW, (number + 1 << _LOW) - 1))
+        }
 
     def put(self, row: WorkflowRow, readings: Iterable[tuple[str, str]]) -> None:
         """Store a workflow, with the id and aspect of each reading that it rests on."""
-        self.drop(row.id)
-        self._db.execute("INSERT INTO workflows VALUES (?,?,?,?,?)", (key(row.id), *row))
-        sql = f"INSERT OR IGNORE INTO workflow_readings VALUES ({key(row.id)}, ?)"
-        self._db.executemany(sql, ((_reading_key(*reading),) for reading in readings))
+        numbers = set(starmap(_reading_number, readings))
+        self._file_under(row.id, numbers)
+        values = key(row.id), *row[:3], deflate(row.content), array("I", numbers).tobytes()
+        self._db.execute("REPLACE INTO workflows VALUES (?,?,?,?,?,?)", values)
 
     def drop(self, id: str) -> None:
+        self._file_under(id, set())
         self._db.execute("DELETE FROM workflows WHERE key = ?", (key(id),))
-        self._db.execute("DELETE FROM workflow_readings WHERE workflow = ?", (key(id),))
+
+    def _file_under(self, id: str, readings: set[int]) -> None:
+        sql = "SELECT readings FROM workflows WHERE key = ?"
+        (old,) = self._db.execute(sql, (key(id),)).fetchone() or (b"",)
+        self._by_reading.move(key(id) >> _LOW, set(array("I", old)), readings)
+
+    def finish(self) -> None:
+        self._by_reading.finish()
 
     def has_readings(self) -> bool:
         return self._db.execute("SELECT 1 FROM readings").fetchone() is not None
@@ -159,8 +181,8 @@ class WorkflowRows:
         self._db.executemany("REPLACE INTO readings VALUES (?,?,?,?)", new)
 
 
-def _reading_key(id: str, aspect: str) -> int:
-    return key(f"{id}\0{aspect}")
+def _reading_number(id: str, aspect: str) -> int:
+    return key(f"{id}\0{aspect}") >> _LOW
 
 
 class ArchitectureRows:

@@ -153,6 +153,7 @@ class Parts:
         """
         self.readers.finish()
         self._slices.finish()
+        self._workflows.finish()
         sql = f"SELECT path FROM mentions JOIN files ON file = part / {PASSES} WHERE key = ?"
         keys = self._reshaped.union(self._outside.finish())
         return {path for number in keys for (path,) in self._db.execute(sql, (number,))}

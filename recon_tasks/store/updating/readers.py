@@ -6,11 +6,10 @@ value for each subject, the parts that asked about it.
 """
 
 import sys
-from array import array
-from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
 from recon_tasks.store.graph.database import Store
+from recon_tasks.store.graph.postings import Postings
 from recon_tasks.store.graph.schema import PASSES, Pass
 from recon_tasks.store.updating.rows import encode_marks
 
@@ -27,13 +26,13 @@ class Readers:
 
     def __init__(self, store: Store) -> None:
         self._db = store.db
-        self._added: dict[int, list[int]] = defaultdict(list)
-        self._removed: dict[int, set[int]] = defaultdict(set)
+        self._parts = Postings(store.db, "readers")
 
     def of(self, changed: Mapping[int, str]) -> Iterator[tuple[str, Pass, str]]:
         """Each part that recorded one of the marks: its path, its pass, and that mark's text."""
         self.finish()
-        parts = {part for subject in {it >> 32 for it in changed} for part in self._parts(subject)}
+        subjects = {it >> 32 for it in changed}
+        parts = {part for subject in subjects for part in self._parts.under(subject)}
         needles = [encode_marks([mark]) for mark in changed] if len(changed) <= _FEW_MARKS else []
         for part in sorted(parts):
             marks = self._marks(part)
@@ -49,31 +48,14 @@ class Readers:
         row = self._db.execute("SELECT marks FROM lookups WHERE part = ?", (part,)).fetchone()
         return bytes(row[0]) if row else b""
 
-    def _parts(self, subject: int) -> "array[int]":
-        row = self._db.execute("SELECT parts FROM readers WHERE subject = ?", (subject,)).fetchone()
-        return array("I", row[0] if row else b"")
-
     def replace(self, part: int, marks: bytes) -> None:
-        """Set a part's marks, at most once between two calls of `finish`."""
         if (old := self._marks(part)) == marks:
             return
         if marks:
             self._db.execute("REPLACE INTO lookups VALUES (?,?)", (part, marks))
         else:
             self._db.execute("DELETE FROM lookups WHERE part = ?", (part,))
-        before, now = _subjects(old), _subjects(marks)
-        for subject in now - before:
-            self._added[subject].append(part)
-        for subject in before - now:
-            self._removed[subject].add(part)
+        self._parts.move(part, _subjects(old), _subjects(marks))
 
     def finish(self) -> None:
-        for subject in sorted({*self._added, *self._removed}):
-            parts = self._parts(subject)
-            if removed := self._removed.pop(subject, None):
-                parts = array("I", set(parts) - removed)
-            parts.extend(self._added.pop(subject, ()))
-            if parts:
-                self._db.execute("REPLACE INTO readers VALUES (?,?)", (subject, parts.tobytes()))
-            else:
-                self._db.execute("DELETE FROM readers WHERE subject = ?", (subject,))
+        self._parts.finish()
