@@ -110,7 +110,7 @@ def handlers(lookups: Lookups, service: str, method: str) -> list[str]:
     short, key = service.rpartition(".")[2], _key(method)
     topic = f"rpc server {short}"
     by_method = lookups.cached(("rpc", topic), _servers, lookups, topic) or {}
-    found = set()
+    found: set[str] = set()
     for it in (*by_method.get(key, ()), *by_method.get("", ())):
         if _meant(lookups, Stub(short, it.origin), key) == (service, method):
             found.update([it.handler] if it.handler else _methods(lookups, it.owners, method))
