@@ -1,7 +1,8 @@
 """The steps that the questions follow, from every node, for the page to walk. Internal.
 
 No rule is stated here: each row is what the question's own code gives for a node. The users of a
-base method are a *shared* row after the last node's, so that its overrides need not repeat them.
+base method and the senders of a signal are *shared* rows, after the last node's, so that each
+override or receiver need not repeat them.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
@@ -22,6 +23,7 @@ Numbers = Mapping[str, int]
 """The number of each node's id, in their order. A folder, a page or a removed node has one too."""
 
 _SHARED = "shared"
+_FEW = 4  # so many hops cost no more than a row of their own
 _PASSED, _LISTED, _GOES_ON = range(3)  # what a step of a trail is to the walk
 
 
@@ -37,9 +39,16 @@ class _Rows:
         self._lines: list[int] = []
 
     def dispatch(self, graph: Graph, base: str, kinds: tuple[str, ...]) -> list[Hop]:
-        if (name := f"\0{base} {kinds}") not in self._shared:
+        return self._share(f"{base} {kinds}", dispatchers(graph, base, kinds))
+
+    def of_parts(self, own: list[Hop], shared: list[Hop]) -> list[Hop]:
+        """`shared` must live as long as these rows, since it is known by its identity."""
+        return own + (self._share(str(id(shared)), shared) if len(shared) > _FEW else shared)
+
+    def _share(self, key: str, hops: Iterable[Hop]) -> list[Hop]:
+        if (name := f"\0{key}") not in self._shared:
             self._numbers[name] = len(self._numbers)
-            self._shared[name] = list(dispatchers(graph, base, kinds))
+            self._shared[name] = list(hops)
         return [Hop(name, _SHARED, ())] if self._shared[name] else []
 
     def add(self, hops: Iterable[Hop]) -> int:
@@ -104,8 +113,8 @@ def reach(
         if not node:
             rows.add(())
             continue
-        rows.add(later := leads.of(node, is_start=False))
-        if (first := leads.of(node, is_start=True)) != later:
+        rows.add(later := rows.of_parts(*leads.parts(node, is_start=False)))
+        if (first := rows.of_parts(*leads.parts(node, is_start=True))) != later:
             as_start[number] = first
         if fields.is_field(node):
             trails[number] = trail(fields.reached(Step(node, 0)), numbers)

@@ -28,6 +28,9 @@ ODD_STEPS = {
         def upload(): retry(send)
         def download(): retry(fetch)
     """,
+    "signals.py": "from django.dispatch import Signal, receiver\nsaved = Signal()\n"
+    + "".join(f"def send_{n}(): saved.send(None)\n" for n in range(6))
+    + "".join(f"@receiver(saved)\ndef hear_{n}(sender): ...\n" for n in range(2)),
     "api.py": """
         from fastapi import FastAPI
         app = FastAPI()

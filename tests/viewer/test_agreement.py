@@ -53,6 +53,7 @@ def test_steps_that_are_no_edges(page, sandbox):
     wanted = compare(page, sandbox.write(ODD_STEPS))
     assert "shapes.py::measure" in wanted["shapes.py::Tile.area"]["callers"]
     assert "shapes.py::report" in wanted["shapes.py::Square.__init__"]["callers"]
+    assert "signals.py::send_5" in ids_of(wanted["signals.py::hear_1"])["symbols"]
     assert "retry.py::upload" in ids_of(wanted["retry.py::send"])["symbols"]
     assert "retry.py::download" not in ids_of(wanted["retry.py::send"])["symbols"]
 

@@ -21,7 +21,7 @@ class PythonConventions(Conventions):
     idle_bases = ("typing.", "typing_extensions.", "abc.", "builtins.", "enum.")
     set_up = ("setUp", "tearDown", "asyncSetUp", "asyncTearDown", "setup", "teardown", "pytest")
     fronts = ("__init__.py",)
-    definition = r"\s*(?:async\s+)?(?:def|class)\s+(\w+)"
+    definition = r"\s*+(?:async\s+)?(?:def|class)\s+(\w+)"
     titles: ClassVar[Mapping[str, str]] = {"python": "Python"}
     bulk_folders = ("alembic",)
     plain_records = ("dataclass", "enum", "namedtuple", "typeddict")

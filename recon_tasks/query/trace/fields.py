@@ -236,7 +236,8 @@ class Fields:
         inner = self._graph.file(node.file or "").members.get(node.id, [])
         methods = [(it.line or 0, it.end_line or 0) for it in inner if it.kind == "method"]
         return any(
-            written.search(code)
+            name in code
+            and written.search(code)
             and not any(first <= line <= last for first, last in methods)  # each is a holder itself
             and not self._namings.is_linked(node.id, line, name)
             for line, code in enumerate(text.split("\n"), node.line or 1)

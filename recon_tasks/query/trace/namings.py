@@ -31,6 +31,9 @@ class Namings:
         self._owners = cache(lambda path: owners(graph.nodes_in(path), self.lines(path)))
         self._templates = cache(self._read_templates)
         self._attributes = cache(self._find_attributes)
+        self._receivers = cache(self._find_receivers)
+        self._user = cache(self._find_user)
+        self._text = cache(lambda path: "\n".join(self.lines(path)))
         self._file_names = cache(self._find_file_names)
 
     def in_templates(self, node: Node) -> Iterator[Hop]:
@@ -52,14 +55,31 @@ class Namings:
 
     def in_code(self, member: Node) -> Iterator[Hop]:
         """To the code that reads, writes or calls a member on a value of unknown type."""
-        written = re.compile(rf"(\w*)\.{re.escape(member.name)}\b")
-        fits = self._receivers_of(member)
-        for path in self._attributes(type(conventions_of(member.id))).get(member.name, ()):
-            for line, text in enumerate(self.lines(path), 1):
-                if member.name in text and any(map(fits, written.findall(text))):
-                    owner = self._owner(path, line)
-                    if self._is_code(owner, text) and not self.is_linked(owner, line, member.name):
-                        yield Hop(owner, "names", (line,))
+        fits, language = self._receivers_of(member), type(conventions_of(member.id))
+        receivers = self._receivers(language, member.name)
+        for path, line in sorted(
+            {it for name in receivers if fits(name) for it in receivers[name]}
+        ):
+            yield from self._user(path, line, member.name)
+
+    def _find_receivers(self, language: type, name: str) -> dict[str, list[tuple[str, int]]]:
+        """The paths and lines of each `receiver.name`. Many classes may have a member so named."""
+        written = re.compile(rf"\.{re.escape(name)}\b")
+        found: dict[str, list[tuple[str, int]]] = {}
+        for path in self._attributes(language).get(name, ()):
+            text, line, counted = self._text(path), 1, 0
+            for dot in (it.start() for it in written.finditer(text)):
+                line, counted = line + text.count("\n", counted, dot), dot
+                start = dot
+                while start and (text[start - 1].isalnum() or text[start - 1] == "_"):
+                    start -= 1
+                found.setdefault(text[start:dot], []).append((path, line))
+        return found
+
+    def _find_user(self, path: str, line: int, name: str) -> tuple[Hop, ...]:
+        owner, text = self._owner(path, line), self.lines(path)[line - 1]
+        is_use = self._is_code(owner, text) and not self.is_linked(owner, line, name)
+        return (Hop(owner, "names", (line,)),) if is_use else ()
 
     def _is_code(self, owner: str, text: str) -> bool:
         docs = node.docstring if (node := self._graph.node(owner)) else ""
@@ -108,7 +128,7 @@ class Namings:
         found: dict[str, list[str]] = {}
         for path in self._paths:
             if type(conventions_of(path)) is conventions:
-                for name in set(_ATTRIBUTE.findall("\n".join(self.lines(path)))):
+                for name in set(_ATTRIBUTE.findall(self._text(path))):
                     found.setdefault(name, []).append(path)
         return found
 
@@ -116,7 +136,7 @@ class Namings:
         """The paths and lines of each string that could name a template."""
         found: dict[str, list[tuple[str, int]]] = {}
         for path in self._rendering(folders):
-            text, line, counted = "\n".join(self.lines(path)), 1, 0
+            text, line, counted = self._text(path), 1, 0
             for name in _FILE_NAME.finditer(text):
                 line, counted = line + text.count("\n", counted, name.start()), name.start()
                 found.setdefault(name[1], []).append((path, line))

@@ -149,10 +149,6 @@ class Leads:
         endpoints = cache(graph.endpoints)
         self._fits_any = cache(lambda request: any(fits_whole(request, it) for it in endpoints()))
 
-    def of(self, node: Node, *, is_start: bool) -> list[Hop]:
-        own, shared = self.parts(node, is_start=is_start)
-        return own + shared
-
     def parts(self, node: Node, *, is_start: bool) -> tuple[list[Hop], list[Hop]]:
         """A node's own hops, and a list that other nodes may give too."""
         hops: Iterable[Hop] = self._own(node, is_start)
