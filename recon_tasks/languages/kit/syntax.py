@@ -70,7 +70,11 @@ class TooDeep(Exception):
 
 def children_of(node: Node | None) -> list[Node]:
     """A node's named children, without the comments that may stand anywhere among them."""
-    return [] if node is None else [child for child in node.named_children if not child.is_extra]
+    children = [] if node is None else node.named_children
+    for child in children:  # there seldom is one, and then this is faster than filtering
+        if child.is_extra:
+            return [it for it in children if not it.is_extra]
+    return children
 
 
 def has_token(node: Node, token: str) -> bool:

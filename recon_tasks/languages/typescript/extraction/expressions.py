@@ -15,6 +15,7 @@ from recon_tasks.languages.typescript.extraction.scopes import TYPE, VALUE, Lazy
 from recon_tasks.languages.typescript.extraction.syntax import (
     FUNCTIONS,
     arguments_of,
+    entry_parts,
     field,
     unescape,
     unwrap,
@@ -26,11 +27,11 @@ _NAMES = ("identifier", "shorthand_property_identifier")
 _CONSTANTS = frozenset(("true", "false", "null", "undefined", "unary_expression"))
 _MAY_BE_DEFINED = FUNCTIONS | {"object", "class", "method_definition"}
 _OPERATIONS = frozenset((
-    "as_expression", "type_assertion", "await_expression", "subscript_expression", "array",
+    "as_expression", "type_assertion", "subscript_expression", "array",
     "assignment_expression", "sequence_expression", "instantiation_expression",
     "binary_expression", "ternary_expression",
 ))  # fmt: skip
-_NUMBER = terms.Typed(terms.Free("Number"))
+_PRIMITIVES = {it: terms.Typed(terms.Free(it.title())) for it in ("string", "number", "boolean")}
 _THEN = ("then", "catch", "finally")
 _AROUND_A_TYPE = ("type_annotation", "parenthesized_type", "readonly_type", "optional_type")
 
@@ -90,8 +91,7 @@ class Terms:
         if function.annotation is not None:
             returns = self.of(function.annotation)
         else:
-            results = [r for r in function.returned if not self._is_empty(r)]
-            returns = None if function.is_generator else forms.either([self.of(r) for r in results])
+            returns = self._result(function.returned) if not function.is_generator else None
             if function.is_async and returns is not None:
                 returns = terms.Typed(forms.PROMISE, (terms.Await(returns),))
         for parameter in function.type_parameters:
@@ -100,6 +100,15 @@ class Terms:
         parameters = tuple(map(self.of, function.parameters[:MAX_WIDTH]))
         counts = function.required, function.variadic
         return terms.Signature(keys, parameters, *counts, returns, self._predicate(function))
+
+    def _result(self, returned: list[Lazy]) -> Term:
+        options = []
+        for value in returned:
+            if (term := self.of(value)) is not None:
+                options.append(term)
+            elif not self._is_empty(value):
+                return None  # and the rest need not be made
+        return options[0] if len(options) == 1 else forms.either(options)
 
     def _predicate(self, function: scopes.Function) -> Term:
         written = function.annotation
@@ -123,6 +132,9 @@ class Terms:
         self._depth += 1
         if kind == "call_expression":
             term = self._call(node, scope)
+        elif kind == "await_expression":
+            awaited = self.expression(next(iter(children_of(node)), None), scope)
+            term = awaited and (forms.loaded(awaited) or terms.Await(awaited))
         elif kind == "member_expression":
             term = self._member(node, scope)
         else:
@@ -163,7 +175,7 @@ class Terms:
 
     def _other(self, node: Node, kind: str, scope: Scope) -> Term:
         if kind == "number":
-            return _NUMBER
+            return _PRIMITIVES[kind]
         if kind in _CONSTANTS:
             return None
         if kind in _MAY_BE_DEFINED and (defined := self._outline.defined.get(node.id)):
@@ -211,9 +223,6 @@ class Terms:
             return self._cast(operands[0], operands[-1], scope)
         if kind == "type_assertion":
             return self._cast(operands[-1], children_of(operands[0])[0], scope)
-        if kind == "await_expression":
-            awaited = self.expression(operands[0], scope)
-            return awaited and (forms.loaded(awaited) or terms.Await(awaited))
         if kind == "subscript_expression":
             whole, name = self.expression(operands[0], scope), self._source.string(operands[-1])
             if name is not None:
@@ -334,15 +343,13 @@ class Terms:
             node.named_child_count > MAX_WIDTH
         )
         for entry in children_of(node)[-MAX_WIDTH:]:
-            kind = entry.type
-            key = (field(entry, "key") if kind == "pair" else field(entry, "name")) or entry
-            if kind == "spread_element":
+            key, value = entry_parts(entry)
+            if (kind := key.type) == "spread_element":
                 entries.append((terms.SPREAD, self.expression(children_of(entry)[0], scope)))
-            elif key.type == "computed_property_name":
+            elif kind == "computed_property_name":
                 entries.append((terms.SPREAD, None))
             else:
-                value = self.expression(field(entry, "value") or entry, scope)
-                entries.append((self._source.name(key), value))
+                entries.append((self._source.name(key), self.expression(value, scope)))
         return terms.Entries(tuple(entries))
 
     def _is_empty(self, value: Lazy | None) -> bool:
@@ -367,24 +374,19 @@ class Terms:
         if node is None or self._depth >= MAX_DEPTH:
             return None
         self._depth += 1
-        term = self._type(node, children_of(node), scope)
+        term = self._type(node, scope)
         self._depth -= 1
         return term
 
-    def _type(self, node: Node, operands: list[Node], scope: Scope) -> Term:
+    def _type(self, node: Node, scope: Scope) -> Term:
         kind = node.type
         if kind in ("type_identifier", "nested_type_identifier", "member_expression"):
             return terms.Typed(self.names.dotted(self._source.of(node), scope, TYPE))
         if kind == "this_type":
             return self.names.this("this", scope)
         if kind == "predefined_type":
-            name = self._source.of(node)
-            return (
-                terms.Typed(terms.Free(name.title()))
-                if name in ("string", "number", "boolean")
-                else None
-            )
-        if not operands:
+            return _PRIMITIVES.get(self._source.of(node))
+        if not (operands := children_of(node)):
             return None
         if kind == "type_annotation" and operands[0].type == "literal_type":  # a discriminant
             literal = operands[0].named_child(0) or node

@@ -1,5 +1,7 @@
 """Builds terms in their simplest form, and bounds their size. Internal."""
 
+from collections.abc import Iterable
+
 from recon_tasks.languages.typescript import terms
 from recon_tasks.languages.typescript.terms import Form, Term
 
@@ -22,7 +24,7 @@ def loaded(term: Term) -> Term:
     return None
 
 
-def either(options: list[Term]) -> Term:
+def either(options: Iterable[Term]) -> Term:
     flat: dict[Form, None] = {}
     for option in options:
         if option is None:

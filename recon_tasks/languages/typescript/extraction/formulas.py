@@ -34,6 +34,7 @@ _MAY_NOT_RUN = (
     "for_statement", "for_in_statement", "while_statement", "catch_clause", "switch_default",
     "ternary_expression", "binary_expression", *FUNCTIONS,
 )  # fmt: skip
+_CONTENTS = ("body", "headers")  # of a request: they are large, and no address is made of them
 _AFFIX = re.compile(r"/(\^?)((?:\\[/.]|[\w-])+)[+*?]?(\$?)/g?")
 _TRUE, _FALSE = _CONSTANTS["true"], _CONSTANTS["false"]
 
@@ -54,6 +55,7 @@ class Formulas:
         self._outline, self._source, self._names = outline, outline.source, names
         self._steps = self._depth = 0
         self.is_relative = False  # the last formula holds a parameter or `this`
+        self._first_values: dict[Definition, tuple[Formula, int, bool]] = {}
         self._changes: dict[Definition, list[Change]] = {}
         for target, value, scope in outline.assignments:
             name = field(target, "property")
@@ -232,14 +234,14 @@ class Formulas:
             return None
         entries: list[tuple[str, Formula]] = []
         for entry in children_of(node):
-            key = syntax.key_of(entry) or entry
-            if entry.type == "spread_element":
+            key, value = syntax.entry_parts(entry)
+            if (kind := key.type) == "spread_element":
                 entries.append((terms.SPREAD, self._formula(children_of(entry)[0], scope)))
-            elif key.type == "computed_property_name":
+            elif kind == "computed_property_name":
                 entries.append((terms.SPREAD, None))
             else:
-                value = self._formula(field(entry, "value") or entry, scope)
-                entries.append((self._source.name(key), value))
+                name = self._source.name(key)
+                entries.append((name, None if name in _CONTENTS else self._formula(value, scope)))
         return f.Table(tuple(entries))
 
     def _routine(self, function: Function) -> f.Routine:
@@ -274,9 +276,9 @@ class Formulas:
         found = scope.find(name, scopes.VALUE)
         if found is None:
             return f.Named(terms.Free(name))
-        term = self._names.defined(found)
         if found.line or found.imported or found.is_object or found.is_loaded:
-            return f.Named(term)
+            return f.Named(found.term or self._names.defined(found))
+        term = found.term or self._names.defined(found)
         changes = self._changes.get(found, ())
         if len(changes) > _MAX_CHANGES:
             return None
@@ -289,11 +291,28 @@ class Formulas:
             self.is_relative |= has_callers
             value = f.Given(found.key, position >= function.required, has_callers)
         elif len(found.values) > (sum(not it.member for it in changes) if changes else 0):
-            value = self._lazy(found.values[0])
+            value = self._first_value(found)
         for change in changes:
             value = self._changed(value, change, node)
         is_plain = found.argument is not None or isinstance(value, (str, f.Joined, f.Table))
         return value if is_plain else f.Declaring(value, term)
+
+    def _first_value(self, local: Definition) -> Formula:
+        """It is made once, however often it is used, and counts each time."""
+        if known := self._first_values.get(local):
+            formula, steps, is_relative = known
+            self._steps += steps
+            self.is_relative |= is_relative
+            if self._steps <= _MAX_STEPS and self._depth + steps <= _MAX_DEPTH:
+                return formula
+            self._steps -= steps
+        before, was_relative, self.is_relative = self._steps, self.is_relative, False
+        formula = self._lazy(local.values[0])
+        steps = self._steps - before
+        if self._steps <= _MAX_STEPS // 2 and self._depth + steps <= _MAX_DEPTH:  # no limit was met
+            self._first_values[local] = formula, steps, self.is_relative
+        self.is_relative |= was_relative
+        return formula
 
     def _changed(self, old: Formula, change: Change, use: Node) -> Formula:
         """What a variable holds at `use`, given one more assignment."""

@@ -8,7 +8,13 @@ from recon_tasks.languages.typescript.extraction.classes import decorate
 from recon_tasks.languages.typescript.extraction.outline import Extent
 from recon_tasks.languages.typescript.extraction.patterns import is_load, targets
 from recon_tasks.languages.typescript.extraction.scopes import Lazy, Scope, This
-from recon_tasks.languages.typescript.extraction.syntax import arguments_of, field, key_of, unwrap
+from recon_tasks.languages.typescript.extraction.syntax import (
+    arguments_of,
+    field,
+    key_of,
+    kinds_in,
+    unwrap,
+)
 from recon_tasks.languages.typescript.extraction.walker import Handlers, Walker
 from recon_tasks.languages.typescript.facts import WHOLE
 from recon_tasks.languages.typescript.terms import Imported
@@ -16,45 +22,49 @@ from recon_tasks.languages.typescript.terms import Imported
 _NAMES = ("identifier", "member_expression", "shorthand_property_identifier")
 _EXPORTS = (["exports"], ["module", "exports"])
 
+_Binding = tuple[str, str, bool]
+"""Of `type a as b`: `a`, `b`, and whether it says `type`."""
+
 HANDLERS = Handlers()
 
 
 @HANDLERS.of("import_statement")
 def _import(walker: Walker, node: Node, scope: Scope) -> None:
-    clause = next((c for c in children_of(node) if c.type.endswith("_clause")), None)
-    walker.outline.is_es |= clause is None or clause.type == "import_clause"
-    origin = field(node, "source") or (clause and field(clause, "source"))
-    specifier = walker.source.string(origin)
-    if origin is None or specifier is None:
+    outline, source, parts = walker.outline, walker.source, kinds_in(node)
+    is_required = "import_require_clause" in parts
+    outline.is_es |= not is_required
+    has_clause = is_required or "import_clause" in parts
+    clause = children_of(node)[0] if has_clause else None
+    specifier = source.string(field(clause if clause and is_required else node, "source"))
+    if specifier is None:
         return
-    bound: list[tuple[Node, str, bool]] = []
+    bound: list[_Binding] = []
     for piece in children_of(clause):
-        if piece.type == "identifier":
-            is_default = clause is not None and clause.type == "import_clause"
-            bound.append((piece, "default" if is_default else "", False))
-        elif piece.type == "namespace_import":
-            bound += [(name, "", False) for name in children_of(piece)]
-        elif piece.type == "named_imports":
-            bound += [(local, name, is_type) for name, local, is_type in _specifiers(walker, piece)]
-    for local, name, _ in bound:
-        definition = walker.outline.declare(
-            walker.source.of(local), scope, scopes.VALUE | scopes.TYPE
-        )
+        if (kind := piece.type) == "named_imports":
+            bound += _specifiers(walker, piece)
+        elif kind == "identifier":
+            bound.append(("" if is_required else "default", source.of(piece), False))
+        elif kind == "namespace_import":
+            bound += [("", source.of(name), False) for name in children_of(piece)]
+    names, only_types = [], bool(bound)
+    for name, local, is_type in bound:
+        definition = outline.declare(local, scope, scopes.VALUE | scopes.TYPE)
         definition.imported = Imported(specifier, name)
-    only_types = has_token(node, "type") or (bool(bound) and all(is_type for *_, is_type in bound))
-    names = [name for _, name, _ in bound]
-    walker.outline.add_import(
-        specifier, node, *["type_only"] * only_types, names=names * all(names)
-    )
+        names.append(name)
+        only_types &= is_type
+    tags = ["type_only"] * (only_types or "type" in parts)
+    outline.add_import(specifier, node, *tags, names=names * all(names))
 
 
-def _specifiers(walker: Walker, clause: Node) -> list[tuple[str, Node, bool]]:
-    """For each `type a as b`: `a`, the syntax of `b`, and whether it says `type`."""
-    return [
-        (walker.source.name(name), field(entry, "alias") or name, has_token(entry, "type"))
-        for entry in children_of(clause)
-        if (name := field(entry, "name")) is not None
-    ]
+def _specifiers(walker: Walker, clause: Node) -> list[_Binding]:
+    source, found = walker.source, list[_Binding]()
+    for entry in children_of(clause):
+        if (text := source.of(entry)).isidentifier() and not entry.is_error:
+            found.append((text, text, False))
+        elif (name := field(entry, "name")) is not None:
+            alias = source.name(field(entry, "alias") or name)
+            found.append((source.name(name), alias, has_token(entry, "type")))
+    return found
 
 
 @HANDLERS.of("import_alias")
@@ -111,8 +121,8 @@ def _export_declaration(walker: Walker, node: Node, declaration: Node, scope: Sc
 
 
 def _reexport(walker: Walker, node: Node, specifier: str, clause: Node | None) -> None:
-    def export(name: Node, term: Imported) -> None:
-        walker.outline.export(walker.source.name(name), Lazy(term, walker.outline.top))
+    def export(name: str, term: Imported) -> None:
+        walker.outline.export(name, Lazy(term, walker.outline.top))
 
     # The word is read from the text, since `export type *` is masked for the grammar.
     only_types = walker.source.of(node).removeprefix("export").lstrip().startswith("type")
@@ -123,7 +133,7 @@ def _reexport(walker: Walker, node: Node, specifier: str, clause: Node | None) -
         for name, alias, _ in entries:
             export(alias, Imported(specifier, name))
     elif namespace is not None:
-        export(namespace.children[-1], Imported(specifier))
+        export(walker.source.name(namespace.children[-1]), Imported(specifier))
     else:
         walker.outline.stars.append(specifier)
     names = [name for name, _, _ in entries]

@@ -15,6 +15,9 @@ from recon_tasks.languages.typescript.terms import Imported
 
 MAX_SIGNATURE = 300
 
+# Kinds of mention that become a `uses` site: the name of a type, and the `a` of `{ a }`.
+TYPE_USE, SHORTHAND = "type use", "shorthand"
+
 _RUNNERS = ("vitest", "@jest/globals", "@playwright/test", "chai", "node:test", "bun:test")
 
 
@@ -44,6 +47,7 @@ class LazyCall(Struct, gc=False):
     arguments: list[Node]
     scope: Scope
     types: Node | None
+    given: Node | None  # what holds the arguments, or the template after a tag
     written: Node  # the callee, or what the grammar took for it; see `callee_of`
     name: str = ""  # the last name of the callee
 
@@ -153,7 +157,9 @@ class Outline:
             given = field(node, "arguments")
             arguments = children_of(given) if given and given.type == "arguments" else []
             types = field(node, "type_arguments") if node.child_count > 2 else None
-            call = self._calls[id] = LazyCall(callee, dotted, arguments, scope, types, written)
+            call = self._calls[id] = LazyCall(
+                callee, dotted, arguments, scope, types, given, written
+            )
         return call
 
     def is_inert(self, name: str, scope: Scope) -> bool:

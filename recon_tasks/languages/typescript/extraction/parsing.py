@@ -44,6 +44,7 @@ _GAPS = [
     )
 ]
 _ESCAPED_BACKTICK = re.compile(rb"\\[\\`]")
+_REACH = 4000  # how far from the errors, in bytes, a gap may start or end
 _ANGLE = re.compile(rb"<|(?<!=)>")
 _AFTER_TAG = re.compile(rb"[\w)]<")
 
@@ -80,7 +81,7 @@ def _parse(content: bytes, dialect: str) -> Node:
             break
         masked = bytearray(content)
         opening = dict(_type_arguments(content)) if pattern.pattern == _END_OF_TYPES else {}
-        for match in pattern.finditer(content):
+        for match in pattern.finditer(content, max(starts[0] - _REACH, 0), ends[-1] + _REACH):
             start, end = match.span(1)
             if pattern.pattern == _END_OF_TYPES:
                 start = opening.get(start, end)

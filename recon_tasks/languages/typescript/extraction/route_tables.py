@@ -5,6 +5,7 @@ declared with one of a router's types.
 """
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 
 from tree_sitter import Node
@@ -76,23 +77,30 @@ class RouteReader:
         for module, decorator, options in directives.classes_in(self._outline):
             if decorator == "NgModule":
                 self._module(module, options)
-        holders = {
-            bare(value).id: definition
+        held_by = {
+            bare(value): definition
             for definition in self._outline.definitions
             if len(definition.values) == 1 and (held := definition.values[0]) and not held.steps
             if (value := held.expression)
         }
-        for node in _nodes(self._source.root):
+        starts = [it.start_byte for it in held_by if it.type in ("array", "object")]
+        for node in _nodes_around(self._source.root, sorted(starts + self._uses_of_routers())):
             if node.id in self._done:
                 continue
             if node.type in ("call_expression", "new_expression"):
                 self._call(node)
             elif node.type in _JSX and self._is_route_tag(node):
                 self._tag(Table(self._scope(_tag_name(node)).owner.key, is_top=True), [], node)
-            elif node.type in ("array", "object") and (holder := holders.get(node.id)):
+            elif node.type in ("array", "object") and (holder := held_by.get(node)):
                 is_known = self._has_router_type(holder)
                 if is_known or self._is_table(node):
                     self._routes(Table(holder.key, is_known=is_known), [], node)
+
+    def _uses_of_routers(self) -> list[int]:
+        names = self._outline.top.names.items()
+        own = {name for name, it in names if it.imported and it.imported.specifier in _ROUTERS}
+        sites = (it for it in self._outline.mentions if own and isinstance(it, DottedSite))
+        return [it.start for it in sites if it.text.partition(".")[0] in own]
 
     def _new_key(self) -> str:
         return f"@{len(self._done)}"
@@ -274,6 +282,16 @@ class RouteReader:
 
 def _tag_name(element: Node) -> Node:
     return field(field(element, "open_tag") or element, "name") or element
+
+
+def _nodes_around(root: Node, offsets: list[int]) -> Iterator[Node]:
+    """Those that hold one of the sorted offsets, in source order."""
+    waiting = [root]
+    while waiting:
+        node = waiting.pop()
+        if bisect_left(offsets, node.start_byte) < bisect_left(offsets, node.end_byte):
+            yield node
+            waiting += reversed(node.named_children)
 
 
 def _nodes(root: Node) -> Iterator[Node]:

@@ -145,8 +145,7 @@ class Scope(Struct, eq=False):
     def find(self, name: str, spaces: int) -> Definition | None:
         scope: Scope | None = self
         while scope is not None:
-            found = scope.names.get(name)
-            if found is not None and found.spaces & spaces:
+            if name in scope.names and (found := scope.names[name]).spaces & spaces:
                 return found
             scope = scope.outer
         return None

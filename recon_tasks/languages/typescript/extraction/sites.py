@@ -3,54 +3,66 @@
 from bisect import bisect_right
 
 from recon_tasks.languages.typescript.extraction.expressions import Terms
-from recon_tasks.languages.typescript.extraction.outline import DottedSite, Outline
-from recon_tasks.languages.typescript.extraction.scopes import VALUE, Scope
+from recon_tasks.languages.typescript.extraction.outline import (
+    SHORTHAND,
+    TYPE_USE,
+    LazySite,
+    Outline,
+)
+from recon_tasks.languages.typescript.extraction.scopes import TYPE, VALUE, Definition
 from recon_tasks.languages.typescript.facts import THROUGH, Site
 from recon_tasks.languages.typescript.terms import Declared, Imported, Member, Narrowed, Term
 
-_WEAK = ("uses", THROUGH)  # if these lead nowhere, nothing is unresolved
+_WEAK = ("uses", THROUGH, TYPE_USE, SHORTHAND)  # where these lead nowhere, none is unresolved
 _MAX_NAME = 100
 
 
 def collect(outline: Outline, terms: Terms) -> tuple[list[Term], list[Site]]:
     """The distinct terms, and the sites, which hold indexes of those."""
-    source, starts = outline.source, outline.source.starts
+    source, starts, names = outline.source, outline.source.starts, terms.names
     table: dict[Term, int] = {}
     sites: list[Site] = []
+    term: Term
     for site in outline.mentions:
         kind, scope = site.kind, site.scope
-        is_weak, owner = kind in _WEAK, scope.owner.index
-        if isinstance(site, DottedSite):
-            first, dot, _ = site.text.partition(".")
-            is_seen = (dot or is_weak) and _is_seen_outside(first, scope)
-            if is_weak and not dot and not is_seen:
-                continue
-            term = terms.dotted(site.text, site.start, scope)
-            line, name = bisect_right(starts, site.start), site.text
-            if dot and (is_seen or name.count(".") > 1):
-                for passed in _passed(term)[not is_seen :]:
-                    sites.append(
-                        Site(owner, THROUGH, table.setdefault(passed, len(table)), "", line)
-                    )
-        else:
+        if isinstance(site, LazySite):
             label = site.name
-            is_name = is_weak and site.target.what is label and label.type == "identifier"
-            if is_name and not _is_seen_outside(source.of(label), scope):
+            is_name = kind in _WEAK and site.target.what is label and label.type == "identifier"
+            if is_name and not _may_be_edge(scope.find(source.of(label), VALUE)):
                 continue
-            term = terms.of(site.target)
-            line, name = source.line(label), "" if is_weak else source.name(label)
-        if not is_weak:
+            term, start = terms.of(site.target), label.start_byte
+            name = "" if kind in _WEAK else source.name(label)
+        elif "." in (name := site.text):
+            start = site.start
+            term = terms.dotted(name, start, scope)
+            first, _, rest = name.partition(".")
+            is_seen = first != "this" and _may_be_edge(scope.find(first, VALUE))
+            if is_seen or "." in rest:
+                owner, line = scope.owner.index, bisect_right(starts, start)
+                for passed in _passed(term)[not is_seen :]:
+                    index = table.setdefault(passed, len(table))
+                    sites.append(Site(owner, THROUGH, index, "", line))
+        elif kind in _WEAK:
+            found = scope.find(name, TYPE if kind == TYPE_USE else VALUE)
+            if found is None or (kind == "uses" and not _may_be_edge(found)):
+                continue
+            term, start, kind = found.term or names.defined(found), site.start, "uses"
+        else:
+            term, start = names.plain(name, scope, VALUE), site.start
+        if kind not in _WEAK:
             name = name.rpartition(".")[2][:_MAX_NAME]
-            sites.append(Site(owner, kind, table.setdefault(term, len(table)), name, line))
         elif isinstance(term, (Member, Declared, Imported)):
-            sites.append(Site(owner, kind, table.setdefault(term, len(table)), "", line))
+            name = ""
+        else:
+            continue
+        index = table.setdefault(term, len(table))
+        sites.append(Site(scope.owner.index, kind, index, name, bisect_right(starts, start)))
     return list(table), sites
 
 
-def _is_seen_outside(name: str, scope: Scope) -> bool:
+def _may_be_edge(found: Definition | None) -> bool:
     """Whether a bare mention of a name can be an edge. That of a local variable can't."""
-    found = scope.find(name, VALUE)
-    return found is not None and bool(found.line or found.imported or found.is_loaded)
+    return found is not None and bool(found.imported or found.line or found.is_loaded)
 
 
 def _passed(term: Term) -> list[Term]:

@@ -36,7 +36,7 @@ _BUNDLER = re.compile(
     rb"|var __(?:c|toC)ommonJS =|parcelRequire =|\(self\[?.?webpackChunk)",
     re.MULTILINE,
 )
-_LOAD = re.compile(rb"require\s*[(</?`]|import\s*[(/]")
+_LOADS = re.compile(rb"require\s*[(</?`]"), re.compile(rb"import\s*[(/]")  # apart, they are faster
 _LONG_LINE = 500
 _SQUEEZED = re.compile(rb"""(?:^|[;}])(?:import|export)\{[\w$]+ as [\w$]+[,}]""")
 
@@ -47,7 +47,7 @@ class Source(SourceText):
     def __init__(self, content: bytes, dialect: str) -> None:
         super().__init__(content)
         self.is_javascript = dialect == "js"
-        self.may_load = _LOAD.search(content) is not None  # whether it may call a loader
+        self.may_load = any(it.search(content) for it in _LOADS)  # whether it may call a loader
         self.root = parse(content, dialect)
 
     def start(self, node: Node, length: int) -> str:
@@ -95,7 +95,8 @@ class Source(SourceText):
 
     def name(self, node: Node) -> str:
         """A property's name, without quotes."""
-        return unescape(self.of(node)[1:-1]) if node.type == "string" else self.of(node)
+        text = self.of(node)
+        return unescape(text[1:-1]) if text[:1] in "'\"" and node.type == "string" else text
 
     def problems(self) -> list[tuple[int, str]]:
         return problems(map(self.line, errors(self.root)), _PROBLEM)
@@ -148,6 +149,13 @@ def kinds_in(node: Node) -> list[str]:
 def key_of(entry: Node) -> Node | None:
     """The name of an object's entry, unless it is a shorthand or a spread."""
     return field(entry, "key") or field(entry, "name")
+
+
+def entry_parts(entry: Node) -> tuple[Node, Node]:
+    """The name and the value of an object's entry. It stands itself for one that it lacks."""
+    if len(parts := entry.children) == 3 and entry.type == "pair":  # the nodes that were walked
+        return parts[0], parts[2]
+    return key_of(entry) or entry, field(entry, "value") or entry
 
 
 def holds_functions(value: Node) -> bool:

@@ -17,6 +17,8 @@ from recon_tasks.languages.typescript.extraction.callbacks import (
     name_table,
 )
 from recon_tasks.languages.typescript.extraction.outline import (
+    SHORTHAND,
+    TYPE_USE,
     DottedSite,
     Extent,
     LazyCall,
@@ -282,7 +284,8 @@ def _identifier(walker: Walker, node: Node, scope: Scope) -> None:
 
 @HANDLERS.of("shorthand_property_identifier")
 def _shorthand(walker: Walker, node: Node, scope: Scope) -> None:
-    walker.outline.mention("uses", node, node, scope)
+    text = walker.source.of(node)
+    walker.outline.mentions.append(DottedSite(SHORTHAND, text, node.start_byte, scope))
 
 
 @HANDLERS.of("member_expression")
@@ -303,6 +306,8 @@ def _subscript(walker: Walker, node: Node, scope: Scope) -> None:
 
 @HANDLERS.of("type_identifier", "nested_type_identifier")
 def _type_name(walker: Walker, node: Node, scope: Scope) -> None:
+    if (text := walker.source.of(node)).isidentifier():
+        return walker.outline.mentions.append(DottedSite(TYPE_USE, text, node.start_byte, scope))
     first = node
     while module := field(first, "module") or field(first, "object"):
         first = module
@@ -315,7 +320,7 @@ def _type_name(walker: Walker, node: Node, scope: Scope) -> None:
 def _type_annotation(walker: Walker, node: Node, scope: Scope) -> None:
     """Imports in a type are never loaded."""
     before = len(walker.outline.imports)
-    walker.visit_children(node, scope)
+    walker.visit_all(node.named_children, scope)
     for found in walker.outline.imports[before:]:
         found.tags = ["type_only"]
 
@@ -361,8 +366,8 @@ def _call(walker: Walker, node: Node, scope: Scope) -> None:
         _arguments(walker, node, call)
     elif scope.this and walker.source.letters.startswith(("this", "super"), callee.start_byte):
         outline.own_calls.append(call)
-    if given := field(node, "arguments"):
-        walker.visit_all(given.named_children, scope)
+    if call.given is not None and call.given.named_child_count:
+        walker.visit_all(call.given.named_children, scope)
 
 
 def _arguments(walker: Walker, node: Node, call: LazyCall) -> None:
@@ -413,7 +418,7 @@ def note_result(walker: Walker, value: Node, scope: Scope) -> None:
         plain = unwrap(value)
         if scope.function.annotation is not None:
             walker.outline.contexts[plain.id] = scope.function.annotation
-        if scope.function in scope.owner.functions[-1:] and holds_functions(plain):
+        if holds_functions(plain) and scope.function in scope.owner.functions[-1:]:
             result = walker.outline.defined[plain.id] = walker.outline.define("return", scope.owner)
             result.is_object = True
 
@@ -447,4 +452,5 @@ def _jsx_tag(walker: Walker, node: Node, scope: Scope) -> None:
         text = walker.source.of(name)
         if name.type != "identifier" or not ("a" <= text[:1] <= "z" or "-" in text):
             walker.refer("uses", name, scope)
-    walker.visit_children(node, scope, name)
+    if node.named_child_count > 1 or name is None:
+        walker.visit_children(node, scope, name)
