@@ -158,6 +158,7 @@ class Relays(Frozen, frozen=True):
 
     slots: tuple[Slot, ...]
     calls: tuple[Applied, ...]
+    tests: tuple[Formula, ...] = ()  # under which each is made, if there are several
 
 
 class Option(Frozen, frozen=True):

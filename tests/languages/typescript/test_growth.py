@@ -1,6 +1,7 @@
 """Work and recorded lookups grow no faster than the input. Both are counted, never timed."""
 
 import cProfile
+import gc
 
 import msgspec
 import pytest
@@ -25,6 +26,9 @@ class Files:
 
     def declarations(self, path):
         return self._declared.get(path, {})
+
+    def exists(self, path):
+        return path in self.facts
 
     def named(self, name):
         return sorted(path for path in self.facts if path.rpartition("/")[2] == name)
@@ -155,3 +159,30 @@ def test_a_flat_chain_is_read_from_end_to_end(sandbox, name):
     assert not report.problems
     used = {edge["target"] for edge in sandbox.export()["edges"] if edge["kind"] == "uses"}
     assert used == {"a.ts::First", "a.ts::Last"}
+
+
+@pytest.mark.parametrize("dialect", ["ts", "tsx", "js"])
+def test_reading_a_file_leaves_no_cycle_for_the_collector_that_is_off(dialect):
+    code = b"""
+        export class A extends B { c = 1; m(p = 1) { const x = { f() { return this; } }; } }
+        export const g = async ({ a }) => { for (const it of a) fetch(`/a/${it}`, (r) => r.b()); };
+    """
+    TypeScript().extract(code, dialect)  # imports
+    gc.collect()
+    gc.disable()
+    try:
+        TypeScript().extract(code, dialect)
+        assert gc.collect() == 0
+    finally:
+        gc.enable()
+
+
+def test_a_setting_that_many_requests_read_is_worked_out_once():
+    def sources(size):
+        steps = "".join(f"const s{at + 1} = on() ? s{at} : s{at} + '';\n" for at in range(size))
+        caller = 'import { base } from "./env";\nfetch(base + "/a");'
+        settings = f"const s0 = '/api';\n{steps}export const base = s{size};"
+        return {"env.ts": settings} | {f"b{at}.ts": caller for at in range(size)}
+
+    cost(sources(2))  # imports
+    assert cost(sources(32))[0] < 4.4 * cost(sources(8))[0]

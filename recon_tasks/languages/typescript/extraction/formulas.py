@@ -30,6 +30,7 @@ _AROUND = (
     "await_expression", "template_substitution",
 )  # fmt: skip
 _BODIES = (*FUNCTIONS, "function_declaration", "method_definition", "program")
+_BRANCHES = ("if_statement", "ternary_expression")
 _MAY_NOT_RUN = (
     "for_statement", "for_in_statement", "while_statement", "catch_clause", "switch_default",
     "ternary_expression", "binary_expression", *FUNCTIONS,
@@ -84,6 +85,19 @@ class Formulas:
     def slots(self, function: Function) -> tuple[f.Slot, ...]:
         self._start()
         return self._slots(function)
+
+    def condition(self, node: Node, scope: Scope) -> Formula:
+        """The test of the `if` or `? :` that `node` is nearest inside, within its function."""
+        self._start()
+        for _ in range(_MAX_DEPTH):
+            outer = node.parent
+            if outer is None or outer.type in _BODIES:
+                break
+            if outer.type in _BRANCHES and (written := field(outer, "condition")) != node:
+                test = self._test(written, None, scope)
+                return test if node == field(outer, "consequence") else _negated(test)
+            node = outer
+        return _TRUE
 
     def _lazy(self, value: Lazy | None) -> Formula:
         if value is None or (node := value.expression) is None:

@@ -33,7 +33,7 @@ _MAX_LEVELS = 10
 def collect(outline: Outline, names: Names, declarations: dict[str, object]) -> list[f.Send]:
     formulas, source = Formulas(outline, names), outline.source
     sends: list[f.Send] = []
-    relays: dict[Definition, list[f.Applied]] = {}
+    relays: dict[Definition, list[tuple[f.Applied, LazyCall]]] = {}
     options = [*_assigned_options(outline, formulas), *_rules(outline, formulas)]
     passed: dict[Definition | None, tuple[f.Formula, ...]] = {}
     setters = {name.rpartition(".")[2] for name in outline.cues.options}
@@ -55,12 +55,14 @@ def collect(outline: Outline, names: Names, declarations: dict[str, object]) -> 
             is_relayed = formulas.is_relative and bool(function.functions) and not function.has_jsx
             is_relayed = is_relayed and len(relays.setdefault(function, [])) < _MAX_RELAYS
             if is_relayed:
-                relays[function].append(applied)
+                relays[function].append((applied, call))
             line = source.line(field(call.callee, "property") or call.callee)
             sends.append(f.Send(owner.index, applied, call.name, line, is_relayed))
     for function, calls in relays.items():
         slots = formulas.slots(function.functions[-1])
-        declarations[f.RELAYS + function.key] = f.Relays(slots, tuple(calls))
+        tests = [formulas.condition(it.callee, it.scope) for _, it in calls if len(calls) > 1]
+        relayed = tuple(applied for applied, _ in calls)
+        declarations[f.RELAYS + function.key] = f.Relays(slots, relayed, tuple(tests))
     if options:
         declarations[f.OPTIONS] = options
     _declare_values(outline, formulas, declarations)

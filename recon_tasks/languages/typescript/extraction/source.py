@@ -9,6 +9,7 @@ from recon_tasks.languages.kit.syntax import TooDeep, children_of
 from recon_tasks.languages.typescript import facts
 from recon_tasks.languages.typescript.cues import Cues
 from recon_tasks.languages.typescript.extraction import (
+    calls,
     classes,
     decorations,
     definitions,
@@ -32,7 +33,9 @@ from recon_tasks.languages.typescript.terms import (
 )
 from recon_tasks.languages.typescript.views import Views
 
-_HANDLERS = walker.HANDLERS | definitions.HANDLERS | classes.HANDLERS | modules.HANDLERS
+_HANDLERS = (
+    walker.HANDLERS | calls.HANDLERS | definitions.HANDLERS | classes.HANDLERS | modules.HANDLERS
+)
 _NO_TYPING = facts.Typing()
 
 ViewReader = Callable[[Outline, Terms, dict[str, object]], Views | None]
@@ -79,14 +82,14 @@ def _facts(outline: Outline, read_views: ViewReader | None) -> Facts:
         declarations[facts.ALIASES] = aliases
     views = read_views(outline, terms, declarations) if read_views else None
     table, found = sites.collect(outline, terms)
-    calls = invocations.collect(outline, terms)
+    kept = invocations.collect(outline, terms)
     sent = sends.collect(outline, terms.names, declarations)
     declarations |= decorations.collect(outline, terms)
     while terms.names.undeclared:  # declaring one may name more
         _declare(terms.names.undeclared.pop(), terms, declarations)
 
     symbols = [_symbol(definition) for definition in nodes]
-    body = facts.Body(symbols, outline.imports, table, found, calls, sent, views=views)
+    body = facts.Body(symbols, outline.imports, table, found, kept, sent, views=views)
     return Facts(declarations, msgspec.msgpack.encode(body))
 
 

@@ -1,11 +1,10 @@
 """Walks statements and expressions, noting scopes and mentions. Internal.
 
-Declarations are handed to `definitions`, `classes` and `modules`, which call back here.
+The rest is handed to `calls`, `definitions`, `classes` and `modules`, which call back here.
 """
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import partial
 
 from tree_sitter import Node
 
@@ -13,28 +12,23 @@ from recon_tasks.languages.kit.syntax import TooDeep, children_of
 from recon_tasks.languages.typescript.extraction import jsdoc, references
 from recon_tasks.languages.typescript.extraction.callbacks import (
     callees_naming,
-    name_callback,
-    name_table,
 )
 from recon_tasks.languages.typescript.extraction.outline import (
     SHORTHAND,
     TYPE_USE,
     DottedSite,
     Extent,
-    LazyCall,
     LazySite,
     Outline,
 )
 from recon_tasks.languages.typescript.extraction.scopes import TYPE, Lazy, Scope
 from recon_tasks.languages.typescript.extraction.syntax import (
-    FUNCTIONS,
     callee_of,
     field,
     holds_functions,
     unwrap,
 )
 from recon_tasks.languages.typescript.facts import THROUGH
-from recon_tasks.languages.typescript.terms import Argument
 
 MAX_NESTING = 2000
 """How deep a syntax tree may be. A flat chain, such as `a | b | c` or `else if`, adds little."""
@@ -51,7 +45,6 @@ _NAMELESS = frozenset((  # nothing in these is a mention
 
 Handler = Callable[["Walker", Node, Scope], None]
 
-_EXPECTING = FUNCTIONS | {"object"}  # arguments that can use the type that is expected of them
 _SPACE = re.compile(rb"(?:\s+|//[^\n]*){0,40}")
 _MASKED_IMPORT = "import("
 
@@ -337,71 +330,6 @@ def _type_variable(walker: Walker, node: Node, scope: Scope) -> None:
 @HANDLERS.of("index_signature")
 def _index_signature(walker: Walker, node: Node, scope: Scope) -> None:
     walker.visit_children(node, scope.inner(), field(node, "name"))
-
-
-@HANDLERS.of("call_expression", "new_expression")
-def _call(walker: Walker, node: Node, scope: Scope) -> None:
-    outline = walker.outline
-    call = outline.call_at(node, scope)
-    if call is None:
-        return walker.visit_children(node, scope)
-    callee, dotted, arguments = call.callee, call.dotted, call.arguments
-    if walker.source.may_load and walker.source.is_loader(callee):
-        return _load(walker, callee, arguments, scope)
-    written = call.written
-    while written is not callee and written != callee:  # see `callee_of`
-        *operands, written = children_of(written)
-        walker.visit_all(operands, scope)
-    if dotted:
-        outline.mentions.append(DottedSite("calls", dotted, callee.start_byte, scope))
-        call.name = dotted.rpartition(".")[2]
-    else:
-        call.name = walker.refer_in_steps("calls", callee, scope)
-        loader = None if call.name else callee_of(unwrap(callee))
-        if loader is not None and walker.source.start(loader, 8) == "require":
-            outline.mention("calls", callee, loader, scope)
-    if call.types is not None:
-        walker.visit(call.types, scope)
-    if arguments:
-        _arguments(walker, node, call)
-    elif scope.this and walker.source.letters.startswith(("this", "super"), callee.start_byte):
-        outline.own_calls.append(call)
-    if call.given is not None and call.given.named_child_count:
-        walker.visit_all(call.given.named_children, scope)
-
-
-def _arguments(walker: Walker, node: Node, call: LazyCall) -> None:
-    """Note what a call's arguments mean for imports, frameworks and callbacks."""
-    outline = walker.outline
-    if call.name in references.LAST_NAMES:
-        references.in_call(outline, call.callee, call.arguments)
-    if node.type == "call_expression":
-        outline.calls.append(call)
-        if call.name in walker.naming:
-            walker.callbacks |= name_table(call, outline)
-            if named := name_callback(call, outline):
-                walker.callbacks[named[0].id] = named[1]
-    for position, argument in enumerate(call.arguments):
-        if argument.type in _EXPECTING:
-            step = partial(Argument, position=position)
-            outline.contexts[argument.id] = Lazy(node, call.scope, "call", (step,))
-
-
-def _load(walker: Walker, callee: Node, arguments: list[Node], scope: Scope) -> None:
-    """`import("x")` or `require("x")`."""
-    specifier = walker.source.string(arguments[0]) if arguments else None
-    is_dynamic = callee.type == "import"
-    shadow = None if is_dynamic else scope.find("require", ~TYPE)
-    # `const require = createRequire(…)` and the parameter of a UMD wrapper are the real thing.
-    if shadow is not None and shadow.kind == "function":
-        walker.outline.mention("calls", callee, callee, scope)
-    elif specifier is not None:
-        tags = ["deferred"] if is_dynamic or scope.function else []
-        walker.outline.add_import(specifier, arguments[0], *tags, *["optional"] * walker.optional)
-    elif arguments and arguments[0].type == "template_string":
-        references.in_template(walker.outline, arguments[0])
-    for argument in arguments:
-        walker.visit(argument, scope)
 
 
 @HANDLERS.of("return_statement")

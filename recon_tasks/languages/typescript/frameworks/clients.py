@@ -167,7 +167,8 @@ def _relayed(
     if positions := _left_open(run.evaluator, function, home.this.type if home.this else None):
         inside = run.enter(relays.slots, arguments, home)
         for position in positions:
-            yield from _sending(run, relays.calls[position], inside, depth - 1)
+            if not relays.tests or run.holds(relays.tests[position], inside) is not False:
+                yield from _sending(run, relays.calls[position], inside, depth - 1)
 
 
 def _through_interface(function: Defined, target: Outcome) -> Iterator[_Sent]:

@@ -176,7 +176,7 @@ class Run:
                     return found if typed is None else typed
                 return found
             case f.Choice():
-                holds = self._holds(formula.test, frame)
+                holds = self.holds(formula.test, frame)
                 if holds is not None:
                     return self.value(formula.yes if holds else formula.no, frame)
             case f.This():
@@ -235,7 +235,8 @@ class Run:
         is_empty = first in ("", f.Constant(False)) and not formula.keeps_empty
         return self.value(formula.second, frame) if first == NOTHING or is_empty else first
 
-    def _holds(self, test: Formula, frame: Frame) -> bool | None:
+    def holds(self, test: Formula, frame: Frame) -> bool | None:
+        """How a test goes on this way. None if it can't be told, and no choice is left."""
         match test:
             case f.Present(subject):
                 found = self.value(subject, frame)
@@ -248,8 +249,8 @@ class Run:
                 if all(isinstance(it, f.Constant) or is_whole(it) for it in both):
                     return both[0] == both[1]
             case f.Choice(inner, yes, no):
-                holds = self._holds(inner, frame)
-                return None if holds is None else self._holds(yes if holds else no, frame)
+                holds = self.holds(inner, frame)
+                return None if holds is None else self.holds(yes if holds else no, frame)
             case _:
                 found = self.value(test, frame)
                 if isinstance(found, f.Constant):
