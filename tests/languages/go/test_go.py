@@ -99,7 +99,8 @@ def test_long_chains_are_read_and_deep_nests_are_named(sandbox):
         "if a {}" + " else if a {}" * 1000,
         "_ = 'a'" + " + b" * 2000,
         "x2000.Last()",
-        "_ = new(x0.Next())",
+        "_, _ = new(x0.Next()), make(1 - 2)",
+        "_, _ = new([]T), make(chan T)",
     ]
     start = "package a\ntype T struct{}\nfunc (T) Next() T\nfunc (T) Last()\nfunc f() {\n"
     deep = f"package a\nvar v = {'f(' * 1000}{')' * 1000}\n"

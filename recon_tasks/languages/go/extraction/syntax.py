@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import tree_sitter_go
 from tree_sitter import Node
 
-from recon_tasks.languages.kit.syntax import Grammar, SourceText
+from recon_tasks.languages.kit.syntax import Grammar, SourceText, errors
 
 GRAMMAR = Grammar(tree_sitter_go.language())
 COMMENT = GRAMMAR.kind("comment")
@@ -15,10 +15,9 @@ MAX_SIGNATURE = 300
 
 _ESCAPE = re.compile(r"\\(x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|.)")
 _ESCAPED = {"n": "\n", "t": "\t", "r": "\r"}
-# Go 1.26 lets `new` take a value. The grammar does so only under another name.
-_NEW_VALUE = re.compile(
-    rb"\bnew\("
-    rb"(?![*(]*(?:\[|<-|(?:map|chan|func|struct|interface)\b)[^{\n]{0,200}(?:\{\})?\))"
+_BUILTIN = re.compile(rb"\b(?:n(?=ew\()|m(?=ake\())")  # its first letter
+_BEFORE_NO_TYPE = re.compile(
+    _BUILTIN.pattern + rb"(?!\w+\([\s*(]*(?:\[|<-|(?:map|chan|func|struct|interface)\b))"
 )
 _DIRECTIVE = re.compile(r"//(?:[a-z0-9]+:[a-z0-9]|line |export |extern | ?\+build )")
 
@@ -30,8 +29,19 @@ class Source(SourceText):
         # The grammar wants a line end after the last declaration.
         parsed = content.replace(b"\f", b" ") + b"\n"
         self.root = GRAMMAR.parse(parsed)
-        if self.root.has_error and b"new(" in parsed:
-            self.root = GRAMMAR.parse(_NEW_VALUE.sub(b"n_w(", parsed))
+        # The grammar wants a type after `new` and `make`, so it gets them under other names. Go
+        # 1.26 lets `new` take a value, and a local function may have either name.
+        if self.root.has_error and _BEFORE_NO_TYPE.search(parsed):
+            self.root = GRAMMAR.parse(parsed := _BEFORE_NO_TYPE.sub(b"_", parsed))
+        if self.root.has_error and (masked := self._masked_at_errors(parsed)) != parsed:
+            self.root = GRAMMAR.parse(masked)
+
+    def _masked_at_errors(self, content: bytes) -> bytes:
+        """For values that start like a type, as in `new([]int{1})`."""
+        lines = content.split(b"\n")
+        for row in {self.line(it) - 1 for it in errors(self.root, innermost=True)}:
+            lines[row] = _BUILTIN.sub(b"_", lines[row])
+        return b"\n".join(lines)
 
     def end_line(self, node: Node) -> int:
         return self.line_at(max(node.end_byte - 1, node.start_byte))

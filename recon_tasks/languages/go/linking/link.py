@@ -13,7 +13,7 @@ from recon_tasks.languages.go.linking.checker import Checker
 from recon_tasks.languages.go.linking.file import File
 from recon_tasks.languages.go.linking.modules import Elsewhere
 from recon_tasks.languages.go.linking.operands import Mode, Operand
-from recon_tasks.languages.go.linking.packages import Packages, home_of
+from recon_tasks.languages.go.linking.packages import Declared, Packages, home_of
 from recon_tasks.languages.go.terms import (
     Call,
     Composite,
@@ -55,11 +55,11 @@ def locate(path: str, name: str, lookups: Lookups) -> str | None:
     for step in rest:
         term = Member(term, step)
     found = Checker(Packages(home, lookups)).operand(term, home)
-    return found.ids[0] if found.variants and not _is_field(found) else None
+    return found.ids[0] if found.variants and not _is_field(found.variants[0]) else None
 
 
-def _is_field(operand: Operand) -> bool:
-    return type(operand.variants[0].declaration) is Field
+def _is_field(variant: Declared) -> bool:
+    return type(variant.declaration) is Field
 
 
 @lru_cache(maxsize=10_000)
@@ -145,11 +145,13 @@ class _Linker:
     def _targets(self, operand: Operand) -> list[str]:
         """The nodes that a name stands for. A field stands for its struct."""
         if variants := operand.variants:
-            key = operand.key.partition(".")[0] if _is_field(operand) else operand.key
             if "." not in operand.key:
                 for it in variants:
                     self._homes.setdefault(it.home.folder, {})[it.home.path] = None
-            return [node_id(it.home.path, key) for it in variants]
+            return [
+                node_id(it.home.path, it.key.partition(".")[0] if _is_field(it) else it.key)
+                for it in variants
+            ]
         thing = operand.type
         if operand.mode is not Mode.LIBRARY or type(thing) is not Library:
             return []
@@ -173,7 +175,7 @@ class _Linker:
             if type(term) is not Pointer:
                 self._use(source, term.owner if type(term) is Index else term, line)
             return
-        if callee.variants and _is_field(callee):
+        if callee.variants and _is_field(callee.variants[0]):
             self._use(source, term, line)
         elif targets := self._targets(callee):
             for target in targets:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from recon_tasks.languages.go.facts import Field, Type
 from recon_tasks.languages.go.linking import library
-from recon_tasks.languages.go.linking.generics import substituted
+from recon_tasks.languages.go.linking.generics import rebuilt, substituted
 from recon_tasks.languages.go.linking.operands import NOTHING, Mode, Operand, value_of
 from recon_tasks.languages.go.linking.packages import Declared, Home, Packages
 from recon_tasks.languages.go.terms import (
@@ -95,9 +95,11 @@ class Members:
         unread: list[Term] = []
         for _ in range(MAX_DEPTH):
             deeper: list[Term] = []
-            for type_ in level:
-                if found := self._own(type_, name, folder, deeper):
-                    return NOTHING if any(_may_have(it, name) for it in unread) else found
+            if found := [it for type_ in level if (it := self._own(type_, name, folder, deeper))]:
+                if any(_may_have(it, name) for it in unread):
+                    return NOTHING
+                # Code that compiles has two at one depth only where variants embed different types.
+                return replace(found[0], variants=sum((it.variants for it in found), ()))
             unread += [it for it in level if not isinstance(it, Named | Structure | TypeParameter)]
             level = [it for it in dict.fromkeys(map(without_pointer, deeper)) if it not in seen]
             if not level:
@@ -114,7 +116,7 @@ class Members:
     def _own(self, type_: Term, name: str, folder: str, deeper: list[Term]) -> Operand | None:
         """A member that is not promoted. If there is none, `deeper` gets the embedded types."""
         if type(type_) is TypeParameter:
-            deeper.append(type_.bound)
+            deeper.append(_bound_of(type_))
         elif type(type_) is Named:
             if folder in ("/", type_.folder) and (found := self._listed(type_, name)):
                 return found
@@ -139,6 +141,12 @@ class Members:
         if owner.arguments:
             found = replace(found, type=substituted(found.type, owner.arguments))
         return found if found.variants else None
+
+
+def _bound_of(parameter: TypeParameter) -> Term:
+    """In `P Point[P]`, the inner `P` is written without its bound."""
+    bare = TypeParameter(parameter.position)
+    return rebuilt(parameter.bound, lambda part: parameter if part == bare else part)
 
 
 def _may_have(unread: Term, name: str) -> bool:

@@ -33,6 +33,7 @@ class Home(Struct, frozen=True, gc=False):
 
 class Declared(Struct, gc=False):
     home: Home
+    key: str
     declaration: Declaration
 
 
@@ -51,7 +52,8 @@ def _home(path: str, lookups: Lookups) -> Home | None:
 
 def _declared(folder: str, key: str, lookups: Lookups) -> list[Declared]:
     found = lookups.declared_in(folder, key)
-    return [Declared(home, _decode(it)) for path, it in found if (home := home_of(path, lookups))]
+    homes = ((home_of(path, lookups), content) for path, content in found)
+    return [Declared(home, key, _decode(content)) for home, content in homes if home]
 
 
 class Packages:
