@@ -7,6 +7,9 @@ from typing import ClassVar
 from recon_tasks.languages.kit.conventions import Conventions, Token
 from recon_tasks.model import SEPARATOR, Node, path_of
 
+MAX_PATTERN = 30_000
+"""Systems limit the length of an argument. Beyond this, the packages run whole."""
+
 _CALLED_BY_LIBRARIES = frozenset((
     "Error", "Unwrap", "Is", "As", "String", "GoString", "Format", "LogValue", "ServeHTTP",
     "RoundTrip", "Read", "Write", "Close", "Len", "Less", "Swap", "Push", "Pop", "Scan", "Value",
@@ -47,7 +50,8 @@ class GoConventions(Conventions):
         """One pattern holds for all packages, so a test of the same name in another runs too."""
         names = sorted({it.name for it in tests.values()})
         folders = sorted({dirname(f"./{path_of(id)}") for id in tests})
-        return {"go": [f"-run=^({'|'.join(names)})$", *folders]}
+        pattern = f"-run=^({'|'.join(names)})$"
+        return {"go": [pattern, *folders] if len(pattern) <= MAX_PATTERN else folders}
 
     def tokens(self, path: str, text: str) -> list[Token] | None:
         from recon_tasks.languages.go.tokens import tokens
