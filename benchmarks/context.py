@@ -40,6 +40,7 @@ _DECORATION = re.compile(r"^\w+(\([^)]*\))?!?:\s*|\s*\(#\d+\)")
 class Question(NamedTuple):
     subject: str
     files: frozenset[str]
+    components: frozenset[str]  # changed too, and as good an answer, but they choose no question
 
 
 def git(clone: str, *arguments: str, input: bytes = b"") -> bytes:
@@ -57,7 +58,8 @@ def questions(clone: str, tree: str, last: str) -> Iterator[Question]:
         words = _DECORATION.sub("", subject)
         is_task = len(words.split()) >= LEAST_WORDS and not _CHORE.search(subject)
         if is_task and len(files) <= MOST_FILES and files & present:
-            yield Question(words, frozenset(files & present))
+            components = {it for it in present.intersection(paths) if it.endswith(".vue")}
+            yield Question(words, frozenset(files & present), frozenset(components))
 
 
 def unpack(clone: str, tree: str, folder: Path) -> None:
@@ -77,10 +79,11 @@ def measure(name: str, clone: str, work: Path, *, misses: bool) -> tuple[int, in
     Project(root).build(jobs=1)
     project = Project(root, refresh=False)
     asked = list(questions(clone, tree, last))[:QUESTIONS]
-    hits = firsts = tokens = 0
-    for subject, files in asked:
-        answer = project.context(subject)
+    hits = scripts = firsts = tokens = 0
+    for subject, sources, components in asked:
+        answer, files = project.context(subject), sources | components
         found = [it.file for it in answer.results[:FIRST]]
+        scripts += not sources.isdisjoint(found)
         hits += not files.isdisjoint(found)
         firsts += not files.isdisjoint(found[:1])
         tokens += answer.tokens
@@ -89,7 +92,8 @@ def measure(name: str, clone: str, work: Path, *, misses: bool) -> tuple[int, in
     size = Path(root, ".ste/cache/store.db").stat().st_size
     index = sum(it.stat().st_size for it in root.glob(".ste/cache/text.db"))
     print(
-        f"{name}: {hits} of {len(asked)} ({hits / len(asked):.0%}), {firsts} first;"
+        f"{name}: {hits} of {len(asked)} ({hits / len(asked):.0%}), {firsts} first,"
+        f" {scripts} without Vue files;"
         f" {tokens // len(asked)} tokens each; store {size:,} bytes, text index {index:,}"
     )
     return hits, len(asked)

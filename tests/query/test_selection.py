@@ -62,6 +62,13 @@ MODELS = {
         def noted():
             return Dish(note="x")
 
+        @app.put("/hints")
+        def hints() -> int:
+            return len([hinted()])
+
+        def hinted():
+            return Item(name="x", hint="y")
+
         @app.put("/notes")
         def notes():
             noted()
@@ -75,14 +82,14 @@ def test_a_field_reaches_what_reads_writes_or_serialises_it(sandbox):
     def endpoints(*arguments, **options):
         return {it.name for it in ask(*arguments, **options).endpoints}
 
-    assert endpoints("Item.hint") == {"GET /menu", "POST /items"}
-    assert endpoints("Item.name") == {"GET /menu", "POST /items", "GET /count"}
+    assert endpoints("Item.hint") == {"GET /menu", "POST /items", "PUT /hints"}
+    assert endpoints("Item.name") == {"GET /menu", "POST /items", "GET /count", "PUT /hints"}
     assert "GET /count" in endpoints("Item.hint", possible=True)
     (unfollowed,) = ask("Item.hint").caveats
     assert "api.sample" in [it.name for it in unfollowed.places]
     assert endpoints("Dish.note") == {"PUT /notes"}
     assert "menu_of" in [it.name for it in ask("Dish.note").symbols]
-    assert endpoints("Dish.hint") == {"GET /menu", "POST /items"}
+    assert endpoints("Dish.hint") == {"GET /menu", "POST /items", "PUT /hints"}
     assert "GET /cooks" not in endpoints("Dish")
     assert {"Cook", "menu_of"} < {it.name for it in (*ask("Dish").entities, *ask("Dish").symbols)}
 

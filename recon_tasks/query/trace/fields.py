@@ -211,7 +211,7 @@ class Fields:
                     yield from self._held(step.to(user, "uses", edge.lines), name, carrier)
             if not (is_row and "test" in node.tags):
                 yield step, False
-        elif self._names(node, name):
+        elif self._names(node, name, is_row=is_row):
             yield step._replace(via="names"), True
         elif "test" in node.tags:
             if not is_row:
@@ -227,8 +227,11 @@ class Fields:
                 if endpoint and not (endpoint.details or {}).get("response_models"):
                     yield step.to(endpoint, "handled_by", edge.lines), True
 
-    def _names(self, node: Node, name: str) -> bool:
-        """Whether it has `name` as an attribute, a keyword or a string, and no edge explains it."""
+    def _names(self, node: Node, name: str, *, is_row: bool) -> bool:
+        """Whether it has `name` as an attribute, a keyword or a string.
+
+        An edge of that name rules a row out. It may still lead to a schema that carries the field.
+        """
         if name not in (text := self._text(node)):
             return False
         word = re.escape(name)
@@ -239,7 +242,7 @@ class Fields:
             name in code
             and written.search(code)
             and not any(first <= line <= last for first, last in methods)  # each is a holder itself
-            and not self._namings.is_linked(node.id, line, name)
+            and not (is_row and self._namings.is_linked(node.id, line, name))
             for line, code in enumerate(text.split("\n"), node.line or 1)
         )
 

@@ -55,14 +55,14 @@ class Namings:
 
     def in_code(self, member: Node) -> Iterator[Hop]:
         """To the code that reads, writes or calls a member on a value of unknown type."""
-        fits, language = self._receivers_of(member), type(conventions_of(member.id))
+        fits, language = self._receivers_of(member), _language(member.id)
         receivers = self._receivers(language, member.name)
         for path, line in sorted(
             {it for name in receivers if fits(name) for it in receivers[name]}
         ):
             yield from self._user(path, line, member.name)
 
-    def _find_receivers(self, language: type, name: str) -> dict[str, list[tuple[str, int]]]:
+    def _find_receivers(self, language: str, name: str) -> dict[str, list[tuple[str, int]]]:
         """The paths and lines of each `receiver.name`. Many classes may have a member so named."""
         written = re.compile(rf"\.{re.escape(name)}\b")
         found: dict[str, list[tuple[str, int]]] = {}
@@ -123,11 +123,11 @@ class Namings:
             places.update(path[: slash.end()] for slash in re.finditer("/", path))
         return Templates(self._root, (place + name for place in places for name in folders))
 
-    def _find_attributes(self, conventions: type) -> dict[str, list[str]]:
+    def _find_attributes(self, language: str) -> dict[str, list[str]]:
         """The files of one language in which each word follows a dot."""
         found: dict[str, list[str]] = {}
         for path in self._paths:
-            if type(conventions_of(path)) is conventions:
+            if _language(path) == language:
                 for name in set(_ATTRIBUTE.findall(self._text(path))):
                     found.setdefault(name, []).append(path)
         return found
@@ -141,3 +141,7 @@ class Namings:
                 line, counted = line + text.count("\n", counted, name.start()), name.start()
                 found.setdefault(name[1], []).append((path, line))
         return found
+
+
+def _language(id: str) -> str:
+    return type(conventions_of(id)).__name__
