@@ -88,6 +88,10 @@ PYTHON = [
     "item = Litestar([<FUNCTION>])\n@get('<ROUTE>')\ndef f(): ...",
     "class Test<CLASS>(<CLASS>):\n    __test__ = False\n    def test_it(self): ...",
     "from <FROM> import test_it",
+    "from django.test import TestCase\n"
+    "class <CLASS>(TestCase):\n    def setUp(self):\n        self.url = '<ROUTE>'",
+    "class Test<CLASS>(<CLASS>):\n    def test_it(self):\n"
+    "        self.assertRedirects(self.client.get(self.url), '<ROUTE>')",
     "from <FROM> import a_pb2_grpc\n"
     "class <CLASS>(a_pb2_grpc.<CLASS>Servicer):\n    def <RPC>(self): <FUNCTION>()",
     "import a_pb2_grpc\ndef <FUNCTION>():\n    a_pb2_grpc.<CLASS>Stub(item).<RPC>(1)",
