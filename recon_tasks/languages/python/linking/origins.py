@@ -141,6 +141,7 @@ class Origins:
         self._frame, self._resolver, self._path = source.frame, source.resolver, source.path
         self._among, self._written = source.among, source.written
         self._found: dict[int, Found] = {}
+        self._protocols: dict[Class, bool] = {}
         self._depth = 0
 
     def of(self, slot: Term) -> Found:
@@ -208,7 +209,10 @@ class Origins:
         return True
 
     def is_protocol(self, cls: Class) -> bool:
-        return any(it and it.name.endswith(".Protocol") for it in self._resolver.classes.bases(cls))
+        if (found := self._protocols.get(cls)) is None:
+            names = [it.name for it in self._resolver.classes.bases(cls) if it]
+            found = self._protocols[cls] = any(it.endswith(".Protocol") for it in names)
+        return found
 
     def _trace(self, slot: int, term: Term) -> Found:
         frame = self._frame
