@@ -4,7 +4,7 @@ import re
 
 _SOURCE_SET = re.compile(r"(?:^|/)src/([^/]+)/(?:java\d*|resources)/")
 _TEST_SET = re.compile(r"test|it$|.*(?:Test|-test)|e2e")
-_TEST_FOLDER = re.compile(r"(?:^|/)(?:tests?|javatests)/")
+_TEST_ELSEWHERE = re.compile(r"(?:^|/)(?:tests?|javatests)/|[a-z\d](?:Tests?|IT)\.java$")
 
 
 def module_of(path: str) -> str | None:
@@ -30,7 +30,7 @@ def is_in_test_set(path: str) -> bool:
 
 
 def is_test_file(path: str) -> bool:
-    return is_in_test_set(path) if source_set(path) else bool(_TEST_FOLDER.search(path))
+    return is_in_test_set(path) if source_set(path) else bool(_TEST_ELSEWHERE.search(path))
 
 
 def below(folder: str, rest: str) -> str:
