@@ -64,6 +64,7 @@ class History(RuleBasedStateMachine):
         self.files = {}
         self.settings = {}  # apart from `files`, which any rule may spoil
         self.versions = []  # of `files`, after each step
+        self.first_builds = {}
         self.questions = 0  # steps left that end in a question and not in a build
 
     def teardown(self):
@@ -206,19 +207,25 @@ class History(RuleBasedStateMachine):
     def equals_a_first_build(self):
         type(self).steps += 1
         self.versions.append(dict(self.files))
-        with tempfile.TemporaryDirectory() as folder:
-            first = Sandbox(Path(folder, "project"), keep_open=False)
-            first.write({path: (self.sandbox.root / path).read_bytes() for path in self.files})
-            problems = first.write(self.settings).build().problems
-            assert not [it for it in problems if "plug-in failed" in it.message]
-            if self.questions:
-                self.questions -= 1
-                assert plain(self.sandbox.project.export()) == first.export(), "the graphs differ"
-            else:
-                assert self.sandbox.build().problems == problems
-                assert self.sandbox.state() == first.state(), "the slices differ"
-                assert self.sandbox.build().mode == "none"
-            assert self.sandbox.export() == first.export(), "the graphs differ"
+        files = {path: (self.sandbox.root / path).read_bytes() for path in self.files}
+        problems, state, export = self.first_build(files | self.settings)
+        assert not [it for it in problems if "plug-in failed" in it.message]
+        if self.questions:
+            self.questions -= 1
+            assert plain(self.sandbox.project.export()) == export, "the graphs differ"
+        else:
+            assert self.sandbox.build().problems == problems
+            assert self.sandbox.state() == state, "the slices differ"
+            assert self.sandbox.build().mode == "none"
+        assert self.sandbox.export() == export, "the graphs differ"
+
+    def first_build(self, files):
+        """Many steps lead back to sources that this history has had."""
+        if (key := frozenset(files.items())) not in self.first_builds:
+            with tempfile.TemporaryDirectory() as folder:
+                first = Sandbox(Path(folder, "project"), keep_open=False).write(files)
+                self.first_builds[key] = first.build().problems, first.state(), first.export()
+        return self.first_builds[key]
 
 
 class OpenHistory(History):
