@@ -29,18 +29,18 @@ class WholeGraph(Graph):
     def __init__(self, graph: Graph) -> None:
         super().__init__(graph.store)
         self.halves = _WholeHalves(graph)
-        self._nodes = {node.id: node for node in super().nodes()}
-        self._placeless = [node for node in self._nodes.values() if node.file is None]
+        self._by_id = {node.id: node for node in super().nodes()}
+        self._placeless = [node for node in self._by_id.values() if node.file is None]
         self._endpoints = super().endpoints()
         self._edges = super().edges()
         self._arriving = _indexed(self._edges, 1)
         self._leaving = _indexed(self._sound(it for file in self._files() for it in file.edges), 0)
 
     def node(self, id: str) -> Node | None:
-        return self._nodes.get(id)
+        return self._by_id.get(id)
 
     def nodes(self) -> list[Node]:
-        return list(self._nodes.values())
+        return list(self._by_id.values())
 
     def outside(self) -> list[Node]:
         return self._placeless
@@ -58,7 +58,7 @@ class WholeGraph(Graph):
         return self._arriving.get((id, kind), [])
 
     def _sound(self, edges: Iterable[Edge]) -> list[Edge]:
-        nodes = self._nodes
+        nodes = self._by_id
         return [edge for edge in edges if edge.source in nodes and edge.target in nodes]
 
 
