@@ -3,12 +3,12 @@
 An event that is published reaches its listeners through a channel, named by the event's class.
 """
 
-from recon_tasks.languages import Call, EntryPoint, Put
 from recon_tasks.languages.java.linking.constants import Applied
 from recon_tasks.languages.java.linking.file import File
 from recon_tasks.languages.java.linking.types import OBJECT, Class
 from recon_tasks.languages.kit import channels
 from recon_tasks.languages.kit.framework import Findings
+from recon_tasks.model import Call, EntryPoint, Put
 
 _EVENTS = {
     "org.springframework.context.event.EventListener",

@@ -4,7 +4,7 @@ from functools import cache
 
 from msgspec.msgpack import Decoder
 
-from recon_tasks.languages import Call, Edge, EntryPoint, Links, Lookups, Node, Put, external
+from recon_tasks.languages import Edge, EntryPoint, Links, Lookups, Node, external
 from recon_tasks.languages.java import facts
 from recon_tasks.languages.java.facts import Body, Import, Symbol
 from recon_tasks.languages.java.linking.evaluator import Evaluator, Invocation
@@ -15,6 +15,7 @@ from recon_tasks.languages.java.linking.types import OBJECT, Class, Instance
 from recon_tasks.languages.kit import channels
 from recon_tasks.languages.kit.builder import Builder
 from recon_tasks.languages.kit.framework import Findings, Frameworks
+from recon_tasks.model import Call, Put
 
 _decode = Decoder(Body).decode
 _STANDARD = (
