@@ -108,8 +108,10 @@ async def save_to_answer(tool: Tool, rounds: int) -> float:
     return statistics.median(samples[1:])  # the first loads the parsers
 
 
-def cells(sample: Sample) -> list[str]:
-    return [f"{sample.wall:.2f} s", f"{sample.cpu:.2f} s", f"{sample.peak:,.0f} MB"]
+def cells(sample: Sample, work: Work) -> list[str]:
+    """A short command's peak would be that of this process, from which it is forked."""
+    peak = f"{sample.peak:,.0f} MB" if work.command == "first" else ""
+    return [f"{sample.wall:.2f} s", f"{sample.cpu:.2f} s", peak]
 
 
 def compare(subject: Subject, scratch: Path, args: argparse.Namespace) -> list[str]:
@@ -121,7 +123,7 @@ def compare(subject: Subject, scratch: Path, args: argparse.Namespace) -> list[s
     waits = [asyncio.run(save_to_answer(tool, args.rounds)) for tool in both]
     undelayed = [waits[0], *(it - tools.PEER_DEBOUNCE for it in waits[1:])]
     results = [
-        (work.name, work.target, [(it.wall, cells(it)) for it in samples])
+        (work.name, work.target, [(it.wall, cells(it, work)) for it in samples])
         for work, samples in zip(WORK, medians, strict=True)
     ]
     for name, target, numbers, unit in (

@@ -1,6 +1,23 @@
 """Which classes get a member from another. Internal."""
 
+from collections.abc import Iterator
+
 from recon_tasks.store.graph.view import Graph
+
+MAX_LEVELS = 100
+"""How far up a hierarchy a question looks, so that a long chain does not cost its square."""
+
+
+def above(graph: Graph, id: str, kind: str, seen: set[str]) -> Iterator[str]:
+    """What `id` inherits or overrides, nearest first, except those in `seen`, which grows."""
+    level = [id]
+    for _ in range(MAX_LEVELS):
+        edges = [edge for each in level for edge in graph.edges_from(each, kind)]
+        level = [it for it in dict.fromkeys(edge.target for edge in edges) if it not in seen]
+        if not level:
+            return
+        seen.update(level)
+        yield from level
 
 
 def heirs(graph: Graph, owner: str, name: str) -> list[str]:

@@ -10,7 +10,7 @@ from functools import partial
 from typing import NamedTuple, Protocol
 
 from recon_tasks.knowledge.conventions import conventions_of
-from recon_tasks.knowledge.inheritance import heirs
+from recon_tasks.knowledge.inheritance import MAX_LEVELS, heirs
 from recon_tasks.knowledge.members import Members
 from recon_tasks.languages.kit.channels import ANY, MADE
 from recon_tasks.model import Call, Edge, Flow, Half, Put, path_of
@@ -197,7 +197,7 @@ class Joins:
         while stack:
             if not (bases := stack[-1][1]):
                 finished.append(stack.pop()[0])
-            elif (base := bases.pop()) not in seen:
+            elif (base := bases.pop()) not in seen and len(stack) <= MAX_LEVELS:
                 seen.add(base)
                 stack.append((base, list(self._evidence.bases(base))))
         yield from reversed(finished[:-1])

@@ -14,7 +14,7 @@ from recon_tasks.knowledge.conventions import (
     is_constructor,
     same_language,
 )
-from recon_tasks.knowledge.inheritance import heirs
+from recon_tasks.knowledge.inheritance import above, heirs
 from recon_tasks.model import EDGE_KINDS, Edge, Node, Unresolved, is_rpc
 from recon_tasks.store.graph.view import Graph
 
@@ -57,14 +57,8 @@ def members(graph: Graph, node: Node) -> list[Node]:
 
 
 def overridden(graph: Graph, id: str, seen: set[str]) -> Iterator[str]:
-    """The methods that `id` overrides, however far up, except those in `seen`, which grows."""
-    waiting = [id]
-    for method in waiting:
-        for edge in graph.edges_from(method, "overrides"):
-            if edge.target not in seen:
-                seen.add(edge.target)
-                waiting.append(edge.target)
-                yield edge.target
+    """The methods that `id` overrides, directly or not, except those in `seen`, which grows."""
+    return above(graph, id, "overrides", seen)
 
 
 def dispatchers(graph: Graph, base: str, kinds: Collection[str]) -> Iterator[Hop]:
@@ -149,12 +143,7 @@ def unresolved_callers(graph: Graph, node: Node) -> list[Unresolved]:
 
 def lineage(graph: Graph, id: str) -> list[str]:
     """A class and all its bases, nearest first."""
-    classes = [id]
-    for each in classes:
-        classes += [
-            it.target for it in graph.edges_from(each, "inherits") if it.target not in classes
-        ]
-    return classes
+    return [id, *above(graph, id, "inherits", {id})]
 
 
 def inherited(graph: Graph, owner: str, name: str) -> list[Node]:

@@ -5,6 +5,8 @@ import pytest
 from recon_tasks.languages.python import Python
 from recon_tasks.languages.python.linking.overloads import MAX_TRIED
 from recon_tasks.languages.python.linking.signatures import Signature
+from recon_tasks.store.graph.view import Graph
+from tests.sandbox import Sandbox
 
 
 def calls_of(sandbox, text):
@@ -104,3 +106,19 @@ def test_past_the_limit_only_an_implementation_decides(sandbox, tried, implement
     found = methods(calls_of(sandbox, text))
     assert len(tried) == count * MAX_TRIED
     assert {found.get(f"use{n}") for n in range(count)} == {past}
+
+
+def test_impact_along_a_chain_of_classes_costs_in_proportion(tmp_path, monkeypatch):
+    def steps_taken(depth):
+        link = "class C{1}(C{0}):\n    def run(self):\n        super().run()\n        self.base()\n"
+        root = "class C0:\n    def base(self): ...\n    def run(self): ...\n"
+        text = root + "".join(link.format(n, n + 1) for n in range(depth))
+        sandbox = Sandbox(tmp_path / str(depth)).write({"m.py": text})
+        sandbox.build()
+        asked.clear()
+        assert sandbox.project.impact("C0").totals["symbols"] >= depth
+        return len(asked)
+
+    asked, edges_from = [], Graph.edges_from
+    monkeypatch.setattr(Graph, "edges_from", lambda *it: asked.append(0) or edges_from(*it))
+    assert steps_taken(600) < 2.5 * steps_taken(300)

@@ -12,6 +12,7 @@ from recon_tasks.languages.kit.builder import record
 from recon_tasks.languages.python import facts
 from recon_tasks.languages.python.facts import Definition, Term
 from recon_tasks.languages.python.linking import library
+from recon_tasks.languages.python.linking.classes import MAX_ANCESTORS
 from recon_tasks.languages.python.linking.extension import Output, Source
 from recon_tasks.languages.python.linking.origins import (
     ANY,
@@ -410,7 +411,8 @@ class Passing:
     def _add_subclass(self, cls: Class, line: int) -> None:
         bases = self._resolver.classes.bases(cls)
         found = Origin(Instance(cls), is_exact=True), Origin(channels.subclasses(cls.id))
-        for base in bases:
+        is_near_root = len(self._resolver.classes.mro(cls)) <= MAX_ANCESTORS
+        for base in bases if is_near_root else ():
             if type(base) is Class:
                 self.put(channels.subclasses(base.id), line, found)
         if all(base and library.short(base.name) == "NamedTuple" for base in bases):
