@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import lru_cache
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from recon_tasks.knowledge.workflows import MAX_DEPTH, MAX_STEPS, Workflow
@@ -17,6 +18,7 @@ from recon_tasks.store.outputs.slices import Slices, StoredSlice
 
 Element = dict[str, Any]
 
+_TARGET = itemgetter(1)
 _EDGE_ORDER = {kind: position for position, kind in enumerate(EDGE_KINDS)}
 
 
@@ -173,7 +175,7 @@ def _add_edges(element: Element, view: SourceView, node: Node) -> None:
     is_brief = not view.line_numbers and node.kind != "module"
     if edges := view.edges.get(node.id):
         targets: dict[str, list[Any]] = {}
-        for edge in sorted(edges):
+        for edge in sorted(edges, key=_TARGET):
             entry = _import(view, edge) if edge.kind == "imports" else edge.target
             targets.setdefault(edge.kind, []).append(entry)
         for kind in _in_order(tuple(targets)):

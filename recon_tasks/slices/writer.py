@@ -51,7 +51,8 @@ def _spell(text: str) -> str:
         options: Any = {"default_style": '"', "allow_unicode": True, "width": 2**30}
         return str(dump(text, Dumper=SafeDumper, **options)).removesuffix("\n")
     is_syntax = ": " in text or " #" in text or text.endswith((":", " "))
-    return _quoted(text) if is_syntax or _needs_quotes(text) else text
+    is_word = len(text) > 5 and text[0].isalpha()  # as most are, and too long to be reserved
+    return _quoted(text) if is_syntax or (not is_word and _needs_quotes(text)) else text
 
 
 def _needs_escapes(text: str) -> bool:
@@ -96,6 +97,8 @@ def _add_mapping(mapping: dict[str, Any], start: str, indent: str, lines: list[s
             for item in value:
                 if type(item) is str:
                     lines.append(dash + _block[item])
+                elif type(item) is Written:
+                    lines.append(dash + item)
                 elif type(item) is dict and item:
                     _add_mapping(item, dash, f"{indent}  ", lines)
                 else:
