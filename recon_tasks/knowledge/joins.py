@@ -244,9 +244,11 @@ def _context(route: Route) -> str | None:
 class GraphJoins(Joins):
     """Joins over the whole store, which can also be asked from a step's end."""
 
-    def __init__(self, graph: Graph) -> None:
+    def __init__(self, graph: Graph, *, through_members: bool = True) -> None:
+        """Steps `through_members` cost in proportion to all uses of those members' names."""
         inner = Joins(_Stored(graph))
-        for _ in range(MAX_MEMBERS):
+        self._members: Members | None = None
+        for _ in range(MAX_MEMBERS if through_members else 0):
             values = partial(inner._values, arguments=True)
             self._members = Members(graph, values, inner._search_order)
             inner = Joins(_Stored(graph, self._members))
@@ -258,7 +260,7 @@ class GraphJoins(Joins):
         self._targets: dict[tuple[str, str, str], set[str]] = {}
 
     def made_by(self, call: Call, *, any_context: bool) -> Iterator[Join]:
-        for half in self._members.plain(call):
+        for half in self._plain(call):
             assert isinstance(half, Call)
             if (asked := (half.place, half.member, half.taken, any_context)) not in self._by_place:
                 joins = super().made_by(half, any_context=any_context)
@@ -266,9 +268,14 @@ class GraphJoins(Joins):
             yield from (Join(half, put, target) for put, target in self._by_place[asked])
 
     def begun_by(self, argument: Put | Flow, *, any_context: bool) -> Iterator[Join]:
-        for half in self._members.plain(argument):
+        for half in self._plain(argument):
             assert not isinstance(half, Call)
             yield from super().begun_by(half, any_context=any_context)
+
+    def _plain(self, half: Half) -> Sequence[Half]:
+        if self._members:
+            return self._members.plain(half)
+        return () if is_indirect(half) else (half,)
 
     def to(self, id: str) -> Sequence[Join]:
         """The steps that end at a node: it is put somewhere, or a class that has it is."""

@@ -26,8 +26,10 @@ MAX_MARKS = 64
 def mark(kind: str, subject: str, key: str = "") -> int:
     """The mark of a lookup. A collision can only cause a needless relink.
 
-    Its upper half is the same for all lookups about one subject, which the store indexes.
+    Its upper half is the same for all lookups about one subject, which the store indexes. A key
+    below a folder is a subject of its own, since every edit lies below the root.
     """
+    subject = f"{subject}\0{key}" if kind == "below" else subject
     about = _hash(f"{'file' if kind == 'declared' else kind}\0{subject}")
     return about << 32 | _hash(f"{kind}\0{key}")
 

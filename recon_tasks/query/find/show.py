@@ -1,5 +1,6 @@
 """One node in full: its source, what it holds and its neighbours. Internal."""
 
+from functools import partial
 from typing import NamedTuple
 
 from recon_tasks.model import Node, Problem
@@ -57,8 +58,10 @@ def show(graph: Graph, root: str, node: Node, line: int | None = None) -> NodeRe
         unresolved = 0
         caveats: tuple[Caveat, ...] = ()
     else:
-        outgoing = neighbours(graph, node, DEPS).results
-        _, incoming, _, unresolved, _, caveats = neighbours(graph, node, DEPENDENTS)
+        # To read a definition must be cheap in a project of any size.
+        around = partial(neighbours, graph, node, through_members=False)
+        outgoing = around(DEPS).results
+        _, incoming, _, unresolved, _, caveats = around(DEPENDENTS)
     problems = [it for it in Files(graph.store).problems() if it.file == node.file]
     held = tuple(source), outline(graph, node)
     return NodeReport(node, *held, outgoing, incoming, unresolved, tuple(problems), caveats, line)

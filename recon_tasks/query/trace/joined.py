@@ -19,8 +19,8 @@ from recon_tasks.store.graph.view import Graph
 class Joined:
     """It keeps what it has joined, so make one for each walk."""
 
-    def __init__(self, graph: Graph) -> None:
-        self._graph, self._joins = graph, GraphJoins(graph)
+    def __init__(self, graph: Graph, *, through_members: bool = True) -> None:
+        self._graph, self._joins = graph, GraphJoins(graph, through_members=through_members)
         self._affected: dict[object, list[Hop]] = {}
 
     def on(self, node: Node, *, is_start: bool, goes_on: bool = True) -> Iterator[Hop]:

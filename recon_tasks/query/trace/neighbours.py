@@ -113,6 +113,7 @@ def neighbours(
     possible: bool = False,
     limit: int | None = None,
     folder: Sequence[Node] = (),
+    through_members: bool = True,
 ) -> Neighbours:
     """`kinds` holds kinds of edges to follow, and kinds of nodes to list. A depth of 0 is any.
 
@@ -127,7 +128,8 @@ def neighbours(
         and not (edge_kinds or set(node_kinds) - {"module", "external"})
     )
 
-    around = Around(graph, way, followed, None if by_file else Joined(graph), goes_on=depth != 1)
+    steps = None if by_file else Joined(graph, through_members=through_members)
+    around = Around(graph, way, followed, steps, goes_on=depth != 1)
 
     def actors(node: Node) -> list[Node]:
         if by_file or (node.id in starts and around.acts_through_members(node)):
