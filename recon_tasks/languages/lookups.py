@@ -74,6 +74,15 @@ class Answers(Protocol):
     def notes(self, topic: str) -> Sequence[tuple[str, Any]]: ...
 
 
+def _by_key(answers: Answers, paths: Iterable[str]) -> dict[str, list[str]]:
+    """Those of the paths that declare each key."""
+    found: dict[str, list[str]] = {}
+    for path in paths:
+        for key in answers.declarations(path):
+            found.setdefault(key, []).append(path)
+    return found
+
+
 class _TooDeep(BaseException):
     """Unwinds to the outermost `cached` call. A language's `except Exception` must not stop it."""
 
@@ -184,14 +193,11 @@ class Lookups:
         It is one lookup however many files there are, and only those that have the key change it.
         """
         self._current.marks.append(mark("declared in", folder, key))
-        declarations = self._answers.declarations
-        declaring = self._declaring.get(folder)
-        if declaring is None:
-            declaring = self._declaring[folder] = {}
-            for path in self._answers.files_in(folder):
-                for declared in declarations(path):
-                    declaring.setdefault(declared, []).append(path)
-        return [(path, declarations(path)[key]) for path in declaring.get(key, ())]
+        answers = self._answers
+        if folder not in self._declaring:
+            self._declaring[folder] = _by_key(answers, answers.files_in(folder))
+        paths = self._declaring[folder].get(key, ())
+        return [(path, answers.declarations(path)[key]) for path in paths]
 
     def notes(self, topic: str) -> Sequence[tuple[str, Any]]:
         """Each note on `topic`, with the path that left it, sorted by path. For `compose` only."""
@@ -323,10 +329,7 @@ class Group:
         lookups._record("file", "", *self._cover)
         lookups._record("declared", key, *self._cover)
         if self._declaring is None:
-            self._declaring = {}
-            for path in self._paths:
-                for declared in lookups._answers.declarations(path):
-                    self._declaring.setdefault(declared, []).append(path)
+            self._declaring = _by_key(lookups._answers, self._paths)
         return self._declaring.get(key, ())
 
 

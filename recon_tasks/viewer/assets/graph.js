@@ -112,7 +112,6 @@ export const edgeKindOf = (edge) => data.edgeKinds[data.edges.kind[edge]];
 export const edgeLineOf = (edge) => blocks.texts.edgeLines[edge];
 export const isLoose = (edge) => data.edges.loose[edge] === 1;
 
-export const edgesFrom = (node) => range(firstOut[node], firstOut[node + 1]);
 export const edgesTo = (node) => Array.from(byTarget.subarray(firstIn[node], firstIn[node + 1]));
 export const edgesFromAllOf = (node) => range(firstOut[node], firstOut[ends[node]]);
 export const edgesToAllOf = (node) =>
