@@ -1,7 +1,10 @@
 """Which slices a part of the graph gives, and what they refer to. Internal."""
 
+from operator import attrgetter
+
 from recon_tasks.model import SEPARATOR, Edge, Links, Outline, SliceId, path_of
 
+_TARGET = attrgetter("target")
 _MODEL_EDGES = ("relates_to", "inherits")
 _NO_FILE = ("external:", "env:")
 
@@ -31,10 +34,10 @@ def outlines_of(path: str, links: Links) -> list[Outline]:
             found.setdefault(node.id, Outline("entity", node.id, summary, ()))
 
     references: dict[str, list[SliceId]] = {id: [("module", path)] for id in found}
-    for edge in links.edges:
+    for edge in links.edges if found else ():
         if edge.source in found:
             references[edge.source] += _targets(found[edge.source].type, edge)
-    modules = {path_of(target) for target in {edge.target for edge in links.edges}}
+    modules = {target.partition(SEPARATOR)[0] for target in set(map(_TARGET, links.edges))}
     own = [(outline.type, id) for id, outline in found.items()]
     inside = [("module", module) for module in modules if not module.startswith(_NO_FILE)]
     return [

@@ -7,7 +7,6 @@ from recon_tasks.sources.freshness import NO_STAMP, digest
 from recon_tasks.store.disk.folder import TEMPORARY
 from recon_tasks.store.graph.database import Store
 from recon_tasks.store.graph.files import File, Files
-from recon_tasks.store.graph.view import Graph
 from recon_tasks.store.outputs.slices import Output, Slices
 from recon_tasks.workspace.verdict import unread_changed
 from recon_tasks.workspace.workers import JobContext
@@ -72,10 +71,9 @@ def _due_pages(workspace: Workspace) -> dict[str, str]:
 
 
 def _renderer(context: JobContext, store: Store) -> Callable[[File], list[tuple[str, bytes]]]:
-    from recon_tasks.slices.render import render_slices
+    from recon_tasks.slices.render import Renderer
 
-    shared = Graph(store)
-    return lambda file: list(render_slices(shared, file, context.settings.line_numbers))
+    return Renderer(store, context.settings.line_numbers)
 
 
 class _Writer:

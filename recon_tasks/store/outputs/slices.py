@@ -4,17 +4,25 @@ import json
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from recon_tasks.model import SliceId
 from recon_tasks.store.graph.contents import Row
 from recon_tasks.store.graph.database import Store
 from recon_tasks.store.graph.schema import PASSES
+
+_PARTS = ", ".join(f"?1 + {offset}" for offset in range(PASSES))
+_OF_FILE = f"""
+SELECT type, id,
+    (SELECT json_group_array(target) FROM slice_references
+        WHERE part IN ({_PARTS}) AND source = key),
+    (SELECT json_group_array(source) FROM slice_references WHERE target = key)
+FROM slices WHERE part BETWEEN ?1 AND ?1 + {PASSES - 1}
+"""
 
 
 class StoredSlice(NamedTuple):
     type: str
     id: str
-    references: list[SliceId]  # in no order, and perhaps with repeats
-    referenced_by: list[SliceId]
+    references: set[int]  # keys, also of slices that do not exist
+    referenced_by: set[int]
 
 
 class Output(NamedTuple):
@@ -64,25 +72,15 @@ class Slices:
         self._store.owe("index", ((type, "its entries changed") for type in self._changed_types))
 
     def of_file(self, file: int) -> list[StoredSlice]:
-        span = file * PASSES, file * PASSES + PASSES - 1
-        rows = self._db.execute("SELECT key, type, id FROM slices WHERE part BETWEEN ? AND ?", span)
-        found = {key: StoredSlice(type, id, [], []) for key, type, id in rows}
-        for source, type, id in self._db.execute(
-            "SELECT source, type, id FROM slice_references AS r"
-            " JOIN slices ON key = target WHERE r.part BETWEEN ? AND ?",
-            span,
-        ):
-            if source in found:
-                found[source].references.append((type, id))
-        for key, stored in found.items():
-            stored.referenced_by.extend(
-                self._db.execute(
-                    "SELECT type, id FROM slice_references JOIN slices ON key = source"
-                    " WHERE target = ?",
-                    (key,),
-                )
-            )
-        return list(found.values())
+        return [
+            StoredSlice(type, id, set(json.loads(targets)), set(json.loads(sources)))
+            for type, id, targets, sources in self._db.execute(_OF_FILE, (file * PASSES,))
+        ]
+
+    def with_keys(self, keys: Iterable[int]) -> list[tuple[int, str, str]]:
+        """The key, type and id of those that exist."""
+        sql = "SELECT slices.key, slices.type, slices.id FROM json_each(?) CROSS JOIN slices"
+        return self._db.execute(f"{sql} ON slices.key = value", (str(list(keys)),)).fetchall()
 
     def summaries(self, type: str) -> list[tuple[str, dict[str, Any]]]:
         """The id and summary of each slice of one type, sorted."""
