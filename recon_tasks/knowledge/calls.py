@@ -9,7 +9,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from recon_tasks.knowledge.conventions import is_constructor
-from recon_tasks.knowledge.joins import Joins
+from recon_tasks.knowledge.joins import Join, Joins
 from recon_tasks.knowledge.readings import Body, Readings
 from recon_tasks.knowledge.steps import WorkflowStep
 from recon_tasks.model import Call, Half
@@ -47,7 +47,8 @@ def calls_of(
     """In source order, each target once. A repeat has only those that this caller handed it."""
     made = {id: _called(caller, readings, id, *rest) for id, *rest in _targets(body, readings)}
     found = {} if is_repeat else made
-    begun = () if is_repeat else (it for _, half in body.halves for it in _begun(half, readings))
+    halves = () if is_repeat else body.halves
+    begun = (it for _, half in halves for it in readings.once(_begun, half))
     for handed in (*caller.handed, *begun):
         stops = handed.stops
         if stop := next((it for it in _names_of(stops[0]) if it in made), None) if stops else None:
@@ -82,12 +83,16 @@ def _targets(body: Body, readings: Readings) -> Iterator[tuple[str, ...]]:
     for position, half in body.halves:
         yield from body.calls[done:position]
         done = position
-        joins = Joins(readings).made_by(half, any_context=False) if type(half) is Call else ()
-        for join in joins:
+        for join in readings.once(_made, half):
             if join.target not in listed:
                 listed.add(join.target)
                 yield join.target, node_kind(join.target, readings), join.call.via
     yield from body.calls[done:]
+
+
+def _made(half: Half, readings: Readings) -> Iterator[Join]:
+    if isinstance(half, Call):
+        yield from Joins(readings).made_by(half, any_context=False)
 
 
 def _begun(half: Half, readings: Readings) -> Iterator[Handed]:

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from heapq import merge
 from operator import attrgetter
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from recon_tasks.knowledge.conventions import (
     all_conventions,
@@ -19,6 +19,8 @@ from recon_tasks.model import SEPARATOR, Call, Half, is_rpc, path_of
 from recon_tasks.store.graph.halves import Side, is_indirect, owed_name, side_key
 from recon_tasks.store.graph.view import Graph
 from recon_tasks.store.outputs.knowledge import Extracts, Reach
+
+T = TypeVar("T")
 
 Reading = tuple[str, str]
 """A node's id or a place, and the aspect of it that was asked for."""
@@ -57,12 +59,23 @@ class Readings:
         self.answers: dict[Reading, Any] = {}
         self.made: set[Reading] = set()
         """The readings since the caller last cleared this."""
+        self._worked: dict[tuple[object, Half], tuple[list[Any], set[Reading]]] = {}
 
     def answer(self, id: str, aspect: str) -> Any:
         self.made.add(reading := (id, aspect))
         if reading not in self.answers:
             self.answers[reading] = _ASPECTS[aspect](self, id)
         return self.answers[reading]
+
+    def once(self, work: Callable[[Half, "Readings"], Iterable[T]], half: Half) -> Sequence[T]:
+        """What `work` makes of a half. Each caller rests on the readings that it took."""
+        if (work, half) not in self._worked:
+            earlier, self.made = self.made, set()
+            self._worked[work, half] = list(work(half, self)), self.made
+            self.made = earlier
+        found, made = self._worked[work, half]
+        self.made |= made
+        return found
 
     def kind(self, id: str) -> str:
         """The node's kind, `entity` for a data model, or nothing if there is no such node."""

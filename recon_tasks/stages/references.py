@@ -88,6 +88,7 @@ class _Linking:
         self, pass_: Pass, linked: list[File], owed: dict[str, str], marks: dict[int, str]
     ) -> list[tuple[File, bytes]]:
         """The files that a later pass must do, with its input. Drops the parts that lost theirs."""
+        self._parts.flush()
         owed |= {path: why for path, of, why in self._parts.readers.of(marks) if of == pass_}
         others = self._get([*(owed.keys() - {file.path for file in linked})])
         self._why = owed | self._why

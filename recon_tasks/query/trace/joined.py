@@ -87,7 +87,7 @@ class Joined:
         halves = groupby((*join.route, join.call), key=lambda half: half.source)
         stops = [[*same][-1] for _, same in halves]
         for half, following in pairwise(stops):
-            edges = self._graph.file(path_of(half.source)).edges_by_target.get(following.source, ())
+            edges = self._graph.file(path_of(half.source)).edges_to(following.source)
             is_call = any(it.source == half.source and it.kind == "calls" for it in edges)
             yield half.source, following.source, "calls" if is_call else "passes", (half.line,)
 

@@ -22,7 +22,7 @@ class _Zstandard(_local):
     def __init__(self) -> None:
         import zstandard
 
-        self.compress = zstandard.ZstdCompressor(level=3).compress
+        self.compress = zstandard.ZstdCompressor(level=1).compress
         self.decompress = zstandard.ZstdDecompressor().decompress
 
 

@@ -4,9 +4,10 @@ A row for each node and edge took 35 MB on Django, and kept the one writing proc
 A part is only ever replaced whole, and a question that needs one edge of a file mostly needs more.
 """
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
-from functools import cache
-from itertools import repeat
+from functools import cache, cached_property
+from itertools import count, repeat
 from typing import Any, NamedTuple
 
 from recon_tasks.model import EDGE_KINDS, SEPARATOR, Edge, Node, Unresolved
@@ -18,8 +19,7 @@ Row = tuple[Any, ...]
 
 _Many = tuple[Any, ...]
 _NodeShape = tuple[Any, Any, Any, Any, Any, Any, Any, Any, Any, Any, _Many, Any]
-_EdgeShape = tuple[Any, Any, Any, _Many, _Many]
-_UnresolvedShape = tuple[Any, Any, Any, _Many]
+_EdgesShape = tuple[Any, Any, Any, Any, list[_Many], list[_Many], list[tuple[Any, Any, Any, _Many]]]
 
 _BITS = {kind: 1 << position for position, kind in enumerate(EDGE_KINDS)}
 
@@ -47,15 +47,21 @@ def encode_nodes(nodes: Iterable[Node]) -> bytes:
 
 
 def encode_edges(edges: Sequence[Sequence[Any]], unresolved: Sequence[Sequence[Any]]) -> bytes:
-    return shrink((edges, unresolved)) if edges or unresolved else b""
+    """A column for each field. Ids and kinds are numbers into one sorted list, as they repeat."""
+    if not (edges or unresolved):
+        return b""
+    sources, targets, kinds, lines, tags = zip(*edges, strict=True) if edges else [()] * 5
+    names = sorted({*sources, *targets, *kinds})
+    number = dict(zip(names, count())).__getitem__
+    columns = [list(map(number, column)) for column in (sources, targets, kinds)]
+    return shrink((names, *columns, lines, tags, unresolved))
 
 
 @cache
 def _decoders() -> tuple[Any, Any]:
     from msgspec.msgpack import Decoder
 
-    shapes = list[_NodeShape], tuple[list[_EdgeShape], list[_UnresolvedShape]]
-    return Decoder(shapes[0]).decode, Decoder(shapes[1]).decode
+    return Decoder(list[_NodeShape]).decode, Decoder(_EdgesShape).decode
 
 
 def _records(kind: type[Any], rows: Iterable[Row]) -> list[Any]:
@@ -66,9 +72,36 @@ def decode_nodes(content: bytes) -> list[Node]:
     return _records(Node, _decoders()[0](inflate(content))) if content else []
 
 
-def decode_edges(content: bytes) -> tuple[list[Edge], list[Unresolved]]:
-    edges, unresolved = _decoders()[1](inflate(content)) if content else ((), ())
-    return _records(Edge, edges), _records(Unresolved, unresolved)
+class PartEdges:
+    """A part's edges and what stayed unresolved. Only those that are asked for become records."""
+
+    def __init__(self, content: bytes) -> None:
+        columns: Sequence[Any] = _decoders()[1](inflate(content)) if content else [()] * 7
+        self._names, self._sources, self._targets, self._kinds = columns[:4]
+        self._lines, self._tags, self._unresolved = columns[4:]
+
+    def all(self) -> list[Edge]:
+        name = self._names.__getitem__
+        named = (map(name, column) for column in (self._sources, self._targets, self._kinds))
+        return _records(Edge, zip(*named, self._lines, self._tags, strict=True))
+
+    def unresolved(self) -> list[Unresolved]:
+        return _records(Unresolved, self._unresolved)
+
+    @cached_property
+    def _by_target(self) -> list[int]:
+        return sorted(range(len(self._targets)), key=self._targets.__getitem__)
+
+    def to(self, id: str) -> list[Edge]:
+        names, target = self._names, self._targets.__getitem__
+        if (number := bisect_left(names, id)) == len(names) or names[number] != id:
+            return []
+        rows = self._by_target
+        start, end = bisect_left(rows, number, key=target), bisect_right(rows, number, key=target)
+        return [
+            Edge(names[self._sources[n]], id, names[self._kinds[n]], self._lines[n], self._tags[n])
+            for n in rows[start:end]
+        ]
 
 
 def index_nodes(part: int, nodes: Sequence[Node]) -> NodeIndex:

@@ -120,7 +120,7 @@ class Halves:
     def __init__(self, db: Connection) -> None:
         self._db = db
         self._parts: dict[int, PartHalves] = {}
-        self._by_key: dict[int, list[PartHalves]] = {}
+        self._by_key: dict[tuple[int, bool], list[PartHalves]] = {}
         self._by_path: dict[str, list[PartHalves]] = {}
 
     def _read(self, sql: str, *values: Any) -> list[PartHalves]:
@@ -132,14 +132,14 @@ class Halves:
         return [self._parts[number] for number in numbers]
 
     def at(self, side: Side, name: str, *, tests: bool = True) -> list[Half]:
-        if (number := side_key(side, name)) not in self._by_key:
-            self._by_key[number] = self._read(
-                f"SELECT part FROM places JOIN files ON file = part / {PASSES}"
-                " WHERE key = ? ORDER BY path, part",
-                number,
+        if (asked := (side_key(side, name), tests)) not in self._by_key:
+            self._by_key[asked] = self._read(
+                "SELECT part FROM places JOIN halves USING (part)"
+                f" JOIN files ON file = part / {PASSES}"
+                " WHERE key = ? AND (? OR NOT is_test) ORDER BY path, part",
+                *asked,
             )
-        parts = (part for part in self._by_key[number] if tests or not part.is_test)
-        return [half for part in parts for half in part.by_side.get((side, name), ())]
+        return [half for part in self._by_key[asked] for half in part.by_side.get((side, name), ())]
 
     def of(self, source: str) -> list[Half]:
         """Those in the body of one node."""

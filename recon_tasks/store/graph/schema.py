@@ -9,7 +9,7 @@ from enum import IntEnum
 
 from xxhash import xxh3_64_intdigest
 
-VERSION = 4  # raise it when a table changes, or the shape of anything packed into one
+VERSION = 5  # raise it when a table changes, or the shape of anything packed into one
 PART_BITS = 24
 PASSES = 4
 
@@ -87,7 +87,7 @@ CREATE TABLE entry_points (
     row INTEGER PRIMARY KEY, kind TEXT, name TEXT, target TEXT, line INT, end_line INT
 );
 -- A part's halves of channels, and the parts that have some on each side of a place.
-CREATE TABLE halves (part INTEGER PRIMARY KEY, content BLOB);
+CREATE TABLE halves (part INTEGER PRIMARY KEY, is_test INT, content BLOB);
 CREATE TABLE places (key INT, part INT, PRIMARY KEY (key, part)) WITHOUT ROWID;
 
 -- The slices that should exist. A reference counts only while its target does.

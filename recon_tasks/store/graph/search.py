@@ -26,6 +26,9 @@ CREATE VIRTUAL TABLE search USING fts5 ({_NAMES}, content = '', columnsize = 0, 
 Terms = tuple[int, str, str, str, str, str]
 """A node's *entry*, then the columns. An entry is twice the node's row, plus one in test code."""
 
+INTO = f"search (rowid, {_NAMES})"
+"""Where `Terms` are inserted."""
+
 _HUMP = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 
 
@@ -79,10 +82,6 @@ def terms(row: int, node: Node) -> Terms:
     if not (name.isascii() and owner.isascii() and context.isascii() and node.docstring.isascii()):
         name, owner, context, summary, body = map(spaced, (name, owner, context, summary, body))
     return row * 2 + is_test, name, owner, context, summary, body
-
-
-def add(db: sqlite3.Connection, entries: Iterable[Terms]) -> None:
-    db.executemany(f"INSERT INTO search (rowid, {_NAMES}) VALUES (?,?,?,?,?,?)", entries)
 
 
 def delete(db: sqlite3.Connection, entries: Iterable[Terms]) -> None:

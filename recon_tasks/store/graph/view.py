@@ -10,7 +10,7 @@ from sqlite3 import Connection
 from typing import Any, TypeVar
 
 from recon_tasks.model import Edge, EntryPoint, Node, Unresolved, path_of
-from recon_tasks.store.graph.contents import decode_edges, decode_nodes, kind_bit, unresolved_key
+from recon_tasks.store.graph.contents import PartEdges, decode_nodes, kind_bit, unresolved_key
 from recon_tasks.store.graph.database import Store
 from recon_tasks.store.graph.halves import Halves
 from recon_tasks.store.graph.schema import PART_BITS, PASSES, Pass, key
@@ -40,34 +40,27 @@ class FileGraph:
         return {node.id: node for nodes in self.nodes_by_part.values() for node in nodes}
 
     @cached_property
-    def _links(self) -> tuple[list[Edge], list[Unresolved]]:
-        edges: list[Edge] = []
-        unresolved: list[Unresolved] = []
-        for _, content in self._read("edges"):
-            found = decode_edges(content)
-            edges += found[0]
-            unresolved += found[1]
-        return edges, unresolved
+    def _links(self) -> list[PartEdges]:
+        return [PartEdges(content) for _, content in self._read("edges")]
 
-    @property
+    @cached_property
     def edges(self) -> list[Edge]:
-        return self._links[0]
+        return [edge for part in self._links for edge in part.all()]
 
-    @property
+    @cached_property
     def unresolved(self) -> list[Unresolved]:
-        return self._links[1]
+        return [item for part in self._links for item in part.unresolved()]
 
     @cached_property
     def edges_by_source(self) -> dict[str, list[Edge]]:
-        return _grouped(self.edges, 0)
+        return _by_source(self.edges)
 
-    @cached_property
-    def edges_by_target(self) -> dict[str, list[Edge]]:
-        return _grouped(self.edges, 1)
+    def edges_to(self, id: str) -> list[Edge]:
+        return [edge for part in self._links for edge in part.to(id)]
 
     @cached_property
     def unresolved_by_source(self) -> dict[str, list[Unresolved]]:
-        return _grouped(self.unresolved, 0)
+        return _by_source(self.unresolved)
 
     @cached_property
     def members(self) -> dict[str | None, list[Node]]:
@@ -78,10 +71,10 @@ class FileGraph:
         return groups
 
 
-def _grouped(records: Sequence[Record], field: int) -> dict[Any, list[Record]]:
-    groups: dict[Any, list[Record]] = {}
+def _by_source(records: Sequence[Record]) -> dict[str, list[Record]]:
+    groups: dict[str, list[Record]] = {}
     for record in records:
-        groups.setdefault(record[field], []).append(record)
+        groups.setdefault(record.source, []).append(record)
     return groups
 
 
@@ -233,7 +226,7 @@ class Graph:
         """They are kept, since each of a thousand overrides may ask for those of their base."""
         if (found := self._edges_to.get((id, kind))) is None:
             files = self._mentioning(key(id), kind) | {self.file(path_of(id))}
-            edges = (edge for file in files for edge in file.edges_by_target.get(id, ()))
+            edges = (edge for file in files for edge in file.edges_to(id))
             found = sorted(self._sound(edge for edge in edges if kind in (None, edge.kind)))
             self._edges_to[id, kind] = found
         return found
@@ -241,7 +234,7 @@ class Graph:
     def count_edges_to(self, id: str) -> int:
         sql = "SELECT total(count) FROM mentions WHERE key = ?"
         elsewhere = int(self._db.execute(sql, (key(id),)).fetchone()[0])
-        return elsewhere + len(self.file(path_of(id)).edges_by_target.get(id, ()))
+        return elsewhere + len(self.file(path_of(id)).edges_to(id))
 
     def unresolved(self) -> list[Unresolved]:
         files = self._files()
@@ -267,7 +260,7 @@ class Graph:
         sql = f"SELECT edges FROM contents WHERE part % {PASSES} = {Pass.REQUESTS:d}"
         if self._unlinked is None:
             rows = self._db.execute(sql)
-            self._unlinked = sorted(it for (edges,) in rows for it in decode_edges(edges)[1])
+            self._unlinked = sorted(it for (edges,) in rows for it in PartEdges(edges).unresolved())
         return self._unlinked
 
     def entry_points(self) -> Iterator[tuple[str, EntryPoint]]:

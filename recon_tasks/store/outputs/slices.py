@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from recon_tasks.store.graph.contents import Row
 from recon_tasks.store.graph.database import Store
+from recon_tasks.store.graph.inserts import Inserts
 from recon_tasks.store.graph.schema import PASSES
 
 _PARTS = ", ".join(f"?1 + {offset}" for offset in range(PASSES))
@@ -38,6 +39,7 @@ class Slices:
 
     def __init__(self, store: Store) -> None:
         self._store, self._db = store, store.db
+        self._inserts = Inserts(store.db)
         self._retargeted: set[int] = set()  # slices that gained or lost a back-reference
         self._came_or_went: set[int] = set()
         self._changed_types: set[str] = set()
@@ -54,11 +56,12 @@ class Slices:
         sql = "SELECT source, target FROM slice_references WHERE part = ?"
         if changed := set(db.execute(sql, (part,))) ^ set(references):
             db.execute("DELETE FROM slice_references WHERE part = ?", (part,))
-            db.executemany(f"INSERT INTO slice_references VALUES ({part},?,?)", references)
+            self._inserts.add("slice_references", [(part, *it) for it in references])
             self._retargeted.update(target for _, target in changed)
 
     def finish(self) -> None:
         """Owe the slices of other files whose references changed, and the indexes."""
+        self._inserts.flush()
         for table, column, keys, why in (
             ("slices", "key", self._retargeted, "a slice began or ceased to refer to it"),
             ("slice_references", "target", self._came_or_went, "a slice it names came or went"),

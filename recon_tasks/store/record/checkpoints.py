@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing
 from typing import Any, NamedTuple
 
-from xxhash import xxh3_128_hexdigest
+from xxhash import xxh3_128, xxh3_128_hexdigest
 
 from recon_tasks.store.disk.connection import connect
 from recon_tasks.store.disk.packing import inflate, shrink, unpack
@@ -31,7 +31,7 @@ class Checkpoint(NamedTuple):
 class Checkpoints:
     def __init__(self, select: Callable[..., list[Any]]) -> None:
         self._select = select
-        self._new: tuple[bytes, str, bytes] | None = None
+        self._new: tuple[bytes, str, list[bytes]] | None = None  # in pieces, to spare copies
 
     @property
     def is_saved(self) -> bool:
@@ -44,8 +44,11 @@ class Checkpoints:
         if os.path.getsize(path) < _LARGEST:
             head = shrink([meta, artifacts])
             with open(path, "rb") as file:
-                content = zstandard.ZstdCompressor(level=1).stream_reader(file).read()
-            self._new = head, xxh3_128_hexdigest(head) + xxh3_128_hexdigest(content), content
+                pieces = list(zstandard.ZstdCompressor(level=1, threads=2).read_to_iter(file))
+            digest = xxh3_128()
+            for piece in pieces:
+                digest.update(piece)
+            self._new = head, xxh3_128_hexdigest(head) + digest.hexdigest(), pieces
 
     def __iter__(self) -> Iterator[Checkpoint]:
         """The newest first."""
@@ -78,7 +81,12 @@ class Checkpoints:
             db.execute(_TABLE)
             newest = "SELECT number FROM checkpoints ORDER BY 1 DESC LIMIT ?"
             db.execute(f"DELETE FROM checkpoints WHERE number NOT IN ({newest})", (_KEPT - 1,))
-            db.execute("INSERT INTO checkpoints VALUES (NULL,?,?,?)", self._new)
+            head, digest, pieces = self._new
+            sql = "INSERT INTO checkpoints VALUES (NULL,?,?,zeroblob(?))"
+            row = db.execute(sql, (head, digest, sum(map(len, pieces)))).lastrowid
+            with db.blobopen("checkpoints", "content", row or 0) as content:
+                for piece in pieces:
+                    content.write(piece)
 
     def saved(self) -> None:
         self._new = None

@@ -9,14 +9,15 @@ from collections.abc import Iterable, Sequence
 from recon_tasks.model import Node
 from recon_tasks.store.graph.contents import decode_nodes, encode_nodes
 from recon_tasks.store.graph.database import Store
+from recon_tasks.store.graph.inserts import Inserts
 from recon_tasks.store.graph.schema import PASSES, key
 
 
 class Outside:
     """Writes inside the caller's transaction. Call `finish` before it ends."""
 
-    def __init__(self, store: Store) -> None:
-        self._db = store.db
+    def __init__(self, store: Store, mentions: Inserts) -> None:
+        self._db, self._mentions = store.db, mentions
         self._agreed: dict[str, Node] = {}  # known to be stored so, and to have no rival
         self._contested: set[int] = set()  # keys whose rivals changed
         self._maybe_unused: set[int] = set()
@@ -41,6 +42,7 @@ class Outside:
             return self._add_rival(number, part, content)
         elif row[0] != content:  # until now, all that mention it described it as it is stored
             sql = "INSERT INTO rivals SELECT key, part, ? FROM mentions WHERE key = ?"
+            self._mentions.flush()
             db.execute(sql, (row[0], number))
             self._agreed.pop(node.id, None)
             return self._add_rival(number, part, content)

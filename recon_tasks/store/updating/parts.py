@@ -8,6 +8,7 @@ from recon_tasks.store.graph.contents import Row
 from recon_tasks.store.graph.database import Store
 from recon_tasks.store.graph.files import File
 from recon_tasks.store.graph.halves import PartHalves
+from recon_tasks.store.graph.inserts import Inserts
 from recon_tasks.store.graph.schema import PASSES, Pass, key, part_number, part_rows
 from recon_tasks.store.outputs.knowledge import WorkflowRows
 from recon_tasks.store.outputs.slices import Slices
@@ -23,7 +24,8 @@ class Parts:
         self._db = store.db
         self._slices = Slices(store)
         self._workflows = WorkflowRows(store)
-        self._outside = Outside(store)
+        self._inserts = Inserts(store.db)
+        self._outside = Outside(store, self._inserts)
         self._reshaped: set[int] = set()  # keys of nodes that came, went or changed their kind
         self._is_first = not store.meta("linked")
         self.readers = Readers(store)
@@ -60,6 +62,10 @@ class Parts:
                     db.execute("DELETE FROM pending WHERE part = ?", (number + later,))
         return True
 
+    def flush(self) -> None:
+        """Let the next pass see all that was replaced."""
+        self._inserts.flush()
+
     def _replace_contents(self, path: str, part: Part) -> None:
         """Only the index rows that differ are written, so moving code down a line writes none."""
         db, number = self._db, part.number
@@ -75,14 +81,15 @@ class Parts:
             self._update("names", "name, entry", old.names, new.names)
             self._update("modules", "qualname, id", old.modules, new.modules)
             search.delete(db, _without(old.search, new.search))
-            search.add(db, _without(new.search, old.search))
+            self._inserts.add(search.INTO, _without(new.search, old.search))
             if self._is_first:
                 self.endpoints_changed = True
             else:
                 self._compare_nodes(nodes, contents.decode_nodes(part.nodes))
         gone: Sequence[Row] = ()
         if old_edges != part.edges:
-            before = contents.index_edges(number, path, *contents.decode_edges(old_edges))
+            edges = contents.PartEdges(old_edges)
+            before = contents.index_edges(number, path, edges.all(), edges.unresolved())
             gone = self._update("mentions", "key, part", before, part.mentions)
         self._outside.replace(number, part.outside, (row[0] for row in gone))
 
@@ -92,7 +99,7 @@ class Parts:
         if (content := row[0] if row else b"") == part.halves:
             return
         if part.halves:
-            db.execute("REPLACE INTO halves VALUES (?,?)", (number, part.halves))
+            db.execute("REPLACE INTO halves VALUES (?,?,?)", (number, part.is_test, part.halves))
         else:
             db.execute("DELETE FROM halves WHERE part = ?", (number,))
         old = PartHalves.decode(content)
@@ -112,13 +119,8 @@ class Parts:
         if gone := _without(old, new):
             sql = f"DELETE FROM {table} WHERE ({two_keys}) = (?,?)"
             self._db.executemany(sql, (row[:2] for row in gone))
-        self._insert(table, _without(new, old))
+        self._inserts.add(table, _without(new, old))
         return gone
-
-    def _insert(self, table: str, rows: Sequence[Row]) -> None:
-        if rows:
-            places = ",".join("?" * len(rows[0]))
-            self._db.executemany(f"INSERT OR IGNORE INTO {table} VALUES ({places})", rows)
 
     def _replace_rows(self, part: Part, *, is_new: bool) -> None:
         db, span = self._db, part_rows(part.number)
@@ -128,8 +130,8 @@ class Parts:
             notes = db.execute(sql, span).fetchall()
             db.execute("DELETE FROM notes WHERE row BETWEEN ? AND ?", span)
             db.execute("DELETE FROM entry_points WHERE row BETWEEN ? AND ?", span)
-        self._insert("notes", part.notes)
-        self._insert("entry_points", part.entry_points)
+        self._inserts.add("notes", part.notes)
+        self._inserts.add("entry_points", part.entry_points)
         self._compare_notes(notes, [note[1:] for note in part.notes])
 
     def _compare_notes(self, old: list[tuple[str, bytes]], new: list[tuple[str, bytes]]) -> None:
@@ -151,6 +153,7 @@ class Parts:
 
         Their own parts may be the same, but what is derived from an edge looks at its target.
         """
+        self._inserts.flush()
         self.readers.finish()
         self._slices.finish()
         self._workflows.finish()

@@ -39,6 +39,7 @@ class Part(NamedTuple):
     pending: bytes | None = None
     requests: bytes | None = None
     halves: bytes = b""
+    is_test: bool = False
     places: Sequence[Row] = ()
 
 
@@ -72,6 +73,7 @@ def encode_part(number: int, path: str, links: Links, outlines: Sequence[Outline
         pending=None if links.pending is None else pack(links.pending),
         requests=pack(links.requests) if links.requests else None,
         halves=packed_halves,
+        is_test=halves.is_test,
         places=[(key, number) for key in sorted(halves.side_keys())],
     )
 
