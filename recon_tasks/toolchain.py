@@ -11,7 +11,7 @@ import sys
 from collections.abc import Container, Iterator
 from contextlib import suppress
 from fnmatch import fnmatchcase
-from functools import cache
+from functools import cache, cached_property
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -54,7 +54,7 @@ class Toolchain:
         self._loose: list[tuple[str, Claim]] = []  # patterns that have no fixed suffix
         self._programs: dict[str, Claim] = {}  # that a `#!` line runs
         installed = dict(_distributions())
-        digest = xxh3_128(_code(_PACKAGE, _ONLY_READING))
+        self._identities: list[bytes] = []
         taken: set[str] = set()  # the suffixes that plug-ins claim
         # The first to claim a pattern gets it, so a plug-in can take files from a built-in one.
         for target, distribution in sorted(_entry_points(installed), key=_built_in_last):
@@ -68,7 +68,7 @@ class Toolchain:
                 continue
             is_built_in = target.startswith(_BUILT_IN)
             for language, identity, claims in loaded:
-                digest.update(identity)
+                self._identities.append(identity)
                 self.languages[language.name] = language
                 yields = is_built_in and language.name not in _KEEP_THEIR_NAMES
                 for pattern, dialect in claims:
@@ -76,7 +76,10 @@ class Toolchain:
                         self._add(pattern, Claim(language.name, dialect))
             if not is_built_in:
                 taken = set(self._suffixes)
-        self.digest = digest.hexdigest()
+
+    @cached_property
+    def digest(self) -> str:
+        return xxh3_128(_code(_PACKAGE, _ONLY_READING) + b"".join(self._identities)).hexdigest()
 
     def _load(self, target: str, distribution: str, installed: dict[str, str]) -> Iterator[_Loaded]:
         module, _, name = target.partition(":")

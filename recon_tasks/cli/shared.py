@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from recon_tasks.config import Layout, find_root
 from recon_tasks.engine.engine import Engine
+from recon_tasks.engine.hopeful import answer_hopefully
 from recon_tasks.sources.checkout import has_other_worktrees
 from recon_tasks.text import Audience, printable
 from recon_tasks.text.console import terminal_progress
@@ -84,7 +85,9 @@ def ask(args: Namespace, request: type[Request[Answer]]) -> tuple[Answer, Audien
     audience = Audience.in_folder(engine.root)
     if audience.root and has_other_worktrees(engine.root):
         print(printable(f"recon: answering for the worktree {engine.root}"), file=sys.stderr)
-    return request(**arguments).answer(engine), audience
+    asked = request(**arguments)
+    answer = answer_hopefully(engine, asked.answer) if asked.is_short() else asked.answer(engine)
+    return answer, audience
 
 
 def answering(

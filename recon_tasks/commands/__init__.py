@@ -32,6 +32,10 @@ class Request(Generic[Answer]):
             if (value := getattr(self, name, None) or 0) < 0:
                 raise UsageError(f"the {name} must be 0, for no limit, or more; not {value}")
 
+    def is_short(self) -> bool:
+        """Whether to answer in vain would cost little, and take only the graph as it is linked."""
+        return False
+
     def answer(self, engine: Engine) -> Answer:
         raise NotImplementedError
 

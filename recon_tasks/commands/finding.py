@@ -33,6 +33,9 @@ class SearchRequest(Request["SearchResults"]):
 class ShowRequest(Request["NodeReport"]):
     target: str
 
+    def is_short(self) -> bool:
+        return True
+
     def answer(self, engine: Engine) -> NodeReport:
         from recon_tasks.query.find.show import show
         from recon_tasks.query.find.targets import choose

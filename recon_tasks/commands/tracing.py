@@ -33,6 +33,9 @@ class NeighboursRequest(Request["Neighbours"]):
 
     LISTED = 50  # the limit where the answer is text
 
+    def is_short(self) -> bool:
+        return self.depth == 1
+
     def answer(self, engine: Engine) -> Neighbours:
         from recon_tasks.query.find.targets import choose_all, folder_named
         from recon_tasks.query.trace.caveats import unread_users, without_calls

@@ -1,4 +1,7 @@
-"""The one object through which a project is built and its graph is read. Internal."""
+"""The one object through which a project is built and its graph is read. Internal.
+
+The workspace is imported late, since a question may leave its survey to a second core.
+"""
 
 from __future__ import annotations
 
@@ -11,24 +14,19 @@ from typing import TYPE_CHECKING
 
 from recon_tasks.config import Layout, load_settings
 from recon_tasks.errors import NotBuilt, ReconError, UsageError
-from recon_tasks.sources.worktree import WorkTree
 from recon_tasks.store.graph.database import open_linked
-from recon_tasks.store.graph.seal import Seal
 from recon_tasks.store.graph.view import Graph
-from recon_tasks.store.record.manifest import Record, record_path
-from recon_tasks.toolchain import toolchain
-from recon_tasks.workspace import verdict
-from recon_tasks.workspace.events import events_for
 from recon_tasks.workspace.guards import Progress, no_progress, project_lock
 from recon_tasks.workspace.interpreter import tuned_interpreter
-from recon_tasks.workspace.workspace import Workspace, guarded, open_workspace, running
 
 if TYPE_CHECKING:
     from collections.abc import Callable
     from threading import Event
 
     from recon_tasks.engine.report import BuildReport
+    from recon_tasks.sources.worktree import WorkTree
     from recon_tasks.store.graph.texts import TextIndex
+    from recon_tasks.workspace.workspace import Workspace
 
 # Seconds: the pause that ends a burst of events, the longest burst, and the idle tick.
 _PAUSE, _BURST, _TICK = 0.005, 1.0, 0.1
@@ -51,7 +49,7 @@ class Engine:
     ) -> None:
         self.layout = layout
         self.progress = progress or no_progress
-        self._refreshes, self._keep_open = refreshes, keep_open
+        self.refreshes, self._keep_open = refreshes, keep_open
         self._turn = RLock()
         self._kept: Workspace | None = None
         self._tree: WorkTree | None = None  # as the last update found it
@@ -64,6 +62,9 @@ class Engine:
     @contextmanager
     def _run(self, *, outputs: bool = False, jobs: int | None = None) -> Iterator[Workspace]:
         """A workspace that knows the files as they are now, under the lock."""
+        from recon_tasks.workspace.events import events_for
+        from recon_tasks.workspace.workspace import Workspace, guarded, open_workspace, running
+
         layout, progress = self.layout, self.progress
         with self._turn:
             kept, self._kept = self._kept, None  # after a failure, nothing of it is trusted
@@ -90,6 +91,8 @@ class Engine:
     def _seal_later(self) -> None:
         if self._complete_seal is None:
             import weakref
+
+            from recon_tasks.store.graph.seal import Seal
 
             self._complete_seal = weakref.finalize(self, Seal(self.layout).complete)
 
@@ -144,11 +147,15 @@ class Engine:
             return tree.unread_files() | outlined_files(path for it in groups for path in it)
 
     def _listed(self) -> WorkTree:
+        from recon_tasks.sources.worktree import WorkTree
+        from recon_tasks.toolchain import toolchain
+
         return self._tree or WorkTree(self.root, load_settings(self.root), toolchain().claim)
 
     def build(self, *, full: bool = False, jobs: int | None = None) -> BuildReport:
         """Bring the store and the slices up to date."""
         from recon_tasks.engine.report import conclude
+        from recon_tasks.workspace import verdict
 
         if jobs is not None and jobs < 1:
             raise UsageError(f"the number of jobs must be 1 or more, not {jobs}")
@@ -162,10 +169,22 @@ class Engine:
                 self.progress("", 0, 0)
             return conclude(workspace, decided)
 
+    def is_current(self) -> bool:
+        """Whether a refresh of the graph would have nothing to do or to note. It writes nothing."""
+        from recon_tasks.workspace import verdict
+        from recon_tasks.workspace.workspace import open_workspace
+
+        with open_workspace(self.layout, write=False) as workspace:
+            self._tree = workspace.sources.tree
+            is_noted = workspace.record.is_saved and workspace.seal.has_stamp()
+            return verdict.store_is_current(workspace) and is_noted
+
     def refresh(self, goal: str = "references", *debts: str) -> None:
         """Bring the store up to date as far as the task `goal`, which settles `debts`."""
-        if not self._refreshes:
+        if not self.refreshes:
             return
+        from recon_tasks.workspace import verdict
+
         with self._run() as workspace:
             workspace.hide_cache()
             if not verdict.store_is_current(workspace, (*verdict.GRAPH_STAGES, *debts)):
@@ -195,6 +214,7 @@ class Engine:
     def texts(self, graph: Graph) -> TextIndex:
         """The index of the text of `graph`'s sources."""
         from recon_tasks.engine.texts import text_index
+        from recon_tasks.store.record.manifest import Record, record_path
 
         # Not under `_turn`: a build that holds it may be waiting for this reader.
         if kept := self._kept:

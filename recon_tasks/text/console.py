@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 from recon_tasks.model import Problem
 from recon_tasks.text import counted, printable
 from recon_tasks.workspace.guards import LOCK, Progress
-from recon_tasks.workspace.verdict import REASONS
 
 if TYPE_CHECKING:
     from recon_tasks.engine.clean import CleanReport
@@ -37,6 +36,8 @@ def terminal_progress() -> Progress:
 
 
 def build_lines(report: BuildReport) -> Iterator[str]:
+    from recon_tasks.workspace.verdict import REASONS
+
     if report.mode == "none" and not report.tasks:
         yield "recon: up to date, no task ran"
     else:

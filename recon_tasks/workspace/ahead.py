@@ -19,7 +19,7 @@ def ahead(work: Callable[[], T]) -> Iterator[Callable[[], T]]:
 
     `work` must only read, and give plain data. If no child can do it, the function does.
     """
-    if not _can_fork():
+    if not can_fork():
         yield work
         return
     reading, writing = os.pipe()
@@ -41,7 +41,7 @@ def ahead(work: Callable[[], T]) -> Iterator[Callable[[], T]]:
                 os.waitpid(child, 0)
 
 
-def _can_fork() -> bool:
+def can_fork() -> bool:
     """Only where it pays, and where no other thread can hold a lock that the child needs."""
     if sys.platform != "linux" or len(os.sched_getaffinity(0)) < 2:
         return False

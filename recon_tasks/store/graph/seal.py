@@ -58,7 +58,7 @@ class Seal:
 
     def renew(self, *, quickly: bool = False) -> None:
         """Call this after the store is closed. `quickly` leaves a large digest to `complete`."""
-        if not self._has_stamp():
+        if not self.has_stamp():
             touch(self._path)
             waits = quickly and os.path.getsize(self._path) > _QUICKLY_READ
             self._write(self._stamp() + (b"" if waits else self._digest()))
@@ -84,11 +84,11 @@ class Seal:
     def _stamp(self) -> bytes:
         return b"%d " % stamp(os.stat(self._path))
 
-    def _has_stamp(self) -> bool:
+    def has_stamp(self) -> bool:
         return self._text.startswith(self._stamp())
 
     def _holds(self) -> bool:
-        return self._has_stamp() or self._text.partition(b" ")[2] == self._digest()
+        return self.has_stamp() or self._text.partition(b" ")[2] == self._digest()
 
     def _digest(self) -> bytes:
         digest, buffer = xxh3_128(), memoryview(bytearray(1 << 18))

@@ -246,13 +246,16 @@ class Record:
             self._anew = True
             return []
 
+    @property
+    def is_saved(self) -> bool:
+        """Whether the file holds all but doit's state."""
+        rest = self.facts.is_saved and self.checkpoints.is_saved and self.meta == self._saved_meta
+        return rest and not self._unsaved
+
     def save(self) -> None:
         tasks = {name: json.dumps(state) for name, state in (self._tasks or {}).items() if state}
         tasks_changed = self._tasks is not None and tasks != self._saved_tasks
-        is_saved = (
-            self.facts.is_saved and self.checkpoints.is_saved and self.meta == self._saved_meta
-        )
-        if is_saved and not (self._unsaved or tasks_changed):
+        if self.is_saved and not tasks_changed:
             return
         try:
             self._write(tasks if tasks_changed or self._anew else None)
