@@ -29,10 +29,12 @@ from recon_tasks.query.export import plain
 from recon_tasks.stages import linking
 from recon_tasks.store.updating.outside import Outside
 from recon_tasks.store.updating.parts import Parts
+from recon_tasks.toolchain import toolchain
 from recon_tasks.workspace import warm
 from recon_tasks.workspace.events import Events
 from tests.forked import before_writes, recon
 from tests.histories import projects
+from tests.histories.starts import STARTS
 from tests.sandbox import Sandbox
 
 LONG = int(os.environ.get("RECON_LONG") or 0)
@@ -54,7 +56,7 @@ has_files = precondition(lambda history: history.files)
 
 class History(RuleBasedStateMachine):
     keep_open = False
-    starts = tuple(sorted(projects.STARTS))
+    starts = tuple(sorted(STARTS))
     steps = 0  # in all histories of this class
 
     def __init__(self):
@@ -91,7 +93,7 @@ class History(RuleBasedStateMachine):
         for name in sorted(
             data.draw(st.sets(st.sampled_from(self.starts), min_size=1, max_size=2))
         ):
-            for path, blocks in projects.STARTS[name].items():
+            for path, blocks in STARTS[name].items():
                 self.put(path, self.files.get(path, []) + blocks)
 
     @rule(path=st.sampled_from(projects.PATHS), data=st.data())
@@ -279,6 +281,13 @@ def test_every_history_equals_a_first_build(history, monkeypatch):
     monkeypatch.setattr(warm, "LEAST_SOURCES", 6)  # so that only some histories have checkpoints
     run_state_machine_as_test(history, settings=SETTINGS)
     print(f"{history.steps:,} steps")
+
+
+def test_histories_have_every_kind_of_file_that_recon_reads():
+    tools = toolchain()
+    claimed = {(name, it) for name, each in tools.languages.items() for it in each.files.values()}
+    written = {tools.claim(Path(path).name) for path in projects.PATHS}
+    assert claimed - written == set()
 
 
 def assert_caught(history, start, *rules):
