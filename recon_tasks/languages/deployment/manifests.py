@@ -6,6 +6,7 @@ such as a Helm template, says nothing, and is no problem: it may not be meant as
 
 import re
 from collections.abc import Iterable, Iterator
+from typing import Any
 
 import yaml
 from msgspec import Struct
@@ -103,7 +104,7 @@ class _Reading:
         self.manifest = Manifest(Noted(), [])
         self._visits = 0
 
-    def _items(self, node: Value, kind: type = yaml.SequenceNode) -> list:  # type: ignore[type-arg]
+    def _items(self, node: Value, kind: type = yaml.SequenceNode) -> list[Any]:
         items = node.value if node and isinstance(node, kind) else []
         self._visits += len(items)
         if self._visits > _MAX_VISITS:
@@ -126,6 +127,9 @@ class _Reading:
             node = self._entries(node).get(key)
         return node
 
+    def _word(self, node: Value, *keys: str) -> str:
+        return _text(self._at(node, *keys))
+
     def _pairs(self, node: Value) -> list[tuple[str, str]]:
         """Of a mapping, or of a list of `key=value`."""
         listed = [_text(item).partition("=")[::2] for item in self._items(node)]
@@ -136,15 +140,15 @@ class _Reading:
 
     def add(self, document: Value) -> None:
         top, noted = self._entries(document), self.manifest.noted
-        kind, name = _text(top.get("kind")), _text(self._at(document, "metadata", "name"))
+        kind, name = _text(top.get("kind")), self._word(document, "metadata", "name")
         if "apiVersion" not in top:
             for name, service in self._entries(top.get("services")).items():
                 self._add_service(name, self._entries(service))
         elif _text(top["apiVersion"]).startswith("skaffold/"):
             for artifact in self._items(self._at(document, "build", "artifacts")):
-                image = next(_image_names(_text(self._at(artifact, "image")), ""))
-                context = _text(self._at(artifact, "context"))
-                dockerfile = _text(self._at(artifact, "docker", "dockerfile"))
+                image = next(_image_names(self._word(artifact, "image"), ""))
+                context = self._word(artifact, "context")
+                dockerfile = self._word(artifact, "docker", "dockerfile")
                 self.manifest.builds.append(Build("", image, context, dockerfile))
         elif not _NAME.fullmatch(name):
             return
@@ -172,7 +176,7 @@ class _Reading:
         self.manifest.noted.deployed.append(Deployed(name, images, _names(hosts), (), addresses))
         if build := keys.get("build"):
             context = _text(self._at(build, "context") or build)
-            dockerfile = _text(self._at(build, "dockerfile"))
+            dockerfile = self._word(build, "dockerfile")
             own = next(_image_names(image, name))
             self.manifest.builds.append(Build(name, own, context, dockerfile))
 
@@ -187,6 +191,3 @@ class _Reading:
         self.manifest.noted.deployed.append(
             Deployed(name, _names(images), (), labels, _addresses(values), _names(maps))
         )
-
-    def _word(self, node: Value, *keys: str) -> str:
-        return _text(self._at(node, *keys))

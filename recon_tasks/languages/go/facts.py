@@ -7,7 +7,7 @@ Each declaration is encoded on its own, under a key that says no more than its r
 | `package`, `import` | the `Header`; the imports, for a name that nothing else explains |
 | `F`, `T`, `V` | a `Function`, `Type` or `Value` |
 | `T.m` | a `Function` for a method, or a `Field` |
-| `T:` | the `Members` that the struct or interface lists |
+| `T:` | the `Listing` of a struct's or an interface's members |
 | `V=`, `F=` | as a `Value`, what a variable starts as or a function returns, with its strings |
 """
 
@@ -58,11 +58,11 @@ class Field(_Fact, tag=4):
     is_embedded: bool
 
 
-class Members(_Fact, tag=5):
+class Listing(_Fact, tag=5):
     names: list[str]
 
 
-Declaration: TypeAlias = Header | Function | Type | Value | Field | Members
+Declaration: TypeAlias = Header | Function | Type | Value | Field | Listing
 
 Kind = Literal["module", "class", "function", "method", "variable", "closure"]
 

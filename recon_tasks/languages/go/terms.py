@@ -62,6 +62,10 @@ class Composite(_Term, frozen=True, tag=6):
     def field(self, name: str) -> "Term":
         return self.values[self.keys.index(name)] if name in self.keys else None
 
+    def fields(self) -> "list[tuple[str, Term]]":
+        """The values that it gives by name."""
+        return [it for it in zip(self.keys, self.values, strict=True) if it[0]]
+
 
 class Index(_Term, frozen=True, tag=7):
     """An element, or an instance of something generic."""

@@ -73,6 +73,10 @@ class System:
         files = [(path, _decode(value)) for path, value in notes]
         self._units: dict[tuple[str, str], Unit] = {}
         self._hosts: dict[str, list[Unit]] = {}
+        self._add_deployed(files)
+        self._add_built([(path, image) for path, noted in files for image in noted.built])
+
+    def _add_deployed(self, files: Sequence[tuple[str, Noted]]) -> None:
         built: dict[str, list[Built]] = {}
         maps: dict[str, set[tuple[str, str]]] = {}
         selectors: dict[str, list[tuple[str, tuple[str, ...]]]] = {}  # by their first label
@@ -83,7 +87,7 @@ class System:
                 maps.setdefault(name, set()).update(addresses)
             for name, labels in noted.selectors:
                 selectors.setdefault(labels[0], []).append((name, labels))
-        deployed = [(path, it, _folder(it, built)) for path, all in files for it in all.deployed]
+        deployed = [(path, it, _folder(it, built)) for path, one in files for it in one.deployed]
         folders: dict[str, set[str]] = {}
         for _, it, folder in deployed:
             folders.setdefault(it.name, set()).update([folder] if folder else ())
@@ -95,13 +99,14 @@ class System:
             picked = [name for name, labels in picking if {*labels} <= {*it.labels}]
             unit = self._add(path, it.name, folder, (*it.hosts, *picked))
             unit.addresses.update(it.addresses, *(maps.get(name, ()) for name in it.maps))
-        stated = {it.folder for images in built.values() for it in images if it.is_stated}
+
+    def _add_built(self, images: Sequence[tuple[str, Built]]) -> None:
+        """Those that no manifest deploys. One inside a deployed service's folder is its tool."""
+        stated = {image.folder for _, image in images if image.is_stated}
         named = {name for unit in self._units.values() if unit.folder for name in unit.names}
-        # A further Dockerfile inside a deployed service's folder builds one of its tools.
         further = [
             (path, image)
-            for path, noted in files
-            for image in noted.built
+            for path, image in images
             if image.image not in named and (image.is_stated or image.folder not in stated)
             if not (around := self.owner(f"{image.folder}/"))
             or around.folder == ROOT != image.folder

@@ -36,6 +36,13 @@ class Grammar:
         return number
 
 
+def normalised(content: bytes) -> bytes:
+    """With LF line ends and no byte order mark. UTF-16 becomes UTF-8."""
+    if content[:2] in (b"\xff\xfe", b"\xfe\xff"):
+        content = content.decode("utf-16", "replace").encode()
+    return content.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+
+
 class SourceText:
     """A source as the user wrote it, in UTF-8 with LF line ends.
 
@@ -53,6 +60,9 @@ class SourceText:
 
     def line(self, node: Node) -> int:
         return bisect_right(self.starts, node.start_byte)
+
+    def end_line(self, node: Node) -> int:
+        return bisect_right(self.starts, max(node.start_byte, node.end_byte - 1))
 
     def line_at(self, offset: int) -> int:
         return bisect_right(self.starts, offset)

@@ -33,9 +33,9 @@ class Comments:
     ) -> None:
         self._ending: dict[int, _Above] = {}  # by last line
         for node in attributes:
-            self._ending[source.line_at(node.end_byte - 1)] = _Above(source.line(node), None)
+            self._ending[source.end_line(node)] = _Above(source.line(node), None)
         for node in comments:
-            line, last = source.line(node), source.line_at(node.end_byte - 1)
+            line, last = source.line(node), source.end_line(node)
             if not source.letters[source.starts[line - 1] : node.start_byte].strip():
                 self._ending[last] = _Above(line, source.of(node).rstrip())
 

@@ -6,23 +6,10 @@ from collections.abc import Iterator
 
 from recon_tasks.languages import Lookups
 from recon_tasks.languages.outline.facts import MODULE, Import
+from recon_tasks.languages.outline.groups import spread
 
 _FRONTS = ("mod.rs", "lib.rs", "main.rs")
 _TARGET_FOLDERS = ("bin", "tests", "examples", "benches")  # each file in them is a crate
-_LONGEST_PREFIX = 500
-
-
-def spread(text: str) -> Iterator[str]:
-    """`a::{b, c::{d as e}}` holds `a::b` and `a::c::d`."""
-    prefixes, name = [""], ""
-    for piece in (*re.split(r"([{},])", text), ","):
-        if piece == "{":
-            prefixes.append((prefixes[-1] + name)[:_LONGEST_PREFIX])
-        elif piece in (",", "}") and name:
-            yield prefixes[-1] + name
-        if piece == "}" and len(prefixes) > 1:
-            prefixes.pop()
-        name = "" if piece in "{}," else piece.partition(" as ")[0].replace(" ", "")
 
 
 def declared_module(path: str, it: Import, lookups: Lookups) -> Iterator[tuple[str, str | None]]:

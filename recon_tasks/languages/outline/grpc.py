@@ -12,7 +12,7 @@ _BASES = {
     "kt": r"[:,]\s*((?:\w+\.)*?)(\w+)Grpc(?:Kt)?\.\2(?:Coroutine)?ImplBase\b",
     "rb": r"<\s*(?:::)?((?:\w+::)*?)(\w+)::Service\b(?!::)",
     **dict.fromkeys(
-        ("cc", "cpp", "cxx", "h", "hpp"),
+        ("cc", "cpp", "cxx", "h", "hh", "hpp", "hxx"),
         r"public\s+(?:::)?((?:\w+::)*?)(\w+)::(?:Callback)?Service\b(?!::)",
     ),
 }

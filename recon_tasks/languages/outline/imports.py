@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from recon_tasks.languages import Lookups
 from recon_tasks.languages.outline import crates
 from recon_tasks.languages.outline.facts import Import
+from recon_tasks.languages.outline.groups import spread
 
 Found = Iterator[tuple[str, str | None]]
 """Each name that an import holds, with its file if that can be shown."""
@@ -62,7 +63,7 @@ def _by_namespace(path: str, it: Import, lookups: Lookups) -> Found:
     """A class that has a file of its own name, which declares it."""
     suffix = posixpath.splitext(path)[1]
     text = re.sub(r"^(?:use(?: function| const)?|import) |;$", "", it.text).replace("\\", ".")
-    for name in crates.spread(text):
+    for name in spread(text):
         name = name.strip(".")
         homes = lookups.named(name.rpartition(".")[2] + suffix)
         yield name, _only(home for home in homes if lookups.declared(home, name))

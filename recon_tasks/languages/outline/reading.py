@@ -27,7 +27,7 @@ from typing import NamedTuple
 from tree_sitter import Language, Node, Parser, Query, QueryCursor
 
 from recon_tasks.languages import Facts
-from recon_tasks.languages.kit.syntax import SourceText, errors
+from recon_tasks.languages.kit.syntax import SourceText, errors, normalised
 from recon_tasks.languages.outline.comments import Comments
 from recon_tasks.languages.outline.declarators import declared, without_conditions, without_macros
 from recon_tasks.languages.outline.facts import MODULE, Body, Definition, Import
@@ -67,7 +67,7 @@ def _tools(grammar: str) -> tuple[Parser, Query]:
 
 
 def read(content: bytes, grammar: str) -> Facts:
-    content = content.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    content = normalised(content)
     parser, query = _tools(grammar)
     code = (without_macros(content) if grammar in _WITH_MACROS else content) + b"\n"
     root = parser.parse(code).root_node
@@ -173,7 +173,7 @@ class _Reader:
             namespace=".".join(around.namespace),
             parent=".".join(names[:-1]),
             line=source.line(node),
-            end_line=source.line_at(node.end_byte - 1),
+            end_line=source.end_line(node),
             signature=self._signature(match, role, name, marks),
             docstring=self._comments.take(source.line(node)),
             is_test=inside.is_test,

@@ -4,7 +4,6 @@ Every copy of a file has its definitions, but only the first has the entities an
 use the others' definitions. Which copy is first shows only in the notes, so `compose` does it all.
 """
 
-import posixpath
 from collections.abc import Iterator
 
 from msgspec.msgpack import decode
@@ -12,6 +11,7 @@ from msgspec.msgpack import decode
 from recon_tasks.languages import Links, Lookups, Node, external, node_id
 from recon_tasks.languages.kit import rpc
 from recon_tasks.languages.kit.builder import Builder
+from recon_tasks.languages.kit.nearness import nearest
 from recon_tasks.languages.protobuf.parsing import PUBLIC, TYPE, Block, Member, Proto, qualified
 from recon_tasks.model import RPC, Details, Entity, Field, Relation
 
@@ -59,9 +59,7 @@ class _Linking:
         """The compiler's roots are not known. Of the files that end so, the nearest is taken."""
         named = self._lookups.named(name.rpartition("/")[2])
         fitting = [it for it in named if f"/{it}".endswith(f"/{name}") and it != path]
-        shared = {it: len(posixpath.commonpath([it, path])) for it in fitting}
-        most = max(shared.values(), default=0)
-        return rpc.first(it for it in fitting if shared[it] == most) if fitting else None
+        return rpc.first(nearest(path, fitting)) if fitting else None
 
     def _see(self, path: str) -> None:
         waiting = [path]
@@ -150,9 +148,6 @@ class _Linking:
         )
         for handler in handlers:
             part.edge(id, "handled_by", handler, method.line)
-        for used in (
-            *takes,
-            *gives,
-            *(node_id(it, f"{block.name}.{method.name}") for it in copies),
-        ):
+        declarations = (node_id(it, f"{block.name}.{method.name}") for it in copies)
+        for used in (*takes, *gives, *declarations):
             part.edge(id, "uses", used, method.line)

@@ -17,7 +17,8 @@ from recon_tasks.languages.go.facts import (
     Declaration,
     Function,
     Import,
-    Members,
+    Kind,
+    Listing,
     Store,
     Type,
     Use,
@@ -103,8 +104,8 @@ class Definitions:
         block = node.child_by_field_id(BODY)
         end = block.start_byte if block else node.end_byte
         signature = self._source.signature(written.end_byte, end)
-        kind = "method" if receiver else "function"
-        walker.owner = walker.define(name, kind, node, signature, docstring)  # type: ignore[arg-type]
+        kind: Kind = "method" if receiver else "function"
+        walker.owner = walker.define(name, kind, node, signature, docstring)
         first_slot, first_return = len(body.slots), len(body.returns)
         own = types.parameters(walker, node.child_by_field_name("receiver"))
         bounds = types.type_parameters(walker, node)
@@ -154,7 +155,7 @@ class Definitions:
         if has_members:
             read = self._interface if word == "interface" else self._struct
             names, embedded = read(name, made_of)
-            self._declare(name + MEMBERS, Members(names))
+            self._declare(name + MEMBERS, Listing(names))
             type_: Term = Structure(word == "interface", (), (), tuple(embedded))
         else:
             type_ = detached(walker.walk(made_of), self._body.slots, with_texts=False)

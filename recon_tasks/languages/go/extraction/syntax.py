@@ -43,9 +43,6 @@ class Source(SourceText):
             lines[row] = _BUILTIN.sub(b"_", lines[row])
         return b"\n".join(lines)
 
-    def end_line(self, node: Node) -> int:
-        return self.line_at(max(node.end_byte - 1, node.start_byte))
-
     def string(self, literal: Node) -> str:
         text = self.of(literal)
         is_plain = text.startswith("`") or "\\" not in text

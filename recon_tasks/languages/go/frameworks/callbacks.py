@@ -7,7 +7,6 @@ from recon_tasks import model
 from recon_tasks.languages.go.linking.file import File
 from recon_tasks.languages.go.linking.operands import Mode, Operand
 from recon_tasks.languages.go.terms import (
-    Composite,
     Func,
     Imported,
     Member,
@@ -28,7 +27,7 @@ def link(file: File, found: Findings) -> None:
     for call, callee in file.calls:
         if callee.mode is Mode.FUNCTION:
             for position, argument in enumerate(call.arguments):
-                if type(argument) in _VALUES and (value := _function_value(file, argument)):
+                if value := _function_value(file, argument):
                     places = [channels.parameter(id, str(position)) for id in callee.ids]
                     halves += _hand(file, value, places, call.source, call.line, passed=True)
         elif callee.mode is Mode.VALUE and (value := _function_value(file, call.callee)):
@@ -38,19 +37,18 @@ def link(file: File, found: Findings) -> None:
         if value := _function_value(file, store.value):
             places = _variables(file.operand(store.target))
             halves += _hand(file, value, places, store.source, store.line)
-    for term, made in zip(file.body.slots, checker.slots, strict=True):
-        if type(term) is Composite:
-            for key, given in zip(term.keys, term.values, strict=True):
-                if key and (value := _function_value(file, given)):
-                    places = _variables(checker.members.find(made.type, key, file.home))
-                    halves += _hand(file, value, places, term.source, term.line)
+    for literal, made in checker.literals:
+        for key, given in literal.fields():
+            if value := _function_value(file, given):
+                places = _variables(checker.members.find(made, key, file.home))
+                halves += _hand(file, value, places, literal.source, literal.line)
 
 
 def _function_value(file: File, term: Term) -> Term:
     """The origin of a term whose type is a function's."""
     if type(term) not in _VALUES:
         return None
-    operand = file.operand(term)
+    operand = file.checker.slots[term.index] if type(term) is Slot else file.operand(term)
     if type(operand.type) not in (Func, Named) or operand.mode is Mode.TYPE:
         return None
     is_function = type(file.checker.members.underlying(operand.type)) is Func

@@ -35,10 +35,11 @@ class _Sent(NamedTuple):
 
 def link(file: File, found: Findings) -> None:
     sent = list(_sent_directly(file))
-    for it in (it for it in sent if not _WRAPPED.fullmatch(it.address) or not _is_named(file, it)):
-        _request(file, found, it)
+    for it in sent:
+        if not _is_wrapper(file, it):
+            _request(file, found, it)
     for _ in range(MAX_WRAPPERS):
-        wrappers = [it for it in sent if _WRAPPED.fullmatch(it.address) and _is_named(file, it)]
+        wrappers = [it for it in sent if _is_wrapper(file, it)]
         for it in wrappers:
             _note(file, found, it)
         sent = list(_sent_through(file, wrappers)) if wrappers else []
@@ -75,9 +76,10 @@ def _filled(file: File, text: str, call: Call) -> str:
     return _PARAMETER.sub(lambda it: only(file.texts(given.get(int(it[1])), call.source)), text)
 
 
-def _is_named(file: File, sent: _Sent) -> bool:
-    """Whether other files can call its function."""
-    return not file.body.definitions[sent.call.source].parent
+def _is_wrapper(file: File, sent: _Sent) -> bool:
+    """A closure is none, since other files can't call it."""
+    is_closure = file.body.definitions[sent.call.source].parent
+    return not is_closure and bool(_WRAPPED.fullmatch(sent.address))
 
 
 def _topic(function: str, position: int, method: str) -> str:

@@ -5,7 +5,7 @@ from msgspec.msgpack import decode, encode
 
 from recon_tasks.languages.go.frameworks.holders import Holders, mounts
 from recon_tasks.languages.go.linking.file import File, library_name
-from recon_tasks.languages.go.terms import Call, Composite, Library, Member, Term, without_pointer
+from recon_tasks.languages.go.terms import Call, Library, Member, Term, without_pointer
 from recon_tasks.languages.kit.builder import Builder
 from recon_tasks.languages.kit.framework import Findings
 from recon_tasks.languages.kit.routing.addresses import without_settings
@@ -30,8 +30,8 @@ def link(file: File, found: Findings) -> bytes | None:
     if file.home.is_test:
         return None
     holders, commands = Holders(file, found, "cobra", _role_of), []
-    for term, made in zip(file.body.slots, file.checker.slots, strict=True):
-        if type(term) is Composite and made.type == _COMMAND:
+    for term, made in file.checker.literals:
+        if made == _COMMAND:
             use = without_settings(only(file.texts(term.field("Use"))))
             router = holders.make(term, "".join(use.split()[:1]))
             for run in map(term.field, _RUNS):

@@ -58,7 +58,7 @@ def link(file: File, found: Findings) -> None:
     for it in (it for it in file.body.definitions if "struct" in it.tags):
         id, type_ = node_id(file.path, it.name), Named(home.folder, home.package, it.name)
         columns = list(_columns(file, type_, 0))
-        has_table = bool(file.packages.find(home.folder, home.package, f"{it.name}.TableName"))
+        has_table = bool(file.packages.of_member(type_, "TableName"))
         if has_table or _is_model(id, columns):
             table = _stated_table(file, it.name) if has_table else _usual_table(it.name)
             entity = _entity(file, id, table, columns)
@@ -87,10 +87,8 @@ def _entity(file: File, id: str, table: str | None, columns: list[_Column]) -> E
 
 
 def _columns(file: File, struct: Named, depth: int) -> Iterator[_Column]:
-    folder, package, find = struct.folder, struct.package, file.packages.find
-    listings = [it.declaration for it in find(folder, package, struct.name + facts.MEMBERS)[:1]]
-    for name in (name for it in listings if type(it) is facts.Members for name in it.names):
-        for it in find(folder, package, f"{struct.name}.{name}")[:1]:
+    for name in file.packages.member_names(struct):
+        for it in file.packages.of_member(struct, name)[:1]:
             if type(field := it.declaration) is not facts.Field:
                 continue
             type_, settings = file.checker.type(field.type, it.home), _settings(field.tags)
@@ -126,8 +124,7 @@ def _relation(file: File, column: _Column, columns: dict[str, _Column]) -> Relat
     else:
         key = settings.get("foreignkey", f"{column.name}ID")
         multiplicity = "many_to_one" if key in columns and key != "ID" else "one_to_one"
-    home = file.packages.find(target.folder, target.package, target.name)[0].home
-    id = node_id(home.path, target.name)
+    id = file.packages.of_type(target)[0].id
     return Relation(field=column.name, target=id, multiplicity=multiplicity)
 
 

@@ -29,7 +29,7 @@ def link(file: File, found: Findings) -> bytes | None:
         if owners := _with_embedded(file, type_):
             found.note(rpc.owner_note(stub, [(it.folder, it.name) for it in owners]))
     calls = []
-    for call, callee in file.calls:
+    for call, callee in file.calls if file.may_use_grpc else ():
         name, origin = _generated(file, callee)
         if name and (method := _CLIENT.fullmatch(name)):
             stub = rpc.Stub(method[1] or method[2], origin)
@@ -52,15 +52,13 @@ def _generated(file: File, thing: Operand) -> tuple[str, str]:
 
 def _servers(file: File) -> Iterator[tuple[rpc.Stub, Term]]:
     """Each type that is registered, or that embeds the generated defaults."""
-    for call, callee in file.calls:
-        if callee.key or callee.mode is Mode.LIBRARY:
-            name, origin = _generated(file, callee)
-            if name and (service := _REGISTER.fullmatch(name)):
-                for given in call.arguments[1:2] if service[1] else call.arguments[:1]:
-                    yield rpc.Stub(service[1] or service[2], origin), file.operand(given).type
+    for call, callee in file.calls if file.may_use_grpc else ():
+        name, origin = _generated(file, callee)
+        if name and (service := _REGISTER.fullmatch(name)):
+            for given in call.arguments[1:2] if service[1] else call.arguments[:1]:
+                yield rpc.Stub(service[1] or service[2], origin), file.operand(given).type
     for base in file.body.bases:
-        written = without_pointer(base.term)
-        name, origin = _generated(file, file.operand(written))
+        name, origin = _generated(file, file.operand(base.term))
         if service := _EMBEDDED.fullmatch(name):
             owner = file.body.definitions[base.source].name
             yield rpc.Stub(service[1], origin), Named(file.home.folder, file.home.package, owner)
@@ -73,7 +71,7 @@ def _with_embedded(file: File, type_: Term) -> list[Named]:
     for it in waiting:
         if type(it) is not Named or it in found or len(found) >= MAX_DEPTH:
             continue
-        variants = file.packages.find(it.folder, it.package, it.name)
+        variants = file.packages.of_type(it)
         if variants and not variants[0].home.path.endswith(_GENERATED_FILES):
             found.append(it)
             if type(shape := file.checker.members.underlying(it)) is Structure:

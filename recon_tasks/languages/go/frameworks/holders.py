@@ -14,7 +14,7 @@ from recon_tasks.languages.go.linking.file import File
 from recon_tasks.languages.go.linking.modules import folder_of
 from recon_tasks.languages.go.linking.operands import Mode, Operand
 from recon_tasks.languages.go.linking.packages import home_of
-from recon_tasks.languages.go.terms import Assigned, Call, Composite, Parameter, Term
+from recon_tasks.languages.go.terms import Assigned, Call, Parameter, Term
 from recon_tasks.languages.kit.framework import Findings
 from recon_tasks.languages.kit.routing.mounts import (
     Mount,
@@ -117,12 +117,11 @@ class Holders:
         for use in file.body.returns:
             if router := self.held(use.term):
                 self._put(self._alias(self._own(use.source), _RESULT, router.role), router)
-        for term, made in zip(file.body.slots, file.checker.slots, strict=True):
-            if type(term) is Composite:
-                for key, value in zip(term.keys, term.values, strict=True):
-                    if key and value and (router := self.held(value)):
-                        field = file.checker.members.find(made.type, key, file.home)
-                        self._put(self.variable(field), router)
+        for literal, made in file.checker.literals:
+            for key, value in literal.fields():
+                if value and (router := self.held(value)):
+                    field = file.checker.members.find(made, key, file.home)
+                    self._put(self.variable(field), router)
 
     def _put(self, holder: Router | None, router: Router | None) -> None:
         if holder and router:

@@ -8,7 +8,7 @@ from collections import defaultdict
 from msgspec import Struct
 from msgspec.msgpack import Decoder, encode
 
-from recon_tasks.languages.go.facts import MEMBERS, Function, Members
+from recon_tasks.languages.go.facts import Function
 from recon_tasks.languages.go.frameworks.satisfaction import (
     MAX_DEPTH,
     Interface,
@@ -103,9 +103,8 @@ def _embed(file: File, type_: Named, portions: defaultdict[str, Portion]) -> Non
 def _assert(file: File, wanted: Term, value: Term, portions: defaultdict[str, Portion]) -> None:
     interface_type, type_ = file.operand(wanted).type, without_pointer(file.operand(value).type)
     if type(interface_type) is Named and type(type_) is Named:
-        folder, package, name = interface_type.folder, interface_type.package, interface_type.name
-        for it in file.packages.find(folder, package, name):
-            if interface := _interface(file, interface_type, node_id(it.home.path, name)):
+        for it in file.packages.of_type(interface_type):
+            if interface := _interface(file, interface_type, it.id):
                 portions[_key(type_)].asserted.append(interface)
 
 
@@ -132,13 +131,11 @@ def _interface(file: File, type_: Named, id: str) -> Interface | None:
 
 
 def _listed(file: File, interface: Named) -> list[tuple[str, str, str]]:
-    folder, package, found = interface.folder, interface.package, []
-    for listing in file.packages.find(folder, package, interface.name + MEMBERS)[:1]:
-        for name in listing.declaration.names if type(listing.declaration) is Members else ():
-            key = f"{interface.name}.{name}"
-            for it in file.packages.find(folder, package, key)[:1]:
-                if type(it.declaration) is Function:
-                    type_ = file.checker.type(it.declaration.type, it.home)
-                    text = signature(name, substituted(type_, interface.arguments), folder)
-                    found.append((name, text, node_id(it.home.path, key)))
+    found = []
+    for name in file.packages.member_names(interface):
+        for it in file.packages.of_member(interface, name)[:1]:
+            if type(it.declaration) is Function:
+                written = file.checker.type(it.declaration.type, it.home)
+                type_ = substituted(written, interface.arguments)
+                found.append((name, signature(name, type_, interface.folder), it.id))
     return found

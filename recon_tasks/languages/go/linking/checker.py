@@ -70,11 +70,15 @@ class Checker:
         self._imports: dict[tuple[str, str, str], Operand] = {}
         self._depth = 0
         self.calls: list[tuple[Call, Operand]] = []
+        self.literals: list[tuple[Composite, Term]] = []  # each with its type
         home = packages.viewer
         for term in slots:  # each names only earlier ones, so no chain of locals needs recursion
             if type(term) is Call:
                 self.calls.append((term, callee := self.operand(term.callee, home)))
                 self.slots.append(self._returned(callee, term.arguments, home))
+            elif type(term) is Composite:
+                self.literals.append((term, made := self.type(term.type, home)))
+                self.slots.append(value_of(made))
             else:
                 self.slots.append(_RULES[type(term)](self, term, home))
 
@@ -85,12 +89,12 @@ class Checker:
         """The type that a term names, or that its value has."""
         return _RULES[type(term)](self, term, home).type
 
-    def declared(self, key: str, variants: Sequence[Declared]) -> Operand:
+    def declared(self, variants: Sequence[Declared]) -> Operand:
         """The first variant gives the type."""
         if self._depth >= MAX_DEPTH:
             return NOTHING
         self._depth += 1
-        home, mode = variants[0].home, Mode.VALUE
+        home, key, mode = variants[0].home, variants[0].key, Mode.VALUE
         type_: Term = None
         match variants[0].declaration:
             case Function(written):
@@ -122,7 +126,7 @@ class Checker:
         if (found := self._known.get(key)) is None:
             found = self._known[key] = NOTHING  # for a declaration that names itself
             if variants := self.packages.find(*key):
-                found = self._known[key] = self.declared(name, variants)
+                found = self._known[key] = self.declared(variants)
         return found
 
     def _name(self, term: Name, home: Home) -> Operand:
@@ -266,7 +270,8 @@ class Checker:
 
     def _type_parameter(self, term: TypeParameter, home: Home) -> Operand:
         bound = term.bound
-        for found in self.packages.find(home.folder, home.package, term.owner)[:1]:
+        owners = self.packages.find(home.folder, home.package, term.owner) if term.owner else ()
+        for found in owners[:1]:
             if type(found.declaration) is Type and term.position < len(found.declaration.bounds):
                 home, bound = found.home, found.declaration.bounds[term.position]
         return Operand(Mode.TYPE, TypeParameter(term.position, self.type(bound, home), term.owner))

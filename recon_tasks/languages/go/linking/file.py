@@ -30,7 +30,7 @@ TYPES, STRUCTS = "<types>", "<structs>"
 """The cues of a file that declares a type or a method; of one that declares a struct."""
 
 CLIENTS = "<clients>"
-"""The cue of a call that has the name of what gRPC's generators make."""
+"""The cue of a file that `may_use_grpc`."""
 
 ANY, PATHS = "<any>", "<paths>"
 """The cues of every file; of one that has a string which starts like the path of a URL."""
@@ -57,15 +57,18 @@ class File:
         """Each library whose types it meets, without a version, and those named above."""
         paths = (*self.checker.libraries, *(it.path for it in self.body.imports))
         found = set(map(unversioned, paths))
-        for _, callee in self.calls:
-            name = callee.type.name if type(callee.type) is Library else callee.key
-            if "Client" in name or name.endswith(("Server", "Handler")):
-                found.add(CLIENTS)
-        found.update([ANY, *[TYPES] * bool(self.body.assertions), *[PATHS] * self.body.has_paths])
+        found.update([ANY], [CLIENTS] * self.may_use_grpc)
+        found.update([TYPES] * bool(self.body.assertions), [PATHS] * self.body.has_paths)
         for it in self.body.definitions:
             if it.kind in ("class", "method"):
                 found.update((TYPES, STRUCTS) if "struct" in it.tags else (TYPES,))
         return found
+
+    @cached_property
+    def may_use_grpc(self) -> bool:
+        """Whether a call has the name of what gRPC's generators make."""
+        names = {it.type.name if type(it.type) is Library else it.key for _, it in self.calls}
+        return any("Client" in it or it.endswith(("Server", "Handler")) for it in names)
 
     def operand(self, term: Term) -> Operand:
         return self.checker.operand(term, self.home)

@@ -2,7 +2,7 @@
 
 import re
 from functools import lru_cache
-from operator import itemgetter
+from operator import attrgetter
 
 from msgspec.msgpack import Decoder
 
@@ -13,10 +13,9 @@ from recon_tasks.languages.go.linking.checker import Checker
 from recon_tasks.languages.go.linking.file import File
 from recon_tasks.languages.go.linking.modules import Elsewhere
 from recon_tasks.languages.go.linking.operands import Mode, Operand
-from recon_tasks.languages.go.linking.packages import Declared, Packages, home_of
+from recon_tasks.languages.go.linking.packages import Declared, Packages, home_of, is_test
 from recon_tasks.languages.go.terms import (
     Call,
-    Composite,
     Imported,
     Index,
     Library,
@@ -33,7 +32,7 @@ from recon_tasks.languages.go.terms import (
 from recon_tasks.languages.kit.builder import Builder
 from recon_tasks.languages.kit.framework import Findings, Frameworks
 from recon_tasks.languages.lookups import Lookups
-from recon_tasks.model import EntryPoint, Links, Node, external, node_id
+from recon_tasks.model import EntryPoint, Links, Node, external
 
 _DECODER = Decoder(Body)
 _TEST = re.compile(r"(?:Test|Fuzz|Example)(?![a-z])\w*")
@@ -62,6 +61,10 @@ def _is_field(variant: Declared) -> bool:
     return type(variant.declaration) is Field
 
 
+def _holder(field: Declared) -> str:
+    return field.id.rpartition(".")[0]
+
+
 @lru_cache(maxsize=10_000)
 def _external(path: str, name: str = "") -> Node:
     qualname = f"{path}.{name}" if name else path
@@ -75,7 +78,7 @@ class _Linker:
     def __init__(self, file: File, part: Builder) -> None:
         self._file, self._part, self._body, self._ids = file, part, file.body, file.ids
         self._homes: dict[str, dict[str, None]] = {}  # by folder, the files of what it names
-        self._externals: dict[Library, str] = {}
+        self._used: dict[Term, list[str]] = {}  # the targets of each name
 
     def link(self) -> None:
         file, ids = self._file, self._ids
@@ -94,7 +97,7 @@ class _Linker:
             self._read_variable(ids[setting.source], setting.term, setting.line)
         self._keys()
         self._imports()
-        self._part.edges.sort(key=itemgetter(3))
+        self._part.edges.sort(key=attrgetter("lines"))
 
     def _definitions(self) -> None:
         file, part, home = self._file, self._part, self._file.home
@@ -148,24 +151,24 @@ class _Linker:
             if "." not in operand.key:
                 for it in variants:
                     self._homes.setdefault(it.home.folder, {})[it.home.path] = None
-            return [
-                node_id(it.home.path, it.key.partition(".")[0] if _is_field(it) else it.key)
-                for it in variants
-            ]
+            return [_holder(it) if _is_field(it) else it.id for it in variants]
         thing = operand.type
         if operand.mode is not Mode.LIBRARY or type(thing) is not Library:
             return []
         is_real = library.is_named(thing) and thing.path not in self._file.checker.missing
-        if is_real and thing not in self._externals:
-            self._externals[thing] = self._part.add(_external(thing.path, thing.name))
-        return [self._externals[thing]] if thing in self._externals else []
+        return [self._part.add(_external(thing.path, thing.name))] if is_real else []
 
     def _use(self, source: str, term: Term, line: int) -> None:
-        operand = self._file.operand(term)
-        if operand.variants or type(term) is not Member:
-            for target in self._targets(operand):
-                if target != source:
-                    self._part.edge(source, "uses", target, line)
+        if type(term) is Member:
+            operand = self._file.operand(term)
+            targets = self._targets(operand) if operand.variants else []
+        elif term in self._used:
+            targets = self._used[term]
+        else:
+            targets = self._used[term] = self._targets(self._file.operand(term))
+        for target in targets:
+            if target != source:
+                self._part.edge(source, "uses", target, line)
 
     def _call(self, call: Call, callee: Operand) -> None:
         source, term, line = self._ids[call.source], call.callee, call.line
@@ -203,12 +206,11 @@ class _Linker:
     def _keys(self) -> None:
         """In the literal of a named map or array, a key is a constant and not a field."""
         checker = self._file.checker
-        for term, operand in zip(self._body.slots, checker.slots, strict=True):
-            is_named = type(term) is Composite and type(operand.type) is Named
-            if type(term) is Composite and is_named and any(term.keys):
-                is_keyed = isinstance(checker.members.underlying(operand.type), Map | Slice)
-                for key in filter(None, term.keys if is_keyed else ()):
-                    self._use(self._ids[term.source], Name(key), term.line)
+        for literal, made in checker.literals:
+            has_keys = type(made) is Named and any(literal.keys)
+            if has_keys and isinstance(checker.members.underlying(made), Map | Slice):
+                for key, _ in literal.fields():
+                    self._use(self._ids[literal.source], Name(key), literal.line)
 
     def _imports(self) -> None:
         """A package is no node, so an import leads to the files that declare what it gives."""
@@ -222,7 +224,7 @@ class _Linker:
             else:
                 named = sorted(self._homes.get(folder, ()))
                 if folder == home.folder:  # a test of the package from outside
-                    named = [path for path in named if not path.endswith("_test.go")]
+                    named = [path for path in named if not is_test(path)]
                 targets = named or [file.path for file in packages.files(folder)]
             for target in targets:
                 part.edge(home.path, "imports", target, it.line)

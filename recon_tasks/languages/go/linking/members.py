@@ -35,7 +35,7 @@ class Shape(Struct, gc=False):
 
 class _Checker(Protocol):
     def type(self, term: Term, home: Home) -> Term: ...
-    def declared(self, key: str, variants: Sequence[Declared]) -> Operand: ...
+    def declared(self, variants: Sequence[Declared]) -> Operand: ...
 
 
 class Members:
@@ -64,7 +64,7 @@ class Members:
         return found
 
     def _shape(self, type_: Named) -> Shape:
-        variants = self._packages.find(type_.folder, type_.package, type_.name)
+        variants = self._packages.of_type(type_)
         made_of = [
             (it.declaration.type, self._checker.type(it.declaration.type, it.home))
             for it in variants
@@ -134,10 +134,9 @@ class Members:
         return None
 
     def _listed(self, owner: Named, name: str) -> Operand | None:
-        key = f"{owner.name}.{name}"
-        if not (variants := self._packages.find(owner.folder, owner.package, key)):
+        if not (variants := self._packages.of_member(owner, name)):
             return None
-        found = self._checker.declared(key, variants)
+        found = self._checker.declared(variants)
         if owner.arguments:
             found = replace(found, type=substituted(found.type, owner.arguments))
         return found if found.variants else None

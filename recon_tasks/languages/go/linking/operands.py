@@ -27,7 +27,7 @@ class Operand(Struct, gc=False):
     @property
     def ids(self) -> list[str]:
         """The id of each variant. For a field it names no node."""
-        return [f"{it.home.path}::{it.key}" for it in self.variants]
+        return [it.id for it in self.variants]
 
 
 NOTHING = Operand(Mode.VALUE, None)

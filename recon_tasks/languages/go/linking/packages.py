@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from msgspec import Struct
 from msgspec.msgpack import Decoder
 
-from recon_tasks.languages.go.facts import HEADER, IMPORTS, Declaration, Header
+from recon_tasks.languages.go.facts import HEADER, IMPORTS, MEMBERS, Declaration, Header, Listing
 from recon_tasks.languages.go.linking.constraints import can_meet, constraint_of, is_ignored
 from recon_tasks.languages.go.linking.modules import Elsewhere, folder_of, resolve
+from recon_tasks.languages.go.terms import Named
 from recon_tasks.languages.lookups import Lookups
+from recon_tasks.model import node_id
 
 _decode = Decoder(Declaration).decode
 _decode_header = Decoder(Header).decode
@@ -35,6 +37,7 @@ class Declared(Struct, gc=False):
     home: Home
     key: str
     declaration: Declaration
+    id: str  # of its node. That of a field names none
 
 
 def is_test(path: str) -> bool:
@@ -53,7 +56,7 @@ def _home(path: str, lookups: Lookups) -> Home | None:
 def _declared(folder: str, key: str, lookups: Lookups) -> list[Declared]:
     found = lookups.declared_in(folder, key)
     homes = ((home_of(path, lookups), content) for path, content in found)
-    return [Declared(home, key, _decode(content)) for home, content in homes if home]
+    return [Declared(home, key, _decode(it), node_id(home.path, key)) for home, it in homes if home]
 
 
 class Packages:
@@ -79,6 +82,17 @@ class Packages:
             return found if self._is_visible(found[0].home, package) else ()
         found = [it for it in found if self._is_visible(it.home, package)]
         return [it for it in found if it.home.path == self.viewer.path] or found
+
+    def of_type(self, type_: Named) -> Sequence[Declared]:
+        return self.find(type_.folder, type_.package, type_.name)
+
+    def of_member(self, owner: Named, name: str) -> Sequence[Declared]:
+        return self.find(owner.folder, owner.package, f"{owner.name}.{name}")
+
+    def member_names(self, owner: Named) -> list[str]:
+        """The fields of a struct or the methods of an interface, as its first variant has them."""
+        found = self.find(owner.folder, owner.package, owner.name + MEMBERS)
+        return next((it.declaration.names for it in found if type(it.declaration) is Listing), [])
 
     def own(self, key: str) -> Declaration | None:
         """What the viewer itself declares."""

@@ -12,7 +12,6 @@ from recon_tasks.languages.go.linking.packages import Home
 from recon_tasks.languages.go.terms import (
     Assigned,
     Call,
-    Composite,
     Imported,
     Member,
     Name,
@@ -91,10 +90,8 @@ class Texts:
     def _stored(self) -> dict[str, list[Term]]:
         checker, viewer = self._checker, self._checker.packages.viewer
         pairs = [(checker.operand(it.target, viewer), it.value) for it in self._body.stores]
-        for term, made in zip(self._slots, checker.slots, strict=True):
-            if type(term) is Composite:
-                named = (it for it in zip(term.keys, term.values, strict=True) if it[0])
-                pairs += [(checker.members.find(made.type, key, viewer), it) for key, it in named]
+        for literal, made in checker.literals:
+            pairs += [(checker.members.find(made, key, viewer), it) for key, it in literal.fields()]
         found: dict[str, list[Term]] = {}
         for target, value in (it for it in pairs if it[0].variants):
             found.setdefault(target.ids[0], []).append(value)

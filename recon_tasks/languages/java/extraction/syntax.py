@@ -10,7 +10,7 @@ from tree_sitter import Node
 
 from recon_tasks.languages.java import facts
 from recon_tasks.languages.java.facts import Annotation, Element, Piece, TypeParameter, Written
-from recon_tasks.languages.kit.syntax import Grammar, SourceText, TooDeep, children_of
+from recon_tasks.languages.kit.syntax import Grammar, SourceText, TooDeep, children_of, normalised
 from recon_tasks.model import UNKNOWN
 
 MAX_DEPTH = 120
@@ -47,8 +47,7 @@ def parse(content: bytes) -> Node:
 
 class Source(SourceText):
     def __init__(self, content: bytes) -> None:
-        content = content.removeprefix(b"\xef\xbb\xbf")
-        content = content.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+        content = normalised(content)
         if not content.isascii():
             try:
                 content.decode()
@@ -57,9 +56,6 @@ class Source(SourceText):
         super().__init__(content)
         self.root = parse(content)
         self._types: dict[str, Written] = {}
-
-    def end_line(self, node: Node) -> int:
-        return self.line_at(max(node.start_byte, node.end_byte - 1))
 
     def name(self, node: Node | None) -> str:
         """A plain or dotted name, without the spaces and comments between its parts."""

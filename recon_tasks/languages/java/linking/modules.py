@@ -1,11 +1,12 @@
 """What a module of Maven or Gradle sees of the others. Internal."""
 
 from collections.abc import Sequence
-from posixpath import commonpath, dirname
+from posixpath import dirname
 
 from recon_tasks.languages import Lookups
 from recon_tasks.languages.java import facts
 from recon_tasks.languages.java.layout import below, is_in_test_set, module_of, source_set
+from recon_tasks.languages.kit.nearness import nearest
 
 _GRADLE = ("build.gradle", "build.gradle.kts")
 
@@ -18,19 +19,13 @@ def visible(lookups: Lookups, asking: str, paths: Sequence[str]) -> Sequence[str
     if len(paths) < 2:
         return paths
     if module is None:
-        return _nearest(asking, paths)
+        return nearest(asking, paths)
     if own := [it for it in paths if module_of(it) == module]:
         same_set = [it for it in own if source_set(it) == source_set(asking)]
-        return _nearest(asking, same_set or [it for it in own if source_set(it) == "main"] or own)
+        return nearest(asking, same_set or [it for it in own if source_set(it) == "main"] or own)
     paths = [it for it in paths if source_set(it) == "main"] or paths
     modules = needed(lookups, module)
     return [it for it in paths if module_of(it) in modules] or paths
-
-
-def _nearest(asking: str, paths: Sequence[str]) -> list[str]:
-    shared = [len(commonpath((dirname(asking), it))) for it in paths]
-    most = max(shared)
-    return [it for it, length in zip(paths, shared, strict=True) if length == most]
 
 
 def needed(lookups: Lookups, module: str) -> set[str]:
@@ -41,10 +36,8 @@ def needed(lookups: Lookups, module: str) -> set[str]:
 def _needed(lookups: Lookups, module: str) -> set[str]:
     found, waiting = {module}, [module]
     while waiting:
-        fresh = (
-            set(lookups.cached(("java uses", it := waiting.pop()), _direct, lookups, it) or ())
-            - found
-        )
+        user = waiting.pop()
+        fresh = set(lookups.cached(("java uses", user), _direct, lookups, user) or ()) - found
         found |= fresh
         waiting += sorted(fresh)
     return found

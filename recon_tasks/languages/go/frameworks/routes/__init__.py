@@ -19,7 +19,7 @@ from recon_tasks.languages.kit.builder import Builder
 from recon_tasks.languages.kit.framework import Findings, routes_in
 from recon_tasks.languages.kit.routing.endpoints import place
 from recon_tasks.languages.lookups import Lookups
-from recon_tasks.model import Parameter
+from recon_tasks.model import SEPARATOR, Parameter
 
 _READERS = {it.PATH: it.read for it in (chi, echo, gin, standard)}
 _PARAMETER = re.compile(r"(?<=/)[:*](\w+)|\{([A-Za-z_]\w*)[:.}]")
@@ -73,5 +73,5 @@ def compose(pending: bytes, part: Builder, lookups: Lookups) -> None:
         id = part.add(placed.endpoint(part.path, path, parameters, is_test=is_test(part.path)))
         if action.handler:
             part.edge(id, "handled_by", action.handler, placed.route.line)
-        for guard in (it for it in placed.needs.guards if "::" in it):
+        for guard in (it for it in placed.needs.guards if SEPARATOR in it):
             part.edge(id, "uses", guard, placed.route.line)

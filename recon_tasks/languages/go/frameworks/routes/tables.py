@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from recon_tasks.languages.go.facts import MEMBERS, Members
 from recon_tasks.languages.go.linking.file import File
 from recon_tasks.languages.go.terms import (
     Assigned,
@@ -55,8 +54,7 @@ def _rows(file: File, over: Term, variable: Slot) -> list[dict[str, Term]]:
 
 def _fields(file: File, struct: Term) -> list[str]:
     if type(struct) is Named:
-        found = file.packages.find(struct.folder, struct.package, struct.name + MEMBERS)
-        return next((it.declaration.names for it in found if type(it.declaration) is Members), [])
+        return file.packages.member_names(struct)
     return list(struct.names) if type(struct) is Structure else []
 
 
