@@ -34,8 +34,8 @@ STATIC: Final = 8
 FINAL: Final = 16
 IS_ABSTRACT: Final = 32
 VARARGS: Final = 64
-TRANSIENT: Final = 256
 REPEATED: Final = 128  # of a local class whose name another block of the method also uses
+TRANSIENT: Final = 256
 
 PRIMITIVES: Final = ("boolean", "byte", "char", "short", "int", "long", "float", "double", "void")
 

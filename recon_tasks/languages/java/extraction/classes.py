@@ -200,9 +200,8 @@ class Reader:
         key = outline.method_key(owner, name, types)
         symbol = self._symbol(node, "method", name, key, owner.symbol, flags, annotations, doc)
         symbol.signature = source.signature(node, body.start_byte if body else node.end_byte)
-        symbol.tags += ("constructor",) * is_constructor + ("element",) * (
-            owner.kind == "annotation"
-        )
+        is_element = owner.kind == "annotation"
+        symbol.tags += ("constructor",) * is_constructor + ("element",) * is_element
         if variables := source.type_parameters(node):
             outline.heads[key], symbol.scope = Head("code", owner.key, parameters=variables), key
         result = None

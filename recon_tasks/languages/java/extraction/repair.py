@@ -2,7 +2,7 @@
 
 import re
 
-from recon_tasks.languages.java.extraction.syntax import Source, parse
+from recon_tasks.languages.java.extraction.syntax import GRAMMAR, Source
 from recon_tasks.languages.kit.syntax import errors, problems
 
 # What is in group 1 is blanked: an annotation before `...`, `final` in a pattern, the outer names
@@ -25,12 +25,12 @@ def repaired(source: Source) -> list[tuple[int, str]]:
         for it in pattern.finditer(source.content):
             masked[it.start(1) : it.end(1)] = b" " * len(it[1])
     if masked != source.content:
-        source.root = parse(bytes(masked))
+        source.root = GRAMMAR.parse(bytes(masked))
     found = problems(map(source.line, errors(source.root, innermost=True)), "syntax error")
     # Without its closing braces, a class is one error, and none of its members would be read.
     if source.root.is_error or any(it.is_error for it in source.root.children):
         for count in range(1, _MAX_BRACES + 1):
-            root = parse(bytes(masked) + b"}" * count)
+            root = GRAMMAR.parse(bytes(masked) + b"}" * count)
             if not (root.is_error or any(it.is_error for it in root.children)):
                 source.root = root
                 break

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
 from textwrap import dedent
 
 import tree_sitter_java
@@ -12,6 +11,8 @@ from recon_tasks.languages.java import facts
 from recon_tasks.languages.java.facts import Annotation, Element, Piece, TypeParameter, Written
 from recon_tasks.languages.kit.syntax import Grammar, SourceText, TooDeep, children_of, normalised
 from recon_tasks.model import UNKNOWN
+
+GRAMMAR = Grammar(tree_sitter_java.language())
 
 MAX_DEPTH = 120
 """How deep code may nest. Chains of calls, operators and `else if` count as one level."""
@@ -36,15 +37,6 @@ Annotated = list[tuple[Annotation, int]]
 """Annotations, each with its line."""
 
 
-@cache
-def _grammar() -> Grammar:
-    return Grammar(tree_sitter_java.language())
-
-
-def parse(content: bytes) -> Node:
-    return _grammar().parse(content)
-
-
 class Source(SourceText):
     def __init__(self, content: bytes) -> None:
         content = normalised(content)
@@ -54,7 +46,7 @@ class Source(SourceText):
             except UnicodeDecodeError:
                 content = content.decode("latin-1").encode()
         super().__init__(content)
-        self.root = parse(content)
+        self.root = GRAMMAR.parse(content)
         self._types: dict[str, Written] = {}
 
     def name(self, node: Node | None) -> str:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from recon_tasks.languages import Request
 from recon_tasks.languages.java import facts
-from recon_tasks.languages.java.frameworks.spring_web import context_path
+from recon_tasks.languages.java.frameworks.handlers import VERBS
 from recon_tasks.languages.java.layout import module_of
 from recon_tasks.languages.java.linking.file import Call, File
 from recon_tasks.languages.java.linking.texts import Texts, templated
@@ -25,7 +25,6 @@ from recon_tasks.languages.kit.routing.mounts import Note
 from recon_tasks.languages.kit.text import either, only
 from recon_tasks.model import UNKNOWN
 
-_VERBS = ("GET", "POST", "PUT", "DELETE", "PATCH", "HEAD", "OPTIONS")
 _TEMPLATES = ("RestTemplate", "RestOperations", "TestRestTemplate", "RestTemplateBuilder")
 _FLUENT = ("WebClient", "RestClient", "WebTestClient")
 _OF_TESTS = ("MockMvcRequestBuilders", "RestAssured", "RestAssuredMockMvc")
@@ -69,17 +68,17 @@ class _Clients:
             yield from self._built(self._file.chain(call.receiver))
         elif not arguments:
             return
-        elif verb in _VERBS or (name in ("exchange", "execute") and len(arguments) > 2):
+        elif verb in VERBS or (name in ("exchange", "execute") and len(arguments) > 2):
             if kind := self._kind(call, _TEMPLATES):
-                verb = verb if verb in _VERBS else self._verb(arguments[1])
+                verb = verb if verb in VERBS else self._verb(arguments[1])
                 yield from self._through(kind, call, verb, arguments[0])
-            elif name.upper() in _VERBS and self._is_of_tests(call):
+            elif name.upper() in VERBS and self._is_of_tests(call):
                 yield from self._to_own(verb, self._texts.of(arguments[0]))
         elif name == "uri" and (chain := self._file.chain(call.receiver)[:1]):
             start = chain[0]
             is_named = start.name == "method" and start.arguments
             verb = self._verb(start.arguments[0]) if is_named else start.name.upper()
-            if (is_named or verb in _VERBS) and (kind := self._kind(start, _FLUENT)):
+            if (is_named or verb in VERBS) and (kind := self._kind(start, _FLUENT)):
                 yield from self._through(kind, start, verb, arguments[0])
 
     def _kind(self, call: Call, kinds: Sequence[str]) -> str | None:
@@ -106,8 +105,8 @@ class _Clients:
         terms = [self._file.terms[it] for it in self._file.origins(value)]
         names = [it.name for it in terms if isinstance(it, facts.Name | facts.Select)]
         found = only(names if len(names) == len(terms) else [])
-        found = found if found in _VERBS else only(self._texts.of(value))
-        return found if found in _VERBS else UNKNOWN
+        found = found if found in VERBS else only(self._texts.of(value))
+        return found if found in VERBS else UNKNOWN
 
     def _through(self, kind: str, call: Call, verb: str, value: int) -> Iterator[_Sent]:
         """The requests of one of Spring's clients, which may have a base address."""
@@ -132,7 +131,7 @@ class _Clients:
 
     def _to_own(self, verb: str, paths: Sequence[str]) -> Iterator[_Sent]:
         """A test's client adds the context path."""
-        root = context_path(self._file).rstrip("/")
+        root = self._file.settings.context_path().rstrip("/")
         return (_Sent(verb, root + it if it.startswith("/") else it) for it in paths)
 
     def _bases(self, client: int | None) -> list[str]:
@@ -151,12 +150,8 @@ class _Clients:
         if client is None:
             return []
         marks = (mark for it in (client, *file.origins(client)) for mark in file.annotations_at(it))
-        names = [
-            text
-            for it in marks
-            if it.name == "Qualifier"
-            for text in file.constants.texts(it, "value")
-        ]
+        qualifiers = (it for it in marks if it.name == "Qualifier")
+        names = [text for it in qualifiers for text in file.constants.texts(it, "value")]
         term = file.terms[client]
         return names + ([term.name] if isinstance(term, facts.Name | facts.Select) else [])
 
@@ -181,7 +176,7 @@ class _Clients:
             return
         verb = "GET"
         for it in reversed(chain):
-            verb = it.name.upper() if it.name.upper() in _VERBS else verb
+            verb = it.name.upper() if it.name.upper() in VERBS else verb
             verb = self._verb(it.arguments[0]) if it.name == "method" and it.arguments else verb
         given = (it for it in chain if it.name in ("uri", "url", "newBuilder") and it.arguments)
         if call := next(given, None):

@@ -55,11 +55,8 @@ def _requests(file: File, of: Class) -> Iterator[tuple[Mapped, str, list[str]]]:
     for it in handlers.mapped(file, of, chooses):
         own, shared = next(filter(chooses, it.marks)), handlers.inherited(file, of, chooses)
         paths = (spring_web.paths(file, each)[0] for each in (shared, own))
-        yield (
-            it,
-            (spring_web.verbs(own) or spring_web.verbs(shared) or ["GET"])[0],
-            [*start, *paths],
-        )
+        verbs = spring_web.verbs(own) or spring_web.verbs(shared) or ["GET"]
+        yield it, verbs[0], [*start, *paths]
     for it in handlers.mapped(file, of, _is_request_line):
         verb, _, path = text(next(filter(_is_request_line, it.marks)), "value").partition(" ")
         yield it, verb, [*start, path.strip()]

@@ -26,7 +26,7 @@ _OF_EVERY_STUB = ("getChannel", "getCallOptions", "toString", "equals", "hashCod
 
 
 def link(file: File, found: Findings) -> bytes | None:
-    if any(_FACTORY.fullmatch(of.qualname) and _declares_stubs(file) for _, of in file.classes[:1]):
+    if _is_generated(file):
         return None
     for _, of in () if file.is_test else file.classes:
         for served in filter(None, (_named(_BASE, it) for it in file.lineage(of))):
@@ -42,8 +42,9 @@ def link(file: File, found: Findings) -> bytes | None:
     )
 
 
-def _declares_stubs(file: File) -> bool:
-    return any(_STUB.fullmatch(of.qualname) for _, of in file.classes)
+def _is_generated(file: File) -> bool:
+    names = [of.qualname for _, of in file.classes]
+    return any(map(_STUB.fullmatch, names)) and bool(_FACTORY.fullmatch(names[0]))
 
 
 def _receiver(file: File, call: Call) -> rpc.Stub | None:
@@ -65,8 +66,5 @@ def _receiver(file: File, call: Call) -> rpc.Stub | None:
 def _named(pattern: re.Pattern[str], of: Class | None) -> rpc.Stub | None:
     """Under several wildcard imports, a missing class may be in any of their packages."""
     found = [it for it in map(pattern.fullmatch, of.qualnames if of else ()) if it]
-    return (
-        rpc.Stub(found[0]["service"], " ".join(it["package"] or "" for it in found))
-        if found
-        else None
-    )
+    packages = " ".join(it["package"] or "" for it in found)
+    return rpc.Stub(found[0]["service"], packages) if found else None

@@ -7,14 +7,22 @@ from recon_tasks.languages.java import facts
 from recon_tasks.languages.java.facts import Member, Written
 from recon_tasks.languages.java.linking.constants import Applied
 from recon_tasks.languages.java.linking.file import File
-from recon_tasks.languages.java.linking.types import Array, Class, Instance, Type, substituted
+from recon_tasks.languages.java.linking.types import (
+    Array,
+    Bindings,
+    Class,
+    Instance,
+    substituted,
+)
 from recon_tasks.languages.kit.framework import Findings
 from recon_tasks.languages.kit.routing.endpoints import Action
 from recon_tasks.languages.kit.routing.mounts import Needs, Router
 from recon_tasks.languages.kit.text import only
-from recon_tasks.model import SEPARATOR, path_of
+from recon_tasks.model import SEPARATOR, node_id, path_of
 
 Chooses = Callable[[Applied], bool]
+
+VERBS = ("GET", "POST", "PUT", "DELETE", "PATCH", "HEAD", "OPTIONS")
 
 _GUARDS = ("PreAuthorize", "Secured", "RolesAllowed", "DenyAll", "Authenticated")
 
@@ -48,14 +56,18 @@ def mapped(file: File, of: Class, chooses: Chooses) -> Iterator[Mapped]:
 
 
 def _implementation(file: File, of: Class, owner: Class, member: Member) -> str | None:
-    names, id = file.names, f"{owner.path}{SEPARATOR}{member.key}"
+    hierarchy, id = file.hierarchy, node_id(owner.path, member.key)
     declared = next((it for it in file.members.own(owner, member.name) if it.id == id), None)
     if declared is None or owner == of:
         return id
-    bindings = names.bindings(names.ancestors(of)[owner.qualname])
-    signature = tuple(names.erased(substituted(it, bindings)) for it in declared.parameters)
+    bindings = _bindings(file, of, owner)
+    signature = tuple(hierarchy.erased(substituted(it, bindings)) for it in declared.parameters)
     methods = file.members.methods(of, member.name)
     return next((it.id for it in methods if it.signature in (signature, declared.signature)), None)
+
+
+def _bindings(file: File, of: Class, ancestor: Class) -> Bindings:
+    return file.hierarchy.bindings(file.hierarchy.ancestors(of)[ancestor.qualname])
 
 
 def inherited(file: File, of: Class, chooses: Chooses) -> Applied | None:
@@ -75,10 +87,8 @@ def named(file: File, mark: Applied, default: str) -> str:
 
 def models(file: File, it: Mapped, written: Written | None) -> tuple[str, ...]:
     """The ids of the project's classes in a type: `ResponseEntity<List<Pet>>` has `Pet`."""
-    names, owner = file.names, it.owner
-    type = names.type(written, owner.path, owner.key)
-    found, waiting = [], [substituted(type, names.bindings(names.ancestors(it.of)[owner.qualname]))]
-    each: Type
+    type = file.names.type(written, it.owner.path, it.owner.key)
+    found, waiting = [], [substituted(type, _bindings(file, it.of, it.owner))]
     for each in waiting:
         if isinstance(each, Array):
             waiting.append(each.element)

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 
 from recon_tasks.languages.java.frameworks import handlers
-from recon_tasks.languages.java.frameworks.handlers import Input, Mapped
-from recon_tasks.languages.java.frameworks.spring_web import context_path
+from recon_tasks.languages.java.frameworks.handlers import VERBS, Input, Mapped
 from recon_tasks.languages.java.layout import is_test_file, module_of
 from recon_tasks.languages.java.linking.constants import Applied
 from recon_tasks.languages.java.linking.file import File
@@ -16,7 +15,6 @@ from recon_tasks.languages.kit.text import only
 
 _FAMILY = "jax-rs"
 _PACKAGES = ("javax.ws.rs", "jakarta.ws.rs")
-_VERBS = ("GET", "POST", "PUT", "DELETE", "PATCH", "HEAD", "OPTIONS")
 _LOCATIONS = {
     "PathParam": "path", "RestPath": "path", "QueryParam": "query", "RestQuery": "query",
     "HeaderParam": "header", "CookieParam": "cookie", "FormParam": "body",
@@ -29,7 +27,7 @@ _APPLICATION_PATHS = (
 
 
 def is_verb(it: Applied) -> bool:
-    return it.name in _VERBS and it.is_in(*_PACKAGES)
+    return it.name in VERBS and it.is_in(*_PACKAGES)
 
 
 def is_path(it: Applied) -> bool:
@@ -54,14 +52,12 @@ def link(file: File, found: Findings) -> None:
 
 
 def _root(file: File) -> str:
-    root = file.constants.setting("quarkus.http.root-path", file.path)
-    return file.constants.filled(root, file.path) if root else context_path(file)
+    return file.settings.first("quarkus.http.root-path") or file.settings.context_path()
 
 
 def _application(file: File, module: str) -> Router:
     """What serves a module's resources: it may be in a module that depends on that one."""
-    values = (file.constants.setting(it, file.path) for it in _APPLICATION_PATHS)
-    prefix = f"{_root(file)}/{file.constants.filled(next(filter(None, values), ''), file.path)}"
+    prefix = f"{_root(file)}/{file.settings.first(*_APPLICATION_PATHS)}"
     return Router(f"module {module}", _FAMILY, Role.APP, (prefix.rstrip("/"),))
 
 

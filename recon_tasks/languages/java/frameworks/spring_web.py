@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from recon_tasks.languages.java import facts
 from recon_tasks.languages.java.frameworks import handlers
 from recon_tasks.languages.java.frameworks.handlers import Input, Mapped
 from recon_tasks.languages.java.linking.constants import Applied
@@ -25,7 +24,6 @@ _LOCATIONS = {
     "RequestBody": "body",
     "RequestPart": "body",
 }
-_CONTEXT_PATHS = ("server.servlet.context-path", "server.context-path", "spring.webflux.base-path")
 
 
 def is_exchange(it: Applied) -> bool:
@@ -45,12 +43,6 @@ def verbs(mapping: Applied | None) -> list[str]:
     return [own] if own else mapping.words("method") if mapping else []
 
 
-def context_path(file: File) -> str:
-    """What the settings put before every path of a module's application."""
-    values = (file.constants.setting(it, file.path) for it in _CONTEXT_PATHS)
-    return file.constants.filled(next(filter(None, values), ""), file.path)
-
-
 def link(file: File, found: Findings) -> None:
     for _, of in file.classes:
         if handlers.is_concrete(file, of) and handlers.inherited(file, of, _is_controller):
@@ -64,11 +56,10 @@ def _is_controller(it: Applied) -> bool:
 
 
 def _controller(file: File, found: Findings, of: Class) -> None:
-    constants, shared = file.constants, handlers.inherited(file, of, is_mapping)
-    servlet = constants.setting("spring.mvc.servlet.path", file.path) or ""
+    settings, shared = file.settings, handlers.inherited(file, of, is_mapping)
+    root = f"{settings.context_path()}/{settings.first('spring.mvc.servlet.path')}"
     prefixes = tuple(
-        constants.filled(f"{context_path(file)}/{servlet}/{it}", file.path).rstrip("/")
-        + "/" * it.endswith("/")
+        settings.filled(f"{root}/{it}").rstrip("/") + "/" * it.endswith("/")
         for it in paths(file, shared)
     )
     router = Router(file.id(of.key), "spring", Role.APP, prefixes)
@@ -79,16 +70,15 @@ def _controller(file: File, found: Findings, of: Class) -> None:
         is_composed = mapping.owner != it.owner and paths(file, mapping) == [""]
         for path in paths(file, next(stated, None) if is_composed else mapping):
             for verb in dict.fromkeys(verbs(shared) + verbs(mapping)) or [ANY]:
-                route = verb, constants.filled(path, file.path)
+                route = verb, settings.filled(path)
                 handlers.add_route(file, found, it, router, route, inputs)
-    for method in constants.shape(of).methods:  # these run around the class's handlers
+    for method in file.constants.shape(of).methods:  # these run around the class's handlers
         marks = {it.name for it in file.annotations(of, method) if it.is_in(WEB)}
         if marks & {"ModelAttribute", "ExceptionHandler"} and marks.isdisjoint(_MAPPINGS):
             found.part.tag(file.id(method.key), "callback")
 
 
 def _inputs(file: File, it: Mapped) -> Iterator[Input]:
-    parameter: facts.Parameter
     for parameter in it.member.parameters:
         for mark in file.annotations(it.owner, parameter):
             if mark.name in _LOCATIONS and mark.is_in(WEB):

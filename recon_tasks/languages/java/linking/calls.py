@@ -37,6 +37,7 @@ class Finder:
 
     def __init__(self, members: Members, path: str) -> None:
         self._members, self._names, self._path = members, members.names, path
+        self._hierarchy = members.hierarchy
         self._package = members.names.package(path)
         self.overloads = Overloads(members, path)
 
@@ -47,7 +48,7 @@ class Finder:
             return (Instance(type.of),)
         if isinstance(type, Array):
             return (Instance(self._names.qualified(OBJECT, self._path)),)
-        return self._names.bounds(type) if isinstance(type, TypeVariable) else ()
+        return self._hierarchy.bounds(type) if isinstance(type, TypeVariable) else ()
 
     def method(
         self, receiver: Type, name: str, arguments: Sequence[Type], around: Sequence[Instance]
@@ -69,7 +70,7 @@ class Finder:
     ) -> Callee:
         count = len(arguments)
         methods = [it for it in methods if takes(it, count)]
-        unseen, bindings = self._members.unseen_bases(type.of), self._names.bindings(type)
+        unseen, bindings = self._members.unseen_bases(type.of), self._hierarchy.bindings(type)
         if len(methods) > 1:
             methods = [it for it in methods if self._may_use(it, around)] or methods
         if len(methods) > 1 or (unseen and methods):
@@ -90,7 +91,7 @@ class Finder:
             return owner.path == self._path
         if self._names.package(owner.path) == self._package:
             return True
-        ancestors = self._names.ancestors
+        ancestors = self._hierarchy.ancestors
         is_heir = any(owner.qualname in ancestors(it.of) for it in around)
         return is_heir and bool(member.flags & facts.PROTECTED)
 
@@ -99,7 +100,7 @@ class Finder:
     ) -> Callee:
         declared = self._members.own(type.of, facts.CONSTRUCTOR)
         methods = [it for it in declared if takes(it, len(arguments))]
-        bindings = self._names.bindings(type)
+        bindings = self._hierarchy.bindings(type)
         if len(methods) > 1:
             methods = [it for it in methods if self._may_use(it, around)] or methods
         if len(methods) > 1 or not type.of.is_own:
@@ -168,8 +169,8 @@ class Finder:
         if owner is None or not given:
             return bound, given
         # `Order::total` may also take the receiver as its first argument.
-        arguments = owner.arguments or (None,) * len(self._names.variables(owner.of))
-        seen = self._names.seen_as(given[0], owner.of.qualname) or Instance(owner.of, arguments)
+        arguments = owner.arguments or (None,) * len(self._hierarchy.variables(owner.of))
+        seen = self._hierarchy.seen_as(given[0], owner.of.qualname) or Instance(owner.of, arguments)
         unbound = self.method(seen, name, given[1:], around)
         static = [it for it in bound.methods if it.flags & facts.STATIC]
         others = [it for it in unbound.methods if not it.flags & facts.STATIC]

@@ -1,34 +1,33 @@
-"""The type of each term of a file, and the definitions that it names. Internal.
+"""The type of each term of a file, and what each call runs. Internal.
 
 Terms are evaluated once, and in order but for those that `expectations` holds back.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any, NamedTuple
 from weakref import proxy
 
 from recon_tasks.languages.java import facts
-from recon_tasks.languages.java.facts import Body, Written
+from recon_tasks.languages.java.facts import Body
 from recon_tasks.languages.java.linking import operators
 from recon_tasks.languages.java.linking.calls import NOTHING, Callee, Finder
 from recon_tasks.languages.java.linking.expectations import Expectations
 from recon_tasks.languages.java.linking.generics import Inference, boxed
-from recon_tasks.languages.java.linking.members import Field, Members
+from recon_tasks.languages.java.linking.members import Members
+from recon_tasks.languages.java.linking.mentions import Mentions
 from recon_tasks.languages.java.linking.types import (
     OBJECT,
     STRING,
-    WILDCARD,
     Array,
     Class,
     Function,
     Instance,
-    Package,
     Static,
     Type,
     bounded,
     substituted,
-    unboxed,
 )
+from recon_tasks.model import node_id
 
 
 class Invocation(NamedTuple):
@@ -45,18 +44,11 @@ class Invocation(NamedTuple):
 class Evaluator:
     def __init__(self, path: str, body: Body, members: Members) -> None:
         self.types: list[Type] = [None] * len(body.terms)
-        self.fields: dict[int, Field] = {}  # by the term that names it
         self.invocations: list[Invocation] = []
-        self.uses: list[tuple[int, str, int]] = []  # symbol, id and line
-        self.mentioned: set[Class] = set()
         self._path, self._terms, self._symbols = path, body.terms, body.symbols
-        self._members, self._names = members, members.names
+        self._members, self._names, self._hierarchy = members, members.names, members.hierarchy
         self._finder = Finder(members, path)
-        self._symbol, self._scope = 0, ""
-        self._around: Sequence[Instance] = ()
-        self._classes: dict[int, Sequence[Instance]] = {0: ()}
-        self._written: dict[tuple[str, Written], tuple[Type, list[str]]] = {}
-        self._simple: dict[tuple[str, str], Field | Type] = {}
+        self.mentions = Mentions(path, body.symbols, members, self._finder)
         self._homes: dict[int, int] = {}  # the symbol of each lambda and reference
         self._open = Expectations(body.terms, self.types, members, proxy(self))
         self._string = Instance(self._names.qualified(STRING, path))
@@ -72,39 +64,10 @@ class Evaluator:
             types[position] = _RULES[type(term)](self, term, position)
             position = term.end if isinstance(term, facts.Lambda) else position + 1
 
-    def _switch_to(self, symbol: int) -> None:
-        self._symbol, self._scope = symbol, self._symbols[symbol].scope
-        self._around = self.around(symbol)
-
-    def around(self, index: int) -> Sequence[Instance]:
-        """The classes that hold a symbol, innermost first. A class holds itself."""
-        found = self._classes.get(index)
-        if found is None:
-            symbol = self._symbols[index]
-            found = self.around(symbol.parent)
-            if symbol.kind == "class":
-                own = self._names.at(self._path, symbol.key)
-                found = (Instance(own, self._names.variables(own)), *found)
-            self._classes[index] = found
-        return found
-
-    def _type(self, written: Written, line: int) -> Type:
-        """A type that the code spells out. The project's classes in it are used."""
-        found = self._written.get((self._scope, written))
-        if found is None:
-            type = self._names.type(written, self._path, self._scope)
-            classes = _classes_in(type)
-            self.mentioned.update(classes)
-            found = type, [id for it in classes if (id := it.id)]
-            self._written[self._scope, written] = found
-        for id in found[1]:
-            self.uses.append((self._symbol, id, line))
-        return found[0]
-
     # Terms that name something
 
     def _enter(self, term: facts.Enter, position: int) -> Type:
-        self._switch_to(term.symbol)
+        self.mentions.enter(term.symbol)
         return None
 
     def _constant(self, term: facts.Constant, position: int) -> Type:
@@ -112,7 +75,7 @@ class Evaluator:
 
     def _variable(self, term: facts.Variable, position: int) -> Type:
         if term.type is not None:
-            type = self._type(term.type, term.line)
+            type = self.mentions.type(term.type, term.line)
             if term.value >= 0 and not term.is_element:
                 self._open.expect(term.value, type)
             return type
@@ -123,97 +86,31 @@ class Evaluator:
             return value
         if isinstance(value, Array):
             return value.element
-        seen = self._names.seen_as(value, "java.lang.Iterable")
-        return next(iter(self._names.bindings(seen).values()), None) if seen else None
+        seen = self._hierarchy.seen_as(value, "java.lang.Iterable")
+        return next(iter(self._hierarchy.bindings(seen).values()), None) if seen else None
 
     def _name(self, term: facts.Name, position: int) -> Type:
-        name = term.name
-        if term.captured >= 0:
-            inner = self._around[: term.crossed]
-            if not any(self._members.field(it.of, name) for it in inner):
-                return self.types[term.captured]
-        key = self._scope, name
-        if key in self._simple:
-            found = self._simple[key]
-        else:
-            found = self._finder.field(name, self._around) or self._class_or_package(name)
-            self._simple[key] = found
-        if isinstance(found, Field):
-            return self._field(found, position, term.line)
-        return self._static(found.of, term.line) if isinstance(found, Static) else found
-
-    def _class_or_package(self, name: str) -> Type:
-        found = self._names.in_scope(name, self._path, self._scope)
-        if found is None and _is_like_class(name):
-            found = self._names.assumed(name, self._path)
-        if isinstance(found, Class):
-            return Static(found)
-        return Package(name) if name.islower() else None
-
-    def _static(self, of: Class, line: int) -> Static:
-        self.mentioned.add(of)
-        if id := of.id:
-            self.uses.append((self._symbol, id, line))
-        return Static(of)
-
-    def _field(self, field: Field, position: int, line: int) -> Type:
-        self.fields[position] = field
-        if field.id:
-            self.uses.append((self._symbol, field.id, line))
-        return field.type
+        if term.captured >= 0 and not self.mentions.is_hidden(term):
+            return self.types[term.captured]
+        return self.mentions.simple(term, position)
 
     def _select(self, term: facts.Select, position: int) -> Type:
-        receiver, name = self._receiver(term.receiver), term.name
-        if isinstance(receiver, Array):
-            return "int"
-        if isinstance(receiver, Package):
-            whole = f"{receiver.name}.{name}"
-            if not name[:1].isupper():
-                return Package(whole)
-            found = self._names.qualified(whole, self._path)
-            is_likely = found.path or _is_like_class(name) or receiver.name.startswith("java.")
-            return self._static(found, term.line) if is_likely else None
-        for type in self._finder.receivers(receiver):
-            if field := self._members.field(type.of, name):
-                declared = self._field(field, position, term.line)
-                return bounded(substituted(declared, self._names.bindings(type)))
-        if isinstance(receiver, Static):
-            if inner := self._names.member_class(receiver.of, name):
-                return self._static(inner, term.line)
-            if _is_like_class(name):
-                return Static(self._names.nested(receiver.of, name))
-        return None
+        return self.mentions.selected(self._receiver(term.receiver), term, position)
 
     def _label(self, term: facts.Label, position: int) -> Type:
-        subject = self.types[term.subject]
-        if isinstance(unboxed(subject), str) or subject == self._string:
-            field = self._finder.field(term.name, self._around)
-        else:
-            field = (
-                self._members.field(subject.of, term.name)
-                if isinstance(subject, Instance)
-                else None
-            )
-        return self._field(field, position, term.line) if field else None
+        return self.mentions.label(self.types[term.subject], term, position)
 
     def _this(self, term: facts.This, position: int) -> Type:
-        this = next(iter(self._around), None)
-        if this and term.qualifier:
-            named = self._names.named(term.qualifier, self._path, self._scope)
-            outer = next((it for it in self._around if it.of == named), None)
-            if outer is None and isinstance(named, Class):  # `Interface.super`
-                return self._names.seen_as(this, named.qualname)
-            this = outer
-        return next(iter(self._names.bases(this.of)), None) if this and term.is_super else this
+        return self.mentions.this(term)
 
     def _typed(self, term: facts.Typed, position: int) -> Type:
-        type = self._type(term.type, term.line)
+        type = self.mentions.type(term.type, term.line)
         if isinstance(self.types[term.value], Function) and term.value >= 0:
             self._open.expect(term.value, type)
         return type
 
     def _class_literal(self, term: facts.ClassLiteral, position: int) -> Type:
-        named = boxed(self._names, self._type(term.type, term.line), self._path)
+        named = boxed(self._names, self.mentions.type(term.type, term.line), self._path)
         return Instance(self._names.qualified("java.lang.Class", self._path), (named,))
 
     # Operators
@@ -228,7 +125,7 @@ class Evaluator:
     def _choice(self, term: facts.Choice, position: int) -> Type:
         options = [self.types[it] for it in term.options]
         computed = [self.types[it] for it in term.options if not self._is_int(it)]
-        return operators.either(self._names, self._path, options, computed)
+        return operators.either(self._hierarchy, self._path, options, computed)
 
     def _is_int(self, position: int) -> bool:
         term = self._terms[position]
@@ -240,31 +137,27 @@ class Evaluator:
 
     def _return(self, term: facts.Return, position: int) -> Type:
         if self._open.is_open(term.value):
-            symbol, id = self._symbols[self._symbol], f"::{self._symbols[self._symbol].key}"
-            own = self._members.own(self._around[0].of, symbol.name)
-            self._open.expect(
-                term.value, next((it.result for it in own if str(it.id).endswith(id)), None)
-            )
+            symbol = self._symbols[self.mentions.symbol]
+            id = node_id(self._path, symbol.key)
+            own = self._members.own(self.mentions.around[0].of, symbol.name)
+            self._open.expect(term.value, next((it.result for it in own if it.id == id), None))
         return None
 
     # Calls
 
     def _receiver(self, position: int) -> Type:
-        return (
-            self._open.expect(position, None)
-            if position in self._open.calls
-            else self.types[position]
-        )
+        is_waiting = position in self._open.calls
+        return self._open.expect(position, None) if is_waiting else self.types[position]
 
     def _call(self, term: facts.Call, position: int) -> Type:
         arguments, name, receiver = [self.types[it] for it in term.arguments], term.name, None
         if term.receiver < 0:
-            callee = self._finder.unqualified(name, arguments, self._around)
+            callee = self._finder.unqualified(name, arguments, self.mentions.around)
         else:
             receiver = self._receiver(term.receiver)
             if isinstance(receiver, Array) and name == "clone":
                 return receiver
-            callee = self._finder.method(receiver, name, arguments, self._around)
+            callee = self._finder.method(receiver, name, arguments, self.mentions.around)
         self._invoke(position, term.line, name, callee)
         method = callee.method
         if method is None:
@@ -272,30 +165,27 @@ class Evaluator:
             return self._string if is_text else self._open.undecided(callee, term.arguments)
         result = receiver if method.gives_receiver else method.result
         if name == "getClass" and isinstance(result, Instance) and method.owner.qualname == OBJECT:
-            own = receiver if term.receiver >= 0 else next(iter(self._around), None)
+            own = receiver if term.receiver >= 0 else next(iter(self.mentions.around), None)
             return Instance(result.of, (Instance(own.of) if isinstance(own, Instance) else own,))
-        if not (
-            method.variables or callee.bindings or any(map(self._open.is_open, term.arguments))
-        ):
+        is_generic = method.variables or callee.bindings
+        if not (is_generic or any(map(self._open.is_open, term.arguments))):
             return result
-        inference = Inference(self._names, self._path, method.variables)
+        inference = Inference(self._hierarchy, self._path, method.variables)
         for variable, written in zip(method.variables, term.type_arguments, strict=False):
-            inference.bindings[variable] = self._type(written, term.line)
+            inference.bindings[variable] = self.mentions.type(written, term.line)
         return self._open.applied(position, callee, inference, result, term.arguments)
 
     def _new(self, term: facts.New, position: int) -> Type:
-        outer = self.types[term.outer] if term.outer >= 0 else None
+        type: Type = None
         if term.outer < 0:
-            type = self._type(term.type, term.line)
-        else:
-            inner = isinstance(outer, Instance) and self._names.member_class(
-                outer.of, term.type.name
-            )
+            type = self.mentions.type(term.type, term.line)
+        elif isinstance(outer := self.types[term.outer], Instance):
+            inner = self._names.member_class(outer.of, term.type.name)
             type = Instance(inner) if inner else None
         if not isinstance(type, Instance):
             self._invoke(position, term.line, facts.CONSTRUCTOR, NOTHING)
             return None
-        variables = self._names.variables(type.of) if term.is_diamond else ()
+        variables = self._hierarchy.variables(type.of) if term.is_diamond else ()
         made = self._construct(Instance(type.of, variables) if variables else type, term, position)
         if not term.anonymous:
             return made
@@ -303,7 +193,7 @@ class Evaluator:
         return Instance(self._names.at(self._path, term.anonymous))
 
     def _delegate(self, term: facts.Delegate, position: int) -> Type:
-        type = self._this(facts.This(term.is_super), position)
+        type = self.mentions.this(facts.This(term.is_super))
         if isinstance(type, Instance):
             self._construct(type, term, position)
         return None
@@ -312,11 +202,11 @@ class Evaluator:
         is_diamond = isinstance(term, facts.New) and term.is_diamond
         arguments = [self.types[it] for it in term.arguments]
         seen = Instance(type.of) if is_diamond else type
-        callee = self._finder.constructor(seen, arguments, self._around)
+        callee = self._finder.constructor(seen, arguments, self.mentions.around)
         self._invoke(position, term.line, facts.CONSTRUCTOR, callee, type.of)
-        variables = self._names.variables(type.of) if is_diamond else ()
+        variables = self._hierarchy.variables(type.of) if is_diamond else ()
         variables += callee.method.variables if callee.method else ()
-        inference = Inference(self._names, self._path, variables)
+        inference = Inference(self._hierarchy, self._path, variables)
         if callee.method is None:
             self._open.undecided(callee, term.arguments)
             return inference.applied(type)
@@ -326,12 +216,14 @@ class Evaluator:
     def _invoke(
         self, position: int, line: int, name: str, callee: Callee, made: Class | None = None
     ) -> None:
-        self.invocations.append(Invocation(position, self._symbol, line, name, callee, made))
+        self.invocations.append(
+            Invocation(position, self.mentions.symbol, line, name, callee, made)
+        )
 
     # Lambdas and method references
 
     def _postpone(self, term: facts.Lambda | facts.Reference, position: int) -> Type:
-        self._homes[position] = self._symbol
+        self._homes[position] = self.mentions.symbol
         self._open.functions.add(position)
         if isinstance(term, facts.Reference):
             return Function()
@@ -345,15 +237,15 @@ class Evaluator:
             written = [it.type for it in variables if isinstance(it, facts.Variable) and it.type]
             return [self._names.type(it, self._path, scope) for it in written]
         owner = self._named_class(term) if isinstance(term, facts.Reference) else None
-        if isinstance(term, facts.Reference) and owner and not self._names.variables(owner.of):
+        if isinstance(term, facts.Reference) and owner and not self._hierarchy.variables(owner.of):
             methods = self._members.methods(owner.of, term.name)
             if len(methods) == 1 and not methods[0].flags & facts.STATIC:
                 return [owner, *methods[0].parameters]
         return []
 
     def function(self, position: int, parameters: list[Type] | None, wanted: Type) -> Type:
-        term, before = self._terms[position], self._symbol
-        self._switch_to(self._homes[position])
+        term, before = self._terms[position], self.mentions.symbol
+        self.mentions.enter(self._homes[position])
         result: Type = None
         if isinstance(term, facts.Reference):
             result = self._referred(term, position, parameters)
@@ -364,7 +256,7 @@ class Evaluator:
             for it in term.results:
                 self._open.expect(it, wanted)
             result = self._choice(facts.Choice(term.results), position)
-        self._switch_to(before)
+        self.mentions.enter(before)
         return result
 
     def _named_class(self, term: facts.Reference) -> Instance | None:
@@ -380,31 +272,16 @@ class Evaluator:
         if is_new and owner is None:
             return receiver  # an array's
         made = owner.of if owner and is_new else None
-        callee, taken = self._finder.reference(receiver, owner, name, given, self._around)
+        callee, taken = self._finder.reference(receiver, owner, name, given, self.mentions.around)
         self._invoke(position, term.line, name, callee, made)
         if made:
-            return Instance(made, (None,) * len(self._names.variables(made)))
+            return Instance(made, (None,) * len(self._hierarchy.variables(made)))
         if not (method := callee.method):
             return None
-        inference = Inference(self._names, self._path, method.variables)
+        inference = Inference(self._hierarchy, self._path, method.variables)
         for formal, actual in zip(method.parameters, taken, strict=False):
             inference.given(formal, actual)
         return inference.applied(bounded(substituted(method.result, callee.bindings)))
-
-
-def _is_like_class(name: str) -> bool:
-    return name[:1].isupper() and not name.isupper()
-
-
-def _classes_in(type: Type) -> list[Class]:
-    if isinstance(type, Array):
-        return _classes_in(type.element)
-    if not isinstance(type, Instance):
-        return []
-    return [
-        type.of,
-        *[it for each in type.arguments if each != WILDCARD for it in _classes_in(each)],
-    ]
 
 
 _RULES: dict[type, Callable[[Evaluator, Any, int], Type]] = {

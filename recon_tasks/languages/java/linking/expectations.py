@@ -160,6 +160,6 @@ class Expectations:
         """The parameters and the result of a functional interface."""
         if not isinstance(type, Instance) or not (method := self._members.single_abstract(type.of)):
             return None
-        bindings = self._members.names.bindings(type)
+        bindings = self._members.hierarchy.bindings(type)
         parameters = [substituted(it, bindings) for it in method.parameters]
         return parameters, substituted(method.result, bindings)

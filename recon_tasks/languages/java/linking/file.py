@@ -17,6 +17,7 @@ from recon_tasks.languages.java.layout import is_test_file
 from recon_tasks.languages.java.linking.constants import Applied, Constants
 from recon_tasks.languages.java.linking.evaluator import Evaluator, Invocation
 from recon_tasks.languages.java.linking.members import Members
+from recon_tasks.languages.java.linking.settings import Settings
 from recon_tasks.languages.java.linking.types import Class, Instance, Static
 from recon_tasks.model import SEPARATOR
 
@@ -45,8 +46,9 @@ class File:
     def __init__(self, path: str, body: Body, members: Members, evaluator: Evaluator) -> None:
         self.path, self.body, self.terms = path, body, body.terms
         self.members, self.names, self.lookups = members, members.names, members.names.lookups
-        self.constants = Constants(members)
-        self.evaluator = evaluator
+        self.hierarchy, self.constants = members.hierarchy, Constants(members)
+        self.settings = Settings(path, members.names)
+        self.evaluator, self.mentions = evaluator, evaluator.mentions
         self.is_test = is_test_file(path)
 
     def id(self, key: str) -> str:
@@ -64,7 +66,7 @@ class File:
         called method, as `name()`; and the last word of each class's name, as `*Grpc`."""
         bases = {it.of for _, of in self.classes for it in self.names.bases(of)}
         names = {it.name for it in self.body.imports}
-        names |= {it.qualname for it in self.evaluator.mentioned | bases}
+        names |= {it.qualname for it in self.mentions.classes | bases}
         found = {f"{it.name}()" for it in self.evaluator.invocations}
         for name in names:
             while name and name not in found:
@@ -103,7 +105,7 @@ class File:
 
     def lineage(self, of: Class) -> list[Class]:
         """A class and all that it inherits from, nearest first, missing ones too."""
-        return [it.of for it in self.names.ancestors(of).values()]
+        return [it.of for it in self.hierarchy.ancestors(of).values()]
 
     def annotations(
         self, of: Class, member: Member | facts.Parameter | None = None
@@ -148,7 +150,7 @@ class File:
     def holder(self, value: int) -> int | str | None:
         """The local variable's term, or the field's id, that a value is read from."""
         term = self.terms[value]
-        if field := self.evaluator.fields.get(value):
+        if field := self.mentions.fields.get(value):
             return field.id
         if isinstance(term, facts.Name) and term.captured >= 0:
             return term.captured
@@ -182,14 +184,13 @@ class File:
 
     def annotations_at(self, value: int) -> list[Applied]:
         """Those of the field or the parameter that a term is."""
-        term, field = self.terms[value], self.evaluator.fields.get(value)
+        term, field = self.terms[value], self.mentions.fields.get(value)
         if field is None:
             written = term.annotations if isinstance(term, facts.Variable) else ()
             return list(self.constants.applied(self.classes[0][1], written)) if written else []
         key = (field.id or "").rpartition(SEPARATOR)[2]
-        member = next(
-            (it for it in self.constants.shape(field.owner).fields if it.key == key), None
-        )
+        fields = self.constants.shape(field.owner).fields
+        member = next((it for it in fields if it.key == key), None)
         return self.annotations(field.owner, member) if member else []
 
     def origins(self, value: int) -> list[int]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from recon_tasks.languages.java.linking.hierarchy import Hierarchy
 from recon_tasks.languages.java.linking.names import Names
 from recon_tasks.languages.java.linking.types import (
     BOXES,
@@ -19,8 +20,8 @@ from recon_tasks.languages.java.linking.types import (
 class Inference:
     """The variables of one call. One that nothing settles is unknown, not `Object`."""
 
-    def __init__(self, names: Names, path: str, variables: Iterable[TypeVariable]) -> None:
-        self._names, self._path = names, path
+    def __init__(self, hierarchy: Hierarchy, path: str, variables: Iterable[TypeVariable]) -> None:
+        self._hierarchy, self._names, self._path = hierarchy, hierarchy.names, path
         self.bindings: dict[TypeVariable, Type] = dict.fromkeys(variables)
         self._settled: set[TypeVariable] = set()
 
@@ -39,7 +40,7 @@ class Inference:
         elif isinstance(formal, Array) and isinstance(actual, Array):
             self.given(formal.element, actual.element, is_nested=is_nested)
         elif isinstance(formal, Instance) and formal.arguments:
-            seen = self._names.seen_as(actual, formal.of.qualname)
+            seen = self._hierarchy.seen_as(actual, formal.of.qualname)
             for ours, theirs in zip(formal.arguments, seen.arguments if seen else (), strict=False):
                 self.given(ours, theirs, is_nested=True)
 
@@ -49,7 +50,7 @@ class Inference:
             if self.bindings.get(result, WILDCARD) is None and _is_reference(wanted):
                 self.bindings[result] = wanted
         elif isinstance(result, Instance) and isinstance(wanted, Instance):
-            seen = self._names.seen_as(result, wanted.of.qualname)
+            seen = self._hierarchy.seen_as(result, wanted.of.qualname)
             for ours, theirs in zip(seen.arguments if seen else (), wanted.arguments, strict=False):
                 self.expected(ours, theirs)
 
@@ -60,7 +61,9 @@ class Inference:
         before = self.bindings[variable]
         if not _is_reference(actual) or (is_nested and before is not None):
             return
-        self.bindings[variable] = actual if before is None else common(self._names, before, actual)
+        self.bindings[variable] = (
+            actual if before is None else common(self._hierarchy, before, actual)
+        )
         if self.bindings[variable] is None:
             self._settled.add(variable)
 
@@ -71,25 +74,23 @@ def boxed(names: Names, type: Type, path: str) -> Type:
     return type
 
 
-def common(names: Names, one: Type, other: Type) -> Type:
+def common(hierarchy: Hierarchy, one: Type, other: Type) -> Type:
     """The nearest type that two values share, if there is just one."""
     if one == other or other == "null":
         return one
     if one == "null":
         return other
     for wide, narrow in ((one, other), (other, one)):
-        if isinstance(wide, Instance) and names.seen_as(narrow, wide.of.qualname):
-            is_vaguer = (
-                None in wide.arguments and isinstance(narrow, Instance) and narrow.of == wide.of
-            )
-            return narrow if is_vaguer else wide
+        if isinstance(wide, Instance) and hierarchy.seen_as(narrow, wide.of.qualname):
+            is_same_class = isinstance(narrow, Instance) and narrow.of == wide.of
+            return narrow if is_same_class and None in wide.arguments else wide
     if not (isinstance(one, Instance) and isinstance(other, Instance)):
         return None
-    theirs = names.ancestors(other.of)
-    shared = [it.of for name, it in names.ancestors(one.of).items() if name in theirs]
-    above = {name for it in shared for name in names.ancestors(it) if name != it.qualname}
+    theirs = hierarchy.ancestors(other.of)
+    shared = [it.of for name, it in hierarchy.ancestors(one.of).items() if name in theirs]
+    above = {name for it in shared for name in hierarchy.ancestors(it) if name != it.qualname}
     nearest = [it for it in shared if it.qualname not in above and it.qualname != OBJECT]
-    return names.seen_as(one, nearest[0].qualname) if len(nearest) == 1 else None
+    return hierarchy.seen_as(one, nearest[0].qualname) if len(nearest) == 1 else None
 
 
 def _is_reference(type: Type) -> bool:

@@ -79,7 +79,7 @@ class _Linker:
         for name, line in it.annotations:
             named = self._names.named(name, self._path, self._symbols[it.parent].scope)
             if isinstance(named, Class) and named.qualname.rpartition(".")[0] != "java.lang":
-                self._file.evaluator.mentioned.add(named)
+                self._file.mentions.classes.add(named)
                 self._edge(id, "decorated_by", named, line)
         for key in it.uses:
             part.edge(id, "uses", part.id(key), it.line)
@@ -100,7 +100,7 @@ class _Linker:
         if it.is_wildcard and not it.is_static:
             # A package is many files, of which only those are imported that the code names.
             bases = (base.of for _, of in self._file.classes for base in names.bases(of))
-            used = (each for each in (*self._file.evaluator.mentioned, *bases) if each.is_own)
+            used = (each for each in (*self._file.mentions.classes, *bases) if each.is_own)
             homes = {each.path for each in used if each.qualname == f"{it.name}.{each.key}"}
             for home in sorted(homes - {path}):
                 part.edge(path, "imports", home, it.line)
@@ -144,9 +144,8 @@ class _Linker:
                 for it in inherited:
                     is_same = own.signature in (it.signature, it.declared)
                     if is_same and own.id and it.id and not own.flags & facts.STATIC:
-                        self._part.edge(
-                            own.id, "overrides", it.id, self._part.nodes[own.id].line or 0
-                        )
+                        line = self._part.nodes[own.id].line or 0
+                        self._part.edge(own.id, "overrides", it.id, line)
                         found.add(own.id)
         return found
 
@@ -207,7 +206,7 @@ class _Linker:
 
     def _uses(self) -> None:
         ids, lines = self._ids, dict[tuple[int, str], list[int]]()
-        for symbol, target, line in self._file.evaluator.uses:
+        for symbol, target, line in self._file.mentions.uses:
             lines.setdefault((symbol, target), []).append(line)
         for (symbol, target), found in lines.items():
             if target != ids[symbol] and target != ids[self._symbols[symbol].parent]:

@@ -7,9 +7,11 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 from msgspec.msgpack import Decoder
+from msgspec.structs import replace
 
 from recon_tasks.languages.java import facts
 from recon_tasks.languages.java.linking import library
+from recon_tasks.languages.java.linking.hierarchy import Hierarchy
 from recon_tasks.languages.java.linking.names import Names
 from recon_tasks.languages.java.linking.types import (
     OBJECT,
@@ -21,7 +23,7 @@ from recon_tasks.languages.java.linking.types import (
     bounded,
     substituted,
 )
-from recon_tasks.model import SEPARATOR
+from recon_tasks.model import node_id
 
 _decode_methods = Decoder(list[facts.Method]).decode
 _decode_field = Decoder(facts.Field).decode
@@ -50,7 +52,7 @@ class Field(Struct, frozen=True, gc=False):
 
 class Members:
     def __init__(self, names: Names) -> None:
-        self.names = names
+        self.names, self.hierarchy = names, Hierarchy(names)
         self._cached = names.lookups.cached
 
     def field(self, of: Class, name: str) -> Field | None:
@@ -65,8 +67,8 @@ class Members:
         for base in names.bases(of):
             found = self.field(base.of, name) if base.of.qualname != OBJECT else None
             if found and self._is_inherited(found, of):
-                type = bounded(substituted(found.type, names.bindings(base)))
-                return Field(found.owner, found.id, found.flags, type, found.constant)
+                type = bounded(substituted(found.type, self.hierarchy.bindings(base)))
+                return replace(found, type=type)
         return None
 
     def _is_inherited(self, member: Method | Field, heir: Class) -> bool:
@@ -87,7 +89,7 @@ class Members:
         names, path, scope = self.names, of.path, it.key if it.variables else of.key
         parameters = tuple([names.type(each, path, scope) for each in it.parameters])
         variables = tuple([TypeVariable(name, path, scope) for name in it.variables])
-        is_self, erased = it.result == facts.SELF, tuple(map(names.erased, parameters))
+        is_self, erased = it.result == facts.SELF, tuple(map(self.hierarchy.erased, parameters))
         result = None if is_self else names.type(it.result, path, scope)
         id = _id(of, it.key)
         return Method(of, id, it.flags, parameters, result, variables, erased, erased, is_self)
@@ -114,11 +116,13 @@ class Members:
         is_in_class = not self.names.is_interface(first.owner)
         if is_in_class and not (first.flags & facts.IS_ABSTRACT or in_interface):
             return False
-        if later.owner != first.owner and first.owner.qualname in self.names.ancestors(later.owner):
+        if later.owner != first.owner and first.owner.qualname in self.hierarchy.ancestors(
+            later.owner
+        ):
             return True
         ours, theirs = later.result, first.result
         if isinstance(ours, Instance) and isinstance(theirs, Instance) and ours.of != theirs.of:
-            return theirs.of.qualname in self.names.ancestors(ours.of)
+            return theirs.of.qualname in self.hierarchy.ancestors(ours.of)
         # Either would do. javac names an interface's before an abstract class's.
         return is_in_class and not in_interface and self.names.is_interface(later.owner)
 
@@ -126,28 +130,17 @@ class Members:
         """What each of a class's direct bases has of this name."""
         for base in self.names.bases(of):
             if methods := self.methods(base.of, name):
-                bindings, is_interface = self.names.bindings(base), self.names.is_interface(base.of)
+                bindings = self.hierarchy.bindings(base)
+                kept_back = facts.STATIC * self.names.is_interface(base.of)
                 for it in methods:
-                    if self._is_inherited(it, of) and not (
-                        is_interface and it.flags & facts.STATIC
-                    ):
+                    if self._is_inherited(it, of) and not it.flags & kept_back:
                         yield self._bound(it, bindings) if bindings else it
 
     def _bound(self, it: Method, bindings: Bindings) -> Method:
         parameters = tuple([bounded(substituted(each, bindings)) for each in it.parameters])
         result = bounded(substituted(it.result, bindings))
-        erased = tuple(map(self.names.erased, parameters))
-        return Method(
-            it.owner,
-            it.id,
-            it.flags,
-            parameters,
-            result,
-            it.variables,
-            erased,
-            it.declared,
-            it.gives_receiver,
-        )
+        erased = tuple(map(self.hierarchy.erased, parameters))
+        return replace(it, parameters=parameters, result=result, signature=erased)
 
     def unseen_bases(self, of: Class) -> tuple[Class, ...]:
         """The nearest ancestors that may have members which can't be seen: itself, if it is one."""
@@ -166,7 +159,7 @@ class Members:
     def _single_abstract(self, of: Class) -> Method | None:
         if not self.names.is_interface(of):
             return None
-        bases = [it.of for it in self.names.ancestors(of).values()]
+        bases = [it.of for it in self.hierarchy.ancestors(of).values()]
         listed = (self.names.declared(it.path, facts.ABSTRACT + it.key) or () for it in bases)
         found = [
             it
@@ -178,4 +171,4 @@ class Members:
 
 
 def _id(owner: Class, key: str) -> str | None:
-    return f"{owner.path}{SEPARATOR}{key}" if key and owner.is_own else None
+    return node_id(owner.path, key) if key and owner.is_own else None

@@ -1,10 +1,10 @@
-"""What the name of a class means in a scope, and what a class inherits from. Internal.
+"""What the name of a class means in a scope, and what its bases are. Internal.
 
 The two need each other, since a class's scope holds the member classes that it inherits. A class
 is found by its file's name and the package that the file declares, so any layout works.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from posixpath import dirname
 from typing import Any
 
@@ -13,8 +13,9 @@ from msgspec.msgpack import Decoder
 from recon_tasks.languages import Lookups
 from recon_tasks.languages.java import facts
 from recon_tasks.languages.java.facts import Head, Written
-from recon_tasks.languages.java.layout import in_source_set, is_in_test_set, module_of
+from recon_tasks.languages.java.layout import below, in_source_set, is_in_test_set, module_of
 from recon_tasks.languages.java.linking import library
+from recon_tasks.languages.java.linking.library.jdk import IMPLICIT
 from recon_tasks.languages.java.linking.modules import visible
 from recon_tasks.languages.java.linking.types import (
     LIBRARY,
@@ -26,8 +27,6 @@ from recon_tasks.languages.java.linking.types import (
     Instance,
     Type,
     TypeVariable,
-    bounded,
-    substituted,
 )
 
 _decode_head = Decoder(Head).decode
@@ -126,15 +125,14 @@ class Names:
         for each in self.declared(path, facts.WILDCARDS) or ():
             if found := self.top_level(each, name, path):
                 return found
-            if each.lower() != each and (
-                found := self.member_class(self.qualified(each, path), name)
-            ):
+            may_be_class = each.lower() != each
+            if may_be_class and (found := self.member_class(self.qualified(each, path), name)):
                 return found
         for owner in self.static_wildcards(path):
             if found := self.member_class(owner, name):
                 return found
         found = self.top_level("java.lang", name, path)
-        return found or (Class(f"java.lang.{name}") if name in library.IMPLICIT else None)
+        return found or (Class(f"java.lang.{name}") if name in IMPLICIT else None)
 
     def static_owners(self, name: str, path: str) -> list[Class]:
         """The classes from which a file imports static members of this name."""
@@ -151,9 +149,8 @@ class Names:
             return None
         folders = [dirname(path)]
         if is_in_test_set(path):
-            folders += [
-                dirname(f"{module_of(path)}/src/main/java/{in_source_set(path)}".lstrip("/"))
-            ]
+            tested = below(module_of(path) or "", f"src/main/java/{in_source_set(path)}")
+            folders.append(dirname(tested))
         for folder in folders:
             homes = [it for it, _ in self.lookups.declared_in(folder, name) if it.endswith(".java")]
             homes = [it for it in homes if self.package(it) == self.package(path)]
@@ -164,7 +161,7 @@ class Names:
     def assumed(self, name: str, path: str) -> Class:
         """A class that no source shows: a wildcard's from a library, or a generated one."""
         if owners := self.static_owners(name, path):
-            return self._inside(owners[0], [name])
+            return self.nested(owners[0], name)
         own, wildcards = self.package(path), self.declared(path, facts.WILDCARDS) or ()
         local = f"{own}.{name}" if own else name
         names = [f"{it}.{name}" for it in wildcards]
@@ -178,9 +175,8 @@ class Names:
         homes = self._cached(("java homes", package, name), self._homes, package, name)
         if homes and (homes := visible(self.lookups, path, homes)):
             qualname = f"{package}.{name}" if package else name
-            return (
-                Class(qualname, homes[0], name) if len(homes) == 1 else Class(qualname, "", MISSING)
-            )
+            is_clear = len(homes) == 1
+            return Class(qualname, homes[0], name) if is_clear else Class(qualname, key=MISSING)
         home = library.path_of_class(package, name)
         return Class(f"{package}.{name}", home, name) if home else None
 
@@ -211,12 +207,14 @@ class Names:
 
     def is_own_package(self, package: str, path: str) -> bool:
         """Whether a package is so close to a file's that it is no library's."""
+        if path[0] == LIBRARY:
+            return False
         own, other = self.package(path).split("."), package.split(".")
         pairs = enumerate(zip(own, other, strict=False))
         shared = next((at for at, (a, b) in pairs if a != b), min(len(own), len(other)))
         is_sibling = shared >= 2 and shared == len(own) - 1
-        if path[0] == LIBRARY or shared == len(own) or shared >= 3 or is_sibling:
-            return path[0] != LIBRARY
+        if shared == len(own) or shared >= 3 or is_sibling:
+            return True
         folder, ending = f"/{dirname(path)}", f"/{'/'.join(own)}"
         root = folder.removesuffix(ending)
         return root != folder and self.lookups.is_folder(f"{root}/{'/'.join(other)}"[1:])
@@ -255,27 +253,7 @@ class Names:
             found = {name: it for name, it in inherited.items() if name not in own} | found
         return found
 
-    # Inheritance
-
-    def variables(self, of: Class) -> tuple[TypeVariable, ...]:
-        return self._cached(("java variables", of), self._variables, of) or ()
-
-    def _variables(self, of: Class) -> tuple[TypeVariable, ...]:
-        parameters = self.head(of.path, of.key).parameters
-        return tuple(TypeVariable(it.name, of.path, of.key) for it in parameters)
-
-    def bounds(self, variable: TypeVariable) -> tuple[Instance, ...]:
-        """The classes that a type variable extends. At least one, unless they form a circle."""
-        return self._cached(("java bounds", variable), self._bounds, variable) or ()
-
-    def _bounds(self, variable: TypeVariable) -> tuple[Instance, ...]:
-        path, found = variable.path, list[Instance]()
-        for parameter in self.head(path, variable.scope).parameters:
-            for written in parameter.bounds if parameter.name == variable.name else ():
-                bound = self.type(written, path, variable.scope)
-                found += self.bounds(bound) if isinstance(bound, TypeVariable) else ()
-                found += [bound] if isinstance(bound, Instance) else ()
-        return tuple(found) or (Instance(self.qualified(OBJECT, path)),)
+    # Bases
 
     def bases(self, of: Class) -> tuple[Instance, ...]:
         """The superclass, then the interfaces. An interface has `Object` last."""
@@ -306,55 +284,6 @@ class Names:
 
     def is_interface(self, of: Class) -> bool:
         return self.head(of.path, of.key).kind in ("interface", "annotation")
-
-    def ancestors(self, of: Class) -> Mapping[str, Instance]:
-        """A class and all that it inherits from, nearest first, in terms of its own variables."""
-        found = self._cached(("java ancestors", of), self._ancestors, of)
-        return found or {of.qualname: Instance(of)}
-
-    def _ancestors(self, of: Class) -> dict[str, Instance]:
-        found = {of.qualname: Instance(of, self.variables(of))}
-        for base in self.bases(of):
-            bindings = self.bindings(base)
-            for name, it in self.ancestors(base.of).items():
-                seen = bounded(substituted(it, bindings)) if base.of.path else base
-                if name not in found and isinstance(seen, Instance):
-                    found[name] = seen
-        return found
-
-    def bindings(self, type: Instance) -> dict[TypeVariable, Type]:
-        """What a class's variables are in one of its types. In a raw type, they are erased."""
-        variables = self.variables(type.of) if type.of.path else ()
-        if not variables:
-            return {}
-        given = type.arguments if len(type.arguments) == len(variables) else None
-        found = {}
-        for variable, it in zip(variables, given or [WILDCARD] * len(variables), strict=True):
-            if it == WILDCARD:
-                it = next((Instance(bound.of) for bound in self.bounds(variable)), None)
-            found[variable] = it
-        return found
-
-    def seen_as(self, type: Type, qualname: str) -> Instance | None:
-        """`List<Order>` seen as `java.lang.Iterable` is `Iterable<Order>`."""
-        for it in self.bounds(type) if isinstance(type, TypeVariable) else (type,):
-            if isinstance(it, Instance):
-                if it.of.qualname == qualname:
-                    return it
-                seen = substituted(self.ancestors(it.of).get(qualname), self.bindings(it))
-                if isinstance(seen, Instance):
-                    return seen
-        return None
-
-    def erased(self, type: Type) -> str:
-        """The name by which the signatures of methods are compared."""
-        if isinstance(type, TypeVariable):
-            type = next(iter(self.bounds(type)), None)
-        if isinstance(type, Array):
-            return f"{self.erased(type.element)}[]"
-        if isinstance(type, Instance):  # files may import one library's class in different ways
-            return type.of.qualname if type.of.path else type.of.name
-        return str(type)
 
 
 def _array(element: Type, dimensions: int) -> Type:

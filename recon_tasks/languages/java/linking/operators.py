@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from recon_tasks.languages.java.linking.generics import boxed, common
-from recon_tasks.languages.java.linking.names import Names
+from recon_tasks.languages.java.linking.hierarchy import Hierarchy
 from recon_tasks.languages.java.linking.types import STRING, Function, Instance, Type, unboxed
 
 _NUMBERS = ("double", "float", "long", "int", "char", "short", "byte")
@@ -22,7 +22,9 @@ def arithmetic(operands: Sequence[Type], *, is_plus: bool) -> Type:
     return None
 
 
-def either(names: Names, path: str, options: Sequence[Type], computed: Sequence[Type]) -> Type:
+def either(
+    hierarchy: Hierarchy, path: str, options: Sequence[Type], computed: Sequence[Type]
+) -> Type:
     """The type of a choice. `computed` are its options without the literals of type `int`."""
     if not options or None in options:
         return None
@@ -34,8 +36,8 @@ def either(names: Names, path: str, options: Sequence[Type], computed: Sequence[
         kinds = {unboxed(it) for it in computed}
         plain = kinds if len(kinds) == 1 and kinds <= {"char", "short", "byte"} else plain
         return next((it for it in _NUMBERS if it in plain), "boolean")
-    found = options[0]
+    names, found = hierarchy.names, options[0]
     for it in options[1:]:
         if it != found:
-            found = common(names, boxed(names, found, path), boxed(names, it, path))
+            found = common(hierarchy, boxed(names, found, path), boxed(names, it, path))
     return found

@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from enum import IntEnum
 
 from recon_tasks.languages.java import facts
-from recon_tasks.languages.java.linking import library
 from recon_tasks.languages.java.linking.generics import boxed
+from recon_tasks.languages.java.linking.library.jdk import MARKERS
 from recon_tasks.languages.java.linking.members import Members, Method
 from recon_tasks.languages.java.linking.types import (
     OBJECT,
@@ -62,6 +62,7 @@ def takes(method: Method, count: int) -> bool:
 class Overloads:
     def __init__(self, members: Members, path: str) -> None:
         self._members, self._names, self._path = members, members.names, path
+        self._hierarchy = members.hierarchy
         self._known: dict[tuple[Type, Type, bool], int] = {}
 
     def choose(
@@ -107,7 +108,7 @@ class Overloads:
     def _opened(self, type: Type, method: Method) -> Type:
         """A method's own variable takes whatever its bound does."""
         if isinstance(type, TypeVariable) and type in method.variables:
-            return next(iter(self._names.bounds(type)), None)
+            return next(iter(self._hierarchy.bounds(type)), None)
         return Array(self._opened(type.element, method)) if isinstance(type, Array) else type
 
     def _is_narrower(
@@ -127,7 +128,7 @@ class Overloads:
             )
             if self.fits(mine, yours, boxing=False) < (MAYBE if is_exact else YES):
                 return False
-            is_same = is_same and self._names.erased(mine) == self._names.erased(yours)
+            is_same = is_same and self._hierarchy.erased(mine) == self._hierarchy.erased(yours)
         return not is_same
 
     def _gives_more(self, function: Function, one: Type, other: Type) -> bool:
@@ -154,7 +155,7 @@ class Overloads:
             return YES
         if isinstance(formal, str):
             if boxing and isinstance(actual, TypeVariable):
-                actual = next(iter(self._names.bounds(actual)), None)
+                actual = next(iter(self._hierarchy.bounds(actual)), None)
             actual = unboxed(actual) if boxing else actual
             is_wider = isinstance(actual, str) and formal in (actual, *_WIDER.get(actual, ()))
             return YES if is_wider else NO
@@ -164,23 +165,23 @@ class Overloads:
             box = boxed(self._names, actual, self._path)
             return self._fits(box, formal, False) if boxing and box != actual else NO
         if isinstance(formal, TypeVariable):  # which may stand for another, seen from elsewhere
-            bound = next(iter(self._names.bounds(formal)), None)
+            bound = next(iter(self._hierarchy.bounds(formal)), None)
             is_possible = isinstance(actual, TypeVariable) and self._fits(actual, bound, False)
             return MAYBE if is_possible or formal.path != self._path else NO
         if isinstance(actual, TypeVariable):
-            bounds = self._names.bounds(actual)
+            bounds = self._hierarchy.bounds(actual)
             return max((self._fits(it, formal, False) for it in bounds), default=MAYBE)
         if isinstance(actual, Array):
             if not isinstance(formal, Array):
                 name = formal.of.qualname if isinstance(formal, Instance) else ""
-                return YES if name in (OBJECT, *library.MARKERS) else NO
+                return YES if name in (OBJECT, *MARKERS) else NO
             if isinstance(actual.element, str) and isinstance(formal.element, str):
                 return NO
             return self._fits(actual.element, formal.element, False)
         return self._inherits(actual.of, formal.of) if isinstance(formal, Instance) else NO
 
     def _inherits(self, heir: Class, base: Class) -> int:
-        ancestors = self._names.ancestors(heir)
+        ancestors = self._hierarchy.ancestors(heir)
         if base.qualname == OBJECT or base.qualname in ancestors:
             return YES
         if base.qualname in _FINAL and heir.path:
@@ -191,12 +192,9 @@ class Overloads:
             if base.is_own or it.qualname == OBJECT or base.qualname in _FINAL:
                 continue
             if it.qualname in _FINAL and not base.qualname.startswith("java.lang."):
-                is_possible = base.qualname in library.MARKERS or base.name in (
-                    "Type",
-                    "Appendable",
-                )
+                is_possible = base.qualname in MARKERS or base.name in ("Type", "Appendable")
             else:
-                is_possible = not (it.path and base.path) or base.qualname in library.MARKERS
+                is_possible = not (it.path and base.path) or base.qualname in MARKERS
             is_standard = it.qualname.startswith("java.") and not base.is_missing
             if is_possible and not (is_standard and not base.qualname.startswith("java")):
                 return MAYBE

@@ -43,7 +43,7 @@ class Texts:
 
     def _read(self, value: int) -> list[str]:
         file = self._file
-        term, field = file.terms[value], file.evaluator.fields.get(value)
+        term, field = file.terms[value], file.mentions.fields.get(value)
         if isinstance(term, facts.Constant):
             return [term.text if term.type == "String" else UNKNOWN]
         if isinstance(term, facts.Operation) and term.is_plus:
@@ -75,7 +75,7 @@ class Texts:
             variable = re.sub(r"\W", "_", name.replace("-", "")).upper()
             return configured(variable) if default is None else or_default(variable, default)
 
-        return self._file.constants.filled(text, self._file.path, unset)
+        return self._file.settings.filled(text, unset)
 
     def _made(self, call: Call) -> list[str]:
         name, arguments, owner = call.name, call.arguments, call.owner.name if call.owner else ""
@@ -85,22 +85,16 @@ class Texts:
             return [configured(only(self.of(arguments[0])))]
         if (name, owner) == ("format", "String") and arguments:
             return self._formatted(arguments[0], arguments[1:])
-        if (
-            owner in ("URI", "URL")
-            and name in ("create", facts.CONSTRUCTOR)
-            and len(arguments) == 1
-        ):
+        makes_address = owner in ("URI", "URL") and name in ("create", facts.CONSTRUCTOR)
+        if makes_address and len(arguments) == 1:
             return self.of(arguments[0])
         if call.receiver is None:
             return [UNKNOWN]
         chain = self._file.chain(call.value)
-        if (
-            chain[-1].owner
-            and chain[-1].owner.name in _BUILDERS
-            and chain[-1].name in _BUILDER_STARTS
-        ):
+        start = chain[-1]
+        if start.owner and start.owner.name in _BUILDERS and start.name in _BUILDER_STARTS:
             return self.built(chain)
-        if name == "getOrDefault" and len(arguments) == 2 and chain[-1].name == "getenv":
+        if name == "getOrDefault" and len(arguments) == 2 and start.name == "getenv":
             return [or_default(only(self.of(arguments[0])), it) for it in self.of(arguments[1])]
         if name == "formatted":
             return self._formatted(call.receiver, arguments)
