@@ -109,6 +109,30 @@ def test_long_chains_are_read_and_deep_nests_are_named(sandbox):
     assert "a.go::T.Last" in {it["target"] for it in sandbox.export()["edges"]}
 
 
+@pytest.mark.parametrize(
+    "step",
+    [
+        "x{next} := pair(x{n}); x{next}.Use()",
+        "type t{next} = Pair[t{n}, t{n}]; t{next}{{}}.Use()",
+    ],
+)
+def test_a_type_that_doubles_at_each_step_is_cut_short(sandbox, step):
+    steps = "\n".join(step.format(n=n, next=n + 1) for n in range(60))
+    source = f"""package a
+        type Pair[A, B any] struct{{}}
+        func (Pair[A, B]) Use() {{}}
+        func pair[T any](it T) Pair[T, T]
+        func f() {{ type t0 = int; x0 := "a"; {steps} }}
+    """
+    assert not sandbox.write({"a.go": source}).build().problems
+    [edge] = [
+        it
+        for it in sandbox.export()["edges"]
+        if it["target"] == "a.go::Pair.Use" and it["kind"] == "calls"
+    ]
+    assert edge["lines"][:3] == [5, 6, 7]
+
+
 def test_extraction_leaves_no_cycle():
     """A build runs without the collector, so a cycle would keep each file's tree."""
     Go().extract(b"", "go")

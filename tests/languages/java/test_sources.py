@@ -73,6 +73,12 @@ def test_extraction_leaves_no_garbage():
     assert gc.collect() == 0
 
 
+def test_settings_keep_no_secret_that_looks_like_an_address():
+    content = b"jwt.secret=/Xk3+b9Q==\nmaps.url=http://maps/v1?key=one\npaths.token=/oauth2/token\n"
+    kept = Java().extract(content, "properties").declarations
+    assert list(kept.values()) == ["http://maps/v1?", "/oauth2/token"]
+
+
 def test_settings_keep_no_password():
     content = b"db.password=one\ndb.url=jdbc:x://h?password=two\napi.url=http://me:three@api/v1\n"
     assert list(Java().extract(content, "properties").declarations.values()) == ["http://api/v1"]

@@ -50,3 +50,10 @@ def test_any_bytes_give_facts(suffix):
     deep = b"<?php " + b"class A { fn f() { (" * 300
     for content in (b"", b"\xff\xc3 def \xe9(", b"/*", b"\r\r#", deep):
         assert toolchain().languages[name].extract(content, dialect).body.length >= 1
+
+
+@pytest.mark.parametrize("path", ["Cart.cs", "Cart.java"])
+def test_a_file_in_utf_16_is_read(sandbox, path):
+    sandbox.write({path: "class Cart {\r\n void Add() {}\r\n}\r\n".encode("utf-16")}).build()
+    lines = {it["id"]: it.get("line") for it in sandbox.export()["nodes"]}
+    assert lines[f"{path}::Cart.Add"] == 2

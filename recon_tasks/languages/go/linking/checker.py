@@ -79,8 +79,10 @@ class Checker:
             elif type(term) is Composite:
                 self.literals.append((term, made := self.type(term.type, home)))
                 self.slots.append(value_of(made))
+            elif (found := _RULES[type(term)](self, term, home)).mode is Mode.TYPE:
+                self.slots.append(Operand(Mode.TYPE, generics.bounded(found.type)))  # a local type
             else:
-                self.slots.append(_RULES[type(term)](self, term, home))
+                self.slots.append(found)
 
     def operand(self, term: Term, home: Home) -> Operand:
         return _RULES[type(term)](self, term, home)
@@ -100,7 +102,7 @@ class Checker:
             case Function(written):
                 mode, type_ = Mode.FUNCTION, self._function(written, home)
             case Type(written, _, True):
-                mode, type_ = Mode.TYPE, self.type(written, home)
+                mode, type_ = Mode.TYPE, generics.bounded(self.type(written, home))
             case Type():
                 mode, type_ = Mode.TYPE, Named(home.folder, home.package, key)
             case Value(written, value):

@@ -16,6 +16,7 @@ from recon_tasks.languages.go.terms import (
 )
 
 MAX_DEPTH = 8
+MAX_PARTS = 200
 
 Underlying = Callable[[Term], Term]
 
@@ -43,11 +44,21 @@ def rebuilt(type_: Term, change: Callable[[Term], Term]) -> Term:
     return type_
 
 
+def bounded(type_: Term) -> Term:
+    """None for a type of very many parts. Each `y := pair(x, x)` of a chain would double them."""
+    parts = [type_]
+    for it in parts:
+        parts += (*it.types, *it.embedded) if type(it) is Structure else _parts(it)
+        if len(parts) > MAX_PARTS:
+            return None
+    return type_
+
+
 def substituted(type_: Term, arguments: Sequence[Term]) -> Term:
     if not arguments:
         return type_
     if type(type_) is TypeParameter:
-        return arguments[type_.position] if type_.position < len(arguments) else None
+        return bounded(arguments[type_.position]) if type_.position < len(arguments) else None
     return rebuilt(type_, lambda part: substituted(part, arguments))
 
 

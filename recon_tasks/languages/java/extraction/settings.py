@@ -18,8 +18,9 @@ _PROFILES = tuple(map(facts.setting_name, ("spring.profiles", "spring.config.act
 _MAX_DEPTH = 20
 # Only what can be part of an address is kept, so that no password is copied to the cache.
 _ADDRESS = re.compile(r"path|url|uri|host|port|prefix|base|version|name$|address|endpoint|server")
-_SECRET = re.compile(r"secret|passw|token|credential|user")
-_LOGIN = re.compile(r"(?<=//)[^/@]*@")
+_SECRET = re.compile(r"secret|passw|token|credential|user|key$")
+_PLAIN_PATH = re.compile(r"(?:https?://[^/]*)?(?:/(?:[a-z][a-z_.-]*\d?|\*+|\$?\{[^/]*\})?)+")
+_LOGIN_OR_QUERY = re.compile(r"(?<=//)[^/@]*@|(?<=\?)[^{}]+$")
 
 
 def read_settings(content: bytes, dialect: str) -> Facts:
@@ -34,12 +35,15 @@ def read_settings(content: bytes, dialect: str) -> Facts:
     for document in _yaml(text) if dialect == "yaml" else _properties(text):
         named = {facts.setting_name(name): value for name, value in document}
         if named.keys().isdisjoint(_PROFILES):
-            settings |= {k: _LOGIN.sub("", v) for k, v in named.items() if _is_address(k, v)}
+            kept = ((name, value) for name, value in named.items() if _is_address(name, value))
+            settings |= {name: _LOGIN_OR_QUERY.sub("", value) for name, value in kept}
     return Facts(settings, None)
 
 
 def _is_address(name: str, value: str) -> bool:
     last = name.rpartition(".")[2]
+    if _SECRET.search(last) and not _ADDRESS.search(last):  # Base64 may start with a slash too
+        return bool(_PLAIN_PATH.fullmatch(value))
     is_named = _ADDRESS.search(last) and not _SECRET.search(last) and not value.startswith("jdbc:")
     return bool(is_named) or value.startswith(("/", "http://", "https://"))
 

@@ -38,7 +38,8 @@ _LIFE = {
     for name in (
         "annotation.PostConstruct", "annotation.PreDestroy", "inject.Inject",
         "persistence.PrePersist", "persistence.PostPersist", "persistence.PreUpdate",
-        "persistence.PostUpdate", "persistence.PreRemove", "persistence.PostLoad",
+        "persistence.PostUpdate", "persistence.PreRemove", "persistence.PostRemove",
+        "persistence.PostLoad",
     )
 } | {
     "org.springframework.beans.factory.annotation.Autowired",
