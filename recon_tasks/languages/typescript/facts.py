@@ -5,9 +5,9 @@ the file and holds no line: `A.b` is a member of the value `A`, `A#b` a member o
 `f~x` a local of `f`. Only some definitions are nodes.
 """
 
-from typing import Final
+from typing import Final, TypeAlias, final
 
-from msgspec import Struct
+from msgspec import Struct, msgpack
 
 from recon_tasks.languages.typescript.formulas import Send
 from recon_tasks.languages.typescript.terms import Form, Frozen, New, Signature, Term
@@ -32,6 +32,9 @@ ALIASES: Final = "aliases"  # of a bundler's settings: each name, and its path f
 # A settings file declares these, and its settings under their own names.
 SETTINGS: Final = "settings"  # True
 DEPENDENCY: Final = "dependency "  # the folder that a `file:` version names, or ""
+
+packed = msgpack.Encoder().encode
+"""What `linking/declarations.py` reads is declared as bytes, which decode straight to its type."""
 
 
 class Head(Frozen, frozen=True):
@@ -102,6 +105,25 @@ class Symbol(Struct, array_like=True):
     has_jsx: bool
 
 
+@final
+class Step(Frozen, frozen=True, tag=40):
+    """A member of an earlier entry of `Body.terms`."""
+
+    owner: int
+    name: str
+
+
+@final
+class Local(Frozen, frozen=True, tag=41):
+    """A variable that is no node, no alias and no object, so that only what it holds matters."""
+
+    key: str
+
+
+Entry: TypeAlias = Term | Step | Local
+"""A term as `Body.terms` keeps it: `a.b.c` and `a.b.d` share the entry for `a.b`."""
+
+
 class Site(Struct, array_like=True, gc=False):
     """A place that may give an edge."""
 
@@ -141,7 +163,7 @@ class Body(Struct, array_like=True):
 
     symbols: list[Symbol]
     imports: list[Import]
-    terms: list[Term]
+    terms: list[Entry]
     sites: list[Site]
     invocations: list[Invocation]
     sends: list[Send]

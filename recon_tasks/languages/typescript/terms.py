@@ -3,6 +3,8 @@
 A *term* is an expression or a type, reduced to what decides where a name leads, or None for
 "can't be known". A type's term stands for the values that have the type, so one evaluator serves
 both. Terms hold no lines, and equal ones are stored and evaluated once.
+
+A failing `isinstance` or class pattern is slow for a struct, so hot paths ask `type(it) is Form`.
 """
 
 from __future__ import annotations

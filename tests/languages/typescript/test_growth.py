@@ -3,11 +3,11 @@
 import cProfile
 import gc
 
-import msgspec
 import pytest
 
 from recon_tasks.languages.lookups import MAX_MARKS, Lookups, take_marks
 from recon_tasks.languages.typescript import TypeScript
+from recon_tasks.store.disk.packing import pack, unpack
 
 
 class Files:
@@ -20,7 +20,7 @@ class Files:
             path: TypeScript().extract(code.encode(), "ts") for path, code in sources.items()
         }
         self._declared = {
-            path: msgspec.to_builtins(facts.declarations) for path, facts in self.facts.items()
+            path: unpack(pack(facts.declarations)) for path, facts in self.facts.items()
         }
         self._folders = {path.rpartition("/")[0] for path in sources}
 

@@ -5,11 +5,11 @@ from recon_tasks.languages.typescript.extraction.expressions import Terms
 from recon_tasks.languages.typescript.extraction.outline import Outline
 from recon_tasks.languages.typescript.extraction.scopes import INSTANCE
 from recon_tasks.languages.typescript.extraction.syntax import arguments_of, callee_of, field
-from recon_tasks.languages.typescript.facts import DECORATED, Decoration
+from recon_tasks.languages.typescript.facts import DECORATED, Decoration, packed
 from recon_tasks.languages.typescript.terms import Declared, Imported, Member
 
 
-def collect(outline: Outline, terms: Terms) -> dict[str, list[Decoration]]:
+def collect(outline: Outline, terms: Terms) -> dict[str, bytes]:
     """For each class, those on it, on its instances' members and on their parameters."""
     found: dict[str, list[Decoration]] = {}
     keeps_all = any(it.specifier in outline.cues.composing for it in outline.imports)
@@ -43,4 +43,4 @@ def collect(outline: Outline, terms: Terms) -> dict[str, list[Decoration]]:
                 written.lstrip(": "),
             )
         )
-    return found
+    return {key: packed(decorations) for key, decorations in found.items()}

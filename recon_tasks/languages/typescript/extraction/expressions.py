@@ -43,7 +43,7 @@ class Terms:
         self.names = Names()
         self._outline = outline
         self._source = outline.source
-        self._guards = Guards(outline)
+        self.guards = Guards(outline)
         self._depth = 0
         self._labels: dict[tuple[str, Form], dict[int, int]] = {}
 
@@ -151,7 +151,7 @@ class Terms:
         term = names.this(path, scope) if path == "this" else names.plain(path, scope, VALUE)
         if term is None:
             return None
-        if path in self._guards.first_names:
+        if path in self.guards.first_names:
             for name in rest:
                 term = terms.Member(self._narrowed(term, path, start, scope), name)
                 path = f"{path}.{name}"
@@ -166,7 +166,7 @@ class Terms:
         if receiver is None or written is None or name is None:
             return None
         text = self._source.of(name)
-        if self._guards.first_names and written.type != "call_expression":
+        if self.guards.first_names and written.type != "call_expression":
             path = self._source.start(written, MAX_PATH + 1)
             receiver = self._narrowed(receiver, path, written.start_byte, scope)
         if isinstance(receiver, terms.Typed) and text not in _THEN:  # a type: `import("./a").B`
@@ -201,7 +201,7 @@ class Terms:
         return term
 
     def _narrowed(self, term: Form, path: str, start: int, scope: Scope) -> Form:
-        for _, _, test, there in self._guards.around(path, start, scope):
+        for _, _, test, there in self.guards.around(path, start, scope):
             # What a test is against is not narrowed in turn, so the work stays bounded.
             against = tuple([self._plain(it, there) for it in test.against])
             term = terms.Narrowed(term, test.kind, against, test.holds)

@@ -14,6 +14,7 @@ from recon_tasks.languages.typescript.extraction.names import Names
 from recon_tasks.languages.typescript.extraction.outline import LazyCall, Outline
 from recon_tasks.languages.typescript.extraction.scopes import Definition, Lazy
 from recon_tasks.languages.typescript.extraction.syntax import FUNCTIONS, field
+from recon_tasks.languages.typescript.facts import packed
 
 _NAMED = re.compile(f"{f.ADDRESS}|method").search
 _ONE_WORD = re.compile(r"""["'`][\w-]+["'`]""").fullmatch
@@ -30,7 +31,9 @@ _MAX_VALUES = 8
 _MAX_LEVELS = 10
 
 
-def collect(outline: Outline, names: Names, declarations: dict[str, object]) -> list[f.Send]:
+def collect(outline: Outline, names: Names) -> tuple[list[f.Send], dict[str, object]]:
+    """The calls, and the declarations."""
+    declarations: dict[str, object] = {}
     formulas, source = Formulas(outline, names), outline.source
     sends: list[f.Send] = []
     relays: dict[Definition, list[tuple[f.Applied, LazyCall]]] = {}
@@ -67,7 +70,7 @@ def collect(outline: Outline, names: Names, declarations: dict[str, object]) -> 
         declarations[f.OPTIONS] = options
     _declare_values(outline, formulas, declarations)
     _declare_fields(outline, formulas, passed, declarations)
-    return sends
+    return sends, {key: packed(value) for key, value in declarations.items()}
 
 
 def _is_inherited(call: LazyCall) -> bool:

@@ -10,7 +10,7 @@ from typing import Any
 
 from recon_tasks.languages import Facts
 from recon_tasks.languages.typescript import formulas as f
-from recon_tasks.languages.typescript.facts import DEPENDENCY, SETTINGS, Package
+from recon_tasks.languages.typescript.facts import DEPENDENCY, SETTINGS, Package, packed
 
 _STRING = r'"(?:[^"\\\n]|\\.)*"'
 _COMMENT = re.compile(rf"({_STRING})|//[^\n]*|/\*.*?\*/", re.DOTALL)
@@ -34,7 +34,8 @@ def read_settings(content: bytes, dialect: str) -> Facts:
         message = f"is not valid JSON ({error.msg}), so {followed} without it"
         return Facts({}, None, [(error.lineno, message)])
     if dialect == "proxy":
-        return Facts({f.OPTIONS: rules}, True) if (rules := _proxy(written)) else Facts({}, None)
+        rules = _proxy(written)
+        return Facts({f.OPTIONS: packed(rules)}, True) if rules else Facts({}, None)
     settings = _mapping(written)
     found = _package(settings) if dialect == "package" else _project(settings)
     name, about = ((_texts(settings.get(key)) or [""])[0] for key in ("name", "description"))

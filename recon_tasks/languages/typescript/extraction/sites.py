@@ -3,74 +3,118 @@
 from bisect import bisect_right
 
 from recon_tasks.languages.typescript.extraction.expressions import Terms
+from recon_tasks.languages.typescript.extraction.names import Names
 from recon_tasks.languages.typescript.extraction.outline import (
     SHORTHAND,
     TYPE_USE,
+    DottedSite,
     LazySite,
     Outline,
 )
 from recon_tasks.languages.typescript.extraction.scopes import TYPE, VALUE, Definition
-from recon_tasks.languages.typescript.facts import THROUGH, Site
+from recon_tasks.languages.typescript.facts import THROUGH, Entry, Local, Site, Step
 from recon_tasks.languages.typescript.terms import Declared, Imported, Member, Narrowed, Term
 
-_WEAK = ("uses", THROUGH, TYPE_USE, SHORTHAND)  # where these lead nowhere, none is unresolved
+_WEAK = frozenset(("uses", THROUGH, TYPE_USE, SHORTHAND))  # none is unresolved if it leads nowhere
+_NAMES = (Member, Declared, Imported)
 _MAX_NAME = 100
 
+_Path = tuple[list[int], int | None, str]
+"""The entries that `a.b.c` passes through, its own entry if it has a term, and its last name."""
 
-def collect(outline: Outline, terms: Terms) -> tuple[list[Term], list[Site]]:
-    """The distinct terms, and the sites, which hold indexes of those."""
-    source, starts, names = outline.source, outline.source.starts, terms.names
-    table: dict[Term, int] = {}
-    sites: list[Site] = []
-    term: Term
-    for site in outline.mentions:
-        kind, scope = site.kind, site.scope
-        if isinstance(site, LazySite):
-            label = site.name
-            is_name = kind in _WEAK and site.target.what is label and label.type == "identifier"
-            if is_name and not _may_be_edge(scope.find(source.of(label), VALUE)):
+
+class Sites:
+    """The sites of a file, and the distinct terms of which they hold indexes."""
+
+    def __init__(self, outline: Outline, terms: Terms) -> None:
+        self.found: list[Site] = []
+        self._source, self._terms = outline.source, terms
+        self._indexes: dict[Term | Step, int] = {}
+        self._paths: dict[tuple[object, str], _Path] = {}  # by what the first name is, and the text
+        names, indexes, starts, add = (
+            terms.names,
+            self._indexes,
+            outline.source.starts,
+            self.found.append,
+        )
+        for site in outline.mentions:
+            if type(site) is not DottedSite:
+                assert isinstance(site, LazySite)
+                self._add_lazy(site)
                 continue
-            term, start = terms.of(site.target), label.start_byte
-            name = "" if kind in _WEAK else source.name(label)
-        elif "." in (name := site.text):
-            start = site.start
-            term = terms.dotted(name, start, scope)
-            first, _, rest = name.partition(".")
-            is_seen = first != "this" and _may_be_edge(scope.find(first, VALUE))
-            if is_seen or "." in rest:
-                owner, line = scope.owner.index, bisect_right(starts, start)
-                for passed in _passed(term)[not is_seen :]:
-                    index = table.setdefault(passed, len(table))
-                    sites.append(Site(owner, THROUGH, index, "", line))
-        elif kind in _WEAK:
-            found = scope.find(name, TYPE if kind == TYPE_USE else VALUE)
-            if found is None or (kind == "uses" and not _may_be_edge(found)):
+            kind, name, scope = site.kind, site.text, site.scope
+            if "." in name:
+                self._add_dotted(site)
                 continue
-            term, start, kind = found.term or names.defined(found), site.start, "uses"
-        else:
-            term, start = names.plain(name, scope, VALUE), site.start
+            if kind in _WEAK:
+                found = scope.find(name, TYPE if kind == TYPE_USE else VALUE)
+                if found is None or (kind == "uses" and not _may_be_edge(found)):
+                    continue
+                term, kind, name = found.term or names.defined(found), "uses", ""
+            else:
+                term, name = names.plain(name, scope, VALUE), name[:_MAX_NAME]
+            index = indexes.setdefault(term, len(indexes))
+            add(Site(scope.owner.index, kind, index, name, bisect_right(starts, site.start)))
+
+    def entries(self, names: Names) -> list[Entry]:
+        """The terms. Ask once all that they name is declared."""
+        return [
+            Local(it.key) if type(it) is Declared and names.named[it.key].only_holds else it
+            for it in self._indexes
+        ]
+
+    def _add_lazy(self, site: LazySite) -> None:
+        label, scope, is_weak = site.name, site.scope, site.kind in _WEAK
+        is_name = is_weak and site.target.what is label and label.type == "identifier"
+        if is_name and not _may_be_edge(scope.find(self._source.of(label), VALUE)):
+            return
+        term = self._terms.of(site.target)
+        if not is_weak or type(term) in _NAMES:
+            name = "" if is_weak else self._source.name(label).rpartition(".")[2][:_MAX_NAME]
+            line = self._source.line(label)
+            self.found.append(Site(scope.owner.index, site.kind, self._index(term), name, line))
+
+    def _add_dotted(self, site: DottedSite) -> None:
+        text, scope, kind = site.text, site.scope, site.kind
+        first = text.partition(".")[0]
+        found = None if first == "this" else scope.find(first, VALUE)
+        key = scope.this if first == "this" else found, text
+        path = self._paths.get(key)
+        if path is None:
+            path = self._path(site, is_seen=_may_be_edge(found))
+            if first not in self._terms.guards.first_names:
+                self._paths[key] = path
+        passed, index, name = path
+        owner, line = scope.owner.index, bisect_right(self._source.starts, site.start)
+        for through in passed:
+            self.found.append(Site(owner, THROUGH, through, "", line))
         if kind not in _WEAK:
-            name = name.rpartition(".")[2][:_MAX_NAME]
-        elif isinstance(term, (Member, Declared, Imported)):
-            name = ""
-        else:
-            continue
-        index = table.setdefault(term, len(table))
-        sites.append(Site(scope.owner.index, kind, index, name, bisect_right(starts, start)))
-    return list(table), sites
+            self.found.append(
+                Site(owner, kind, self._index(None) if index is None else index, name, line)
+            )
+        elif index is not None:
+            self.found.append(Site(owner, kind, index, "", line))
+
+    def _path(self, site: DottedSite, *, is_seen: bool) -> _Path:
+        term = self._terms.dotted(site.text, site.start, site.scope)
+        index = None if term is None else self._index(term)
+        passed = []
+        while type(term) is Member:
+            term = term.owner
+            while type(term) is Narrowed:
+                term = term.subject
+            if is_seen or type(term) is Member:
+                passed.append(self._index(term))
+        return passed[::-1], index, site.text.rpartition(".")[2][:_MAX_NAME]
+
+    def _index(self, term: Term) -> int:
+        if type(term) is Member and term.name != "exports":  # which may be the module itself
+            return self._indexes.setdefault(
+                Step(self._index(term.owner), term.name), len(self._indexes)
+            )
+        return self._indexes.setdefault(term, len(self._indexes))
 
 
 def _may_be_edge(found: Definition | None) -> bool:
     """Whether a bare mention of a name can be an edge. That of a local variable can't."""
     return found is not None and bool(found.imported or found.line or found.is_loaded)
-
-
-def _passed(term: Term) -> list[Term]:
-    """The `a` and `a.b` of `a.b.c`."""
-    found: list[Term] = []
-    while isinstance(term, Member):
-        term = term.owner
-        while isinstance(term, Narrowed):
-            term = term.subject
-        found.append(term)
-    return found[::-1]

@@ -17,14 +17,15 @@ from recon_tasks.languages.typescript.extraction import (
     modules,
     scopes,
     sends,
-    sites,
     walker,
 )
 from recon_tasks.languages.typescript.extraction.aliases import aliases_in
 from recon_tasks.languages.typescript.extraction.expressions import Terms
 from recon_tasks.languages.typescript.extraction.outline import Outline
 from recon_tasks.languages.typescript.extraction.scopes import Definition
+from recon_tasks.languages.typescript.extraction.sites import Sites
 from recon_tasks.languages.typescript.extraction.syntax import Source, normalise, why_generated
+from recon_tasks.languages.typescript.facts import packed
 from recon_tasks.languages.typescript.terms import (
     SPREAD,
     Entries,
@@ -71,7 +72,7 @@ def _facts(outline: Outline, read_views: ViewReader | None) -> Facts:
     declarations: dict[str, object] = {facts.MODULE: True}
     for name, values in outline.exports.items():
         # A type and a value may be exported under one name, and then they are one definition.
-        declarations[facts.EXPORT + name] = facts.Export(terms.agreed(values))
+        declarations[facts.EXPORT + name] = packed(facts.Export(terms.agreed(values)))
     if names := {it.name for it in nodes if it.functions and not it.provisional}:
         declarations[facts.FUNCTIONS] = " ".join(sorted(names))
     if outline.is_es:
@@ -81,15 +82,17 @@ def _facts(outline: Outline, read_views: ViewReader | None) -> Facts:
     if aliases := aliases_in(outline.source):
         declarations[facts.ALIASES] = aliases
     views = read_views(outline, terms, declarations) if read_views else None
-    table, found = sites.collect(outline, terms)
+    sites = Sites(outline, terms)
     kept = invocations.collect(outline, terms)
-    sent = sends.collect(outline, terms.names, declarations)
-    declarations |= decorations.collect(outline, terms)
+    sent, formulas = sends.collect(outline, terms.names)
+    declarations |= formulas | decorations.collect(outline, terms)
     while terms.names.undeclared:  # declaring one may name more
         _declare(terms.names.undeclared.pop(), terms, declarations)
 
     symbols = [_symbol(definition) for definition in nodes]
-    body = facts.Body(symbols, outline.imports, table, found, kept, sent, views=views)
+    body = facts.Body(
+        symbols, outline.imports, sites.entries(terms.names), sites.found, kept, sent, views=views
+    )
     return Facts(declarations, msgspec.msgpack.encode(body))
 
 
@@ -145,10 +148,12 @@ def _declare(definition: Definition, terms: Terms, declarations: dict[str, objec
         if definition.overwritten and isinstance(value, Entries):
             value = Entries(((SPREAD, value), *((name, None) for name in definition.overwritten)))
     if functions and functions[-1].has_body and functions[-1].names:
-        declarations[facts.PARAMETERS + key] = [
-            facts.Formal(name.key, terms.of(name.default)) if name else facts.Formal("", None)
-            for name in functions[-1].names
-        ]
+        declarations[facts.PARAMETERS + key] = packed(
+            [
+                facts.Formal(name.key, terms.of(name.default)) if name else facts.Formal("", None)
+                for name in functions[-1].names
+            ]
+        )
     if is_object and kind == "variable":
         kind = "object"
     elif kind == "method" and not any(function.has_body for function in functions):
@@ -160,10 +165,15 @@ def _declare(definition: Definition, terms: Terms, declarations: dict[str, objec
     )
     node = "" if definition.provisional else definition.node
     is_type = definition.spaces == scopes.TYPE
-    declarations[facts.HEAD + key] = facts.Head(kind, node, value if is_alias else None, is_type)
+    declarations[facts.HEAD + key] = packed(
+        facts.Head(kind, node, value if is_alias else None, is_type)
+    )
+    definition.only_holds = kind == "variable" and not (
+        definition.line or is_alias or definition.members or definition.side != scopes.LOCAL
+    )
     typing = _typing(definition, facts.Typing(annotation, value, signatures), terms)
     if typing != _NO_TYPING:
-        declarations[facts.TYPING + key] = typing
+        declarations[facts.TYPING + key] = packed(typing)
 
 
 def _typing(it: Definition, plain: facts.Typing, terms: Terms) -> facts.Typing:

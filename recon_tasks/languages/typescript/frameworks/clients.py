@@ -16,7 +16,7 @@ from recon_tasks.languages.kit.routing.addresses import ANYTHING, Rewrite, witho
 from recon_tasks.languages.typescript import formulas as f
 from recon_tasks.languages.typescript import terms
 from recon_tasks.languages.typescript.cues import Cues
-from recon_tasks.languages.typescript.facts import Symbol
+from recon_tasks.languages.typescript.facts import Local, Symbol
 from recon_tasks.languages.typescript.frameworks import generated_clients, rewrites
 from recon_tasks.languages.typescript.frameworks import http_libraries as libraries
 from recon_tasks.languages.typescript.frameworks.generated_clients import is_generated, is_plumbing
@@ -36,7 +36,7 @@ from recon_tasks.languages.typescript.linking.outcomes import (
     deferred,
 )
 from recon_tasks.languages.typescript.linking.running import Run, Runs
-from recon_tasks.languages.typescript.linking.values import Context, Defined
+from recon_tasks.languages.typescript.linking.values import Defined, Module, context_of
 
 _INERT = (
     "expect", "describe", "it", "test", "vi", "jest", "console", "document", "localStorage",
@@ -58,15 +58,15 @@ _Arguments = Sequence[Argument]
 
 
 def link(file: File, found: Findings) -> None:
-    runs, frame = Runs(file.evaluator, is_generated), Frame(file.path)
+    reader, topics = _Reader(file), None
     for source, line, call, is_relayed, is_read in _calls(file):
-        for sent in _sent(runs, call, frame, is_read=is_read):
+        for sent in reader.sent(call, is_read=is_read):
             function = Defined(file.at, file.body.symbols[source].key)
             if (is_relayed and _is_open(sent)) or is_plumbing(file.evaluator, function):
                 continue
             address = without_query(sent.address).replace(OPEN_PATH, ANYTHING)
             method = UNKNOWN if _is_computed(sent.method) else sent.method
-            interceptors, proxies = rewrites.topics(file.evaluator, file.path)
+            interceptors, proxies = topics = topics or rewrites.topics(file.evaluator, file.path)
             through = [*filter(None, [sent.interface]), *[interceptors] * sent.is_angular, proxies]
             path = address.replace(OPEN_VALUE, UNKNOWN)
             found.part.requests.append(
@@ -76,23 +76,44 @@ def link(file: File, found: Findings) -> None:
         found.note(*_implementing(file, file.body.symbols[index]))
 
 
+class _Reader:
+    """Reads the calls of one file. Tests repeat a request, often through equal variables."""
+
+    def __init__(self, file: File) -> None:
+        self._runs, self._frame = Runs(file.evaluator, is_generated), Frame(file.path)
+        self._by_callee: dict[f.Formula, dict[tuple[Argument, ...], list[_Sent]]] = {}
+
+    def sent(self, call: f.Applied, *, is_read: bool) -> list[_Sent]:
+        runs, frame = self._runs, self._frame
+        earlier = self._by_callee.get(call.callee) if is_read else None
+        if earlier is None:  # the arguments of most calls are never read
+            if found := _sent(runs, call, frame, is_read=is_read):
+                self._by_callee.setdefault(call.callee, {})
+            return found
+        arguments = tuple([runs.known(it, frame) for it in call.arguments])
+        if arguments not in earlier:
+            earlier[arguments] = _sent(runs, call, frame)
+        return earlier[arguments]
+
+
 def _calls(file: File) -> Iterator[tuple[int, int, f.Applied, bool, bool]]:
     """Each call's source, line and formula, whether it is relayed and whether it has arguments."""
-    evaluator, body = file.evaluator, file.body
+    evaluator, body, names = file.evaluator, file.body, file.names
     for send in body.sends:
         yield send.source, send.line, send.call, send.is_relayed, True
     kept = {(send.line, send.name) for send in body.sends}
-    relaying: dict[int, bool] = {}
-    for site in body.sites:
-        if site.kind == "calls" and (site.line, site.name) not in kept:
-            term = body.terms[site.term]
-            if site.term not in relaying:
-                callee = file.named(term)
-                callee = evaluator.aliases(callee)[-1] if callee else None
-                is_method = isinstance(callee, Defined) and evaluator.declared.relays(callee)
-                relaying[site.term] = bool(is_method)
-            if relaying[site.term]:
-                yield site.source, site.line, f.Applied(_formula_of(term), ()), False, False
+    relaying = {
+        index
+        for index in {site.term for site in body.sites if site.kind == "calls"}
+        if type(callee := names.values[index]) in (Defined, Module)
+        and type(names.entries[index]) is not Local
+        and type(last := evaluator.aliases(callee)[-1]) is Defined
+        and evaluator.declared.relays(last)
+    }
+    for site in body.sites if relaying else ():
+        if site.term in relaying and site.kind == "calls" and (site.line, site.name) not in kept:
+            call = f.Applied(_formula_of(names.term(site.term)), ())
+            yield site.source, site.line, call, False, False
 
 
 def _formula_of(term: terms.Term) -> f.Formula:
@@ -103,81 +124,85 @@ def _formula_of(term: terms.Term) -> f.Formula:
 
 def _sent(runs: Runs, call: f.Applied, frame: Frame, *, is_read: bool = True) -> list[_Sent]:
     """What a call may send. A way that can't be read adds nothing beside one that can."""
-
-    def compute(run: Run) -> list[_Sent]:
-        return list(_sending(run, call, frame, MAX_WRAPPERS, is_read=is_read))
-
-    ways = runs.every_way(compute)
+    ways = runs.every_way(lambda run: _sending(run, call, frame, MAX_WRAPPERS, is_read=is_read))
+    if not any(ways):
+        return []
     found = list(dict.fromkeys(sent for way in ways for sent in way))
     return [it for it in found if it.address != ANYTHING] or found
 
 
 def _sending(
     run: Run, call: f.Applied, frame: Frame, depth: int, *, is_read: bool = True
-) -> Iterator[_Sent]:
+) -> list[_Sent]:
     callee = run.value(call.callee, frame)
-    if callee is not None:
-        arguments = deferred(call.arguments, frame) if is_read else None
-        yield from _calling(run, callee, arguments, frame.path, depth)
+    if callee is None:
+        return []
+    arguments = deferred(call.arguments, frame) if is_read else None
+    return _calling(run, callee, arguments, frame.path, depth)
 
 
 def _calling(
     run: Run, callee: Outcome, arguments: _Arguments | None, path: str, depth: int
-) -> Iterator[_Sent]:
+) -> list[_Sent]:
     """`arguments` is None where they were not kept."""
     if not depth:
-        return
-    match callee:
-        case Reference(Defined() as own, home) if not is_generated(run.evaluator, own):
-            yield from _relayed(run, own, home, arguments, depth)
-            return
+        return []
+    if type(callee) is Reference and type(callee.value) is Defined:
+        if not is_generated(run.evaluator, callee.value):
+            return _relayed(run, callee.value, callee.frame, arguments, depth)
+        send = generated_clients.sender(run, callee, path)
+        return send(run.each(arguments[:2])) if send and arguments is not None else []
     if arguments is None:
-        return
-    if isinstance(callee, Reference) and isinstance(callee.value, Defined):
-        if send := generated_clients.sender(run, callee, path):
-            yield from send(run.each(arguments[:2]))
-    elif send := libraries.sender(run, callee, path):
-        for sent in send(run.each(arguments[:3])):
-            yield generated_clients.with_base(run, sent, path)
-    elif libraries.is_swr(callee):
-        key, fetcher, *_ = *run.each(arguments[:2]), None, None
-        key = run.call(key, (), path) if isinstance(key, Closure) else key
-        if isinstance(key, str) and "/" in key:
-            # Without a fetcher that can be read, the key is taken to be fetched as it stands.
-            fetched = list(_calling(run, fetcher, (key,), path, depth - 1))
-            yield from fetched or [_Sent("GET", key)] * (not isinstance(fetcher, Reference))
-    elif isinstance(callee, Closure) and isinstance(callee.formula, f.Routine):
+        return []
+    if type(callee) is Closure and type(callee.formula) is f.Routine:
         inside = run.enter(callee.formula.slots, arguments, callee.frame)
-        inner = callee.formula.result
-        while isinstance(inner, f.Applied):  # `fetch(url).then(…)`
-            yield from _sending(run, inner, inside, depth - 1)
-            inner = inner.callee.owner if isinstance(inner.callee, f.Read) else None
+        found, inner = [], callee.formula.result
+        while type(inner) is f.Applied:  # `fetch(url).then(…)`
+            found += _sending(run, inner, inside, depth - 1)
+            inner = inner.callee.owner if type(inner.callee) is f.Read else None
+        return found
+    if send := libraries.sender(run, callee, path):
+        return [generated_clients.with_base(run, it, path) for it in send(run.each(arguments[:3]))]
+    return _through_swr(run, arguments, path, depth) if libraries.is_swr(callee) else []
+
+
+def _through_swr(run: Run, arguments: _Arguments, path: str, depth: int) -> list[_Sent]:
+    key, fetcher, *_ = *run.each(arguments[:2]), None, None
+    key = run.call(key, (), path) if isinstance(key, Closure) else key
+    if not (isinstance(key, str) and "/" in key):
+        return []
+    # Without a fetcher that can be read, the key is taken to be fetched as it stands.
+    fetched = _calling(run, fetcher, (key,), path, depth - 1)
+    return fetched or [_Sent("GET", key)] * (not isinstance(fetcher, Reference))
 
 
 def _relayed(
     run: Run, callee: Defined, home: Frame | None, arguments: _Arguments | None, depth: int
-) -> Iterator[_Sent]:
-    function = Defined(Context(callee.at.path), callee.key)
+) -> list[_Sent]:
+    function = Defined(context_of(callee.at.path), callee.key)
     relays = run.evaluator.declared.relays(function)
     if relays is None:
         if arguments is not None and run.evaluator.declared.head(function).kind == "signature":
-            yield from _through_interface(function, run.settled(next(iter(arguments), f.NOTHING)))
-        return
-    home = home or run.frame(function.at.path, {}, None)
-    if positions := _left_open(run.evaluator, function, home.this.type if home.this else None):
-        inside = run.enter(relays.slots, arguments, home)
+            return _through_interface(function, run.settled(next(iter(arguments), f.NOTHING)))
+        return []
+    found = []
+    receiver = home.this.type if home and home.this else None
+    if positions := _left_open(run.evaluator, function, receiver):
+        inside = run.enter(relays.slots, arguments, home or run.frame(function.at.path, {}, None))
         for position in positions:
             if not relays.tests or run.holds(relays.tests[position], inside) is not False:
-                yield from _sending(run, relays.calls[position], inside, depth - 1)
+                found += _sending(run, relays.calls[position], inside, depth - 1)
+    return found
 
 
-def _through_interface(function: Defined, target: Outcome) -> Iterator[_Sent]:
+def _through_interface(function: Defined, target: Outcome) -> list[_Sent]:
     is_verb = function.key.rpartition("#")[2] in libraries.SENDERS
     if isinstance(target, Hole) or target is None:
         is_open = target is not None and target.text in (OPEN_PATH, OPEN_VALUE)
         target = OPEN_PATH if is_open else ANYTHING
     if isinstance(target, str) and ("/" in target or is_verb):
-        yield _Sent("", target, interface=_topic(function))
+        return [_Sent("", target, interface=_topic(function))]
+    return []
 
 
 def _topic(member: Defined) -> str:

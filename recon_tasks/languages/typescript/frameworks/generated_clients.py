@@ -32,10 +32,14 @@ from recon_tasks.languages.typescript.linking.running import Run
 from recon_tasks.languages.typescript.linking.values import Context, Defined
 from recon_tasks.languages.typescript.terms import Declared
 
+_ENDINGS = ("request", "createClient", "createConfig", "createRequestFunction", "toPathString")
+
 
 def is_generated(evaluator: Evaluator, function: Defined) -> bool:
     """Whether this is the part of a generated client that is the same in every project."""
-    path, key = f"/{function.at.path}", function.key
+    if not (key := function.key).endswith(_ENDINGS):
+        return False
+    path = f"/{function.at.path}"
     if key == "HttpClient#request":  # swagger-typescript-api
         beside = Defined(function.at, "HttpClient#mergeRequestParams")
         return bool(evaluator.declared.head(beside).kind)

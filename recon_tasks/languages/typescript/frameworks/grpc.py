@@ -122,7 +122,7 @@ def _is_from_library(file: File, value: object, *functions: str) -> bool:
 def _calls(file: File) -> Iterator[rpc.Sent]:
     stubs: dict[Term, list[rpc.Stub]] = {}
     for site in file.body.sites:
-        term = file.body.terms[site.term]
+        term = file.names.term(site.term)
         if site.kind not in ("calls", "uses") or not isinstance(term, Member):
             continue
         if term.name in _OF_EVERY_CLIENT and isinstance(term.owner, Member):

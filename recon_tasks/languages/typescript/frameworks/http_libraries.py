@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from recon_tasks.languages import UNKNOWN
@@ -22,7 +23,7 @@ from recon_tasks.languages.typescript.linking.outcomes import (
 )
 from recon_tasks.languages.typescript.linking.paths import join, parent
 from recon_tasks.languages.typescript.linking.running import Run
-from recon_tasks.languages.typescript.linking.values import Defined, External, Global
+from recon_tasks.languages.typescript.linking.values import Defined, External, Global, Value
 
 METHODS = ("get", "post", "put", "patch", "delete", "head", "options")
 _SPELLED = {
@@ -101,22 +102,20 @@ Sender = Callable[[Sequence[Outcome]], list[Sent]]
 def sender(run: Run, callee: Outcome, path: str) -> Sender | None:
     """None if `callee` is no library's way to send. `path` is the file with the call."""
     absent = [NOTHING] * 3
-    client, name = _client(run, callee), "request"
+    client, name = _client(callee), "request"
     if client is None:
         owner, name = _split(callee)
         if name in BUILDERS and (base := _redux_base(run, owner)) is not None:
             return lambda given: _redux(run, base, [*given, *absent][0], path)
-        client = _client(run, owner) if name in _SPELLED or name in ("request", "raw") else None
+        client = _client(owner) if name in _SPELLED or name in ("request", "raw") else None
     if client is None:
         return None
     return lambda given: [_sent(run, client, name, [*given, *absent], path)]
 
 
 def is_swr(callee: Outcome) -> bool:
-    match callee:
-        case Reference(External(package="swr", names=[])):
-            return True
-    return False
+    value = callee.value if type(callee) is Reference else None
+    return type(value) is External and value.package == "swr" and not value.names
 
 
 def _redux_base(run: Run, api: Outcome) -> Outcome:
@@ -148,42 +147,52 @@ def _redux(run: Run, base: Outcome, definition: Outcome, path: str) -> list[Sent
 
 def _split(callee: Outcome) -> tuple[Outcome, str]:
     """The `a` and `b` of `a.b`."""
-    match callee:
-        case Foreign(owner, name) if name:
-            return owner, name
-        case Reference(External(package, specifier, stdlib, [*names, name])):
-            return Reference(External(package, specifier, stdlib, tuple(names))), name
-        case Reference(Global(dotted)) if "." in dotted:
-            start, _, name = dotted.rpartition(".")
-            return Reference(Global(start)), name
+    if type(callee) is Foreign and callee.name:
+        return callee.origin, callee.name
+    value = callee.value if type(callee) is Reference else None
+    if type(value) is External and value.names:
+        owner = External(value.package, value.specifier, value.stdlib, value.names[:-1])
+        return Reference(owner), value.names[-1]
+    if type(value) is Global and "." in value.name:
+        start, _, name = value.name.rpartition(".")
+        return Reference(Global(start)), name
     return None, ""
 
 
-def _client(run: Run, value: Outcome, depth: int = _MAX_LINKS) -> _Client | None:
-    match value:
-        case Hole(type=External() as type_):
-            return _client(run, Reference(type_))
-        case Reference(Global("fetch")):
-            return _Client(_FETCH, value)
-        case Reference(Global(name) | External(specifier="nuxt/app", names=[name])) if (
-            name in _NUXT
-        ):
-            return _Client(_OFETCH, value)
-        case Reference(External(specifier=specifier, names=names)) if specifier in _PACKAGES:
-            library = _PACKAGES[specifier]
-            if (not names and "" not in library.makers) or (names and names[-1] in _CLIENTS):
-                return _Client(library, value)
-        case Foreign(Reference(Defined(key="createClient")), "", arguments):
-            return _Client(_GENERATED, value, arguments[:1])
-        case Foreign(maker, "", arguments) if depth:
-            owner, name = _split(maker)
-            if isinstance(maker, Reference) and isinstance(maker.value, External):
-                made = _PACKAGES.get(maker.value.specifier)
-                if made and name in made.makers:
-                    return _Client(made, value, arguments[:1] if made.base else ())
-            if (outer := _client(run, owner, depth - 1)) and name in outer.library.makers:
-                return _Client(outer.library, value, (*arguments[:1], *outer.settings))
+def _client(value: Outcome, depth: int = _MAX_LINKS) -> _Client | None:
+    if type(value) is Hole and type(value.type) is External:
+        value = Reference(value.type)
+    if type(value) is Reference:
+        library = _library(value.value)
+        return _Client(library, value) if library else None
+    if type(value) is not Foreign or value.name:
+        return None
+    maker, settings = value.origin, value.arguments[:1]
+    function = maker.value if type(maker) is Reference else None
+    if type(function) is Defined and function.key == "createClient":
+        return _Client(_GENERATED, value, settings)
+    if not depth:
+        return None
+    owner, name = _split(maker)
+    made = _PACKAGES.get(function.specifier) if type(function) is External else None
+    if made and name in made.makers:
+        return _Client(made, value, settings if made.base else ())
+    if (outer := _client(owner, depth - 1)) and name in outer.library.makers:
+        return _Client(outer.library, value, (*settings, *outer.settings))
     return None
+
+
+def _library(name: Value) -> Library | None:
+    """The library of which a name is a client as it stands."""
+    if type(name) is Global:
+        return _FETCH if name.name == "fetch" else _OFETCH if name.name in _NUXT else None
+    if type(name) is not External:
+        return None
+    if name.specifier == "nuxt/app" and len(name.names) == 1 and name.names[0] in _NUXT:
+        return _OFETCH
+    library = _PACKAGES.get(name.specifier)
+    is_client = library and (name.names[-1] in _CLIENTS if name.names else "" not in library.makers)
+    return library if is_client else None
 
 
 def _sent(run: Run, client: _Client, name: str, given: list[Outcome], path: str) -> Sent:
@@ -276,11 +285,16 @@ def options_of(run: Run, client: Outcome, path: str) -> Iterator[tuple[str, Outc
     """What is set on a client here, beside the client, or at the package's start."""
     homes = [path, *([client.path] if isinstance(client, Foreign) else [])]
     packages = run.evaluator.modules.packages.around(parent(path))[:1] or [""]
-    for home in dict.fromkeys((*homes, *(join(packages[0], name) for name in _STARTS))):
+    for home in dict.fromkeys((*homes, *_starts(packages[0]))):
         for option in run.evaluator.declared.options(home):
             frame = run.frame(home, {}, None)
             if _identity(run.value(option.client, frame)) == _identity(client):
                 yield option.name, run.value(option.value, frame)
+
+
+@lru_cache(maxsize=256)
+def _starts(package: str) -> list[str]:
+    return [join(package, name) for name in _STARTS]
 
 
 def _identity(client: Outcome) -> object:

@@ -31,8 +31,8 @@ _MAX_STEPS = 40
 
 
 def link(file: File, found: Findings) -> None:
-    for site in file.body.sites:
-        match file.body.terms[site.term] if site.name in OPERATIONS else None:
+    for site in [it for it in file.body.sites if it.name and it.name in OPERATIONS]:
+        match file.names.term(site.term):
             case Member(Member(client, name)) if _is_client(file, client):
                 if model := _model(file, name):
                     found.part.edge(file.id_at(site.source), "uses", model, site.line)

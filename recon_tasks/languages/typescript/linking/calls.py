@@ -4,6 +4,7 @@ Overloads are told apart by the number of arguments only, so those that remain m
 """
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from msgspec.structs import astuple, replace
 
@@ -19,30 +20,38 @@ MAX_OVERLOADS = 32
 
 _Way = tuple[terms.Signature, Context]
 _MAX_STEPS = 20
+_MAY_HAVE_WAYS = (Defined, values.Function, values.Instance, values.Either, values.Both)
+_OF_THE_RUNTIME = (values.Builtin, values.Row, values.Text)
+_OUTSIDE = (values.External, values.Result, values.Property, values.Global)
 
 
 def result(evaluator: Evaluation, call: Call | New, at: Context) -> Value:
-    type_terms, arguments, is_new = call.types, call.arguments, isinstance(call, New)
+    type_terms, arguments, is_new = call.types, call.arguments, type(call) is New
     callee = callable_in(evaluator, evaluator.name(call.callee, at))
+    if callee is None:
+        return None
+    if type(callee) is Defined:
+        return (
+            _constructed(evaluator, callee, call, at)
+            if is_new
+            else _applied(evaluator, callee, call, at, None)
+        )
     first = arguments[0] if arguments else None
-    match callee:
-        case values.Global(name) if is_new and name not in ("URL", "Request"):
-            if not type_terms and arguments and name == "Set":
-                return values.Builtin(name, (library.each(evaluator.value(first, at)),))
-            return library.builtin(name, evaluator.values(type_terms, at))
-        case values.Global(name) if not is_new:
-            if len(arguments) != 1:
-                return None
-            return library.function_result(name, evaluator.value(first, at))
-        case values.Property(values.Builtin() | values.Row() | values.Text(), name):
-            given = evaluator.value(first, at) if name in ("map", "then") else None
-            return library.method_result(callee, returned(evaluator, given))
-        case values.External(package) if package in evaluator.extensions:
-            return evaluator.extensions[package].result(evaluator, callee, call, at)
-        case values.External() | values.Result() | values.Property() | values.Global():
-            return values.Result(callee, arguments, at, call.label, is_new)
-        case Defined() if is_new:
-            return _constructed(evaluator, callee, call, at)
+    if type(callee) is values.External and callee.package in evaluator.extensions:
+        return evaluator.extensions[callee.package].result(evaluator, callee, call, at)
+    if type(callee) is values.Property and type(callee.owner) in _OF_THE_RUNTIME:
+        given = evaluator.value(first, at) if callee.name in ("map", "then") else None
+        return library.method_result(callee, given and returned(evaluator, given))
+    if type(callee) is values.Global and not is_new:
+        if len(arguments) != 1 or callee.name not in library.FUNCTIONS:
+            return None
+        return library.function_result(callee.name, evaluator.value(first, at))
+    if type(callee) is values.Global and callee.name not in ("URL", "Request"):
+        if not type_terms and arguments and callee.name == "Set":
+            return values.Builtin("Set", (library.each(evaluator.value(first, at)),))
+        return library.builtin(callee.name, evaluator.values(type_terms, at))
+    if type(callee) in _OUTSIDE:
+        return values.Result(callee, arguments, at, call.label, is_new)
     return _applied(evaluator, callee, call, at, None)
 
 
@@ -68,7 +77,7 @@ def returned(evaluator: Evaluation, callee: Value, *, is_new: bool = False) -> V
 def expected(evaluator: Evaluation, call: Call | New, position: int, at: Context) -> Value:
     """The type that a call expects of one argument."""
     callee = callable_in(evaluator, evaluator.name(call.callee, at))
-    if isinstance(callee, values.Property):
+    if type(callee) is values.Property:
         return library.callback(callee) if position == 0 else None
     return _applied(evaluator, callee, call, at, position)
 
@@ -83,7 +92,7 @@ def parameter(evaluator: Evaluation, function: Value, position: int) -> Value:
 def callable_in(evaluator: Evaluation, name: Value) -> Value:
     """What is called when `name` is. For a module, that is what `module.exports` was set to."""
     value = evaluator.content(name)
-    if isinstance(value, values.Module):
+    if type(value) is values.Module:
         return evaluator.content(evaluator.aliases(value)[-1])
     return value
 
@@ -117,46 +126,55 @@ def _of_any_call(evaluator: Evaluation, function: Value, position: int | None) -
     def compute() -> Value:
         return _agreed(_written(evaluator, _ways(evaluator, function), position))
 
-    return function and evaluator.lookups.cached(("ts any call", function, position), compute)
+    if type(function) not in _MAY_HAVE_WAYS:
+        return None
+    return evaluator.lookups.cached(("ts any call", function, position), compute)
 
 
 def _applied(
     evaluator: Evaluation, callee: Value, call: Call | New, at: Context, position: int | None
 ) -> Value:
     """What the ways that fit a call say of the parameter at `position`, or of the result."""
-
-    def combine(ways: list[_Way]) -> Value:
-        found = _written(evaluator, ways, position)
-        return _agreed(found) if position is None else values.either(filter(None, found))
-
-    if isinstance(callee, values.Instance) and isinstance(call.callee, terms.Super):
+    if type(callee) is values.Instance and type(call.callee) is terms.Super:
         callee = members.inherited(evaluator, callee.type, "constructor")
     ways = _fitting(evaluator, callee, len(call.arguments))
-    if len(ways) > MAX_OVERLOADS:
-        key = ("ts overloads", callee, len(call.arguments), position)
-        return evaluator.lookups.cached(key, combine, ways)
-    return combine([(way[0], _inside(evaluator, way, call, at)) for way in ways])
+    if not ways:
+        return None
+    if len(ways) > MAX_OVERLOADS or (len(ways) == 1 and not ways[0][0].type_parameters):
+        key = ("ts any such call", callee, len(call.arguments), position)
+        return evaluator.lookups.cached(key, _combined, evaluator, ways, position)
+    inside = [(way[0], _inside(evaluator, way, call, at)) for way in ways]
+    return _combined(evaluator, inside, position)
+
+
+def _combined(evaluator: Evaluation, ways: list[_Way], position: int | None) -> Value:
+    found = _written(evaluator, ways, position)
+    return _agreed(found) if position is None else values.either(filter(None, found))
 
 
 def _fitting(evaluator: Evaluation, callee: Value, count: int) -> list[_Way]:
     """The ways to call something with `count` arguments, or all of them if none fits."""
+    if type(callee) not in _MAY_HAVE_WAYS:
+        return []
+    return (
+        evaluator.lookups.cached(("ts ways", callee, count), _fit, evaluator, callee, count) or []
+    )
 
-    def compute() -> list[_Way]:
-        function, keys = callee, None
-        if isinstance(callee, Defined) and evaluator.declared.head(callee).kind == "class":
-            keys = evaluator.declared.typing(callee).type_parameters
-            function = members.inherited(evaluator, callee, "constructor")
-        ways = [
-            (replace(way, type_parameters=keys) if keys else way, at)
-            for way, at in _ways(evaluator, function)
-        ]
-        return [
-            (way, at)
-            for way, at in ways
-            if way.required <= count and (way.variadic or count <= len(way.parameters))
-        ] or ways
 
-    return (callee and evaluator.lookups.cached(("ts ways", callee, count), compute)) or []
+def _fit(evaluator: Evaluation, callee: Value, count: int) -> list[_Way]:
+    keys = None
+    if type(callee) is Defined and evaluator.declared.head(callee).kind == "class":
+        keys = evaluator.declared.typing(callee).type_parameters
+        callee = members.inherited(evaluator, callee, "constructor")
+    ways = [
+        (replace(way, type_parameters=keys) if keys else way, at)
+        for way, at in _ways(evaluator, callee)
+    ]
+    return [
+        (way, at)
+        for way, at in ways
+        if way.required <= count and (way.variadic or count <= len(way.parameters))
+    ] or ways
 
 
 def _inside(evaluator: Evaluation, way: _Way, call: Call | New, at: Context) -> Context:
@@ -173,6 +191,7 @@ def _inside(evaluator: Evaluation, way: _Way, call: Call | New, at: Context) -> 
     return inside.binding(bound.items()) if bound else inside
 
 
+@lru_cache(maxsize=4096)
 def _mentions(term: object, keys: tuple[str, ...]) -> bool:
     if isinstance(term, terms.Declared):
         return term.key in keys
@@ -223,5 +242,5 @@ def _agreed(results: Iterator[Value]) -> Value:
 
 def _bare(value: Value) -> Value:
     if isinstance(value, values.Instance):
-        return values.Instance(Defined(Context(value.type.at.path), value.type.key))
+        return values.Instance(Defined(values.context_of(value.type.at.path), value.type.key))
     return value

@@ -30,9 +30,9 @@ class Evaluator:
         """A name, and in turn each that it is only another name for."""
         chain = [value]
         while len(chain) < MAX_ALIASES:
-            if isinstance(value, Module):
+            if type(value) is Module:
                 value = members.whole(self, value)
-            elif isinstance(value, Defined) and self.declared.head(value).alias:
+            elif type(value) is Defined and self.declared.head(value).alias:
                 value = self.lookups.cached(("ts alias", value), self._alias, value)
             else:
                 break
@@ -46,20 +46,20 @@ class Evaluator:
 
     def value(self, term: Term, at: Context) -> Value:
         """What a term is. For a variable, that is what it holds."""
-        return self.content(self.name(term, at))
+        value = None if term is None else self.name(term, at)
+        if type(value) is Defined:
+            return self.lookups.cached(("ts content", value), self._content, value)
+        return value
 
     def content(self, value: Value) -> Value:
-        if isinstance(value, Defined):
+        if type(value) is Defined:
             return self.lookups.cached(("ts content", value), self._content, value)
         return value
 
     def _content(self, definition: Defined) -> Value:
         typing, at = self.declared.typing(definition), definition.at
-        declared = self.value(typing.annotation, at)
-        is_vague = isinstance(declared, values.External) or (
-            isinstance(declared, values.Builtin) and not any(declared.arguments)
-        )
-        if declared is not None and not is_vague:
+        declared = self.value(typing.annotation, at) if typing.annotation else None
+        if declared is not None and not _is_vague(declared):
             return declared
         if typing.value is not None:
             return self.value(typing.value, at) or declared
@@ -67,60 +67,66 @@ class Evaluator:
 
     def name(self, term: Term, at: Context) -> Value:
         """Like `value`, but a name gives the definition that it names."""
-        match term:  # the commonest come first, and capture nothing, which is faster
-            case None:
-                return None
-            case terms.Member():
-                if term.name == "exports" and term.owner == terms.Free("module"):
-                    return Module(at.path)
-                return members.member(self, self.name(term.owner, at), term.name)
-            case terms.Declared():
-                return _defined(term.key, at)
-            case terms.Imported():
-                if term.specifier in implicit.VIRTUAL_MODULES and (
-                    supplied := implicit.automatic(self, term.name, at.path, term.specifier)
-                ):
-                    return supplied
-                module = self.modules.resolve(at.path, term.specifier)
-                return members.imported(self, module, term.name) if term.name else module
-            case terms.Free():
-                if term.name == "exports":
-                    return Module(at.path)
-                return implicit.free(self, term.name, at.path)
-            case terms.Typed():
-                return self.instance(self.name(term.name, at), self.values(term.arguments, at))
-            case terms.Call() | terms.New():
-                return self.lookups.cached(("ts call", term, at), calls.result, self, term, at)
-            case terms.Self(key):
-                return dict(at.bound).get(f"{key}#") or values.Instance(Defined(at, key))
-            case terms.Super(key, of_instances):
-                return self._base(Defined(at, key), of_instances)
-            case terms.Await(promise):
-                return library.awaited(self.value(promise, at))
-            case terms.Item(whole, position):
-                return library.item(self.value(whole, at), position)
-            case terms.Each(whole):
-                return library.each(self.value(whole, at))
-            case terms.Argument(call, position):
-                assert isinstance(call, terms.Call | terms.New)
-                return calls.expected(self, call, position, at)
-            case terms.Parameter(function, position):
-                return calls.parameter(self, self.value(function, at), position)
-            case terms.Template(pieces):
-                found = (it if isinstance(it, str) else self.value(it, at) for it in pieces)
+        if type(term) is terms.Declared:
+            return _bound(term.key, at) if at.bound else Defined(at, term.key)
+        if type(term) is terms.Typed:
+            arguments = self.values(term.arguments, at) if term.arguments else ()
+            return self.instance(self.name(term.name, at), arguments)
+        if type(term) is terms.Imported:
+            return self._imported(term, at.path)
+        if type(term) is terms.Member:
+            if term.name == "exports" and term.owner == terms.Free("module"):
+                return Module(at.path)
+            return members.member(self, self.name(term.owner, at), term.name)
+        if type(term) is terms.Free:
+            if term.name == "exports":
+                return Module(at.path)
+            return implicit.free(self, term.name, at.path)
+        if type(term) is terms.Call or type(term) is terms.New:
+            return self.lookups.cached(("ts call", term, at), calls.result, self, term, at)
+        if type(term) is terms.Await:
+            return library.awaited(self.value(term.promise, at))
+        return None if term is None else self._rarer(term, at)
+
+    def _imported(self, term: terms.Imported, path: str) -> Value:
+        if term.specifier in implicit.VIRTUAL_MODULES and (
+            supplied := implicit.automatic(self, term.name, path, term.specifier)
+        ):
+            return supplied
+        module = self.modules.resolve(path, term.specifier)
+        return members.imported(self, module, term.name) if term.name else module
+
+    def _rarer(self, term: terms.Form, at: Context) -> Value:
+        match term:
+            case terms.Entries():
+                return values.Shape(term.entries, at)
+            case terms.Self():
+                return dict(at.bound).get(f"{term.key}#") or values.Instance(Defined(at, term.key))
+            case terms.Lambda():
+                return values.Function(term.signature, at)
+            case terms.Parameter():
+                return calls.parameter(self, self.value(term.function, at), term.position)
+            case terms.Argument():
+                assert isinstance(term.call, terms.Call | terms.New)
+                return calls.expected(self, term.call, term.position, at)
+            case terms.Item():
+                return library.item(self.value(term.whole, at), term.position)
+            case terms.OneOf():
+                return values.either(self.value(option, at) for option in term.options)
+            case terms.Template():
+                found = [it if isinstance(it, str) else self.value(it, at) for it in term.pieces]
                 return values.Text(tuple(found))
-            case terms.OneOf(options):
-                return values.either(self.value(option, at) for option in options)
-            case terms.AllOf(types):
-                return values.Both(self.values(types, at))
-            case terms.Items(items):
-                return values.Row(self.values(items, at))
-            case terms.Entries(entries):
-                return values.Shape(entries, at)
             case terms.Narrowed():
                 return self.lookups.cached(("ts narrowed", term, at), narrowed, self, term, at)
-            case terms.Lambda(signature):
-                return values.Function(signature, at)
+            case terms.Each():
+                return library.each(self.value(term.whole, at))
+            case terms.Items():
+                return values.Row(self.values(term.items, at))
+            case terms.AllOf():
+                return values.Both(self.values(term.types, at))
+            case terms.Super():
+                return self._base(Defined(at, term.key), term.of_instances)
+        raise AssertionError(term)
 
     def values(self, many: Iterable[Term], at: Context) -> tuple[Value, ...]:
         return tuple([self.value(term, at) for term in many])
@@ -131,16 +137,16 @@ class Evaluator:
 
     def instance(self, type_: Value, arguments: tuple[Value, ...]) -> Value:
         """A value of the type that a name stands for."""
-        if isinstance(type_, values.Global):
+        if type(type_) is values.Global:
             if type_.name in ("ReturnType", "InstanceType") and arguments:
                 return calls.returned(self, arguments[0], is_new=type_.name == "InstanceType")
             return library.builtin(type_.name, arguments)
-        if isinstance(type_, values.External):
+        if type(type_) is values.External:
             package = self.extensions.get(type_.package)
             if package and (known := package.instance(type_, arguments)):
                 return known
             return values.External(type_.package, type_.specifier, type_.stdlib, type_.names, True)
-        if isinstance(type_, Defined | Module):
+        if type(type_) is Defined or type(type_) is Module:
             key = ("ts instance", type_, arguments)
             return self.lookups.cached(key, self._instance, type_, arguments)
         return type_  # what a type parameter is bound to
@@ -160,11 +166,16 @@ class Evaluator:
         return values.Instance(Defined(at, type_.key))
 
 
-def _defined(key: str, at: Context) -> Value:
-    if not at.bound:
-        return Defined(at, key)
+def _is_vague(declared: Value) -> bool:
+    """Whether a value may say more than its declared type."""
+    if type(declared) is values.Builtin:
+        return not any(declared.arguments)
+    return type(declared) is values.External
+
+
+def _bound(key: str, at: Context) -> Value:
     for bound, value in at.bound:
         if bound == key and value is not None:
             return value
     # What stands at the top of a file can't depend on anything that is bound.
-    return Defined(at if "~" in key else Context(at.path), key)
+    return Defined(at if "~" in key else values.context_of(at.path), key)

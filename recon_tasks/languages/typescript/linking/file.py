@@ -1,14 +1,14 @@
 """One file as its frameworks see it. Internal."""
 
 import re
+from operator import attrgetter
 
 from recon_tasks.languages import node_id
 from recon_tasks.languages.typescript.facts import TEST_CASE, Body, Symbol
 from recon_tasks.languages.typescript.linking.evaluator import Evaluator
-from recon_tasks.languages.typescript.linking.members import member
+from recon_tasks.languages.typescript.linking.names import Names
 from recon_tasks.languages.typescript.linking.paths import is_test_file
-from recon_tasks.languages.typescript.linking.values import Context, Value
-from recon_tasks.languages.typescript.terms import Member, Term
+from recon_tasks.languages.typescript.linking.values import context_of
 from recon_tasks.languages.typescript.views import COMPONENT_FILES
 from recon_tasks.model import Details
 
@@ -33,34 +33,24 @@ class File:
 
     def __init__(self, path: str, body: Body, evaluator: Evaluator) -> None:
         self.path, self.body, self.evaluator = path, body, evaluator
-        self.at = Context(path)
+        self.at = context_of(path)
         self.is_test = is_test_file(path)
         self.details: dict[str, Details] = {}  # to add to nodes, by key
-        self._named: dict[Term, Value] = {}
+        self.names = Names(body.terms, self.at, evaluator)
         self._callbacks = {it.key: it for it in body.symbols if it.provisional}
 
-    def named(self, term: Term) -> Value:
-        """Like `Evaluator.name` here, but once for all who ask. Not for use inside `cached`."""
-        if term not in self._named:
-            if isinstance(term, Member) and term.name != "exports":
-                self._named[term] = member(self.evaluator, self.named(term.owner), term.name)
-            else:
-                self._named[term] = self.evaluator.name(term, self.at)
-        return self._named[term]
-
     def cues(self) -> list[str]:
-        has_jsx = any(symbol.has_jsx for symbol in self.body.symbols)
-        views = self.body.views
+        symbols, views = self.body.symbols, self.body.views
         return (
             [INVOCATION] * bool(self.body.invocations)
             + [CALL] * bool(self.body.sites)
             + [OPTION] * bool(self.evaluator.declared.options(self.path))
-            + [JSX] * has_jsx
+            + [JSX] * any(map(attrgetter("has_jsx"), symbols))
             + [COMPONENT] * bool(views or self.path.endswith(COMPONENT_FILES))
             + [ROUTES] * bool(views and (views.pages or views.nestings))
             + [PLACE] * bool(_PAGE_PATH.search(self.path))
             + [ROUTE_FILE] * bool(_ROUTE_FILE.search(self.path))
-            + [DECORATOR] * any(symbol.decorators for symbol in self.body.symbols)
+            + [DECORATOR] * any(map(attrgetter("decorators"), symbols))
             + [f"{name}()" for name in {site.name for site in self.body.sites}]
         )
 

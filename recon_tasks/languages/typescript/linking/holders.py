@@ -1,6 +1,7 @@
 """What a variable, a field or an object's entry holds while formulas run. Internal."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -26,7 +27,7 @@ from recon_tasks.languages.typescript.linking.outcomes import (
 )
 from recon_tasks.languages.typescript.linking.targets import environment_variable
 from recon_tasks.languages.typescript.linking.text import address_of
-from recon_tasks.languages.typescript.linking.values import Context, Defined, External, Global
+from recon_tasks.languages.typescript.linking.values import Defined, External, Global, context_of
 
 _MAX_BASES = 12
 _ORIGINS = {"location.origin": "", "document.baseURI": "/", "location.protocol": "http:"}
@@ -35,11 +36,11 @@ _ORIGINS |= {"location.host": "localhost", "location.hostname": "localhost"}
 
 def held_by(run: Running, value: values.Value, frame: Frame | None) -> Outcome:
     """What a name holds."""
-    if not isinstance(value, Defined | values.Module):
-        return typed(run.evaluator, value)
-    if isinstance(value, values.Module):
+    if type(value) is values.Module:
         whole = members.whole(run.evaluator, value)
-        return held_by(run, whole, None) if isinstance(whole, Defined) else Reference(value)
+        return held_by(run, whole, None) if type(whole) is Defined else Reference(value)
+    if type(value) is not Defined:
+        return typed(run.evaluator, value)
     if frame is not None and frame.path == value.at.path and "~" in value.key:
         return _in_variable(run, value, frame)
     return run.shared(value, lambda it: _in_variable(it, value, it.frame(value.at.path, {}, None)))
@@ -74,17 +75,21 @@ def _with_type(run: Running, found: Outcome, definition: Defined) -> Outcome:
 
 
 def typed(evaluator: Evaluator, value: values.Value) -> Outcome:
-    if variable := environment_variable(value):
-        return Hole(configured(variable))
+    if value is None:
+        return None
+    if type(value) is values.Instance:
+        return Object(Defined(context_of(value.type.at.path), value.type.key))
+    if type(value) is External or type(value) is Global:
+        if variable := environment_variable(value):
+            return Hole(configured(variable))
+        return (
+            _ORIGINS[value.name]
+            if type(value) is Global and value.name in _ORIGINS
+            else Reference(value)
+        )
     match value:
-        case values.Instance(type_):
-            return Object(Defined(Context(type_.at.path), type_.key))
         case values.Text():
             return address_of(value)
-        case Global(name) if name in _ORIGINS:
-            return _ORIGINS[name]
-        case External() | Global():
-            return Reference(value)
         case Defined() if evaluator.declared.head(value).kind != "variable":
             return Reference(value)
         case values.Property(owner, name):
@@ -97,36 +102,38 @@ def typed(evaluator: Evaluator, value: values.Value) -> Outcome:
 
 def read(run: Running, owner: Outcome, name: str) -> Outcome:
     """A member. It is NOTHING if the owner is known to have none."""
-    match owner:
-        case f.Constant():
-            return NOTHING
-        case str():
-            return owner if name in ("href", "value") else Foreign(owner, name)
-        case Closure(f.Table(entries), frame):
-            return _entry(run, entries, frame, name)
-        case Object() if not owner.arguments:
-            return run.shared((owner, name), lambda it: member(it, owner, owner.type, name))
-        case Object():
+    if type(owner) is Object:
+        if owner.arguments:
             return member(run, owner, owner.type, name)
-        case Hole(text, _, type_):
-            by_type = typed(run.evaluator, type_)
-            is_interface = (
-                isinstance(by_type, Object) and run.evaluator.declared.head(by_type.type).is_type
-            )
-            found = read(run, by_type, name) if by_type is not None else None
-            if isinstance(found, Reference | Foreign | Object) or text.startswith(CONFIGURED):
-                return found or owner
-            if isinstance(found, str | Closure) and not is_interface:
-                return found
-            is_wide = names_address(name)
-            if text in (OPEN_PATH, OPEN_VALUE):
-                return Hole(OPEN_PATH if is_wide else OPEN_VALUE)
-            return Hole(ANYTHING) if is_wide else None
-        case Reference(External(is_instance=True)) | Foreign():
+        return run.shared((owner, name), partial(member, owner=owner, start=owner.type, name=name))
+    if type(owner) is Reference:
+        if type(owner.value) is External and owner.value.is_instance:
             return Foreign(owner, name)
-        case Reference(value, frame):
-            return held_by(run, members.member(run.evaluator, value, name), frame)
-    return None
+        return held_by(run, members.member(run.evaluator, owner.value, name), owner.frame)
+    if type(owner) is Closure and type(owner.formula) is f.Table:
+        return _entry(run, owner.formula.entries, owner.frame, name)
+    if type(owner) is Hole:
+        return _in_hole(run, owner, name)
+    if type(owner) is Foreign:
+        return Foreign(owner, name)
+    if type(owner) is str:
+        return owner if name in ("href", "value") else Foreign(owner, name)
+    return NOTHING if type(owner) is f.Constant else None
+
+
+def _in_hole(run: Running, hole: Hole, name: str) -> Outcome:
+    by_type = typed(run.evaluator, hole.type)
+    found = read(run, by_type, name) if by_type is not None else None
+    if type(found) in (Reference, Foreign, Object) or hole.text.startswith(CONFIGURED):
+        return found or hole
+    if type(found) in (str, Closure) and not (
+        type(by_type) is Object and run.evaluator.declared.head(by_type.type).is_type
+    ):
+        return found
+    is_wide = names_address(name)
+    if hole.text in (OPEN_PATH, OPEN_VALUE):
+        return Hole(OPEN_PATH if is_wide else OPEN_VALUE)
+    return Hole(ANYTHING) if is_wide else None
 
 
 def _entry(
@@ -139,7 +146,7 @@ def _entry(
             return run.value(formula, frame)
         if key == terms.SPREAD:
             found = read(run, run.value(formula, frame), name)
-            if found is None or isinstance(found, Hole | Foreign):
+            if found is None or type(found) in (Hole, Foreign):
                 unsure = found if unsure in (NOTHING, None) else unsure
             elif found != NOTHING:
                 return found

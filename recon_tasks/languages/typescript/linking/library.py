@@ -32,6 +32,12 @@ GLOBAL_OBJECTS = ("globalThis", "window", "self", "global")
 SAME_MEMBERS = ("Readonly", "Partial", "Required", "NonNullable", "Omit", "Pick", "NoInfer")
 """Utility types whose members are those of their first argument."""
 
+FUNCTIONS = frozenset((
+    "Object.freeze", "Object.seal", "Object.values", "Object.entries", "structuredClone",
+    "Array.from", "Promise.resolve", "Promise.all",
+))  # fmt: skip
+"""Those of which `function_result` knows."""
+
 _FAMILIES = {
     "Array": "Array", "ReadonlyArray": "Array", "ArrayLike": "Array", "Iterable": "Array",
     "IterableIterator": "Array", "AsyncIterable": "Array", "Generator": "Array",
@@ -66,9 +72,9 @@ def array(item: Value) -> Builtin:
 
 
 def awaited(value: Value) -> Value:
-    if isinstance(value, Either):
+    if type(value) is Either:
         return either(map(awaited, value.options))
-    if isinstance(value, Builtin) and value.name == "Promise":
+    if type(value) is Builtin and value.name == "Promise":
         return awaited(_argument(value, 0))
     return value
 
@@ -76,6 +82,8 @@ def awaited(value: Value) -> Value:
 def item(value: Value, position: int | None = None) -> Value:
     """What subscripting gives."""
     match value:
+        case None:
+            return None
         case Row(items) if position is not None:
             return items[position] if position < len(items) else None
         case Row(items):
@@ -91,18 +99,18 @@ def item(value: Value, position: int | None = None) -> Value:
 
 def each(value: Value) -> Value:
     """What `for … of` gives."""
-    if isinstance(value, Builtin) and value.name == "Map":
+    if type(value) is Builtin and value.name == "Map":
         return Row((_argument(value, 0), _argument(value, 1)))
     return item(value)
 
 
 def method_result(method: Property, callback_result: Value) -> Value:
     owner, name = method.owner, method.name
-    if isinstance(owner, Builtin) and owner.name == "Promise":
+    if type(owner) is Builtin and owner.name == "Promise":
         if name == "then":
             return Builtin("Promise", (awaited(callback_result),))
         return owner if name == "finally" else None
-    if isinstance(owner, Builtin) and owner.name == "Map":
+    if type(owner) is Builtin and owner.name == "Map":
         if name in ("keys", "entries"):
             return array(_argument(owner, 0) if name == "keys" else each(owner))
         if name == "get":
@@ -137,7 +145,7 @@ def function_result(name: str, first: Value) -> Value:
 def callback(method: Property) -> Value:
     """The function that a method takes as its first argument."""
     owner = method.owner
-    is_promise = isinstance(owner, Builtin) and owner.name == "Promise"
+    is_promise = type(owner) is Builtin and owner.name == "Promise"
     element = awaited(owner) if is_promise else item(owner)
     if method.name in ("sort", "toSorted"):
         return Callback((element, element))

@@ -1,16 +1,24 @@
 """One file's facts to its nodes and edges. Internal."""
 
+from operator import attrgetter
+
 import msgspec
 
-from recon_tasks.languages import Links, Node
+from recon_tasks.languages import Links
 from recon_tasks.languages.kit.builder import Builder
 from recon_tasks.languages.kit.framework import Findings, Frameworks
-from recon_tasks.languages.typescript.facts import IMPLEMENTS, MODULE, THROUGH, Body
+from recon_tasks.languages.typescript.facts import IMPLEMENTS, MODULE, THROUGH, Body, Import
 from recon_tasks.languages.typescript.linking import implicit, members, targets
 from recon_tasks.languages.typescript.linking.evaluator import Evaluator
 from recon_tasks.languages.typescript.linking.file import File
 from recon_tasks.languages.typescript.linking.modules import is_asset, without_suffix
-from recon_tasks.languages.typescript.linking.values import Context, Defined, External, Module
+from recon_tasks.languages.typescript.linking.values import (
+    Context,
+    Defined,
+    External,
+    Module,
+    Value,
+)
 from recon_tasks.languages.typescript.views import TEMPLATE_FILE
 
 _DECODER = msgspec.msgpack.Decoder(Body)
@@ -54,7 +62,7 @@ class _Linker:
         self._imports()
         self._sites()
         self._overrides()
-        self._part.edges.sort(key=lambda edge: edge.lines)
+        self._part.edges.sort(key=attrgetter("lines"))
 
     def _definitions(self) -> None:
         file, stem = self._file, without_suffix(self._path)
@@ -80,71 +88,80 @@ class _Linker:
                 self._part.describe(id, details)
 
     def _imports(self) -> None:
+        path, part = self._path, self._part
         for found in self._body.imports:
+            tags = tuple(found.tags)
             if found.patterns:
-                for path in self._evaluator.modules.matching(self._path, found.patterns):
-                    self._edge(self._path, path, "imports", found.line, *found.tags)
+                for target in self._evaluator.modules.matching(path, found.patterns):
+                    part.edge(path, "imports", target, found.line, tags=tags)
                 continue
-            module = self._evaluator.modules.resolve(self._path, found.specifier)
-            if found.is_tentative and not isinstance(module, Module):
+            module = self._file.names.module(found.specifier)
+            if type(module) is Module:
+                tags = tags or ("type_only",) * self._are_types(found)
+                part.edge(path, "imports", module.path, found.line, tags=tags)
+            elif found.is_tentative:
                 continue
-            if isinstance(module, External):
-                self._edge(
-                    self._path, targets.external_node(module), "imports", found.line, *found.tags
-                )
-            elif module is not None:
-                tags = found.tags or ["type_only"] * self._are_types(module, found.names)
-                self._edge(self._path, module.path, "imports", found.line, *tags)
+            elif type(module) is External:
+                target = part.add(targets.external_node(module))
+                part.edge(path, "imports", target, found.line, tags=tags)
             elif not is_asset(found.specifier):
-                self._part.unresolved(self._path, "imports", found.specifier, found.line)
+                part.unresolved(path, "imports", found.specifier, found.line)
 
-    def _are_types(self, module: Module, names: list[str]) -> bool:
+    def _are_types(self, written: Import) -> bool:
         """Whether the compiler erases an import, although it does not say `type`."""
-        found = (members.imported(self._evaluator, module, name) for name in names)
-        head = self._evaluator.declared.head
-        return bool(names) and all(isinstance(it, Defined) and head(it).is_type for it in found)
+        for name in written.names:
+            found = self._file.names.imported(written.specifier, name)
+            if type(found) is not Defined or not self._evaluator.declared.head(found).is_type:
+                return False
+        return bool(written.names)
 
     def _sites(self) -> None:
-        terms = self._body.terms
-        known: dict[tuple[int, bool], targets.Target] = {}
+        evaluator, names, ids, part = self._evaluator, self._file.names, self._ids, self._part
+        mentioned: dict[int, targets.Target] = {}
+        called: dict[int, targets.Target] = {}
         for site in self._body.sites:
-            source, kind, line = self._ids[site.source], site.kind, site.line
-            is_weak = kind in ("uses", THROUGH)
-            key = site.term, is_weak
-            if (target := known.get(key)) is None:
-                find = targets.mentioned if is_weak else targets.called
-                target = known[key] = find(self._file, terms[site.term])
-            if is_weak and not (target.node or target.variable):
+            kind, index = site.kind, site.term
+            if kind in ("uses", THROUGH):
+                if names.values[index] is None:
+                    continue
+                if (target := mentioned.get(index)) is None:
+                    target = mentioned[index] = targets.mentioned(evaluator, names, index)
+                source, node = ids[site.source], target.node
+                if target.alias and target.alias != source:
+                    part.edge(source, "uses", target.alias, site.line)
+                if isinstance(node, str):
+                    if node != source:
+                        part.edge(source, "uses", node, site.line)
+                elif target.variable:
+                    part.edge(source, "reads_env", part.variable(target.variable), site.line)
+                elif node and kind != THROUGH:
+                    part.edge(source, "uses", part.add(node), site.line)
                 continue
+            if (target := called.get(index)) is None:
+                target = called[index] = targets.called(evaluator, names, index)
+            source, node = ids[site.source], target.node
+            kind, tags = ("inherits", (IMPLEMENTS,)) if kind == IMPLEMENTS else (kind, ())
             if target.alias and target.alias != source:
-                self._edge(source, target.alias, "uses", line)
-            if target.variable:
-                self._edge(source, self._part.variable(target.variable), "reads_env", line)
-            elif is_weak:
-                is_passed = kind == THROUGH and isinstance(target.node, Node)
-                if target.node not in (None, source) and target.node and not is_passed:
-                    self._edge(source, target.node, "uses", line)
-            elif target.node and kind == IMPLEMENTS:
-                self._edge(source, target.node, "inherits", line, IMPLEMENTS)
-            elif target.node:
-                self._edge(source, target.node, kind, line)
+                part.edge(source, "uses", target.alias, site.line)
+            if node:
+                id = node if isinstance(node, str) else part.add(node)
+                part.edge(source, kind, id, site.line, tags=tags)
             elif not target.is_builtin:
-                kind = "inherits" if kind == IMPLEMENTS else kind
-                self._part.unresolved(source, kind, site.name, line)
+                part.unresolved(source, kind, site.name, site.line)
 
     def _overrides(self) -> None:
         evaluator, symbols = self._evaluator, self._body.symbols
+        bases: dict[str, tuple[Value, ...]] = {}
         for symbol, id in zip(symbols, self._ids, strict=True):
-            owner, name = symbols[symbol.parent], symbol.short_name
-            is_own_method = symbol.kind == "method" and symbol.key == f"{owner.key}#{name}"
-            if not is_own_method or name == "constructor":
+            if symbol.kind != "method":
                 continue
-            typing = evaluator.declared.typing(Defined(self._at, owner.key))
-            for base in evaluator.values((*typing.extends, *typing.implements), self._at):
+            owner, name = symbols[symbol.parent].key, symbol.short_name
+            if symbol.key != f"{owner}#{name}" or name == "constructor":
+                continue
+            if owner not in bases:
+                typing = evaluator.declared.typing(Defined(self._at, owner))
+                bases[owner] = evaluator.values((*typing.extends, *typing.implements), self._at)
+            for base in bases[owner]:
                 target = evaluator.declared.id_of(members.in_base(evaluator, base, name))
                 if target not in (None, id) and target:
-                    self._edge(id, target, "overrides", symbol.line)
-
-    def _edge(self, source: str, target: str | Node, kind: str, line: int, *tags: str) -> None:
-        id = self._part.add(target) if isinstance(target, Node) else target
-        self._part.edge(source, kind, id, line, tags=tags)
+                    self._part.edge(id, "overrides", target, symbol.line)

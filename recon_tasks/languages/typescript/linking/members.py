@@ -6,33 +6,35 @@ from recon_tasks.languages.typescript.facts import EXPORT, IS_ES, WHOLE
 from recon_tasks.languages.typescript.linking import library, values
 from recon_tasks.languages.typescript.linking.barrels import barrel_at
 from recon_tasks.languages.typescript.linking.evaluation import Evaluation
-from recon_tasks.languages.typescript.linking.values import ABSENT, Context, Defined, Value
+from recon_tasks.languages.typescript.linking.values import (
+    ABSENT,
+    Context,
+    Defined,
+    Value,
+    context_of,
+)
 from recon_tasks.languages.typescript.terms import SPREAD, Term
 from recon_tasks.languages.typescript.views import COMPONENT_FILES
 
 _MAX_NAMES = 4  # in the dotted name of an external or a global
-_OF_THE_PROJECT = (Defined, values.Instance, values.Module, values.Shape, values.Both)
+_OF_THE_PROJECT = frozenset((Defined, values.Instance, values.Module, values.Shape, values.Both))
+_OPAQUE = frozenset((values.Builtin, values.Row, values.Text, values.Result, values.Property))
 
 
 def member(evaluator: Evaluation, owner: Value, name: str) -> Value:
     """The member `name` of `owner`: ABSENT if it is known to have none, None if that is unknown."""
     if owner is None:
         return None
-    if isinstance(owner, _OF_THE_PROJECT):
+    if type(owner) in _OF_THE_PROJECT:
         return evaluator.lookups.cached(("ts member", owner, name), _member, evaluator, owner, name)
+    if type(owner) is values.External:
+        return _of_external(owner, name)
+    if type(owner) in _OPAQUE:
+        is_record = type(owner) is values.Builtin and owner.name == "Record"
+        return library.item(owner) if is_record else values.Property(owner, name)
     match owner:
-        case values.External(package, specifier, stdlib, names, is_instance):
-            if name == "default" and not names:
-                return owner
-            if len(names) < _MAX_NAMES:
-                found = values.External(package, specifier, stdlib, (*names, name))
-                return values.Property(owner, name) if is_instance else found
-        case values.Global(dotted) if dotted.count(".") < _MAX_NAMES:
+        case values.Global() if (dotted := owner.name).count(".") < _MAX_NAMES:
             return values.Global(name if dotted in library.GLOBAL_OBJECTS else f"{dotted}.{name}")
-        case values.Builtin("Record"):
-            return library.item(owner)
-        case values.Builtin() | values.Row() | values.Text() | values.Result() | values.Property():
-            return values.Property(owner, name)
         case values.Function():
             return values.Property(owner, name) if name in ("call", "apply", "bind") else ABSENT
         case values.Either(options):
@@ -40,21 +42,31 @@ def member(evaluator: Evaluation, owner: Value, name: str) -> Value:
     return ABSENT if owner is ABSENT else None
 
 
+def _of_external(owner: values.External, name: str) -> Value:
+    if name == "default" and not owner.names:
+        return owner
+    if len(owner.names) >= _MAX_NAMES:
+        return None
+    if owner.is_instance:
+        return values.Property(owner, name)
+    return values.External(owner.package, owner.specifier, owner.stdlib, (*owner.names, name))
+
+
 def _member(evaluator: Evaluation, owner: values.Known, name: str) -> Value:
-    if isinstance(owner, values.Module):
+    if type(owner) is values.Module:
         found = _exported(evaluator, owner.path, name)
         if found is ABSENT and (everything := whole(evaluator, owner)):
             return member(evaluator, everything, name)
         return None if found is ABSENT else found
-    if isinstance(owner, values.Instance):
+    if type(owner) is values.Instance:
         found = inherited(evaluator, owner.type, name)
-        if isinstance(found, Defined):  # in there, `this` is the receiver
+        if type(found) is Defined:  # in there, `this` is the receiver
             this = found.key.removesuffix(name)
             return Defined(found.at.binding([(this, owner)]), found.key)
         return found
-    if isinstance(owner, values.Shape):
+    if type(owner) is values.Shape:
         return _entry(evaluator, owner.entries, owner.at, name)
-    if isinstance(owner, values.Both):
+    if type(owner) is values.Both:
         return _first([member(evaluator, piece, name) for piece in owner.types])
     assert isinstance(owner, Defined)
     return _static(evaluator, owner, name)
@@ -115,7 +127,7 @@ def _from_bases(evaluator: Evaluation, type_: Defined, name: str) -> Value:
 
 def in_base(evaluator: Evaluation, base: Value, name: str) -> Value:
     """A member of one base. What is inherited from outside the project stays unknown."""
-    if isinstance(base, values.Instance):
+    if type(base) is values.Instance:
         return inherited(evaluator, base.type, name)
     is_known = isinstance(base, values.Both | values.Shape | values.Either | values.Builtin)
     return member(evaluator, base, name) if is_known else None
@@ -133,12 +145,12 @@ def whole(evaluator: Evaluation, module: values.Module) -> Value:
     if declared is None:
         return None
     key = ("ts whole", module.path)
-    return evaluator.lookups.cached(key, evaluator.name, declared.term, Context(module.path))
+    return evaluator.lookups.cached(key, evaluator.name, declared.term, context_of(module.path))
 
 
 def imported(evaluator: Evaluation, module: Value, name: str) -> Value:
     """What `import { name }` gives. The default of a CommonJS module is the module."""
-    if name == "default" and isinstance(module, values.Module):
+    if name == "default" and type(module) is values.Module:
         if module.path.endswith(COMPONENT_FILES):  # the file is the component
             return module
         if not evaluator.lookups.declared(module.path, EXPORT + name):
@@ -149,7 +161,7 @@ def imported(evaluator: Evaluation, module: Value, name: str) -> Value:
 def _exported(evaluator: Evaluation, path: str, name: str) -> Value:
     """An export, through any number of `export *`. A name that two of them give is neither's."""
     if own := evaluator.declared.export(path, name):
-        return evaluator.name(own.term, Context(path))
+        return evaluator.name(own.term, context_of(path))
     barrel = barrel_at(path, evaluator.lookups) if name != "default" else None
     if barrel is None:
         return ABSENT

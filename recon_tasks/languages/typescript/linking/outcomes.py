@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from typing import Protocol, TypeAlias
+from functools import lru_cache
+from typing import Protocol, TypeAlias, final
 
 from msgspec import Struct, field
 
@@ -81,6 +82,7 @@ Outcome: TypeAlias = (
 )
 
 
+@final
 class Later(Struct, frozen=True):
     """An argument that is worked out only if it is read. Most never are."""
 
@@ -125,5 +127,6 @@ def is_whole(outcome: Outcome) -> bool:
     return isinstance(outcome, str) and _HOLE.search(outcome) is None
 
 
+@lru_cache(maxsize=4096)
 def names_address(name: str) -> bool:
     return _NAMES_ADDRESS.fullmatch(name) is not None

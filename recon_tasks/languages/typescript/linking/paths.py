@@ -9,6 +9,7 @@ _TEST_PATH = re.compile(
     r"(?:^|/)(?:tests?|spec|e2e|cypress|__tests__|__mocks__)/"
     r"|[./-](?:test|spec|cy|stories|test-d|e2e-spec)\.[cm]?[jt]sx?$|^test\.[cm]?[jt]s$"
 )
+_UNUSUAL = re.compile(r"/\.{0,2}/|\\").search
 _BRACES = re.compile(r"\{([^{}]*)\}")
 _MAX_FORMS = 1000
 
@@ -19,6 +20,9 @@ def is_test_file(path: str) -> bool:
 
 def join(folder: str, path: str) -> str:
     """`path` as seen from `folder`. The root is ""."""
+    joined = f"{folder}/{path.removeprefix('./')}" if folder else path.removeprefix("./")
+    if not _UNUSUAL(f"/{joined}/"):
+        return joined
     joined = posixpath.normpath(posixpath.join(folder, path.replace("\\", "/")))
     return "" if joined == "." else joined
 

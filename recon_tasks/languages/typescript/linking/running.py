@@ -10,7 +10,7 @@ test stay together. `Runs.every_way` makes a run for each way.
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
@@ -45,7 +45,7 @@ from recon_tasks.languages.typescript.linking.outcomes import (
     names_address,
     text_in,
 )
-from recon_tasks.languages.typescript.linking.values import Context, Defined, External, Global
+from recon_tasks.languages.typescript.linking.values import Defined, External, Global, context_of
 
 T = TypeVar("T")
 
@@ -80,9 +80,16 @@ class Runs:
             plan = waiting.pop(0)
             run = Run(self, plan, MAX_WAYS - len(found) - len(waiting) - 1)
             found.append(compute(run))
-            taken = list(run.taken.values())
-            waiting += [[*taken[:at], False] for at in range(len(plan), len(taken))]
+            if len(run.taken) > len(plan):
+                taken = list(run.taken.values())
+                waiting += [[*taken[:at], False] for at in range(len(plan), len(taken))]
         return found
+
+    def known(self, formula: Formula, frame: Frame) -> Argument:
+        """What a formula comes to if no choice bears on it. Else it is left for later."""
+        run = Run(self, (), 0)
+        outcome = run.value(formula, frame)
+        return Later(formula, frame) if run.doubts else outcome
 
 
 class Run:
@@ -94,27 +101,32 @@ class Run:
         self.taken: dict[Hashable, bool] = {}
         self._chosen: dict[tuple[Formula, Frame], Outcome] = {}  # what holds only for this way
         self._steps = self._depth = 0
-        self._doubts = 0  # how often a value has rested on a choice or on a limit
+        self.doubts = 0  # how often a value has rested on a choice or on a limit
 
     def value(self, formula: Formula, frame: Frame) -> Outcome:
-        if formula is None or isinstance(formula, (str, f.Constant, f.Affix)):
+        if (
+            formula is None
+            or type(formula) is str
+            or type(formula) is f.Constant
+            or type(formula) is f.Affix
+        ):
             return formula
-        if isinstance(formula, (f.Table, f.Routine)):
+        if type(formula) is f.Table or type(formula) is f.Routine:
             return Closure(formula, frame)
-        key, certain, doubts = (formula, frame), self._runs.certain, self._doubts
+        key, certain, doubts = (formula, frame), self._runs.certain, self.doubts
         if key in certain:
             return certain[key]
-        if key in self._chosen:
-            self._doubts += 1
+        if self._chosen and key in self._chosen:
+            self.doubts += 1
             return self._chosen[key]
         self._steps += 1
         if self._steps > _MAX_STEPS or self._depth > _MAX_DEPTH:
-            self._doubts += 1
+            self.doubts += 1
             return None
         self._depth += 1
-        outcome = self._value(formula, frame)
+        outcome = _RULES[type(formula)](self, formula, frame)
         self._depth -= 1
-        (certain if self._doubts == doubts else self._chosen)[key] = outcome
+        (certain if self.doubts == doubts else self._chosen)[key] = outcome
         return outcome
 
     def frame(self, path: str, given: Mapping[str, Argument], this: Object | None) -> Frame:
@@ -127,7 +139,7 @@ class Run:
         return [self.settled(it) for it in arguments]
 
     def settled(self, argument: Argument) -> Outcome:
-        if isinstance(argument, Later):
+        if type(argument) is Later:
             return self.value(argument.formula, argument.frame)
         return argument
 
@@ -151,63 +163,56 @@ class Run:
         return [({}, first)] if all(outcome == first for _, outcome in ways[1:]) else ways
 
     def _choose(self, test: Hashable) -> bool | None:
-        self._doubts += 1
+        self.doubts += 1
         if test not in self.taken and len(self.taken) < self._most:
             at = len(self.taken)
             self.taken[test] = self._plan[at] if at < len(self._plan) else True
         return self.taken.get(test)
 
-    def _value(self, formula: Formula, frame: Frame) -> Outcome:
-        match formula:  # the commonest come first, and capture nothing, which is faster
-            case f.Read():
-                return self._read(formula, frame)
-            case f.Named():
-                named = self.evaluator.name(formula.term, Context(frame.path))
-                return holders.held_by(self, named, frame)
-            case f.Given():
-                return self._given(formula, frame)
-            case f.Applied():
-                return self._applied(formula, frame)
-            case f.Declaring():
-                found = self.value(formula.value, frame)
-                if found is None or isinstance(found, Foreign):
-                    type_ = self.evaluator.value(formula.term, Context(frame.path))
-                    typed = holders.typed(self.evaluator, type_)
-                    return found if typed is None else typed
-                return found
-            case f.Choice():
-                holds = self.holds(formula.test, frame)
-                if holds is not None:
-                    return self.value(formula.yes if holds else formula.no, frame)
-            case f.This():
-                return frame.this or Object(Defined(Context(frame.path), formula.key), is_open=True)
-            case f.Joined():
-                text = ""
-                for piece in formula.pieces:
-                    text += text_in(self.value(piece, frame))
-                    if "?" in text.replace(UNKNOWN, ""):  # the rest is the query
-                        break
-                return text if len(text) < _MAX_LENGTH else None
-            case f.Fallback():
-                return self._fallback(formula, frame)
-        return None
+    def _named(self, formula: f.Named, frame: Frame) -> Outcome:
+        named = self.evaluator.name(formula.term, context_of(frame.path))
+        return holders.held_by(self, named, frame)
+
+    def _declaring(self, formula: f.Declaring, frame: Frame) -> Outcome:
+        found = self.value(formula.value, frame)
+        if found is None or type(found) is Foreign:
+            type_ = self.evaluator.value(formula.term, context_of(frame.path))
+            typed = holders.typed(self.evaluator, type_)
+            return found if typed is None else typed
+        return found
+
+    def _choice(self, formula: f.Choice, frame: Frame) -> Outcome:
+        holds = self.holds(formula.test, frame)
+        return None if holds is None else self.value(formula.yes if holds else formula.no, frame)
+
+    def _this(self, formula: f.This, frame: Frame) -> Outcome:
+        return frame.this or Object(Defined(context_of(frame.path), formula.key), is_open=True)
+
+    def _joined(self, formula: f.Joined, frame: Frame) -> Outcome:
+        text = ""
+        for piece in formula.pieces:
+            text += piece if isinstance(piece, str) else text_in(self.value(piece, frame))
+            if "?" in text and "?" in text.replace(UNKNOWN, ""):  # the rest is the query
+                break
+        return text if len(text) < _MAX_LENGTH else None
 
     def _read(self, formula: f.Read, frame: Frame) -> Outcome:
-        owner, name = formula.owner, self.value(formula.name, frame)
+        owner = formula.owner
+        name = formula.name if isinstance(formula.name, str) else self.value(formula.name, frame)
         if not isinstance(name, str) or UNKNOWN in name:
             return None
         found = self.value(owner, frame)
-        if isinstance(owner, f.This) and owner.is_super and isinstance(found, Object):
-            base = holders.base_of(self.evaluator, Defined(Context(frame.path), owner.key))
+        if type(owner) is f.This and owner.is_super and type(found) is Object:
+            base = holders.base_of(self.evaluator, Defined(context_of(frame.path), owner.key))
             return holders.member(self, found, base, name) if base else None
         return None if found is None else holders.read(self, found, name)
 
     def _given(self, given: f.Given, frame: Frame) -> Outcome:
         found = self.settled(frame.given.get(given.key))
-        if found is not None and not isinstance(found, Hole):
+        if found is not None and type(found) is not Hole:
             return found
         is_address = names_address(given.key.rpartition("~")[2].partition("@")[0])
-        type_ = self.evaluator.content(Defined(Context(frame.path), given.key))
+        type_ = self.evaluator.content(Defined(context_of(frame.path), given.key))
         if given.key not in frame.given and given.has_callers:
             return Hole(OPEN_PATH if is_address else OPEN_VALUE, given.is_optional, type_)
         found = found or Hole(UNKNOWN)
@@ -217,7 +222,7 @@ class Run:
     def _fallback(self, formula: f.Fallback, frame: Frame) -> Outcome:
         """What the environment or an unknown option may override stands as its default."""
         first = self.value(formula.first, frame)
-        if first is None or isinstance(first, Hole):
+        if first is None or type(first) is Hole:
             if formula.second == NOTHING:
                 return first
             second = self.value(formula.second, frame)
@@ -229,38 +234,36 @@ class Run:
             if isinstance(second, str) and second:  # so it is not missing
                 return replace(first, is_optional=False) if first else Hole(UNKNOWN)
             return first
-        if isinstance(first, Object) and first.arguments is None:  # only its type is known
+        if type(first) is Object and first.arguments is None:  # only its type is known
             second = self.value(formula.second, frame)
-            return second if isinstance(second, Foreign) else first
+            return second if type(second) is Foreign else first
         is_empty = first in ("", f.Constant(False)) and not formula.keeps_empty
         return self.value(formula.second, frame) if first == NOTHING or is_empty else first
 
     def holds(self, test: Formula, frame: Frame) -> bool | None:
         """How a test goes on this way. None if it can't be told, and no choice is left."""
-        match test:
-            case f.Present(subject):
-                found = self.value(subject, frame)
-                if isinstance(found, Hole) and found.text == UNKNOWN and found.is_optional:
+        if type(test) is f.Choice:
+            holds = self.holds(test.test, frame)
+            return None if holds is None else self.holds(test.yes if holds else test.no, frame)
+        if type(test) is f.Present:
+            found = self.value(test.value, frame)
+            if type(found) is Hole and found.is_optional:
+                if found.text == UNKNOWN:
                     return None
-                if found is not None and not (isinstance(found, Hole) and found.is_optional):
-                    return found != NOTHING
-            case f.Same(left, right):
-                both = self.value(left, frame), self.value(right, frame)
-                if all(isinstance(it, f.Constant) or is_whole(it) for it in both):
-                    return both[0] == both[1]
-            case f.Choice(inner, yes, no):
-                holds = self.holds(inner, frame)
-                return None if holds is None else self.holds(yes if holds else no, frame)
-            case _:
-                found = self.value(test, frame)
-                if isinstance(found, f.Constant):
-                    return bool(found.value)
-                if is_whole(found) or isinstance(found, Closure | Object):
-                    return found not in ("", "0")
-        subject = test.value if isinstance(test, f.Present) else test
-        return self._choose(
-            (frame.path, subject.first if isinstance(subject, f.Fallback) else subject)
-        )
+            elif found is not None:
+                return found != NOTHING
+        elif type(test) is f.Same:
+            left, right = self.value(test.left, frame), self.value(test.right, frame)
+            if _is_constant(left) and _is_constant(right):
+                return left == right
+        else:
+            found = self.value(test, frame)
+            if type(found) is f.Constant:
+                return bool(found.value)
+            if type(found) in (Closure, Object) or is_whole(found):
+                return found not in ("", "0")
+        subject = test.value if type(test) is f.Present else test
+        return self._choose((frame.path, subject.first if type(subject) is f.Fallback else subject))
 
     def enter(
         self, slots: Sequence[f.Slot], arguments: Sequence[Argument] | None, outer: Frame
@@ -285,17 +288,20 @@ class Run:
         if callee is None:
             return None
         arguments = deferred(call.arguments, frame)
-        if call.is_new and isinstance(callee, Reference) and isinstance(callee.value, Defined):
-            return Object(Defined(Context(callee.value.at.path), callee.value.key), arguments)
+        if call.is_new and type(callee) is Reference and type(callee.value) is Defined:
+            return Object(Defined(context_of(callee.value.at.path), callee.value.key), arguments)
         found = self.call(callee, arguments, frame.path)
-        return replace(found, call=call) if isinstance(found, Foreign) and not found.call else found
+        return replace(found, call=call) if type(found) is Foreign and not found.call else found
 
     def call(self, callee: Outcome, arguments: Sequence[Argument], path: str) -> Outcome:
+        if type(callee) is Reference and type(own := callee.value) is Defined:
+            if self._runs.is_opaque(self.evaluator, own):
+                return Foreign(callee, "", tuple(arguments), path)
+            home = callee.frame or self.frame(own.at.path, {}, None)
+            return self._result(own, home, arguments, path)
+        if type(callee) is Closure and type(routine := callee.formula) is f.Routine:
+            return self.value(routine.result, self.enter(routine.slots, arguments, callee.frame))
         match callee:
-            case Reference(Defined() as own, home) if not self._runs.is_opaque(self.evaluator, own):
-                return self._result(own, home or self.frame(own.at.path, {}, None), arguments, path)
-            case Closure(f.Routine(slots, result), frame):
-                return self.value(result, self.enter(slots, arguments, frame))
             case Hole(text) if text in (OPEN_PATH, ANYTHING):
                 return Hole(text)
             case Reference(Global(name)) if name in strings.FUNCTIONS:
@@ -320,3 +326,21 @@ class Run:
             typed = holders.typed(self.evaluator, returns)
             return None if isinstance(typed, str) else typed
         return found
+
+
+def _is_constant(outcome: Outcome) -> bool:
+    return type(outcome) is f.Constant or is_whole(outcome)
+
+
+_RULES: dict[type, Callable[[Run, Any, Frame], Outcome]] = {
+    f.Read: Run._read,
+    f.Named: Run._named,
+    f.Given: Run._given,
+    f.Applied: Run._applied,
+    f.Declaring: Run._declaring,
+    f.Choice: Run._choice,
+    f.This: Run._this,
+    f.Joined: Run._joined,
+    f.Fallback: Run._fallback,
+    **dict.fromkeys((f.Present, f.Same, f.Undecided, f.Left), lambda *_: None),  # no values
+}

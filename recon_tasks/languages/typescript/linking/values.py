@@ -5,7 +5,8 @@ A value of None means "can't be known". Values are hashable, since they are part
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import TypeAlias
 
 from msgspec import Struct
@@ -31,10 +32,14 @@ class Context(Known, frozen=True):
     bound: tuple[tuple[str, Value], ...] = ()
 
     def binding(self, pairs: Iterable[tuple[str, Value]]) -> Context:
-        bound = dict(self.bound) | {
-            key: value if _is_small(value) else None for key, value in pairs
-        }
-        return Context(self.path, tuple(bound.items()))
+        added = {key: value if _is_small(value) else None for key, value in pairs}
+        if not added:
+            return self
+        return Context(self.path, tuple((dict(self.bound) | added).items()))
+
+
+context_of = lru_cache(maxsize=8192)(Context)
+"""The top of a file. It is the same object each time, so keys that hold it compare at once."""
 
 
 class Module(Known, frozen=True):
@@ -147,7 +152,10 @@ def either(options: Iterable[Value]) -> Value:
     for option in options:
         if option is None:
             return None
-        flat.update(dict.fromkeys(option.options if isinstance(option, Either) else (option,)))
+        if type(option) is Either:
+            flat.update(dict.fromkeys(option.options))
+        else:
+            flat[option] = None
         if len(flat) > MAX_SIZE + 1:  # the rest need not be evaluated
             return None
     if len(flat) > 1:
@@ -158,20 +166,26 @@ def either(options: Iterable[Value]) -> Value:
 
 
 def _is_small(value: Value) -> bool:
-    level: list[str | Value] = [value]
-    for _ in range(MAX_NESTING):
-        level = [piece for whole in level for piece in _pieces(whole)]
+    level = _pieces(value)
+    for _ in range(MAX_NESTING - 1):
         if not level or len(level) > MAX_SIZE:
             break
+        level = [piece for whole in level for piece in _pieces(whole)]
     return not level
 
 
-def _pieces(value: str | Value) -> Iterable[str | Value]:
+def _pieces(value: str | Value) -> Sequence[str | Value]:
+    if type(value) is Instance:
+        value = value.type
+    if type(value) is Defined:
+        return [piece for _, piece in value.at.bound] if value.at.bound else ()
     match value:
-        case Instance(Defined(at)) | Defined(at) | Shape(at=at) | Function(at=at) | Result(at=at):
-            return [piece for _, piece in at.bound]
-        case Property(owner):
-            return (owner,)
-        case Builtin(_, many) | Callback(many) | Text(many) | Row(many) | Either(many) | Both(many):
+        case None | str():
+            return ()
+        case Builtin(_, many) | Text(many) | Row(many) | Either(many) | Both(many) | Callback(many):
             return many
+        case Shape() | Function() | Result():
+            return [piece for _, piece in value.at.bound]
+        case Property():
+            return (value.owner,)
     return ()
