@@ -1,7 +1,7 @@
 """A tree-sitter grammar, the text and lines of its nodes, and what is wrong in a tree. Internal."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
 
 from tree_sitter import Language, Node, Parser
@@ -52,7 +52,8 @@ class SourceText:
     def __init__(self, content: bytes) -> None:
         self.content = content
         self.letters = content.decode("latin-1")  # one for each byte, so offsets hold
-        self.starts = list(accumulate(map(len, content.splitlines(keepends=True)[:-1]), initial=0))
+        lengths = map(len, content.splitlines(keepends=True)[:-1])
+        self.starts: Sequence[int] = list(accumulate(lengths, initial=0))
 
     def of(self, node: Node) -> str:
         text = self.letters[node.start_byte : node.end_byte]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from recon_tasks.languages.python.extraction.walk import MAX_NESTING
+from recon_tasks.languages.python.extraction.nesting import MAX_NESTING
 from recon_tasks.languages.python.linking.classes import MAX_ANCESTORS
 
 CLEAN = 'class Café:\n    """Café."""\n\n    def brew(self):\n        self.brew()\n'

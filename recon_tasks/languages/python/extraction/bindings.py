@@ -4,9 +4,17 @@ from tree_sitter import Node
 
 from recon_tasks.languages.python import facts
 from recon_tasks.languages.python.extraction import syntax
-from recon_tasks.languages.python.extraction.expressions import Expressions
+from recon_tasks.languages.python.extraction.calls import Calls
+from recon_tasks.languages.python.extraction.names import Names
 from recon_tasks.languages.python.extraction.outline import Member, Outline
-from recon_tasks.languages.python.extraction.scopes import CLASS, FUNCTION, INLINE, MODULE, Scopes
+from recon_tasks.languages.python.extraction.scopes import (
+    CLASS,
+    FUNCTION,
+    INLINE,
+    MODULE,
+    Scope,
+    Scopes,
+)
 from recon_tasks.languages.python.extraction.slots import NAMED
 from recon_tasks.languages.python.extraction.syntax import ATTRIBUTE, IDENTIFIER, children
 from recon_tasks.languages.python.extraction.walk import Walk, reads
@@ -18,56 +26,65 @@ MAX_ENTRIES = 256
 
 class Bindings:
     def __init__(
-        self, walk: Walk, scopes: Scopes, outline: Outline, expressions: Expressions
+        self, walk: Walk, scopes: Scopes, outline: Outline, names: Names, calls: Calls
     ) -> None:
         self._walk, self._text, self._scopes = walk, walk.text, scopes
         self._slots, self._table = scopes.slots, scopes.slots.table
-        self._outline, self._expressions = outline, expressions
+        self._outline, self._names, self._calls = outline, names, calls
 
     def store(self, name: str, slot: int) -> None:
         scope = self._scopes.current
-        scope.set(name, slot)
         if scope.kind == FUNCTION:
-            home = scope.foreign.get(name, scope)
-            if home is self._scopes.module:
-                self._outline.assigned_elsewhere.append((name, slot))
-            else:
-                home.history.setdefault(name, []).append(slot)
-            if slot == self._slots.none:
-                scope.blanks.add(name)
-        elif scope.kind != INLINE:
+            self._store_local(scope, name, slot)
+            return
+        scope.set(name, slot)
+        if scope.kind != INLINE:
             self._outline.members[scope.prefix + name].stars = len(self._outline.stars)
             if scope.kind == MODULE:
                 self._scopes.bound_global(name)
 
+    def _store_local(self, scope: Scope, name: str, slot: int) -> None:
+        scope.set(name, slot)
+        if name not in scope.foreign:
+            scope.history.setdefault(name, []).append(slot)
+        elif scope.foreign[name] is self._scopes.module:
+            self._outline.assigned_elsewhere.append((name, slot))
+        else:
+            scope.foreign[name].history.setdefault(name, []).append(slot)
+        if slot == self._slots.none:
+            scope.blanks.add(name)
+
     def assign(self, target: Node, value: int, statement: Node | None = None) -> None:
         """Bind a name. In a module or class, an assignment `statement` makes it a node."""
         name, scope = self._text.name(target), self._scopes.current
-        expression = self._table[value]
-        if type(expression) is Call and not expression.holder and scope.kind != INLINE:
-            is_global = scope.foreign.get(name) is self._scopes.module
-            expression.holder = name if is_global else scope.prefix + name
         if scope.kind == MODULE or scope.kind == CLASS:
-            if statement is not None:
-                self._variable(scope.prefix + name, target, statement)
-            held, value = value, self._slots.add(Var(scope.prefix + name, value))
-            self._scopes.move("=", target, value, held)
-        elif scope.foreign and scope.foreign.get(name) is self._scopes.module:
+            self._assign_member(name, target, value, statement)
+            return
+        held, holder = self._table[value], scope.prefix
+        form = type(held)
+        if name in scope.foreign and scope.foreign[name] is self._scopes.module:
             self._scopes.move("=", target, self._slots.shared(name, name), value)
-            value = self._local(name, value)
-        else:
-            value = self._local(name, value)
-        self.store(name, value)
-
-    def _local(self, name: str, value: int) -> int:
-        scope, expression = self._scopes.current, self._table[value]
+            holder = ""
+        if type(held) is Call and not held.holder and scope.kind == FUNCTION:
+            held.holder = holder + name
         if name in scope.annotations:
-            return self._slots.add(facts.Typed(scope.annotations[name], value))
-        if type(expression) in NAMED or (
-            type(expression) is Either and self._slots.is_choice_of_names(value)
-        ):
-            return self._slots.add(Either((value,)))  # so that the local is not a further use
-        return value
+            value = self._slots.add(facts.Typed(scope.annotations[name], value))
+        elif form in NAMED or (form is Either and self._slots.is_choice_of_names(value)):
+            value = self._slots.add(Either((value,)))  # so that the local is not a further use
+        if scope.kind == FUNCTION:
+            self._store_local(scope, name, value)
+        else:
+            scope.set(name, value)
+
+    def _assign_member(self, name: str, target: Node, value: int, statement: Node | None) -> None:
+        qualified, held = self._scopes.current.prefix + name, self._table[value]
+        if type(held) is Call and not held.holder:
+            held.holder = qualified
+        if statement is not None:
+            self._variable(qualified, target, statement)
+        variable = self._slots.add(Var(qualified, value))
+        self._scopes.move("=", target, variable, value)
+        self.store(name, variable)
 
     def _variable(self, name: str, target: Node, statement: Node) -> None:
         if name and name not in self._outline.definitions and not name.endswith("."):
@@ -128,7 +145,6 @@ class Bindings:
         targets, source = children(target), self._table[value]
         if len(targets) == 1 and target.kind_id == syntax.TUPLE_PATTERN and target.child_count == 3:
             return self.bind(targets[0], value, statement)  # `(a) = b`
-        self._walk.descend(target)
         items: tuple[facts.Term, ...] = ()
         if type(source) is Display and source.type in ("tuple", "list"):
             plain = all(type(self._slots.at(item)) is not facts.Derived for item in source.items)
@@ -148,10 +164,9 @@ class Bindings:
             else:
                 index = (self._slots.literal("unpack", position - offset),)
                 self.bind(child, value and self._slots.add(facts.Index(value, index)), statement)
-        self._walk.depth -= 1
 
     def _set_attribute(self, target: Node, value: int) -> Member | None:
-        slot, line = self._expressions.mention(target)
+        slot, line = self._names.mention(target)
         attribute = self._table[slot]
         if type(attribute) is not Attribute or not attribute.base:
             return None
@@ -172,15 +187,19 @@ class Bindings:
 
     @reads("assignment")
     def assignment(self, node: Node) -> int:
-        target = node.child_by_field_id(syntax.LEFT)
-        annotation = node.child_by_field_id(syntax.TYPE)
-        right = node.child_by_field_id(syntax.RIGHT)
+        target, right = node.child_by_field_id(syntax.LEFT), node.child_by_field_id(syntax.RIGHT)
         if target is None:
             return self._walk.read_children(node)
-        if annotation is None:
-            value = self._walk.read(right)
+        if (annotation := node.child_by_field_id(syntax.TYPE)) is not None:
+            return self._annotated(node, target, annotation, right)
+        value = 0 if right is None else self._walk.rules[right.kind_id](right)
+        if target.kind_id == IDENTIFIER:
+            self.assign(target, value, node)
+        else:
             self.bind(target, value, node)
-            return value
+        return value
+
+    def _annotated(self, node: Node, target: Node, annotation: Node, right: Node | None) -> int:
         declared, scope = self._walk.annotation(annotation), self._scopes.current
         value = self._walk.annotation(right, self._text.of(annotation).endswith("TypeAlias"))
         member = None
@@ -204,7 +223,7 @@ class Bindings:
         return value
 
     @reads("augmented_assignment")
-    def augmented(self, node: Node) -> None:
+    def augmented(self, node: Node) -> int:
         target = node.child_by_field_id(syntax.LEFT)
         before = self._walk.read(target)
         value = self._walk.read(node.child_by_field_id(syntax.RIGHT))
@@ -215,6 +234,7 @@ class Bindings:
             self.assign(
                 target, self._slots.add(facts.Binary(operator, before, value)) if known else 0
             )
+        return 0
 
     @reads("named_expression")
     def walrus(self, node: Node) -> int:
@@ -232,18 +252,18 @@ class Bindings:
         for child in node.named_children if only is None else (only,):
             kind = child.kind_id
             if kind == syntax.CALL:
-                call = self._table[self._expressions.call(child)]
+                call = self._table[self._calls.call(child)]
                 if type(call) is Call and call.arguments:
                     self._grow_list(child, call)
             elif kind != syntax.STRING or self._text.is_format(child):
-                self._walk.read(child)
+                self._walk.rules[kind](child)
 
     def _grow_list(self, node: Node, call: Call) -> None:
         """Read `names.append(x)` as `names += [x]`, where `names` is a list made in this scope."""
-        at, names = self._slots.at, self._scopes.current.names
-        method = at(call.function)
+        method = self._slots.at(call.function)
         if type(method) is not Attribute or method.name not in ("append", "extend", "insert"):
             return
+        at, names = self._slots.at, self._scopes.current.names
         target = node.children[0].child_by_field_id(syntax.OBJECT) or node
         if target.kind_id != IDENTIFIER or self._text.name(target) not in names:
             return

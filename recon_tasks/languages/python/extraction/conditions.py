@@ -48,16 +48,16 @@ class Conditions:
         """Read a test. Gives what is known if it holds, what if it fails, and its value."""
         if node is None:
             return {}, {}, 0
-        node = syntax.unwrapped(node)
-        kind = node.kind_id
+        if (kind := node.kind_id) == syntax.PARENTHESIZED:
+            node = syntax.unwrapped(node)
+            kind = node.kind_id
         if kind != syntax.NOT_OPERATOR and kind != syntax.BOOLEAN_OPERATOR:
             if kind == syntax.COMPARISON:
                 return (*self._comparison(node), 0)
-            slot = self._walk.read(node)
+            slot = self._walk.rules[kind](node)
             if slot and is_tested and kind != syntax.CALL:
                 self._scopes.operate("if", node, slot)
             return (*self._class_test(node, slot), slot) if kind == syntax.CALL else ({}, {}, slot)
-        self._walk.descend(node)
         if kind == syntax.NOT_OPERATOR:
             fails, holds, _ = self.condition(node.named_children[-1])
             value = 0
@@ -72,7 +72,6 @@ class Conditions:
                 either = self._slots.either
                 holds = {key: either([holds[key], other[key]]) for key in holds if key in other}
                 fails, value = fails | more, either([value, second])
-        self._walk.depth -= 1
         return holds, fails, value
 
     def _comparison(self, node: Node) -> tuple[Changes, Changes]:

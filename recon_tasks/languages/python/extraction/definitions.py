@@ -8,7 +8,8 @@ from recon_tasks.languages.python import facts
 from recon_tasks.languages.python.extraction import syntax
 from recon_tasks.languages.python.extraction.bindings import Bindings
 from recon_tasks.languages.python.extraction.bodies import Bodies
-from recon_tasks.languages.python.extraction.expressions import Expressions
+from recon_tasks.languages.python.extraction.calls import Calls
+from recon_tasks.languages.python.extraction.names import Names
 from recon_tasks.languages.python.extraction.outline import Outline
 from recon_tasks.languages.python.extraction.scopes import CLASS, FUNCTION, Scope, Scopes
 from recon_tasks.languages.python.extraction.syntax import IDENTIFIER, children
@@ -20,6 +21,7 @@ _IMPLICIT = {
     "__init_subclass__": "classmethod",
     "__class_getitem__": "classmethod",
 }
+_ONLY_SELF = (Parameter("self"),)
 _BINDINGS = {
     "staticmethod": "static", "abstractstaticmethod": "static",
     "classmethod": "classmethod", "abstractclassmethod": "classmethod",
@@ -28,7 +30,7 @@ _BINDINGS = {
 }  # fmt: skip
 
 
-def _binding(marks: list[str]) -> str:
+def _binding(marks: Sequence[str]) -> str:
     """How a method is bound, by the last names of its decorators."""
     for mark in marks:
         if binding := "property" if mark.endswith("property") else _BINDINGS.get(mark):
@@ -42,13 +44,14 @@ class Definitions:
         walk: Walk,
         scopes: Scopes,
         outline: Outline,
-        expressions: Expressions,
+        names: Names,
+        calls: Calls,
         bindings: Bindings,
         bodies: Bodies,
     ) -> None:
         self._walk, self._text, self._scopes = walk, walk.text, scopes
         self._slots = scopes.slots
-        self._outline, self._expressions = outline, expressions
+        self._outline, self._names, self._calls = outline, names, calls
         self._bindings, self._bodies = bindings, bodies
         self._overloaded: set[str] = set()  # functions of which only overloads have been seen
 
@@ -62,16 +65,16 @@ class Definitions:
 
     def _close(self, scope: Scope) -> None:
         scope.finished = True
+        members, prefix = self._outline.members, scope.prefix
         for name, slot in scope.names.items():
             if type(name) is str:
-                member = self._outline.members[scope.prefix + name]
+                member = members[prefix + name]
                 member.bound = self._slots.either([member.bound, slot]) if member.bound else slot
 
     def _define(
-        self, node: Node, body: Node | None, kind: str, is_overload: bool
+        self, own: str, node: Node, body: Node | None, kind: str, is_overload: bool
     ) -> tuple[Definition, bool]:
         """The definition, and whether this is the statement that gives it its lines."""
-        own = self._text.name(node.child_by_field_id(syntax.NAME) or node)
         name = self._scopes.current.prefix + own
         known = self._outline.definitions.get(name)
         if known is not None:
@@ -112,10 +115,10 @@ class Definitions:
         slots = []
         for node in decorators:
             if node.kind_id == syntax.CALL:
-                slots.append(self._expressions.call(node, facts.DECORATOR))
+                slots.append(self._calls.call(node, facts.DECORATOR))
                 self._scopes.current.definition.sites += (facts.FACTORY, *self._scopes.sites[-2:])
             else:
-                slot, line = self._expressions.mention(node)
+                slot, line = self._names.mention(node)
                 self._scopes.sites += (facts.DECORATOR, line, slot)
                 slots.append(slot)
         return tuple(slots)
@@ -140,7 +143,8 @@ class Definitions:
     @reads("class_definition")
     def class_(self, node: Node, decorators: Sequence[Node] = ()) -> None:
         outer, body = self._scopes.current, node.child_by_field_id(syntax.BODY)
-        definition, is_first = self._define(node, body, "class", False)
+        name = self._text.name(node.child_by_field_id(syntax.NAME) or node)
+        definition, is_first = self._define(name, node, body, "class", False)
         self._scopes.sites = definition.sites
         header = facts.ClassHeader(decorators=self._decorators(decorators))
         listed = node.child_by_field_id(syntax.TYPE_PARAMETERS)
@@ -158,21 +162,21 @@ class Definitions:
             definition.decorators = self._written(decorators)
             if arguments is not None and (header.bases or header.keywords):
                 definition.signature = self._text.one_line(arguments)
-        scope = Scope(CLASS, definition, self._scopes.current)
+        scope = self._scopes.current.inner(CLASS, definition)
         self._scopes.enter(scope)
         self._walk.read(body)
         self._close(scope)
         self._scopes.enter(outer)
         slot = self._slots.defined(definition.name, is_class=True)
-        self._bindings.store(definition.name[len(outer.prefix) :], slot)
+        self._bindings.store(name, slot)
 
     def _base(self, node: Node) -> int:
         if node.kind_id == syntax.SUBSCRIPT:
             node, *rest = children(node)
-            base, line = self._expressions.mention(node)
+            base, line = self._names.mention(node)
             slot = self._slots.add(facts.Index(base, tuple(map(self._walk.annotation, rest))))
         else:
-            base, line = self._expressions.mention(node)
+            base, line = self._names.mention(node)
             slot = base
         name = node.child_by_field_id(syntax.MEMBER) or node
         if name.kind_id == IDENTIFIER:
@@ -184,42 +188,48 @@ class Definitions:
     def function(self, node: Node, decorators: Sequence[Node] = ()) -> None:
         outer, body = self._scopes.current, node.child_by_field_id(syntax.BODY)
         written = self._written(decorators) if decorators else ()
-        marks = [name.rpartition(".")[2] for name in written] if written else []
-        is_overload = "overload" in marks
-        kind = "method" if outer.kind == CLASS else "function"
-        definition, is_first = self._define(node, body, kind, is_overload)
-        name = definition.name[len(outer.prefix) :]
+        marks = [name.rpartition(".")[2] for name in written] if written else ()
+        is_method, is_overload = outer.kind == CLASS, "overload" in marks
+        name = self._text.name(node.child_by_field_id(syntax.NAME) or node)
+        kind = "method" if is_method else "function"
+        definition, is_first = self._define(name, node, body, kind, is_overload)
         self._scopes.sites = definition.sites
-        header = FunctionHeader(decorators=self._decorators(decorators) if decorators else ())
-        self._type_parameters(node.child_by_field_id(syntax.TYPE_PARAMETERS))
-        parameters = node.child_by_field_id(syntax.PARAMETERS)
-        returns = node.child_by_field_id(syntax.RETURN_TYPE)
-        header.parameters = self._parameters(parameters)
-        header.returns = None if returns is None else self._walk.annotation(returns)
-        header.is_async = self._text.content.startswith(b"async", node.start_byte)
+        header = FunctionHeader()
+        if decorators:
+            header.decorators = self._decorators(decorators)
+        if (listed := node.child_by_field_id(syntax.TYPE_PARAMETERS)) is not None:
+            self._type_parameters(listed)
+        signature = ""
+        if (parameters := node.child_by_field_id(syntax.PARAMETERS)) is not None:
+            signature = self._text.one_line(parameters)
+            header.parameters = (
+                _ONLY_SELF if signature == "(self)" else self._parameters(parameters)
+            )
+        if (returns := node.child_by_field_id(syntax.RETURN_TYPE)) is not None:
+            header.returns = self._walk.annotation(returns)
+            signature += f" -> {self._text.one_line(returns)}"
+        header.is_async = self._text.letters[node.start_byte] == "a"
         tags: tuple[str, ...] = ("async",) if header.is_async else ()
-        if outer.kind == CLASS:
+        scope = self._scopes.current.inner(FUNCTION, definition)
+        if is_method:
             if marks:
                 header.binding = _binding(marks)
                 tags += (header.binding,) if header.binding else ()
                 tags += ("abstract",) if any(mark.startswith("abstract") for mark in marks) else ()
-            header.binding = header.binding or _IMPLICIT.get(name, "")
+            if name in _IMPLICIT and not header.binding:
+                header.binding = _IMPLICIT[name]
+            if header.binding != "static" or name == "__new__":
+                scope.owner = outer.definition.name
         member = self._outline.members[definition.name]
         if is_first:
-            definition.decorators, definition.tags = written, tags
-            definition.signature = self._text.one_line(parameters) if parameters is not None else ""
-            if returns is not None:
-                definition.signature += f" -> {self._text.one_line(returns)}"
+            definition.decorators, definition.tags, definition.signature = written, tags, signature
         if is_first or member.function is None:
             member.function = header
         if is_overload:
             overload = FunctionHeader(header.parameters, header.binding, header.returns)
             self._outline.overloads.setdefault(definition.name, []).append(overload)
-        scope = Scope(FUNCTION, definition, self._scopes.current)
-        if outer.kind == CLASS and (header.binding != "static" or name == "__new__"):
-            scope.owner = outer.definition.name
         if body is not None:
-            self._bodies.defer(scope, header, body)
+            self._bodies.defer(scope, header, node, body)
         self._scopes.enter(outer)
         self._bindings.store(name, self._slots.defined(definition.name, is_class=False))
 
@@ -243,7 +253,7 @@ class Definitions:
         return tuple(parameters)
 
     @reads("lambda")
-    def lambda_(self, node: Node) -> None:
+    def lambda_(self, node: Node) -> int:
         outer = self._scopes.current
         parameters = self._parameters(node.child_by_field_id(syntax.PARAMETERS))
         self._scopes.enter_inline()
@@ -251,6 +261,7 @@ class Definitions:
             self._bindings.store(parameter.name.lstrip("*"), 0)
         self._walk.read(node.child_by_field_id(syntax.BODY))
         self._scopes.current = outer
+        return 0
 
     @reads("type_alias_statement")
     def type_alias(self, node: Node) -> None:

@@ -1,7 +1,6 @@
 """Reading branches, loops and jumps, and joining what they bind. Internal."""
 
 import re
-from collections.abc import Iterable
 
 from tree_sitter import Node
 
@@ -11,7 +10,7 @@ from recon_tasks.languages.python.extraction.bindings import Bindings
 from recon_tasks.languages.python.extraction.conditions import Conditions
 from recon_tasks.languages.python.extraction.imports import Imports
 from recon_tasks.languages.python.extraction.outline import Outline
-from recon_tasks.languages.python.extraction.scopes import INLINE, MODULE, Changes, Scope, Scopes
+from recon_tasks.languages.python.extraction.scopes import INLINE, MODULE, Changes, Scopes
 from recon_tasks.languages.python.extraction.syntax import children
 from recon_tasks.languages.python.extraction.walk import Walk, reads
 from recon_tasks.languages.python.facts import Derived, Display, Either, Narrowed
@@ -42,19 +41,19 @@ class Flow:
         self._slots, self._table = scopes.slots, scopes.slots.table
         self._main_blocks, self._conditions = outline.main_blocks, conditions
         self._bindings, self._imports = bindings, imports
+        self._has_guards = "TYPE_CHECKING" in walk.text.letters or "__main__" in walk.text.letters
 
-    def _branch(self, known: Changes, nodes: Iterable[Node | None]) -> tuple[Changes, bool]:
+    def _branch(self, known: Changes, node: Node | None) -> tuple[Changes, bool]:
         scope = self._scopes.current
         fork = scope.fork()
         if known:
             scope.narrow(known)
-        for node in nodes:
-            self._walk.read(node)
+        self._walk.read(node)
         return scope.rewind(fork)
 
-    def _join(self, branches: list[tuple[Changes, bool]], narrowed: Changes) -> None:
-        """Join branches. Where several go on, what was only narrowed is again what it was."""
-        if narrowed and sum(not ended for _, ended in branches) > 1:
+    def _forget_narrowing(self, branches: list[tuple[Changes, bool]], narrowed: Changes) -> None:
+        """Where several branches go on, what was only narrowed is again what it was."""
+        if sum(not ended for _, ended in branches) > 1:
             for changes, _ in branches:
                 for key in narrowed.keys() & changes.keys():
                     expression = self._table[changes[key]]
@@ -65,7 +64,6 @@ class Flow:
                     ):
                         for other, _ in branches:
                             other.pop(key, None)
-        self._scopes.current.join(branches, self._slots)
 
     @reads("if_statement")
     def if_(self, node: Node) -> None:
@@ -73,31 +71,42 @@ class Flow:
         branches: list[tuple[Changes, bool]] = []
         failed: Changes = {}
         exhaustive = False
-        for clause in (node, *node.named_children[2:]):
-            if clause.kind_id == syntax.ELSE_CLAUSE:
-                branches.append(self._branch(failed, [clause.child_by_field_id(syntax.BODY)]))
-                exhaustive = True
-            elif clause is node or clause.kind_id == syntax.ELIF_CLAUSE:
+        for clause in (node, *node.named_children[2:]) if node.named_child_count > 2 else (node,):
+            if clause is node or clause.kind_id == syntax.ELIF_CLAUSE:
                 test = clause.child_by_field_id(syntax.CONDITION)
                 holds, fails, _ = self._conditions.given(failed, test)
-                written = self._text.of(syntax.unwrapped(test)) if test is not None else ""
-                typing = _TYPE_CHECKING.match(written) if "TYPE_CHECKING" in written else None
-                before = self._imports.flags
-                if typing and not typing[1]:
-                    self._imports.flags |= facts.TYPE_ONLY
-                block = clause.child_by_field_id(syntax.CONSEQUENCE)
-                branches.append(self._branch(failed | holds, [block]))
-                self._imports.flags = before | (facts.TYPE_ONLY if typing and typing[1] else 0)
+                if self._has_guards and test is not None:
+                    written = self._text.of(syntax.unwrapped(test))
+                    branches.append(self._guarded(clause, written, failed | holds))
+                else:
+                    block = clause.child_by_field_id(syntax.CONSEQUENCE)
+                    branches.append(self._branch(failed | holds, block))
                 failed = failed | fails
-                if scope.kind == MODULE and block is not None and _MAIN.fullmatch(written):
-                    self._main_blocks.append((self._text.line(clause), self._text.end_line(block)))
+            elif clause.kind_id == syntax.ELSE_CLAUSE:
+                branches.append(self._branch(failed, clause.child_by_field_id(syntax.BODY)))
+                exhaustive = True
             elif clause.is_error:
                 self._walk.read(clause)
         if not exhaustive:
             branches.append((dict(failed), False))
-            scope.narrows = scope.narrows or any(type(key) is int for key in failed)
+            if failed:
+                scope.narrows = scope.narrows or any(type(key) is int for key in failed)
         self._imports.flags = flags
-        self._join(branches, failed)
+        if failed:
+            self._forget_narrowing(branches, failed)
+        scope.join(branches, self._slots)
+
+    def _guarded(self, clause: Node, test: str, known: Changes) -> tuple[Changes, bool]:
+        """The branch under a test that may be of `TYPE_CHECKING` or of `__main__`."""
+        typing, before = _TYPE_CHECKING.match(test), self._imports.flags
+        if typing and not typing[1]:
+            self._imports.flags |= facts.TYPE_ONLY
+        block = clause.child_by_field_id(syntax.CONSEQUENCE)
+        branch = self._branch(known, block)
+        self._imports.flags = before | (facts.TYPE_ONLY if typing and typing[1] else 0)
+        if self._scopes.current.kind == MODULE and block is not None and _MAIN.fullmatch(test):
+            self._main_blocks.append((self._text.line(clause), self._text.end_line(block)))
+        return branch
 
     @reads("for_statement", "while_statement")
     def loop(self, node: Node) -> None:
@@ -126,7 +135,7 @@ class Flow:
                 scope.blanks.add(name)
         scope.join([({}, False), (changes, False)], self._slots)
         if (otherwise := node.child_by_field_name("alternative")) is not None:
-            scope.join([({}, False), self._branch({}, [otherwise])], self._slots)
+            scope.join([({}, False), self._branch({}, otherwise)], self._slots)
 
     def _bind_each(self, loop: Node, target: Node, source: int) -> None:
         operation = "aiter" if syntax.is_async(loop) else "iter"
@@ -136,7 +145,7 @@ class Flow:
     @reads(*_COMPREHENSIONS)
     def comprehension(self, node: Node) -> int:
         outer = self._scopes.current
-        inner = Scope(INLINE, outer.definition, outer)
+        inner = outer.inner(INLINE, outer.definition)
         element, *clauses = children(node) or [node]
         for clause in clauses:
             if clause.kind_id == syntax.FOR_IN_CLAUSE and len(found := children(clause)) > 1:
@@ -197,9 +206,9 @@ class Flow:
         handlers = [clause for clause in clauses if clause.kind_id == syntax.EXCEPT_CLAUSE]
         catching = [self._catches_imports(handler) for handler in handlers]
         self._imports.flags |= facts.OPTIONAL if any(catching) else 0
-        tried, ended = self._branch({}, clauses[:1])
+        tried, ended = self._branch({}, clauses[0])
         self._imports.flags = flags
-        otherwise = [clause for clause in clauses if clause.kind_id == syntax.ELSE_CLAUSE]
+        otherwise = next((it for it in clauses if it.kind_id == syntax.ELSE_CLAUSE), None)
         changes, jumped = self._branch(tried, otherwise)
         branches = [(changes, ended or jumped)]
         partly = {
@@ -210,7 +219,7 @@ class Flow:
             # The fallback for a failed import is as optional as that import.
             falls_back = catches and "import" in self._text.of(clauses[0])
             self._imports.flags = flags | (facts.OPTIONAL if falls_back else 0)
-            branches.append(self._branch(partly, [handler]))
+            branches.append(self._branch(partly, handler))
         self._imports.flags = flags
         scope.join(branches, self._slots)
         for clause in clauses[1:]:

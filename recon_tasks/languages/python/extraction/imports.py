@@ -35,18 +35,21 @@ class Imports:
     @reads("import_from_statement", "future_import_statement")
     def import_from(self, node: Node) -> None:
         names, module, level = children(node), "__future__", 0
-        if node.type == "import_from_statement":
+        if node.kind_id == syntax.IMPORT_FROM:
             written = "".join(self._text.name(names.pop(0)).replace("\\", "").split())
             module = written.lstrip(".")
             level = len(written) - len(module)
+        scopes, line = self._scopes, self._text.line(node)
         for child in names:
+            name = alias = self._text.of(child)
             if child.kind_id == syntax.WILDCARD_IMPORT:
                 self._outline.stars.append(Import(module, "", level))
-                self._scopes.site(self.flags, node, self._slots.add(self._outline.stars[-1]))
+                scopes.sites += (self.flags, line, self._slots.add(self._outline.stars[-1]))
             elif not child.is_error:
-                name, alias = self._aliased(child)
+                if not (name.isidentifier() and name.isascii()):
+                    name, alias = self._aliased(child)
                 slot = self._slots.add(Import(module, name, level))
-                self._scopes.site(self.flags, node, slot)
+                scopes.sites += (self.flags, line, slot)
                 self._bindings.store(alias or name, slot)
 
     def _aliased(self, node: Node) -> tuple[str, str]:

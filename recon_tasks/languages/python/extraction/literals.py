@@ -17,16 +17,17 @@ MAX_CONSTANTS = 200
 """A display keeps this many items if all are constants, as in a table of data."""
 
 _DOTTED = re.compile(r"[^\W\d]\w*(\.[^\W\d]\w*)*")
-_DISPLAYS = {
-    "list": "list", "set": "set", "tuple": "tuple", "expression_list": "tuple",
-    "pattern_list": "tuple",
-}  # fmt: skip
+_PLAIN = re.compile(rf"""(["'])(?!\1)[ -\[\]-~]{{1,{MAX_STRING}}}\1""").fullmatch
+"""A string whose value is the text between its quotes: ASCII, with no prefix and no escape."""
+
+_DISPLAYS = {syntax.kind("list"): "list", syntax.kind("set"): "set"}
 
 
 class Literals:
     def __init__(self, walk: Walk, scopes: Scopes) -> None:
         self._walk, self._text, self._scopes = walk, walk.text, scopes
         self._slots, self._table = scopes.slots, scopes.slots.table
+        self._constants: dict[str, int] = {}  # by their text, which half of them share
 
     @reads("none")
     def none(self, node: Node) -> int:
@@ -36,15 +37,19 @@ class Literals:
     def ellipsis(self, node: Node) -> int:
         return self._slots.literal("ellipsis")
 
-    @reads("true", "false")
-    def boolean(self, node: Node) -> int:
-        return self._slots.literal("bool", node.end_byte - node.start_byte == len("True"))
-
-    @reads("integer")
-    def integer(self, node: Node) -> int:
-        digits = self._text.content[node.start_byte : node.end_byte]
-        value = int(digits) if len(digits) < 10 and digits.isdigit() else None
-        return self._slots.literal("int", value)
+    @reads("true", "false", "integer")
+    def number(self, node: Node) -> int:
+        written = self._text.letters[node.start_byte : node.end_byte]
+        if slot := self._constants.get(written):
+            return slot
+        if written in ("True", "False"):
+            slot = self._slots.literal("bool", written == "True")
+        else:
+            is_small = len(written) < 10 and written.isdigit()
+            slot = self._slots.literal("int", int(written) if is_small else None)
+        if written:  # the parser may have made up a missing one
+            self._constants[written] = slot
+        return slot
 
     @reads("float")
     def float_(self, node: Node) -> int:
@@ -63,6 +68,17 @@ class Literals:
 
     @reads("string")
     def string(self, node: Node) -> int:
+        if self._walk.quoting:
+            return self._any_string(node)
+        written = self._text.letters[node.start_byte : node.end_byte]
+        if slot := self._constants.get(written):
+            return slot
+        if not _PLAIN(written):
+            return self._any_string(node)
+        slot = self._constants[written] = self._slots.literal("str", written[1:-1])
+        return slot
+
+    def _any_string(self, node: Node) -> int:
         prefix, value = self._text.string(node)
         if prefix:
             if "b" in prefix:
@@ -71,7 +87,7 @@ class Literals:
                 return self._format(node, "r" in prefix)
         if len(value) > MAX_STRING:
             return self._slots.literal("str")
-        if self._walk.quoting and not self._text.quoted_line:
+        if self._walk.quoting and not self._text.is_quoted:
             return self._quoted(node, value.strip())
         if "\\" in value and "r" not in prefix:
             value = unescape(value)
@@ -124,21 +140,22 @@ class Literals:
                         slot = self._walk.read_inner(statement)
         return self._slots.add(Quoted(written, slot))
 
-    @reads(*_DISPLAYS)
+    @reads("list", "set", "tuple", "expression_list", "pattern_list")
     def display(self, node: Node) -> int:
-        return self._display(_DISPLAYS[node.type], self._walk.read_all(node.named_children), [])
+        items = self._walk.read_all(node.named_children) if node.named_child_count else []
+        return self._display(_DISPLAYS.get(node.kind_id, "tuple"), items, [])
 
     @reads("dictionary")
     def dictionary(self, node: Node) -> int:
-        keys, items = [], []
+        keys, items, read = [], [], self._walk.read
         for child in node.named_children:
             kind = child.kind_id
             if kind == syntax.PAIR:
-                keys.append(self._walk.read(child.child(0)))
-                items.append(self._walk.read(child.child_by_field_id(syntax.VALUE)))
+                keys.append(read(child.child(0)))
+                items.append(read(child.child_by_field_id(syntax.VALUE)))
             elif kind not in EXTRAS:
                 keys.append(0)
-                items.append(self._walk.read(child))
+                items.append(read(child))
         slot = self._display("dict", items, keys)
         if facts.names_a_task(self._table[slot], self._table):
             self._scopes.site(USE, node, slot)  # which gives it a line and an owner

@@ -2,22 +2,21 @@
 
 from collections import defaultdict
 
+from msgspec import Struct
+
 from recon_tasks.languages.python.facts import ClassHeader, Definition, FunctionHeader, Import
 
 
-class Member:
+class Member(Struct):
     """What has been seen of one name in a module, class or function, towards its `Symbol`."""
 
-    __slots__ = ("annotation", "bound", "cls", "function", "on_instance", "stars", "written")
-
-    def __init__(self) -> None:
-        self.bound = 0
-        self.function: FunctionHeader | None = None
-        self.cls: ClassHeader | None = None
-        self.annotation = 0
-        self.written = ""
-        self.on_instance: tuple[int, ...] = ()
-        self.stars = -1  # how many star imports came before its last binding
+    bound: int = 0
+    function: FunctionHeader | None = None
+    cls: ClassHeader | None = None
+    annotation: int = 0
+    written: str = ""
+    on_instance: tuple[int, ...] = ()
+    stars: int = -1  # how many star imports came before its last binding
 
 
 class Outline:

@@ -14,7 +14,9 @@ from recon_tasks.languages.python.extraction.text import Text
 MAX_RUN = 32
 """A run of more comment lines than this is parsed as one line."""
 
-_COMMENT_RUN = re.compile(rb"\n[ \t\f]*+#[^\n]*+(?:\n(?:\s|\\\n)*+#[^\n]*+){%d,}+" % MAX_RUN)
+_LINE, _FURTHER_LINE = rb"#[^\n]*+", rb"(?:\n(?:\s|\\\n)*+#[^\n]*+)"
+_ANY_RUN = rb"%s%s*+" % (_LINE, _FURTHER_LINE)  # which is far quicker to search for
+_LONG_RUN = rb"\n[ \t\f]*+%s%s{%d,}+" % (_LINE, _FURTHER_LINE, MAX_RUN)
 
 
 def parse(content: bytes) -> tuple[Text, Node, list[tuple[int, str]]]:
@@ -31,7 +33,9 @@ def parse(content: bytes) -> tuple[Text, Node, list[tuple[int, str]]]:
 
 
 def _tree(content: bytes) -> Node:
-    if content.count(b"#") > MAX_RUN:
+    if content.count(b"#") > MAX_RUN and any(
+        run.count(b"\n") >= MAX_RUN for run in re.findall(_ANY_RUN, content)
+    ):
         content = _join_comments(content)
     root = GRAMMAR.parse(content)
     if not root.has_error:
@@ -48,4 +52,4 @@ def _join_comments(content: bytes) -> bytes:
     At each comment the parser looks past all that follow it, so a run would cost its square. Lines
     inside a string that only look like comments parse the same when they are joined.
     """
-    return _COMMENT_RUN.sub(lambda run: b"\n" + run[0][1:].replace(b"\n", b" "), content)
+    return re.sub(_LONG_RUN, lambda run: b"\n" + run[0][1:].replace(b"\n", b" "), content)

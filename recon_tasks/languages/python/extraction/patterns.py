@@ -3,7 +3,7 @@
 from tree_sitter import Node
 
 from recon_tasks.languages.python.extraction.bindings import Bindings
-from recon_tasks.languages.python.extraction.expressions import Expressions
+from recon_tasks.languages.python.extraction.names import Names
 from recon_tasks.languages.python.extraction.scopes import FUNCTION, Changes, Scopes
 from recon_tasks.languages.python.extraction.syntax import IDENTIFIER, children
 from recon_tasks.languages.python.extraction.walk import Walk, reads
@@ -11,12 +11,10 @@ from recon_tasks.languages.python.facts import USE, Narrowed
 
 
 class Patterns:
-    def __init__(
-        self, walk: Walk, scopes: Scopes, expressions: Expressions, bindings: Bindings
-    ) -> None:
+    def __init__(self, walk: Walk, scopes: Scopes, names: Names, bindings: Bindings) -> None:
         self._walk, self._text, self._scopes = walk, walk.text, scopes
         self._slots = scopes.slots
-        self._expressions, self._bindings = expressions, bindings
+        self._names, self._bindings = names, bindings
 
     @reads("match_statement")
     def match(self, node: Node) -> None:
@@ -40,7 +38,6 @@ class Patterns:
 
     def _pattern(self, node: Node, value: int) -> int:
         """Bind a pattern's names. Gives `value` as narrowed by the match."""
-        self._walk.descend(node)
         kind, inner = node.type, children(node)
         if kind == "dotted_name" and len(inner) == 1:
             self._bindings.assign(inner[0], value)
@@ -69,11 +66,10 @@ class Patterns:
         elif kind != "string":
             for child in inner:
                 self._pattern(child, 0)
-        self._walk.depth -= 1
         return value
 
     def _dotted(self, names: list[Node]) -> int:
-        slot = self._expressions.identifier(names[0])
+        slot = self._names.identifier(names[0])
         for name in names[1:]:
             slot = self._slots.attribute(slot, self._text.name(name))
             self._scopes.site(USE, name, slot)

@@ -4,8 +4,10 @@ Code is read once, in order. Each scope maps its names to the slots that they ho
 point; branches are read from the same start and their results joined.
 """
 
+from bisect import bisect_right
 from collections.abc import Sequence
 
+from msgspec import Struct
 from tree_sitter import Node
 
 from recon_tasks.languages.python.extraction.slots import Slots
@@ -23,35 +25,37 @@ Under the negative of a slot is the collection that its value is known to be `in
 
 Changes = dict[Key, int]
 
+_SEEN_INSIDE = FUNCTION, INLINE
 _PLAIN = frozenset((type(None), Literal, Format))
 
 
-class Scope:
+class Scope(Struct, eq=False):
     """The names of a module, class or function, as they stand at the point being read."""
 
-    def __init__(self, kind: int, definition: Definition, parent: "Scope | None") -> None:
-        self.kind = kind
-        self.definition = definition  # which owns the sites
-        self.prefix = f"{definition.name}." if definition.name else ""
-        self.parent = parent
-        # Whether a function or comprehension lies around it, whose names it may see.
-        self.is_nested: bool = parent is not None and (
-            parent.is_nested or parent.kind in (FUNCTION, INLINE)
-        )
-        self.names: dict[Key, int] = {}
-        self.history: dict[str, list[int]] = {}  # all bindings, which is what a closure may see
-        self.annotations: dict[str, int] = {}
-        self.free: dict[str, int] = {}  # names that were found further out
-        self.foreign: dict[str, Scope] = {}  # `global` and `nonlocal` names, with their scopes
-        self.narrows = False  # whether `names` may have slots as keys
-        self.finished = False
-        self.ended = False  # the point being read can't be reached
-        self.receiver = 0  # the slot of `self` or `cls`
-        self.owner = ""  # the class of which this is a method
-        self.yielded: list[int] = []
-        self.returned: list[int] = []
-        self.blanks: set[str] = set()  # names that were bound to None
-        self._trail: dict[Key, int | None] | None = None
+    kind: int
+    definition: Definition  # which owns the sites
+    parent: "Scope | None" = None
+    prefix: str = ""  # of the names that are defined in it
+    is_nested: bool = False  # a function or comprehension lies around it, whose names it may see
+    names: dict[Key, int] = {}
+    history: dict[str, list[int]] = {}  # all bindings, which is what a closure may see
+    annotations: dict[str, int] = {}
+    free: dict[str, int] = {}  # names that were found further out
+    foreign: "dict[str, Scope]" = {}  # `global` and `nonlocal` names, with their scopes
+    narrows: bool = False  # whether `names` may have slots as keys
+    finished: bool = False
+    ended: bool = False  # the point being read can't be reached
+    receiver: int = 0  # the slot of `self` or `cls`
+    owner: str = ""  # the class of which this is a method
+    yielded: list[int] = []
+    returned: list[int] = []
+    blanks: set[str] = set()  # names that were bound to None
+    _trail: dict[Key, int | None] | None = None
+
+    def inner(self, kind: int, definition: Definition) -> "Scope":
+        """A new scope inside this one."""
+        prefix = f"{definition.name}." if definition.name else ""
+        return Scope(kind, definition, self, prefix, self.is_nested or self.kind in _SEEN_INSIDE)
 
     def set(self, key: Key, slot: int) -> None:
         if self._trail is not None and key not in self._trail:
@@ -70,25 +74,31 @@ class Scope:
 
     def rewind(self, fork: tuple[dict[Key, int | None] | None, bool]) -> tuple[Changes, bool]:
         """Undo a branch. Gives what it changed, and whether it ended in a jump."""
-        names, changes, ended = self.names, {}, self.ended
-        for key, before in (self._trail or {}).items():
-            changes[key] = names[key]
-            if before is None:
-                del names[key]
-            else:
-                names[key] = before
+        changes, ended = {}, self.ended
+        if self._trail:
+            names = self.names
+            for key, before in self._trail.items():
+                changes[key] = names[key]
+                if before is None:
+                    del names[key]
+                else:
+                    names[key] = before
         self._trail, self.ended = fork
         return changes, ended
 
     def join(self, branches: Sequence[tuple[Changes, bool]], slots: Slots) -> None:
         """Continue from the end of any of the branches."""
         options: dict[Key, list[int]] = {}
+        jumped = []
         live = 0
         for changes, ended in branches:
             if not ended:
                 live += 1
-                for key, slot in changes.items():
-                    options.setdefault(key, []).append(slot)
+                if changes:
+                    for key, slot in changes.items():
+                        options.setdefault(key, []).append(slot)
+            elif changes:
+                jumped.append(changes)
         if not live:
             self.ended = True
         for key, found in options.items():
@@ -98,22 +108,21 @@ class Scope:
                 before = self.names.get(key, key if type(key) is int else None)
                 if before is not None:
                     found.insert(0, before)
-            self.set(key, slots.either(found))
+            self.set(key, found[0] if len(found) == 1 else slots.either(found))
         # A name bound only before a jump is still this scope's, and must hide any outer one.
-        for changes, ended in branches:
-            if ended:
-                for key, slot in changes.items():
-                    if type(key) is str and key not in self.names:
-                        self.set(key, slot)
+        for changes in jumped:
+            for key, slot in changes.items():
+                if type(key) is str and key not in self.names:
+                    self.set(key, slot)
 
 
 class Scopes:
     """Where reading stands: the scope, the sites being noted, and what each name holds there."""
 
     def __init__(self, walk: Walk, module: Definition) -> None:
-        self._walk = walk
+        self._walk, self._text = walk, walk.text
         self.slots = Slots()
-        self.module = self.current = Scope(MODULE, module, None)
+        self.module = self.current = Scope(MODULE, module)
         self.sites = module.sites
         self._early: dict[str, int] = {}  # globals that were read before the module bound them
 
@@ -121,23 +130,23 @@ class Scopes:
         self.current, self.sites = scope, scope.definition.sites
 
     def enter_inline(self) -> Scope:
-        self.current = Scope(INLINE, self.current.definition, self.current)
+        self.current = self.current.inner(INLINE, self.current.definition)
         return self.current
 
     def site(self, kind: int, node: Node, slot: int) -> None:
-        self.sites += (kind, self._walk.text.line(node), slot)
+        self.sites += (kind, bisect_right(self._text.starts, node.start_byte), slot)
 
     def operate(self, name: str, node: Node, subject: int, operand: int = 0) -> None:
         """Note an `Operation`, unless it is on constants and unknowns alone."""
         table = self.slots.table
         if type(table[subject]) not in _PLAIN or type(table[operand]) not in _PLAIN:
-            line = self._walk.text.line(node)
+            line = bisect_right(self._text.starts, node.start_byte)
             self.current.definition.operations.append((line, name, subject, operand))
 
     def move(self, name: str, node: Node, subject: int, operand: int) -> None:
         """Note an `Operation` that matters only for what its operand may be."""
         if type(self.slots.table[operand]) not in _PLAIN:
-            line = self._walk.text.line(node)
+            line = bisect_right(self._text.starts, node.start_byte)
             self.current.definition.operations.append((line, name, subject, operand))
 
     def note_among(self, slot: int, key: Term) -> None:
@@ -153,16 +162,17 @@ class Scopes:
     def find(self, name: str) -> int:
         """The slot that a name holds here."""
         scope = self.current
-        slot = scope.names.get(name)
-        if slot is not None:
-            return slot
+        if name in scope.names:
+            return scope.names[name]
+        if name in scope.free:
+            return scope.free[name]
         if scope.kind != FUNCTION:
+            if scope.kind == CLASS and scope.parent is self.module and name in self.module.names:
+                return self.module.names[name]
             return self._find_outside(name)
-        slot = scope.free.get(name)
-        if slot is None:
-            # Only the module's names are left for a function that no other holds.
-            slot = self._find_outside(name) if scope.is_nested else self.slots.shared(name, name)
-            scope.free[name] = slot
+        # Only the module's names are left for a function that no other holds.
+        slot = self._find_outside(name) if scope.is_nested else self.slots.shared(name, name)
+        scope.free[name] = slot
         return slot
 
     def _find_outside(self, name: str) -> int:

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Sequence
 
 from recon_tasks.languages.python import facts
-from recon_tasks.languages.python.facts import Defined, Either, Term
+from recon_tasks.languages.python.facts import Attribute, Defined, Either, Term
 
 MAX_OPTIONS = 16
 """A name that may hold more different things than this is unknown."""
@@ -27,24 +27,24 @@ class Slots:
 
     def shared(self, key: Hashable, term: Term) -> int:
         """The one slot for all terms with this key."""
-        return self.known.get(key) or self._keep(key, term)
+        slot = self.known.get(key)
+        if slot is None:
+            slot = self.known[key] = len(self.table)
+            self.table.append(term)
+        return slot
 
     def attribute(self, base: int, name: str) -> int:
-        key = base, name
-        return self.known.get(key) or self._keep(key, facts.Attribute(base, name))
+        slot = self.known.get((base, name))
+        if slot is None:
+            slot = self.known[base, name] = len(self.table)
+            self.table.append(Attribute(base, name))
+        return slot
 
     def literal(self, type: str, value: str | int | float | bool | None = None) -> int:
-        key = type, value
-        return self.known.get(key) or self._keep(key, facts.Literal(type, value))
+        return self.shared((type, value), facts.Literal(type, value))
 
     def defined(self, name: str, *, is_class: bool) -> int:
-        key = is_class, name
-        return self.known.get(key) or self._keep(key, Defined(name, is_class))
-
-    def _keep(self, key: Hashable, term: Term) -> int:
-        slot = self.known[key] = len(self.table)
-        self.table.append(term)
-        return slot
+        return self.shared((is_class, name), Defined(name, is_class))
 
     def either(self, slots: Sequence[int]) -> int:
         if len(slots) == 1:

@@ -1,6 +1,5 @@
-"""A source's text: its encoding, its lines and its string literals. Internal."""
+"""A source's text: its names, its lines and its string literals. Internal."""
 
-import codecs
 import re
 import unicodedata
 from bisect import bisect_right
@@ -15,7 +14,7 @@ from recon_tasks.languages.python.extraction import syntax
 MAX_DOCSTRING = 2000
 MAX_WRITTEN = 1000
 
-_CODING = re.compile(rb"(?:[ \t\f]*(?:#[^\n]*)?\n)??[ \t\f]*#[^\n]*?coding[:=][ \t]*([-\w.]+)")
+_MAY_BE_DOCSTRING = re.compile(r"""[\s(#\\]|\w{0,2}["']""").match
 _ESCAPE = re.compile(
     r"\\(?:x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8}|[0-7]{1,3}|N\{[^}]*\}|.)", re.DOTALL
 )
@@ -28,48 +27,21 @@ _LAYOUT = re.compile(
 )
 
 
-def to_utf8(content: bytes) -> tuple[bytes, list[tuple[int, str]]]:
-    """The source as UTF-8 with LF line ends and no BOM, and what stood in the way."""
-    content = content.removeprefix(codecs.BOM_UTF8)
-    if b"\r" in content:
-        content = content.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    problems = []
-    encoding = "utf-8"
-    if declared := _CODING.match(content):
-        name = declared[1].decode()
-        # Editors add the kind of line end, and Python ignores it.
-        encoding = re.sub(r"(?i)-(unix|dos|mac)$", "", name)
-        try:
-            if b"#a\n".decode(encoding, "replace") != "#a\n":
-                raise LookupError
-        except (LookupError, ValueError):
-            line = declared[0].count(b"\n") + 1
-            problems.append((line, f"unknown source encoding {name!r}; read as UTF-8"))
-            encoding = "utf-8"
-    try:
-        text = content.decode(encoding)
-    except UnicodeError as error:
-        line = content.count(b"\n", 0, getattr(error, "start", 0)) + 1
-        problems.append((line, f"not valid {encoding}; save it as UTF-8 or add a coding line"))
-        text = content.decode(encoding, "replace")
-    return text.encode("utf-8", "replace"), problems
-
-
 class Text(SourceText):
     """Python's names, strings and docstrings, as the user wrote them."""
 
     def __init__(self, content: bytes) -> None:
         super().__init__(content)
-        self.quoted_line = 0  # the line of the string whose annotation is being read
+        self.is_quoted = False  # the annotation in a string is being read
 
     @contextmanager
     def quoted(self, annotation: str, line: int) -> Iterator[Node]:
         """Parse the annotation in a string, and meanwhile be its text, all of it on that line."""
         before = self.content, self.letters, self.starts
         super().__init__(f"({annotation})".encode())
-        self.quoted_line = line
+        self.starts, self.is_quoted = range(-line, 0), True  # so many lines start before any node
         yield syntax.GRAMMAR.parse(self.content)
-        (self.content, self.letters, self.starts), self.quoted_line = before, 0
+        (self.content, self.letters, self.starts), self.is_quoted = before, False
 
     def name(self, node: Node) -> str:
         """An identifier, normalised as Python does."""
@@ -80,9 +52,6 @@ class Text(SourceText):
         if (written := self.of(node)).isascii() and written.replace(".", "").isidentifier():
             return written
         return ".".join([self.name(name) for name in syntax.children(node)])
-
-    def line(self, node: Node) -> int:
-        return self.quoted_line or bisect_right(self.starts, node.start_byte)
 
     def end_line(self, node: Node) -> int:
         """The line of the last token that is not a comment."""
@@ -120,8 +89,7 @@ class Text(SourceText):
         return self.letters[string.start_byte] not in "'\""
 
     def docstring(self, block: Node) -> str:
-        start = block.start_byte
-        if self.letters[start : start + 3].isalpha():  # a word, too long for the prefix of a string
+        if not _MAY_BE_DOCSTRING(self.letters, block.start_byte):
             return ""
         first = block.named_child(0) if block.named_child_count else None
         while first is not None and first.kind_id in syntax.EXTRAS:

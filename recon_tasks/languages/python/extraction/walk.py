@@ -8,16 +8,14 @@ need not know each other for that.
 from collections import defaultdict
 from collections.abc import Callable
 from functools import cache
+from itertools import repeat
 from typing import TypeVar
 
 from tree_sitter import Node
 
-from recon_tasks.languages.kit.syntax import TooDeep
 from recon_tasks.languages.python.extraction import syntax
 from recon_tasks.languages.python.extraction.syntax import EXTRAS
 from recon_tasks.languages.python.extraction.text import Text
-
-MAX_NESTING = 1000
 
 _Rule = TypeVar("_Rule", bound=Callable[..., int | None])
 _KINDS: dict[object, list[int]] = {}
@@ -34,70 +32,52 @@ def reads(*kinds: str) -> Callable[[_Rule], _Rule]:
 
 
 @cache
-def _rules_of(cls: type) -> list[tuple[int, str]]:
+def _rules_of(cls: type) -> tuple[list[int], list[str]]:
+    """The kinds of node that a class reads, and the name of the method for each."""
     methods = [(name, it) for name, it in vars(cls).items() if callable(it)]
-    return [(kind, name) for name, method in methods for kind in _KINDS.get(method, ())]
+    rules = {kind: name for name, method in methods for kind in _KINDS.get(method, ())}
+    return list(rules), list(rules.values())
 
 
 class Walk:
     def __init__(self, text: Text) -> None:
         self.text = text
-        self.depth = 0
         self.quoting = False  # strings are annotations
-        # A loop over many siblings counts their level once and calls these itself, not by `read`.
-        self.rules: dict[int, Callable[[Node], int | None]] = defaultdict(
-            lambda: self.read_children
-        )
+        # A rule that runs very often calls these itself, not by `read`.
+        self.rules: dict[int, Callable[[Node], int]] = defaultdict(lambda: self.read_children)
 
     def use(self, *owners: object) -> None:
         """Follow the rules of these objects, and the walk's own."""
         for owner in (self, *owners):
             cls: type = type(owner)
-            for kind, name in _rules_of(cls):
-                self.rules[kind] = getattr(owner, name)
+            kinds, names = _rules_of(cls)
+            self.rules.update(zip(kinds, map(getattr, repeat(owner), names), strict=True))
 
     def close(self) -> None:
         """Let go of the rules, which hold the walk in turn. A build runs without the collector."""
         self.rules = {}
 
     def read(self, node: Node | None) -> int:
-        if node is None:
-            return 0
-        depth = self.depth
-        if depth >= MAX_NESTING:
-            raise TooDeep(self.text.line(node))
-        self.depth = depth + 1
-        slot = self.rules[node.kind_id](node)
-        self.depth = depth
-        return slot or 0
+        return 0 if node is None else self.rules[node.kind_id](node)
 
     def read_all(self, nodes: list[Node]) -> list[int]:
         """The slots of siblings, without the comments among them."""
-        depth, slots = self.depth, []
-        if depth >= MAX_NESTING and nodes:
-            raise TooDeep(self.text.line(nodes[0]))
-        self.depth = depth + 1
+        rules, slots = self.rules, []
         for node in nodes:
             if (kind := node.kind_id) not in EXTRAS:
-                slots.append(self.rules[kind](node) or 0)
-        self.depth = depth
+                slots.append(rules[kind](node))
         return slots
 
-    def descend(self, node: Node) -> None:
-        """Count a level of nesting that does not go through `read`."""
-        self.depth += 1
-        if self.depth > MAX_NESTING:
-            raise TooDeep(self.text.line(node))
-
     def read_children(self, node: Node) -> int:
-        self.descend(node)
+        rules = self.rules
         for child in node.named_children:
-            self.rules[child.kind_id](child)
-        self.depth -= 1
+            rules[child.kind_id](child)
         return 0
 
     @reads("parenthesized_expression", "type", "as_pattern_target")
     def read_inner(self, node: Node) -> int:
+        if node.named_child_count == 1 and (only := node.named_child(0)) is not None:
+            return self.rules[only.kind_id](only)  # as is the rule, and a list would cost more
         slot = 0
         for child in node.named_children:
             slot = self.read(child) or slot
@@ -109,6 +89,6 @@ class Walk:
 
     def annotation(self, node: Node | None, quoting: bool = True) -> int:
         before, self.quoting = self.quoting, quoting
-        slot = self.read(node)
+        slot = 0 if node is None else self.rules[node.kind_id](node)
         self.quoting = before
         return slot
