@@ -52,7 +52,7 @@ class Renderer:
 
     def _document(self, file: File, source: Source, item: StoredSlice) -> str:
         tags, line, end_line, element = ELEMENTS[item.type](source, item)
-        path, language = flow(file.path), flow(file.language)
+        path, language = flow(file.path), inline(file.language)
         lines = f" line: {number(line)}, end_line: {number(end_line)}," * self._line_numbers
         extractor = flow(f"recon-{file.language}")
         return f"""{HEADER}
