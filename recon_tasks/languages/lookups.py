@@ -10,11 +10,12 @@ That may cause a needless relink, but all that read the answer stay small.
 
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from operator import attrgetter
-from typing import Any, Protocol, TypeVar
+from typing import Any, ParamSpec, Protocol, TypeVar, cast, overload
 
 from xxhash import xxh32_intdigest
 
 T = TypeVar("T")
+P = ParamSpec("P")
 
 MAX_DEPTH = 100
 """How deep `Lookups.cached` may nest before the outermost call gives up."""
@@ -90,7 +91,7 @@ class _TooDeep(BaseException):
 class _Result:
     """A computed value, with the lookups and other results behind it."""
 
-    __slots__ = ("cycle", "height", "inner", "low", "marks", "value")
+    __slots__ = ("cycle", "height", "inner", "is_plain", "low", "marks", "value")
 
     def __init__(self, low: int) -> None:
         self.value: Any = None
@@ -99,6 +100,7 @@ class _Result:
         self.height = 0  # of the deepest chain of results below it
         self.low = low  # the earliest open result that it reached, as in Tarjan's algorithm
         self.cycle: frozenset[Hashable] | None = None  # keys on or above a cycle below it
+        self.is_plain = False  # finished, free of cycles and shallow, so that it holds anywhere
 
 
 _MARKS, _INNER = attrgetter("marks"), attrgetter("inner")
@@ -107,10 +109,11 @@ _MARKS, _INNER = attrgetter("marks"), attrgetter("inner")
 class _File:
     """What has been asked of one file. Many small tables are faster than one large one."""
 
-    __slots__ = ("answered", "declarations", "mark")
+    __slots__ = ("answered", "declarations", "mark", "subject")
 
     def __init__(self, path: str, declarations: Mapping[str, Any]) -> None:
         self.mark = mark("file", path)
+        self.subject = self.mark >> 32 << 32  # the half that all marks about it share
         self.declarations = declarations
         self.answered: dict[str, tuple[Any, int]] = {}  # by key: the answer and its mark
 
@@ -180,7 +183,9 @@ class Lookups:
         found = file.answered.get(key)
         if found is None:
             # The same as `mark("declared", path, key)`, for half the work.
-            own = file.mark >> 32 << 32 | _hash(f"declared\0{key}")
+            own = file.subject | xxh32_intdigest(
+                f"declared\0{key}".encode("utf-8", "surrogatepass")
+            )
             found = file.answered[key] = file.declarations.get(key), own
         marks = self._current.marks
         marks.append(file.mark)
@@ -212,35 +217,43 @@ class Lookups:
         MAX_DEPTH. Either way the result is what it would be with nothing remembered, so it does
         not depend on which file was linked first.
         """
-        caller = self._current
         result = self._known.get(key)
-        # A value from a cycle holds only when the cycle is entered from outside.
-        if result is None or (result.cycle and not self._open.keys().isdisjoint(result.cycle)):
-            result = self._open.get(key)
-            if result is None:
-                try:
-                    result = self._compute(key, compute, args)
-                except _TooDeep:
-                    if self._depth:
-                        raise
-                    self._open.clear()
-                    return None
-            else:
-                caller.inner.append(result)
-                caller.cycle = caller.cycle or frozenset((key,))
-            if key in self._open:
-                caller.low = min(caller.low, result.low)
-        else:
+        value: T | None
+        if result is None or not result.is_plain:
+            value = self._ask(self._known, key, key, result, compute, args)
+            return value
+        caller = self._current
+        caller.inner.append(result)
+        if result.height >= caller.height:
+            caller.height = result.height + 1
+        value = result.value
+        return value
+
+    @overload
+    def memo(self, compute: Callable[P, T]) -> Callable[P, T | None]: ...
+    @overload
+    def memo(self, compute: Callable[P, T], instead: Callable[P, T]) -> Callable[P, T]: ...
+    def memo(self, compute: Callable[P, T], instead: Callable[P, T] | None = None) -> Any:
+        """`compute`, `cached` under its positional arguments. It is faster for a common question.
+
+        Where `cached` would give None, `instead` gives the value.
+        """
+        known: dict[Hashable, _Result] = {}
+
+        def ask(*args: Hashable) -> Any:
+            result = known.get(args)
+            if result is None or not result.is_plain:
+                value = self._ask(known, args, (ask, args), result, compute, args)
+                if value is None and instead:
+                    return cast("Callable[..., T]", instead)(*args)
+                return value
+            caller = self._current
             caller.inner.append(result)
-        if self._depth:
-            if result.cycle:
-                caller.cycle = result.cycle | caller.cycle if caller.cycle else result.cycle
             if result.height >= caller.height:
                 caller.height = result.height + 1
-                if caller.height >= MAX_DEPTH:
-                    raise _TooDeep
-        value: T | None = result.value
-        return value
+            return result.value
+
+        return ask
 
     def summarised(self, key: Hashable, compute: Callable[..., T], *args: Any) -> T | None:
         """Like `cached`, for a result that rests on very many files and that very many read.
@@ -271,7 +284,53 @@ class Lookups:
         self._current.marks += [mark(kind, path, key) for path in paths]
         self._current.marks += [mark("below", folder, key) for folder in folders]
 
-    def _compute(self, key: Hashable, compute: Callable[..., T], args: tuple[Any, ...]) -> _Result:
+    def _ask(
+        self,
+        known: dict[Hashable, _Result],
+        entry: Hashable,
+        key: Hashable,
+        result: _Result | None,
+        compute: Callable[..., T],
+        args: tuple[Any, ...],
+    ) -> T | None:
+        """A value that is not known plainly. `result` is what `known` has under `entry`."""
+        caller = self._current
+        # A value from a cycle holds only when the cycle is entered from outside.
+        if result is None or (result.cycle and not self._open.keys().isdisjoint(result.cycle)):
+            result = self._open.get(key)
+            if result is None:
+                try:
+                    result = self._compute(known, entry, key, compute, args)
+                except _TooDeep:
+                    if self._depth:
+                        raise
+                    self._open.clear()
+                    return None
+            else:
+                caller.inner.append(result)
+                caller.cycle = caller.cycle or frozenset((key,))
+            if result.low < caller.low:  # it is still open
+                caller.low = result.low
+        else:
+            caller.inner.append(result)
+        if self._depth:
+            if result.cycle:
+                caller.cycle = result.cycle | caller.cycle if caller.cycle else result.cycle
+            if result.height >= caller.height:
+                caller.height = result.height + 1
+                if caller.height >= MAX_DEPTH:
+                    raise _TooDeep
+        value: T | None = result.value
+        return value
+
+    def _compute(
+        self,
+        known: dict[Hashable, _Result],
+        entry: Hashable,
+        key: Hashable,
+        compute: Callable[..., T],
+        args: tuple[Any, ...],
+    ) -> _Result:
         # Going on to twice the limit proves half of these calls too deep at once. Stopping at the
         # limit would prove only the first, and each link of a long chain would cost the limit.
         if self._depth >= 2 * MAX_DEPTH:
@@ -286,7 +345,7 @@ class Lookups:
             caller.height = max(caller.height, result.height + 1)
             caller.cycle = caller.cycle or result.cycle
             if result.height >= MAX_DEPTH and not result.cycle:
-                self._known[key] = result
+                known[entry] = result
             raise
         finally:
             self._depth -= 1
@@ -297,7 +356,8 @@ class Lookups:
         if result.low == position:
             while len(self._open) > position:
                 self._open.popitem()
-            self._known[key] = result
+            known[entry] = result
+            result.is_plain = not result.cycle and result.height < MAX_DEPTH - 1
         return result
 
     def _take_marks(self) -> set[int]:

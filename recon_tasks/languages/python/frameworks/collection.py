@@ -37,7 +37,10 @@ class Rules(NamedTuple):
 
 
 def _fits(name: str, patterns: Sequence[str]) -> bool:
-    return any(name.startswith(it) or fnmatchcase(name, it) for it in patterns)
+    for it in patterns:
+        if name.startswith(it) or (not it.isidentifier() and fnmatchcase(name, it)):
+            return True
+    return False
 
 
 def rules_for(lookups: Lookups, path: str) -> Rules:
@@ -99,15 +102,20 @@ def note_patterns(output: Output, rules: Rules, cls: Class) -> None:
         output.notes.append(("test_patterns", [cls.id, globs]))
 
 
-def _imported_names(resolver: Resolver, path: str) -> Iterator[str]:
-    """Each name that a file may take from the project's other modules, through any `*`."""
+def _imported_names(resolver: Resolver, path: str, rules: Rules) -> Iterator[str]:
+    """Each name of a test that a file may take from the project's modules, through any `*`."""
     names, files = resolver.names, [path]
+
+    def is_test(name: str) -> bool:
+        return "Test" in name or rules.takes_function(name) or rules.takes_class(name)
+
     for file in files:
         for name, module, level in names.imports(file):
-            if type(origin := resolver.modules.find(file, module, level)) is Module and origin.path:
+            origin = resolver.modules.find(file, module, level) if is_test(name) else None
+            if type(origin) is Module and origin.path:
                 yield name
         for key in (facts.FIELDS, facts.FUNCTIONS) if file != path else ():  # classes, functions
-            yield from resolver.lookups.declared(file, key) or ()
+            yield from filter(is_test, resolver.lookups.declared(file, key) or ())
         files += [it.path for it in names.starred_modules(file) if it.path not in files]
 
 
@@ -115,9 +123,7 @@ def note_imported_tests(output: Output, rules: Rules) -> None:
     """Give the name and id of each test or test class that a collected file imports."""
     resolver, path = output.resolver, output.path
     names = resolver.names
-    for name in dict.fromkeys(_imported_names(resolver, path)):
-        if not (rules.takes_function(name) or rules.takes_class(name) or "Test" in name):
-            continue
+    for name in dict.fromkeys(_imported_names(resolver, path, rules)):
         value = names.member(path, name)
         if type(value) is Function and value.path != path and rules.takes_function(name):
             output.notes.append(("imported_test", [name, value.id]))

@@ -26,8 +26,8 @@ def link(file: File, found: Findings) -> None:
                 found.part.edge(found.part.id(source), "uses", target, line)
 
     is_marked = any(mark in file.definitions for mark in _MARKS)
-    constants = (it.value for it in file.slots if type(it) is facts.Literal)
-    if not is_marked and not any(map(_may_be_path, constants)):
+    constants = [it.value for it in file.terms(facts.Literal) if type(it.value) is str]
+    if not is_marked and not any(_PATH.fullmatch(it) for it in constants if "." in it):
         return
     if "settings" in file.path or is_marked:
         for name, definition in file.definitions.items():
@@ -43,10 +43,6 @@ def link(file: File, found: Findings) -> None:
         elif made and file.is_a(made.callee, *[f"django.{it}" for it in _OVERRIDING]):
             for name, value in made.call.keywords:
                 use(site.definition.name, site.line, name, value)
-
-
-def _may_be_path(constant: object) -> bool:
-    return isinstance(constant, str) and "." in constant and bool(_PATH.fullmatch(constant))
 
 
 def _setting_of(file: File, method: facts.Term) -> str:

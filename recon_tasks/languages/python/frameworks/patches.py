@@ -16,32 +16,27 @@ _WORDS = frozenset(it.rpartition(".")[2] for it in _PATCHERS)
 
 
 def _link(source: Source, output: Output) -> None:
-    slots = source.frame.slots
     if not is_test_code(source.path):
         return
-    has_calls = not _WORDS.isdisjoint(source.attributes) or any(source.calls_of(_PATCHERS))
-    for definition in source.definitions:
-        if not (has_calls or definition.decorators):
-            continue
-        numbers = iter(definition.sites)
-        for kind, line, slot in zip(numbers, numbers, numbers, strict=True):
-            if kind not in (facts.CALL, facts.DECORATOR):
-                continue
-            call = slots[slot]
-            if type(call) is facts.Call and call.arguments and _name(source, call) in _PATCHERS:
-                for it in options(_patched(source, call)):
-                    if type(it) is not External and (target := output.target(it)):
-                        output.edge(output.id(definition.name), "uses", target, line)
+    slots, found = source.frame.slots, []
+    for callee, sites in source.sites.items():
+        if _name(source, callee) in _PATCHERS:
+            found += sites
+    for site in sorted(found, key=lambda it: it.number):
+        if type(call := slots[site.slot]) is facts.Call and call.arguments:
+            for it in options(_patched(source, call)):
+                if type(it) is not External and (target := output.target(it)):
+                    output.edge(output.id(site.definition.name), "uses", target, site.line)
 
 
-def _name(source: Source, call: facts.Call) -> str | None:
-    """The callee's dotted name. A fixture goes by the name of its parameter."""
+def _name(source: Source, function: facts.Term) -> str | None:
+    """A callee's dotted name. A fixture goes by the name of its parameter."""
     frame = source.frame
-    callee = frame.refer(call.function)
+    callee = frame.refer(function)
     if callee is not None:
         return callee.name if type(callee) is External else None
-    term, name = frame.expression(call.function), ""
-    while type(term) is facts.Attribute:
+    term, name = frame.expression(function), ""
+    while type(term) is facts.Attribute and (name or term.name in _WORDS):
         name = f".{term.name}{name}"
         term = frame.expression(term.base)
     if type(term) is facts.Typed:

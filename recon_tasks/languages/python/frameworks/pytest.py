@@ -1,7 +1,7 @@
 """pytest and unittest: which code is a test, and which fixtures each test uses. Internal."""
 
 from collections.abc import Iterator
-from functools import cache, partial
+from functools import lru_cache
 from typing import NamedTuple
 
 from recon_tasks.languages.python import facts
@@ -31,6 +31,7 @@ def _is_collected(path: str) -> bool:
     return name.startswith("test_") or name.endswith("_test.py") or name == "tests.py"
 
 
+@lru_cache(1 << 12)
 def is_test_code(path: str) -> bool:
     """A folder named `test` counts only at the top: further down, it is often a library's API."""
     *folders, name = path.split("/")
@@ -45,7 +46,13 @@ def _link(source: Source, output: Output) -> None:
     is_in_tests = is_test_code(path)
     is_off = (is_taken or is_in_tests) and collection.switch(resolver, path, "") is False
     collected = {"": "pytest" if is_taken and not is_off else ""}  # who collects from each scope
-    scopes = cache(partial(_scopes, resolver, path))  # the tests of one class share theirs
+    reachable: dict[str, list[_Fixtures]] = {}  # the tests of one class share theirs
+
+    def scopes(owner: str) -> list[_Fixtures]:
+        if owner not in reachable:
+            reachable[owner] = _scopes(resolver, path, owner)
+        return reachable[owner]
+
     asks_by_name = is_in_tests and "getfixturevalue" in source.attributes
     tagged: dict[str, list[str]] = {}
     for definition in source.definitions:

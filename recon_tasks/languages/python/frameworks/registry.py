@@ -105,30 +105,29 @@ is an entry of a schedule, and `_pb2` an import of what `protoc` generates."""
 FRAMEWORKS: Frameworks["File"] = Frameworks(__package__, CUES, "routes.endpoints")
 
 _ATTRIBUTES = {cue.partition(".")[2] for cue in FRAMEWORKS.cues if cue.startswith((".", "()."))}
+_OF_PARAMETERS = {cue[3:] for cue in FRAMEWORKS.cues if cue.startswith("().")}
 _DEFINITIONS = {cue[1:] for cue in FRAMEWORKS.cues if cue[0] == "="}
 
 
 def _cues_in(source: Source) -> set[str]:
-    cues, frame = set(), source.frame
-    for it in frame.slots:
-        if type(it) is facts.Attribute:
-            if it.name in _ATTRIBUTES:
-                cues.add(f".{it.name}")
-                if type(frame.expression(it.base)) is facts.Argument:
-                    cues.add(f"().{it.name}")
-        elif type(it) is facts.Call:
-            if it.keywords and type(frame.refer(it.function)) is Class:
-                cues.add("Class(=)")
-        elif type(it) is facts.Argument:
-            cues.add(f"({it.name})")
-        elif type(it) is facts.Display:
-            if facts.names_a_task(it, frame.slots):
-                cues.add("{task}")
-        elif type(it) is facts.Import:
-            package = it.module.partition(".")[0]
-            cues.update((package, f"{package}.{it.name or it.module.rpartition('.')[2]}"))
-            if "_pb2" in it.module or "_pb2" in it.name:
-                cues.add("_pb2")
+    frame, terms = source.frame, source.terms
+    names = source.attributes & _ATTRIBUTES
+    cues = {f".{name}" for name in names} | {f"({it.name})" for it in terms(facts.Argument)}
+    if not names.isdisjoint(_OF_PARAMETERS):
+        for attribute in terms(facts.Attribute):
+            is_wanted = attribute.name in _OF_PARAMETERS
+            if is_wanted and type(frame.expression(attribute.base)) is facts.Argument:
+                cues.add(f"().{attribute.name}")
+    callees = {it.function for it in terms(facts.Call) if it.keywords}
+    if any(type(frame.refer(it)) is Class for it in callees):
+        cues.add("Class(=)")
+    if any(facts.names_a_task(it, frame.slots) for it in terms(facts.Display) if it.keys):
+        cues.add("{task}")
+    for it in terms(facts.Import):
+        package = it.module.partition(".")[0]
+        cues.update((package, f"{package}.{it.name or it.module.rpartition('.')[2]}"))
+        if "_pb2" in it.module or "_pb2" in it.name:
+            cues.add("_pb2")
     for definition in source.definitions:
         if (name := definition.name.rpartition(".")[2]) in _DEFINITIONS:
             cues.add(f"={name}")

@@ -1,14 +1,21 @@
 """What a call gives. Internal."""
 
+from msgspec import Struct
+
 from recon_tasks.languages.lookups import Lookups
 from recon_tasks.languages.python.facts import Call, Import
 from recon_tasks.languages.python.linking import library
 from recon_tasks.languages.python.linking.evaluation import Evaluation, Evaluator, Hooks
-from recon_tasks.languages.python.linking.generics import Generics, instance_of, upper_bound
+from recon_tasks.languages.python.linking.generics import (
+    Generics,
+    instance_of,
+    upper_bound,
+    variables,
+)
 from recon_tasks.languages.python.linking.members import Members
 from recon_tasks.languages.python.linking.names import Names
 from recon_tasks.languages.python.linking.overloads import Overloads
-from recon_tasks.languages.python.linking.signatures import Signatures
+from recon_tasks.languages.python.linking.signatures import Signature, Signatures
 from recon_tasks.languages.python.linking.values import (
     Class,
     External,
@@ -25,6 +32,17 @@ from recon_tasks.languages.python.linking.values import (
 _NO_CALL = Call(None)
 
 
+class _Outcome(Struct, gc=False):
+    """What can be said of all calls of one callee."""
+
+    value: Value = None
+    is_open: bool = False  # the arguments may decide otherwise
+    is_hooked: bool = False  # a hook asks for them
+
+
+_OPEN, _HOOKED, _UNKNOWN = _Outcome(is_open=True), _Outcome(None, True, True), _Outcome()
+
+
 class Calls:
     def __init__(
         self,
@@ -37,27 +55,28 @@ class Calls:
         hooks: Hooks,
         evaluation: Evaluation,
     ) -> None:
-        self._lookups, self._names, self._members = lookups, names, members
+        self._names, self._members = names, members
         self._generics, self._signatures, self._overloads = generics, signatures, overloads
         self._hooks, self._evaluation = hooks.result, evaluation
         self._makers = hooks.instance
+        self._outcome = lookups.memo(self._read_outcome, lambda callee: _UNKNOWN)
 
     def result(self, callee: Value, call: Call = _NO_CALL, frame: Evaluator | None = None) -> Value:
         """What calling `callee` gives, with the arguments of `call` as `frame` evaluates them."""
-        frame = frame or self._evaluation.frame("")
-        if type(callee) is Function or type(callee) is External:
-            arguments = frame.arguments(call)
-            for hook in self._hooks:
-                if (found := hook(callee, arguments)) is not None:
+        if type(callee) is Function or type(callee) is External or type(callee) is Class:
+            outcome = self._outcome(callee)
+            if not outcome.is_open:
+                return outcome.value
+            frame = frame or self._evaluation.frame("")
+            if isinstance(callee, Class):
+                return self._construct(callee, call, frame)
+            for hook in self._hooks if outcome.is_hooked else ():
+                if (found := hook(callee, frame.arguments(call))) is not None:
                     return found
             if isinstance(callee, Function):
-                return self._of_function(callee, call, frame)
+                signature = self._signatures.of(callee)
+                return signature and self._of_signature(signature, call, frame)
             return self._of_external(callee, call, frame)
-        if type(callee) is Class:
-            for maker in self._makers:
-                if (found := maker(callee)) is not None:
-                    return found
-            return self._construct(callee, call, frame)
         if type(callee) is Union:
             return union(self.result(option, call, frame) for option in callee.options)
         if type(callee) is TypeVariable:
@@ -69,35 +88,55 @@ class Calls:
             return self.result(method, call, frame) if type(method) is Function else None
         return None
 
+    def _read_outcome(self, callee: Function | External | Class) -> _Outcome:
+        """Most callees give the same whatever they are passed."""
+        if isinstance(callee, Class):
+            for maker in self._makers:
+                if (found := maker(callee)) is not None:
+                    return _Outcome(found)
+            is_open = not callee.arguments and bool(self._generics.parameters(callee))
+            return _Outcome(Instance(bare(callee), callee.arguments), is_open)
+        asked: list[int] = []
+        for hook in self._hooks:
+            found = hook(callee, asked.append)
+            if asked or found is not None:
+                return _HOOKED if asked else _Outcome(found)
+        if isinstance(callee, External):
+            return _OPEN
+        signature = self._signatures.of(callee)
+        if signature is None:
+            return _UNKNOWN
+        header, frame = signature.header, self._evaluation.frame(signature.path)
+        if header.overloads or (header.returns and variables((frame.described(header.returns),))):
+            return _OPEN
+        return _Outcome(self._of_signature(signature, _NO_CALL, frame))
+
     def _construct(self, cls: Class, call: Call, frame: Evaluator) -> Value:
-        instance = Instance(bare(cls), cls.arguments)
-        if cls.arguments or not (call.arguments or call.keywords):
+        """An instance of a generic class, with the type arguments that its call settles."""
+        instance = Instance(cls)
+        if not (call.arguments or call.keywords):
             return instance
-        names = self._generics.parameters(cls)
-        initializer = self._members.attribute(instance, "__init__") if names else None
+        initializer = self._members.attribute(instance, "__init__")
         if type(initializer) is not Function or initializer.name != f"{cls.name}.__init__":
             return instance
-        signature = self._signatures.of(initializer)
+        signature, names = self._signatures.of(initializer), self._generics.parameters(cls)
         known = self._signatures.solved(signature, call, frame, {}) if signature else {}
-        return Instance(instance.cls, tuple(map(known.get, names))) if known else instance
+        return Instance(cls, tuple(map(known.get, names))) if known else instance
 
-    def _of_function(self, function: Function, call: Call, frame: Evaluator) -> Value:
-        signature = self._signatures.of(function)
-        if signature is None:
-            return None
+    def _of_signature(self, signature: Signature, call: Call, frame: Evaluator) -> Value:
         header = signature.header
         if header.overloads:
             result = self._overloads.result(signature, call, frame)
         elif header.returns is not None:
             result = self._signatures.result(signature, call, frame)
         else:
-            key = ("result", function.path, function.name, function.receiver)
-            result = self._lookups.cached(key, self._inferred, function)
+            result = self._inferred(signature.function)
         is_coroutine = header.is_async and library.shape(result) != "iterator"
         return library.awaitable(result) if is_coroutine else result
 
     def _inferred(self, function: Function) -> Value:
-        returned = self._names.returned(function.path, function.name)
+        if (returned := self._names.returned(function.path, function.name)) is None:
+            return None
         result = self._evaluation.frame(function.path, function.receiver).value(returned)
         return self._generics.settled(result, function)
 

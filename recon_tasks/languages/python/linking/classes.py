@@ -25,32 +25,34 @@ Base: TypeAlias = Class | External | None
 
 class Classes:
     def __init__(self, lookups: Lookups, names: Names, evaluation: Evaluation) -> None:
-        self._lookups, self._names, self._evaluation = lookups, names, evaluation
-
-    def bases(self, cls: Class) -> tuple[Base, ...]:
-        """The direct bases, with their type arguments."""
-        found = self._lookups.cached(("bases", cls.path, cls.name), self._bases, cls)
-        return (None,) if found is None else found
+        self._names, self._evaluation = names, evaluation
+        self.bases = lookups.memo(self._bases, lambda cls: (None,))
+        self.mro = lookups.memo(self._mro, lambda cls: (Class(cls.path, cls.name), None))
+        self._ancestry = lookups.memo(self._read_ancestry, lambda cls: ())
 
     def _bases(self, cls: Class) -> tuple[Base, ...]:
+        """The direct bases, with their type arguments."""
+        if cls.arguments:
+            return self.bases(Class(cls.path, cls.name))
         header = self._names.symbol(cls.path, cls.name).cls
         frame = self._evaluation.frame(cls.path)
         bases: list[Base] = []
         for expression in header.bases if header else ():
-            choices = [it for it in options(frame.value(expression)) if it != library.OBJECT]
+            if type(value := frame.value(expression)) is Class:
+                bases.append(value)
+                continue
+            choices = [it for it in options(value) if it != library.OBJECT]
             if len(choices) == 1 and isinstance(choices[0], Class | External):
                 bases.append(choices[0])
             elif expression != "object":
                 bases.append(None)
         return tuple(bases)
 
-    def mro(self, cls: Class) -> tuple[Base, ...]:
+    def _mro(self, cls: Class) -> tuple[Base, ...]:
         """The class and its ancestors in C3 order, without `object` or type arguments."""
-        found = self._lookups.cached(("mro", cls.path, cls.name), self._mro, cls.path, cls.name)
-        return found or (Class(cls.path, cls.name), None)
-
-    def _mro(self, path: str, name: str) -> tuple[Base, ...]:
-        current = Class(path, name)
+        if cls.arguments:
+            return self.mro(Class(cls.path, cls.name))
+        current = cls
         chain: dict[Base, None] = {}
         while current not in chain and len(chain) < MAX_ANCESTORS:
             chain[current] = None
@@ -76,14 +78,14 @@ class Classes:
         cls = value.cls if type(value) is Instance else value
         if type(cls) is not Class:
             return (cls.name,) if type(cls) is External else ()
-        return self._lookups.cached(("ancestry", cls.path, cls.name), self._ancestry, cls) or ()
+        return self._ancestry(cls)
 
-    def _ancestry(self, cls: Class) -> tuple[str, ...]:
+    def _read_ancestry(self, cls: Class) -> tuple[str, ...]:
         return tuple(filter(None, map(self._names.qualname, self.mro(cls))))
 
     def is_enum(self, cls: Class) -> bool:
         mro = self.mro(cls)
-        return any(type(base) is External and base.name in library.ENUMS for base in mro)
+        return not library.ENUMS.isdisjoint([base.name for base in mro if type(base) is External])
 
     def lines(self, cls: Class) -> list[list[Class]]:
         """For each direct base of the project, that base and its ancestors of the project."""

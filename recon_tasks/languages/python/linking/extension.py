@@ -12,13 +12,16 @@ It answers through `Output`. All of these record their lookups, so it needs no r
 updates as long as it keeps nothing between files except through `Lookups.cached`.
 """
 
-from collections.abc import Callable, Container, Iterator
-from functools import cached_property
-from typing import NamedTuple, TypeAlias
+from collections import defaultdict
+from collections.abc import Callable, Container
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple, TypeVar
+
+from msgspec import Struct
 
 from recon_tasks.languages.kit.builder import Builder
 from recon_tasks.languages.python import facts
-from recon_tasks.languages.python.facts import Body, Definition
+from recon_tasks.languages.python.facts import CALL, DECORATOR, Body, Definition
 from recon_tasks.languages.python.linking.resolver import Resolver
 from recon_tasks.languages.python.linking.standard import STDLIB
 from recon_tasks.languages.python.linking.values import (
@@ -35,7 +38,10 @@ from recon_tasks.languages.python.linking.values import (
 from recon_tasks.languages.python.linking.written import Written
 from recon_tasks.model import EntryPoint, Node, external
 
+T = TypeVar("T")
 
+
+@lru_cache(1 << 12)
 def external_node(qualname: str) -> Node:
     package = qualname.partition(".")[0]
     return external("python", qualname, package, stdlib=package in STDLIB)
@@ -71,8 +77,21 @@ class Output(Builder):
             self.entry_points.append(EntryPoint("script", it.name, target, it.line, it.line))
 
 
-CallSite: TypeAlias = tuple[int, facts.Call]
-"""A call after its line."""
+class Site(Struct, frozen=True, gc=False):
+    """A call, or a decorator of `definition`."""
+
+    definition: Definition
+    is_decorator: bool
+    line: int
+    slot: int
+    number: int = 0  # among the file's sites, by definition and then in order of evaluation
+
+    @property
+    def span(self) -> tuple[int, int, str]:
+        """The lines and docstring of what it declares. A decorator spans its definition too."""
+        if self.is_decorator:
+            return self.line, self.definition.end_line, self.definition.docstring
+        return self.line, self.line, ""
 
 
 class Source:
@@ -84,42 +103,59 @@ class Source:
         self.definitions = body.definitions  # by line, the module first
         self.frame = resolver.frame(path, None, body.slots)
         self.among = body.among
+        self.calls: dict[str, list[Site]] = {}  # by the name of the definition that makes them
+        self.sites: dict[facts.Term, list[Site]] = {}  # calls and decorators, by the callee's slot
+        self._index_sites()
+        self._terms: defaultdict[type, list[Any]] = defaultdict(list)
+        for term in body.slots:
+            self._terms[type(term)].append(term)
+
+    def terms(self, form: type[T]) -> list[T]:
+        """All the terms of one form in the file's body."""
+        return self._terms[form]
+
+    def _index_sites(self) -> None:
+        slots, by_callee, number = self.frame.slots, self.sites, 0
+        for definition in self.definitions:
+            if not definition.sites:
+                continue
+            calls = self.calls[definition.name] = []
+            numbers = iter(definition.sites)
+            for kind, line, slot in zip(numbers, numbers, numbers):  # noqa: B905
+                if kind == CALL or kind == DECORATOR:  # noqa: SIM109
+                    number += 1
+                    site = Site(definition, kind != CALL, line, slot, number)
+                    callee: facts.Term = slot
+                    if type(call := slots[slot]) is facts.Call:
+                        callee = call.function
+                        if kind == CALL:
+                            calls.append(site)
+                    if callee in by_callee:
+                        by_callee[callee].append(site)
+                    else:
+                        by_callee[callee] = [site]
 
     @cached_property
     def attributes(self) -> set[str]:
         """The names that stand after a dot anywhere in the file."""
-        return {it.name for it in self.frame.slots if type(it) is facts.Attribute}
+        return {it.name for it in self.terms(facts.Attribute)}
 
     @cached_property
-    def calls(self) -> dict[str, list[CallSite]]:
-        """The calls in each definition that has any, by its name."""
-        slots, found = self.frame.slots, {}
-        for definition in self.definitions:
-            if sites := definition.sites:
-                found[definition.name] = [
-                    (line, call)
-                    for kind, line, slot in zip(sites[::3], sites[1::3], sites[2::3], strict=True)
-                    if kind == facts.CALL and type(call := slots[slot]) is facts.Call
-                ]
-        return found
+    def _library_callees(self) -> list[tuple[facts.Term, str]]:
+        found = zip(self.sites, map(self.frame.refer, self.sites), strict=True)
+        return [(slot, it.name) for slot, it in found if type(it) is External]
 
-    @cached_property
-    def _callees(self) -> dict[facts.Term, Value]:
-        refer = self.frame.refer
-        functions = {call.function for calls in self.calls.values() for _, call in calls}
-        return {function: refer(function) for function in functions}
-
-    def calls_of(self, names: Container[str]) -> Iterator[tuple[str, int, facts.Call, str]]:
-        """The calls of some library functions: the definition, line, call and function's name."""
-        wanted = {
-            slot: it.name
-            for slot, it in self._callees.items()
-            if type(it) is External and it.name in names
-        }
-        for definition, calls in self.calls.items() if wanted else ():
-            for line, call in calls:
-                if call.function in wanted:
-                    yield definition, line, call, wanted[call.function]
+    def calls_of(self, names: Container[str]) -> list[tuple[Site, facts.Call, str]]:
+        """The calls of some library functions, in order, each with the function's name."""
+        slots = self.frame.slots
+        found = [
+            (site, call, name)
+            for callee, name in self._library_callees
+            if name in names
+            for site in self.sites[callee]
+            if not site.is_decorator and type(call := slots[site.slot]) is facts.Call
+        ]
+        return sorted(found, key=lambda it: it[0].number)
 
     def written(self, expression: facts.Term) -> Written:
         """A slot, or with a string, one of the module's global names."""
@@ -131,7 +167,7 @@ class Source:
             return []
         numbers = iter(definition.sites)
         found = zip(numbers, numbers, numbers, strict=True)
-        return [(line, self.written(slot)) for kind, line, slot in found if kind == facts.DECORATOR]
+        return [(line, self.written(slot)) for kind, line, slot in found if kind == DECORATOR]
 
 
 class Extension(NamedTuple):

@@ -41,6 +41,7 @@ MAX_CHAIN = 400
 """A local that rests on a longer chain of other locals than this is unknown."""
 
 _NEW = External("")  # stands for a slot that is not evaluated yet
+_NO_SLOTS: list[Value] = []
 _LITERALS: dict[str, Value] = {it: builtin(it) for it in ("str", "bytes", "int", "float", "bool")}
 _LITERALS["ellipsis"] = library.ANY_LENGTH
 
@@ -71,8 +72,8 @@ class Frame:
         self, semantics: Semantics, path: str, receiver: Value = None, slots: Sequence[Term] = ()
     ) -> None:
         self.semantics, self.path, self.receiver, self.slots = semantics, path, receiver, slots
-        self._references: list[Value] = [_NEW] * len(slots)
-        self._values = self._references.copy()
+        self._references: list[Value] = [_NEW] * len(slots) if slots else _NO_SLOTS
+        self._values = self._references.copy() if slots else _NO_SLOTS
         self._depth = 0
 
     def expression(self, term: Term) -> Term:
@@ -95,7 +96,9 @@ class Frame:
 
     def value(self, term: Term) -> Value:
         if type(term) is not int:
-            return self.semantics.variables.read(_RULES[type(term)](self, term))
+            found = _RULES[type(term)](self, term)
+            is_unread = type(found) is Variable or type(found) is Union
+            return self.semantics.variables.read(found) if is_unread else found
         found = self._values[term]
         if found is _NEW:
             inner = self.slots[term]
@@ -112,7 +115,8 @@ class Frame:
                     found = self._without_checked(choices, found)
                 self._depth -= 1
             else:
-                found = self.refer(term)
+                if (found := self._references[term]) is _NEW:
+                    found = self.refer(term)
                 if type(found) is Variable or type(found) is Union:
                     found = self.semantics.variables.read(found)
             self._values[term] = found
@@ -190,9 +194,7 @@ class Frame:
         return union(found)
 
     def _display(self, it: facts.Display) -> Value:
-        expressions = [self.expression(item) for item in it.items]
-        spread = [type(e) is facts.Derived and e.operation in ("star", "many") for e in expressions]
-        if it.type == "tuple" and not any(spread):
+        if it.type == "tuple" and not any(map(_is_spread, map(self.expression, it.items))):
             return builtin("tuple", *[shallow(self.value(item)) for item in it.items])
         if it.type == "dict":
             pairs = zip(it.items, it.keys or it.items, strict=False)
@@ -286,6 +288,10 @@ class Frame:
         if it.value and (declared is None or type(declared) is Union):
             return self.value(it.value) or declared
         return declared
+
+
+def _is_spread(item: Term) -> bool:
+    return type(item) is facts.Derived and item.operation in ("star", "many")
 
 
 _RULES: dict[type, Callable[[Frame, Any], Value]] = {

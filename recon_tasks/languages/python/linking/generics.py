@@ -10,6 +10,7 @@ from recon_tasks.languages.python.linking import library
 from recon_tasks.languages.python.linking.classes import Classes
 from recon_tasks.languages.python.linking.names import Names
 from recon_tasks.languages.python.linking.values import (
+    GENERIC,
     Class,
     External,
     Function,
@@ -79,7 +80,7 @@ def variables(values: Iterable[Value]) -> list[TypeVariable]:
             found.setdefault(value.name, value)
         elif type(value) is Union:
             found = {it.name: it for it in (*found.values(), *variables(value.options))}
-        elif isinstance(value, Instance | Class | External) and value.arguments:
+        elif isinstance(value, GENERIC) and value.arguments:
             found = {it.name: it for it in (*found.values(), *variables(value.arguments))}
     return list(found.values())
 
@@ -93,7 +94,7 @@ def substitute(value: Value, known: Mapping[str, Value]) -> Value:
         return shallow(class_of(found) if value.is_class else found)
     if type(value) is Union:
         return union(substitute(option, known) for option in value.options)
-    if isinstance(value, Instance | Class | External) and value.arguments:
+    if isinstance(value, GENERIC) and value.arguments:
         return with_arguments(value, tuple([substitute(it, known) for it in value.arguments]))
     return value
 

@@ -6,8 +6,8 @@ from recon_tasks.languages.python import facts
 from recon_tasks.languages.python.facts import Definition, Term
 from recon_tasks.languages.python.linking.extension import Output, Source
 from recon_tasks.languages.python.linking.generics import upper_bound
+from recon_tasks.languages.python.linking.halves import Halves
 from recon_tasks.languages.python.linking.origins import Origins, places, take
-from recon_tasks.languages.python.linking.passing import Passing
 from recon_tasks.languages.python.linking.values import (
     Class,
     External,
@@ -60,31 +60,32 @@ _BUILTINS = {
 }  # fmt: skip
 _CALLEES = {f"builtins.{name}": name for name in _BUILTINS}
 _ADVANCE = {"__iter__": "__next__", "__aiter__": "__anext__"}
+_OF_BUILTIN_TYPES = frozenset((facts.Literal, facts.Display, facts.Format))
 _ON_ANY_VALUE = ("with", "async with")
 """These are also followed through parameters. The others are mostly on builtin values there."""
 
 
 class Implicit:
-    def __init__(self, source: Source, output: Output, origins: Origins, passing: Passing) -> None:
+    def __init__(self, source: Source, output: Output, origins: Origins, halves: Halves) -> None:
         self._frame, self._resolver, self._output = source.frame, source.resolver, output
-        self._origins, self._passing = origins, passing
+        self._origins, self._halves = origins, halves
         self._found: defaultdict[str, list[int]] = defaultdict(list)
         self._builtins: dict[str, list[tuple[int, Term, str]]] = {}  # by definition
-        for definition, line, call, callee in source.calls_of(_CALLEES):
+        self._inert: set[Term] = set()  # slots that hold no object of the project
+        for site, call, callee in source.calls_of(_CALLEES):
             if call.arguments and self._frame.expression(call.function) == _CALLEES[callee]:
-                found = line, call.arguments[0], _CALLEES[callee]
-                self._builtins.setdefault(definition, []).append(found)
+                found = site.line, call.arguments[0], _CALLEES[callee]
+                self._builtins.setdefault(site.definition.name, []).append(found)
 
     def link(self, definition: Definition) -> None:
-        """Call after `Passing.link` of the same definition."""
-        frame = self._frame
+        frame, inert = self._frame, self._inert
         for line, name, subject, operand in definition.operations:
             is_handled = False
             if chains := _METHODS.get(name):
                 owner: Term = subject
                 if name in ("[]=", "del") and type(item := frame.slots[subject]) is facts.Index:
                     owner = item.base
-                is_handled = self._call(owner, chains, line, name)
+                is_handled = owner not in inert and self._call(owner, chains, line, name)
             if operand and not is_handled and (chains := _REFLECTED.get(name)):
                 self._call(operand, chains, line, name)
         for line, argument, name in self._builtins.get(definition.name, ()):
@@ -98,14 +99,20 @@ class Implicit:
     def _call(self, slot: Term, chains: tuple[tuple[str, ...], ...], line: int, name: str) -> bool:
         """Whether the value is shown to have such a method."""
         origins, has_method = self._origins, False
-        if type(self._frame.expression(slot)) is facts.Literal:
+        if slot in self._inert or type(self._frame.expression(slot)) in _OF_BUILTIN_TYPES:
             return False
         is_constant = origins.is_constant_elsewhere(self._frame.refer(slot))
-        value = None if is_constant else upper_bound(self._frame.value(slot))
+        value = None if is_constant else self._frame.value(slot)
+        if value is None and not is_constant and name not in _ON_ANY_VALUE:
+            return False
+        if type(value) is Instance and type(value.cls) is External:
+            self._inert.add(slot)
+            return False
+        value = upper_bound(value)
         if is_constant or (value is None and name in _ON_ANY_VALUE):
             for chain in chains:
                 found = take(places(origins.of(slot)), f".{chain[0]}")
-                self._passing.call(found, line, "implicit")
+                self._halves.call(found, line, "implicit")
         for it in options(value):
             if type(it) is Instance and type(it.cls) is Class:
                 for chain in chains:
@@ -113,7 +120,7 @@ class Implicit:
                         continue
                     if origins.is_protocol(it.cls):  # its method is a stub
                         found = take(places(origins.with_subclasses(slot)), f".{chain[0]}")
-                        self._passing.call(found, line, "implicit")
+                        self._halves.call(found, line, "implicit")
                     else:
                         self._found[method.id].append(line)
                         has_method = True

@@ -79,6 +79,7 @@ def short(name: str) -> str:
     return last if module in _FORM_MODULES else name
 
 
+@lru_cache(1 << 12)
 def has_member(cls: str, name: str) -> bool | None:
     """Whether a class outside the project has a member. None if that is not known."""
     form = short(cls)

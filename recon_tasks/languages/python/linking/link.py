@@ -1,19 +1,21 @@
 """One file's nodes, edges and entry points. Internal."""
 
-from collections.abc import Callable, Sequence
-from functools import cache, partial
+from collections.abc import Sequence
+from functools import partial
 
 from msgspec.msgpack import Decoder, decode
 
 from recon_tasks.languages.lookups import Lookups
 from recon_tasks.languages.python.facts import Body, Definition, Project
 from recon_tasks.languages.python.linking.extension import Extension, Output, Source
+from recon_tasks.languages.python.linking.halves import Halves
 from recon_tasks.languages.python.linking.implicit import Implicit
 from recon_tasks.languages.python.linking.origins import Origins
 from recon_tasks.languages.python.linking.passing import Passing
 from recon_tasks.languages.python.linking.reflection import link_names
 from recon_tasks.languages.python.linking.resolver import Resolver
 from recon_tasks.languages.python.linking.sites import Sites
+from recon_tasks.languages.python.linking.storing import Storing
 from recon_tasks.languages.python.linking.values import Class, options
 from recon_tasks.model import EntryPoint, Links
 
@@ -27,24 +29,29 @@ def link(path: str, content: bytes, lookups: Lookups, extensions: Sequence[Exten
         return output.links()
     body = _body(content)
     source = Source(output.resolver, path, body)
-    for definition in body.definitions:
-        _define(definition, source.module, output)
+    _define(source, output)
     sites = Sites(source, output)
-    lines_of = cache(lambda owner: output.resolver.classes.lines(Class(path, owner)))
+    lines: dict[str, list[list[Class]]] = {}  # by the name of a class
     for definition in body.definitions:
         if definition.kind == "method":
-            _add_overrides(definition, lines_of, output)
+            _add_overrides(definition, lines, output)
         elif definition.kind == "variable":
             sites.wrapped(definition)
         if definition.sites:
             sites.link(definition)
     link_names(source, output)
     origins = Origins(source)
-    passing = Passing(source, output, origins)
-    implicit = Implicit(source, output, origins, passing)
+    halves = Halves(output, origins)
+    passing = Passing(source, output, origins, halves)
+    storing = Storing(source, output, origins, halves)
+    implicit = Implicit(source, output, origins, halves)
     for definition in () if path.endswith(".pyi") else body.definitions:
         if definition.sites or definition.operations or definition.kind == "class":
+            halves.enter(output.id(definition.name))
             passing.link(definition)
+            storing.link(definition)
+            if definition.decorators:
+                passing.decorate(definition)
             implicit.link(definition)
     for line, end_line in body.main_blocks:
         output.entry_points.append(EntryPoint("main", source.module, path, line, end_line))
@@ -86,25 +93,28 @@ def _resolver(lookups: Lookups, extensions: Sequence[Extension]) -> Resolver:
     return resolver
 
 
-def _define(it: Definition, module: str, output: Output) -> None:
-    if it.name:
-        owner, _, name = it.name.rpartition(".")
-        qualname, parent = f"{module}.{it.name}", output.id(owner)
-    else:
-        name, qualname, parent = module.rpartition(".")[2], module, None
-    output.define(
-        it.name, it.kind, name, qualname, it.line, it.end_line, parent,
-        it.signature, it.docstring, it.tags, it.decorators, it.raises,
-    )  # fmt: skip
+def _define(source: Source, output: Output) -> None:
+    module, start = source.module, output.id(".")[:-1]
+    for it in source.definitions:
+        if it.name:
+            owner, _, name = it.name.rpartition(".")
+            qualname, parent = f"{module}.{it.name}", start + owner if owner else source.path
+        else:
+            name, qualname, parent = module.rpartition(".")[2], module, None
+        output.define(
+            it.name, it.kind, name, qualname, it.line, it.end_line, parent,
+            it.signature, it.docstring, it.tags, it.decorators, it.raises,
+        )  # fmt: skip
 
 
-def _add_overrides(
-    method: Definition, lines_of: Callable[[str], list[list[Class]]], output: Output
-) -> None:
+def _add_overrides(method: Definition, lines: dict[str, list[list[Class]]], output: Output) -> None:
     owner, _, name = method.name.rpartition(".")
     if name.startswith("__") and not name.endswith("__"):
         return  # mangled, so each class has its own
-    for target in output.resolver.classes.overridden(lines_of(owner), name):
+    classes = output.resolver.classes
+    if owner not in lines:
+        lines[owner] = classes.lines(Class(output.path, owner))
+    for target in classes.overridden(lines[owner], name):
         if target != (id := output.id(method.name)):
             output.edge(id, "overrides", target, method.line)
 

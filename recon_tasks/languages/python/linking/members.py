@@ -24,13 +24,14 @@ from recon_tasks.languages.python.linking.values import (
 
 class Members:
     def __init__(self, lookups: Lookups, names: Names, classes: Classes, hooks: Hooks) -> None:
-        self._lookups, self._names, self._classes = lookups, names, classes
+        self._names, self._classes = names, classes
+        self._member = lookups.memo(self._read_member)
         self._hooks, self._lacks = hooks.attribute, hooks.lacks
 
     def attribute(self, base: Value, name: str) -> Value:
         """What `base.name` refers to."""
         if type(base) is Instance or type(base) is Class or type(base) is Super:
-            return self._lookups.cached((base, name), self._member, base, name)
+            return self._member(base, name)
         if type(base) is Module:
             return self._names.attribute(base, name)
         if type(base) is External:
@@ -39,9 +40,9 @@ class Members:
             return union([self.attribute(option, name) for option in base.options])
         return self.attribute(upper_bound(base), name) if type(base) is TypeVariable else None
 
-    def _member(self, base: Instance | Class | Super, name: str) -> Value:
+    def _read_member(self, base: Instance | Class | Super, name: str) -> Value:
         found: Value
-        if isinstance(base, Instance) and type(base.cls) is External:
+        if type(base) is Instance and type(base.cls) is External:
             found = (
                 base.cls if name == "__class__" else External(f"{base.cls.name}.{name}", (), base)
             )
@@ -54,11 +55,11 @@ class Members:
 
     def inherited(self, owner: Instance | Class | Super, name: str) -> Value:
         """What `owner.name` refers to, where `owner` is of a class of the project. No hook runs."""
-        receiver = owner.receiver if isinstance(owner, Super) else owner
-        cls = receiver.cls if isinstance(receiver, Instance) else receiver
-        assert isinstance(cls, Class)
+        receiver = owner.receiver if type(owner) is Super else owner
+        cls = receiver.cls if type(receiver) is Instance else receiver
+        assert type(cls) is Class
         order = self._classes.mro(cls)
-        if isinstance(owner, Super):
+        if type(owner) is Super:
             order = order if owner.after in order else self._classes.mro(owner.after)
             order = order[order.index(owner.after) + 1 :]
         assigned: Value = None
@@ -66,13 +67,15 @@ class Members:
         for base in order:
             if type(base) is Class:
                 member = f"{base.name}.{name}"
-                kind = self._names.kind(base.path, member)
+                if (declared := self._names.declared(base.path, member)) is None:
+                    continue
+                kind = declared[0] if type(declared) is list else declared
                 if kind == "attribute":
                     assigned = assigned or Variable(base.path, member, receiver)
-                elif kind is not None:
-                    if hiding and not all(self._is_without(it, name) for it in hiding):
-                        return assigned
-                    return _bound(self._names.binding(base.path, member), kind, receiver)
+                elif hiding and not all(self._is_without(it, name) for it in hiding):
+                    return assigned
+                else:
+                    return _bound(self._names.bound(base.path, member, declared), kind, receiver)
             else:
                 assert not isinstance(base, Class)
                 has = library.has_member(base.name, name) if base else None
@@ -94,8 +97,7 @@ class Members:
         return base is not None and any(lacks(base.name, name) for lacks in self._lacks)
 
     def _answers_anything(self, order: tuple[Base, ...]) -> bool:
-        kind = self._names.kind
-        return any(type(it) is Class and kind(it.path, f"{it.name}.__getattr__") for it in order)
+        return self._names.nearest(order, "__getattr__") is not None
 
 
 def _bound(value: Value, kind: str, receiver: Instance | Class) -> Value:

@@ -48,8 +48,10 @@ def _upward(folder: str) -> list[str]:
 class Modules:
     def __init__(self, lookups: Lookups) -> None:
         self._lookups = lookups
+        self.name = lookups.memo(self._name, self._name)
+        self._found = lookups.memo(self._find)
 
-    def name(self, path: str) -> str:
+    def _name(self, path: str) -> str:
         """The dotted name of the module at `path`."""
         folder, _, file = path.rpartition("/")
         package, stem = self._place(folder).package, file.rpartition(".")[0] or file
@@ -64,9 +66,7 @@ class Modules:
     def find(self, path: str, name: str, level: int = 0) -> Module | External | None:
         """The module that the file at `path` imports as `name`, after `level` dots."""
         folder = path.rpartition("/")[0]
-        found = self._lookups.cached(
-            ("python import", folder, name, level), self._find, folder, name, level
-        )
+        found = self._found(folder, name, level)
         if found is None:
             return None
         usual, as_script = found

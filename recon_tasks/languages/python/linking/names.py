@@ -1,6 +1,6 @@
 """The names of modules: definitions, imports, star imports and stubs. Internal."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from msgspec.msgpack import Decoder
@@ -33,64 +33,82 @@ _DEFINED = _FUNCTIONS | {"class", "property"}
 class Names:
     def __init__(self, lookups: Lookups, modules: Modules, evaluation: Evaluation) -> None:
         self._lookups, self._modules, self._evaluation = lookups, modules, evaluation
+        self.declared = lookups.declared
+        self.member = lookups.memo(self._member)
 
     def qualname(self, value: Value) -> str | None:
         """The dotted name of a module, definition or external."""
         if type(value) is External:
             return value.name
-        if isinstance(value, Class | Function | Variable):
+        if type(value) is Class or type(value) is Function or type(value) is Variable:
             return f"{self._modules.name(value.path)}.{value.name}"
         return self._modules.name(value.path) if type(value) is Module and value.path else None
 
     def kind(self, path: str, name: str) -> str | None:
         """The kind of a declared name, as listed in `facts`."""
-        declared = self._lookups.declared(path, name)
+        declared = self.declared(path, name)
         kind: str | None = declared[0] if type(declared) is list else declared
         return kind
+
+    def nearest(self, classes: Iterable[Value], name: str) -> tuple[Class, str] | None:
+        """The first of some classes that declares a member, with the member's kind."""
+        for cls in classes:
+            if type(cls) is Class and (found := self.declared(cls.path, f"{cls.name}.{name}")):
+                return cls, found[0] if type(found) is list else found
+        return None
+
+    def declaring(self, classes: Iterable[Value], name: str) -> list[str]:
+        """The ids of a member in each of some classes that declares it."""
+        declared = self.declared
+        return [
+            f"{cls.id}.{name}"
+            for cls in classes
+            if type(cls) is Class and declared(cls.path, f"{cls.name}.{name}")
+        ]
 
     def is_node(self, path: str, name: str) -> bool:
         return self.kind(path, name) not in (None, "attribute", "unlisted")
 
     def symbol(self, path: str, name: str) -> Symbol:
-        content = self._lookups.declared(path, name + facts.SYMBOL)
+        content = self.declared(path, name + facts.SYMBOL)
         return _NO_SYMBOL if content is None else _symbol(content)
 
     def returned(self, path: str, name: str) -> Term:
         """What an unannotated function returns, with just enough in it to infer its type."""
-        content = self._lookups.declared(path, name + facts.RETURNS)
+        content = self.declared(path, name + facts.RETURNS)
         term: Term = None if content is None else _term(content)
         return term
 
     def address(self, path: str, name: str) -> Term:
         """What a function returns, if it may be a URL. Its parameter `n` is the slot `~n`."""
-        content = self._lookups.declared(path, name + facts.ADDRESS)
+        content = self.declared(path, name + facts.ADDRESS)
         term: Term = None if content is None else _term(content)
         return term
 
     def import_of(self, path: str, name: str) -> Import | None:
         """The import that binds a global name."""
-        declared = self._lookups.declared(path, name)
+        declared = self.declared(path, name)
         bound = _term(declared[1]) if type(declared) is list else None
         return bound if type(bound) is Import else None
 
     def may_be_wrapped(self, function: Function) -> bool:
-        return self._lookups.declared(function.path, function.name + facts.WRAPPED) is not None
+        return self.declared(function.path, function.name + facts.WRAPPED) is not None
 
     def decorated(self, path: str, owner: str) -> Sequence[str]:
         """The decorated functions of a class, or with no `owner`, of the module."""
-        return self._lookups.declared(path, owner + facts.DECORATED) or ()
+        return self.declared(path, owner + facts.DECORATED) or ()
 
     def fields(self, cls: Class) -> Sequence[str]:
         """The names that a class's own body assigns or annotates, in order."""
-        return self._lookups.declared(cls.path, cls.name + facts.FIELDS) or ()
+        return self.declared(cls.path, cls.name + facts.FIELDS) or ()
 
     def imports(self, path: str) -> Sequence[tuple[str, str, int]]:
         """Each name that a module imports with `from`, with that import's module and level."""
-        return self._lookups.declared(path, facts.IMPORTS) or ()
+        return self.declared(path, facts.IMPORTS) or ()
 
     def starred_modules(self, path: str, last: int = 0) -> list[Module]:
         """The project's modules among a file's star imports, or among its `last` few."""
-        content = self._lookups.declared(path, facts.STARS)
+        content = self.declared(path, facts.STARS)
         if content is None:
             return []
         found = [self._modules.find(path, it.module, it.level) for it in _imports(content)[-last:]]
@@ -106,20 +124,25 @@ class Names:
 
     def binding(self, path: str, name: str) -> Value:
         """What a name of a module or class stands for when that scope ends."""
-        declared = self._lookups.declared(path, name)
-        return None if declared is None else self._bound(path, name, declared)
+        declared = self.declared(path, name)
+        return None if declared is None else self.bound(path, name, declared)
 
-    def _bound(self, path: str, name: str, declared: str | tuple[str, bytes, int]) -> Value:
-        if not isinstance(declared, str):
-            return self._evaluation.frame(path).refer(_term(declared[1]))
-        if declared in _FUNCTIONS:
-            return Function(self.home(path, name), name)
-        return Class(self.home(path, name), name) if declared == "class" else Variable(path, name)
+    def bound(self, path: str, name: str, declared: str | tuple[str, bytes, int]) -> Value:
+        """`binding`, from what is declared under the name."""
+        if type(declared) is not str:
+            term = _term(declared[1])
+            if type(term) is Import:
+                return self.imported(path, term)
+            return self._evaluation.frame(path).refer(term)
+        if declared != "class" and declared not in _FUNCTIONS:
+            return Variable(path, name)
+        home = self.home(path, name) if path[-1] == "i" else path
+        return Class(home, name) if declared == "class" else Function(home, name)
 
     def lookup(self, path: str, name: str) -> Value:
         """What a global or builtin name means in the file at `path`."""
-        if name in BUILTINS and self._lookups.declared(path, name) is None:
-            has_stars = self._lookups.declared(path, facts.STARS) is not None
+        if name in BUILTINS and self.declared(path, name) is None:
+            has_stars = self.declared(path, facts.STARS) is not None
             return (self.member(path, name) if has_stars else None) or External(f"builtins.{name}")
         return self.member(path, name)
 
@@ -130,16 +153,14 @@ class Names:
             return External(f"builtins.{name}")
         return found or self.member(path, name)
 
-    def member(self, path: str, name: str) -> Value:
-        return self._lookups.cached((path, name), self._member, path, name)
-
     def _member(self, path: str, name: str) -> Value:
-        declared = self._lookups.declared(path, name)
+        """What a module binds a global name to."""
+        declared = self.declared(path, name)
         if declared is None:
             return self._starred(path, name)
         has_later_stars = type(declared) is list and declared[2]
         starred = self._starred(path, name, declared[2]) if has_later_stars else None
-        return starred or self._bound(path, name, declared)
+        return starred or self.bound(path, name, declared)
 
     def _starred(self, path: str, name: str, last: int = 0) -> Value:
         """What the file's star imports, or its `last` few, bring in under this name."""

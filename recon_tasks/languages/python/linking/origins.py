@@ -6,7 +6,8 @@ place: `knowledge/joins.py` finds what is there.
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from typing import Any
 
 from msgspec import Struct
 
@@ -41,7 +42,7 @@ _SAME_VALUE = frozenset((
     "dict", "OrderedDict", "copy.copy", "copy.deepcopy", "functools.partial",
     "functools.update_wrapper", "types.MappingProxyType",
 ))  # fmt: skip
-_NAMES = frozenset((str, facts.Attribute, facts.Receiver, facts.Import, facts.Defined))
+_PARAMETER = channels.parameter("", "").split()[0]
 _WRAPS = External("functools.wraps")
 _SETS = ("builtins.frozenset", "builtins.set", "builtins.tuple")
 _PREFIX = re.compile(r"(\w+)(?:%s|\{\w*\})")
@@ -52,6 +53,15 @@ class Origin(Struct, frozen=True, gc=False):
     taken: tuple[str, ...] = ()  # as in a `Flow`
     within: tuple[str, ...] = ()
     is_exact: bool = False  # an instance of just that class
+
+    @property
+    def is_inferred(self) -> bool:
+        """Whether it is a whole value that inference shows without any place."""
+        return not (self.within or self.taken or type(self.held) is str)
+
+    @property
+    def is_in_parameter(self) -> bool:
+        return type(self.held) is str and self.held.startswith(_PARAMETER)
 
 
 Found = tuple[Origin, ...]
@@ -119,6 +129,13 @@ def known(value: Value, is_exact: bool = False) -> Found:
     """The project's functions, classes and instances in a value."""
     if value is None:
         return ()
+    if type(value) is Instance:  # the commonest by far
+        if type(value.cls) is Class:
+            return (Origin(value, (), (), is_exact),)
+        if not value.arguments:
+            return ()
+    elif type(value) is Function or type(value) is Class:
+        return (Origin(value),)
     found: list[Origin] = []
     for it in options(upper_bound(value)):
         if type(it) is Function or type(it) is Class:
@@ -150,11 +167,12 @@ class Origins:
         found = self._found.get(slot)
         if found is None:
             term = self._frame.slots[slot]
-            if term is None or type(term) is facts.Literal or self._depth > MAX_CHAIN:
+            trace = _TRACES.get(type(term))
+            if trace is None or self._depth > MAX_CHAIN:
                 return ()
             self._found[slot] = ()  # a loop may carry a value round to itself
             self._depth += 1
-            found = self._trace(slot, term)
+            found = trace(self, slot, term)
             self._depth -= 1
             if len(found) > 1:
                 found = tuple(dict.fromkeys(found))[:MAX_ORIGINS]
@@ -194,6 +212,8 @@ class Origins:
         """Whether a type says all that matters: its methods are found without any place."""
         if value is None:
             return False
+        if type(value) is Instance and type(value.cls) is Class:
+            return not self.is_protocol(value.cls)
         for it in options(value):
             if type(it) is External:
                 continue
@@ -214,53 +234,47 @@ class Origins:
             found = self._protocols[cls] = any(it.endswith(".Protocol") for it in names)
         return found
 
-    def _trace(self, slot: int, term: Term) -> Found:
-        frame = self._frame
-        if type(term) is facts.Call:
-            return self._call(slot, term)
-        if type(term) in _NAMES:
-            return self._named(slot, term)
-        if type(term) is facts.Argument:
-            place = channels.parameter(f"{self._path}{SEPARATOR}{term.function}", term.name)
-            return known(frame.value(slot)) or (Origin(place),)
-        if type(term) is facts.Var and term.value is not None:
-            return self.of(term.value)
-        if type(term) is facts.Either:
-            return tuple([it for option in term.options for it in self.of(option)])
-        if type(term) is facts.Quoted:
-            return self.of(term.value)
-        if type(term) is facts.Typed or (type(term) is facts.Narrowed and term.holds):
-            value = frame.value(slot)
-            if self.is_settled(value):
-                return known(value)
-            return known(value) + self.of(term.value)
-        if type(term) is facts.Narrowed:
-            return known(frame.value(slot)) + places(self.of(term.value))
-        if type(term) is facts.Display:
-            return self._display(term)
-        if type(term) is facts.Binary:
-            if term.operator not in "+|":
-                return ()
-            return self._items(term.left) + self._items(term.right)
-        if type(term) is facts.Index:
-            key = self.key(term.items[0]) if len(term.items) == 1 else ANY
-            if key == ANY and slot in self._among and self.of(term.base):
-                keys = [_spelled(it) for it in self._constants(slot)] or [ANY]
-                return tuple([it for key in keys for it in self._part(slot, term.base, key)])
-            return self._part(slot, term.base, key)
-        if type(term) is facts.Derived:
-            if term.operation in ("many", "await"):
-                return self.of(term.base)
-            if term.operation == "slice":
-                return self._items(term.base)
-            if term.operation in ("iter", "aiter", "star"):
-                return self._part(slot, term.base, ANY)
-            return known(frame.value(slot))
-        return () if type(term) is facts.Format else self._named(slot, term)
+    def _argument(self, slot: int, term: facts.Argument) -> Found:
+        place = channels.parameter(f"{self._path}{SEPARATOR}{term.function}", term.name)
+        return known(self._frame.value(slot)) or (Origin(place),)
+
+    def _var(self, slot: int, term: facts.Var) -> Found:
+        return self._named(slot, term) if term.value is None else self.of(term.value)
+
+    def _either(self, slot: int, term: facts.Either) -> Found:
+        return tuple([it for option in term.options for it in self.of(option)])
+
+    def _typed(self, slot: int, term: facts.Typed | facts.Narrowed) -> Found:
+        value = self._frame.value(slot)
+        if type(term) is facts.Narrowed and not term.holds:
+            return known(value) + places(self.of(term.value))
+        return known(value) if self.is_settled(value) else known(value) + self.of(term.value)
+
+    def _binary(self, slot: int, term: facts.Binary) -> Found:
+        return self._items(term.left) + self._items(term.right) if term.operator in "+|" else ()
+
+    def _index(self, slot: int, term: facts.Index) -> Found:
+        if not self.of(term.base):
+            return ()
+        key = self.key(term.items[0]) if len(term.items) == 1 else ANY
+        if key == ANY and slot in self._among:
+            keys = [_spelled(it) for it in self._constants(slot)] or [ANY]
+            return tuple([it for key in keys for it in self._part(slot, term.base, key)])
+        return self._part(slot, term.base, key)
+
+    def _derived(self, slot: int, term: facts.Derived) -> Found:
+        if term.operation in ("many", "await"):
+            return self.of(term.base)
+        if term.operation == "slice":
+            return self._items(term.base)
+        if term.operation in ("iter", "aiter", "star"):
+            return self._part(slot, term.base, ANY)
+        return known(self._frame.value(slot))
 
     def _items(self, slot: Term) -> Found:
         """A container with the same items, at other positions."""
-        return wrap(take(self.of(slot), ANY), ANY)
+        found = self.of(slot)
+        return found and wrap(take(found, ANY), ANY)
 
     def _part(self, slot: int, container: Term, key: str) -> Found:
         whole = self.of(container)
@@ -268,12 +282,15 @@ class Origins:
             return take(whole, key) + known(self._frame.value(slot))
         return take(whole, key)
 
-    def _display(self, display: facts.Display) -> Found:
+    def _display(self, slot: int, display: facts.Display) -> Found:
+        items = list(map(self.of, display.items))
+        if not any(items):
+            return ()
         found: list[Origin] = []
         is_placed = display.type == "tuple"
-        for position, item in enumerate(display.items):
+        for position, (item, inner) in enumerate(zip(display.items, items, strict=True)):
             is_placed = is_placed and type(self._frame.expression(item)) is not facts.Derived
-            if inner := self.of(item):
+            if inner:
                 key = str(position) if is_placed else ANY
                 found += wrap(inner, self.key(display.keys[position]) if display.keys else key)
         return tuple(found)
@@ -281,9 +298,11 @@ class Origins:
     def _named(self, slot: int, term: Term) -> Found:
         reference = self._frame.refer(slot)
         if reference is None:
-            if type(term) is facts.Attribute:
-                return take(places(self.of(term.base)), f".{term.name}")
+            if type(term) is facts.Attribute and (owners := self.of(term.base)):
+                return take(places(owners), f".{term.name}")
             return ()
+        if type(reference) is Variable:
+            return self.variable(reference)
         found: Found = ()
         for it in options(reference):
             found += self.variable(it) if type(it) is Variable else known(it)
@@ -312,12 +331,14 @@ class Origins:
 
     def declaring(self, cls: Class, name: str) -> list[str]:
         """The ids of a member in a class and in each of its ancestors that has it too."""
-        kind = self._resolver.names.kind
-        return [
-            f"{it.id}.{name}"
-            for it in self._resolver.classes.mro(cls)
-            if type(it) is Class and kind(it.path, f"{it.name}.{name}")
-        ]
+        return self._resolver.names.declaring(self._resolver.classes.mro(cls), name)
+
+    def overridden(self, method: facts.Definition) -> list[str]:
+        """The ids of all that one of this file's methods stands in for."""
+        owner, _, name = method.name.rpartition(".")
+        if method.kind != "method" or name in ("__init__", "__new__"):
+            return []
+        return self.declaring(Class(self._path, owner), name)[1:]
 
     def _result(self, value: Value, function: str) -> Found:
         if self.is_settled(value):
@@ -326,11 +347,12 @@ class Origins:
 
     def _call(self, slot: int, call: facts.Call) -> Found:
         frame = self._frame
-        callee, method = frame.value(call.function), frame.expression(call.function)
-        if type(frame.refer(call.function)) is Class and type(method) is not facts.Quoted:
-            return known(frame.value(slot), is_exact=True)
+        callee = frame.value(call.function)
         if type(callee) is Function:
             return self._result(frame.value(slot), callee.id)
+        method = frame.expression(call.function)
+        if type(frame.refer(call.function)) is Class and type(method) is not facts.Quoted:
+            return known(frame.value(slot), is_exact=True)
         if type(callee) is External and callee.receiver is None:
             return self._library(slot, library.short(callee.name), call) or known(frame.value(slot))
         is_own = callee is not None and type(callee) is not External
@@ -341,7 +363,8 @@ class Origins:
         found = known(frame.value(slot))
         if type(callee) is External:
             return found
-        called = self.of(call.function)
+        if not (called := self.of(call.function)):
+            return found
         results = [channels.result(it.held.id) for it in called if type(it.held) is Function]
         made = [it.held for it in called if type(it.held) is Class and not (it.taken or it.within)]
         return (
@@ -428,6 +451,26 @@ class Origins:
             start = found[1] if found else None
         # Underscores alone say too little: they start every private or special method.
         return f"{start}{ANY}" if start and start.isidentifier() and start.strip("_") else None
+
+
+_TRACES: dict[type, Callable[[Origins, int, Any], Found]] = {
+    **dict.fromkeys(
+        (str, facts.Attribute, facts.Receiver, facts.Import, facts.Defined, facts.Earlier),
+        Origins._named,
+    ),
+    facts.Call: Origins._call,
+    facts.Argument: Origins._argument,
+    facts.Var: Origins._var,
+    facts.Either: Origins._either,
+    facts.Quoted: lambda origins, slot, it: origins.of(it.value),
+    facts.Typed: Origins._typed,
+    facts.Narrowed: Origins._typed,
+    facts.Display: Origins._display,
+    facts.Binary: Origins._binary,
+    facts.Index: Origins._index,
+    facts.Derived: Origins._derived,
+}
+"""By the type of a term. The others, such as a literal, come from nowhere."""
 
 
 def places(found: Iterable[Origin]) -> Found:

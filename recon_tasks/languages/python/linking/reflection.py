@@ -6,17 +6,18 @@ from recon_tasks.languages.python.linking.values import External, Module, option
 
 _IMPORTERS = frozenset(("importlib.import_module", "builtins.__import__"))
 _ACCESSORS = frozenset(f"builtins.{it}attr" for it in ("get", "set", "has", "del"))
+_NAMING = _IMPORTERS | _ACCESSORS
 
 
 def link_names(source: Source, output: Output) -> None:
     frame = source.frame
-    for definition, line, call, callee in source.calls_of(_IMPORTERS | _ACCESSORS):
+    for site, call, callee in source.calls_of(_NAMING):
         if callee in _IMPORTERS and call.arguments:
-            _import(source, output, output.nodes[output.id(definition)].kind, call, line)
+            _import(source, output, site.definition.kind, call, site.line)
         elif call.arguments[1:] and (name := frame.text(call.arguments[1])):
             for it in options(source.resolver.attribute(frame.value(call.arguments[0]), name)):
                 if type(it) is not External and (target := output.target(it)):
-                    output.edge(output.id(definition), "uses", target, line)
+                    output.edge(output.id(site.definition.name), "uses", target, site.line)
 
 
 def _import(source: Source, output: Output, inside: str, call: facts.Call, line: int) -> None:

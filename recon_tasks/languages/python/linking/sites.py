@@ -4,6 +4,7 @@ from collections import defaultdict
 from functools import cache
 from typing import TypeAlias
 
+from recon_tasks.languages.kit.builder import record
 from recon_tasks.languages.python import facts
 from recon_tasks.languages.python.facts import CALL, OWNER, USE, Call, Definition
 from recon_tasks.languages.python.linking import library
@@ -20,6 +21,7 @@ from recon_tasks.languages.python.linking.values import (
     Variable,
     options,
 )
+from recon_tasks.model import Edge
 
 _IMPORT_TAGS = {
     "type_only": facts.TYPE_ONLY,
@@ -59,7 +61,7 @@ class Sites:
         found: defaultdict[_Arrow, list[int]] = defaultdict(list)
         self._found, called, used = found, self._called, self._used
         numbers = iter(definition.sites)
-        for kind, line, slot in zip(numbers, numbers, numbers, strict=True):
+        for kind, line, slot in zip(numbers, numbers, numbers):  # noqa: B905
             if kind == CALL:
                 call = slots[slot]
                 arrows = called.get(call.function) if type(call) is Call else None
@@ -81,15 +83,20 @@ class Sites:
             else:
                 self._decorator(kind, line, slot)
         found.pop((id, "uses", True), None)
-        edge, unresolved = self._output.edge, self._output.unresolved
+        edges, unresolved = self._output.edges, self._output.unresolved
         for (target, edge_kind, is_resolved), lines in found.items():
-            (edge if is_resolved else unresolved)(id, edge_kind, target, *lines)
+            if is_resolved:
+                edges.append(record(Edge, (id, target, edge_kind, tuple(lines), ())))
+            else:
+                unresolved(id, edge_kind, target, *lines)
 
     def _uses(self, slot: int, is_last: bool) -> list[_Arrow]:
         """Outside the project, only the whole of a library's name counts: not `a` in `a.b`."""
         reference = self._frame.refer(slot)
         if reference is None:
             return []
+        if type(reference) is Class or type(reference) is Function:
+            return [(reference.id, "uses", True)]
         found = []
         for it in options(reference):
             if type(it) is External:

@@ -7,6 +7,7 @@ unknown, and Python's own `None` too: neither has a member that an edge could na
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import cache
 from typing import TypeAlias
 
 from msgspec import Struct
@@ -96,6 +97,10 @@ Value: TypeAlias = (
 )
 
 
+GENERIC = (Instance, Class, External)
+"""The values that have type arguments."""
+
+
 def union(values: Iterable[Value]) -> Value:
     """Any of `values`. An unknown among them does not hide the others, which are still possible."""
     found: list[Value] = []
@@ -115,7 +120,12 @@ def options(value: Value) -> tuple[Value, ...]:
 
 def builtin(name: str, *arguments: Value) -> Instance:
     """An instance of a builtin class."""
-    return Instance(External(f"builtins.{name}"), arguments)
+    return Instance(_builtin_class(name), arguments)
+
+
+@cache
+def _builtin_class(name: str) -> External:
+    return External(f"builtins.{name}")
 
 
 def bare(cls: Class | External) -> Class | External:
@@ -146,7 +156,7 @@ def shallow(value: Value, depth: int = MAX_TYPE_DEPTH) -> Value:
     """Cut off deep nesting, which `x = (x, x)` would double with each line."""
     if type(value) is Union:
         return union([shallow(option, depth) for option in value.options])
-    if isinstance(value, Instance | Class | External) and value.arguments:
+    if isinstance(value, GENERIC) and value.arguments:
         kept = value.arguments[:MAX_OPTIONS] if depth else ()
         return with_arguments(value, tuple([shallow(it, depth - 1) for it in kept]))
     return value

@@ -33,7 +33,8 @@ class Variables:
         hooks: Hooks,
         evaluation: Evaluation,
     ) -> None:
-        self._lookups, self._names, self._classes, self._members = lookups, names, classes, members
+        self._names, self._classes, self._members = names, classes, members
+        self.content = lookups.memo(self._content)
         self._generics, self._calls = generics, calls
         self._hooks, self._evaluation = hooks.content, evaluation
 
@@ -46,12 +47,12 @@ class Variables:
     def read(self, reference: Value) -> Value:
         """What a reference holds: a variable's value, and anything else as it is."""
         if type(reference) is Variable:
-            return self._lookups.cached(reference, self._read, reference)
+            return self.content(reference)
         if type(reference) is Union:
             return union([self.read(option) for option in reference.options])
         return reference
 
-    def _read(self, variable: Variable) -> Value:
+    def _content(self, variable: Variable) -> Value:
         found = self._held_by(variable)
         if variable.receiver is not None and found is not None:
             for hook in self._hooks:
@@ -105,6 +106,8 @@ class Variables:
         path = variable.path
         if symbol.annotation is None and (stub := self._names.stub(path)):
             path, symbol = stub, self._names.symbol(stub, variable.name)
+        if symbol.annotation is None:
+            return None
         declared = self._evaluation.frame(path).described(symbol.annotation)
         return self._generics.settled(declared, variable)
 

@@ -20,6 +20,8 @@ MAX_STEPS = 20_000
 MAX_HOPS = 100
 """How many names and nested expressions one question may go through, which also ends cycles."""
 
+_NAMES = frozenset((str, facts.Var, facts.Import, facts.Attribute, facts.Earlier))
+
 
 class Written:
     """A term and its file. Each method first follows names to what was assigned to them."""
@@ -50,7 +52,7 @@ class Written:
 
     def choices(self) -> list["Written"]:
         """The expressions that it may stand for: several after an `if`, and never none."""
-        return list(self._choices([MAX_STEPS], 0))
+        return list(self._choices([MAX_STEPS], 0)) if self._sources() else [self]
 
     def _choices(self, steps: list[int], hops: int) -> Iterator["Written"]:
         steps[0] -= 1
@@ -63,17 +65,17 @@ class Written:
             yield self
 
     def _sources(self) -> list["Written"]:
-        match self.expression:
-            case facts.Either(choices):
-                return list(map(self._at, choices))
-            case facts.Quoted(_, value) | facts.Narrowed(value):
-                return [self._at(value)]
-            case facts.Typed(_, value) | facts.Var(_, value) if value:
-                return [self._at(value)]
-            case str() | facts.Var() | facts.Import() | facts.Attribute() | facts.Earlier():
-                found = [it for it in options(self.reference) if type(it) is Variable]
-                return [written for variable in found for written in self._assigned(variable)]
-        return []
+        it = self.expression
+        if type(it) is facts.Either:
+            return list(map(self._at, it.options))
+        if type(it) is facts.Quoted or type(it) is facts.Narrowed:
+            return [self._at(it.value)]
+        if (type(it) is facts.Typed or type(it) is facts.Var) and it.value:
+            return [self._at(it.value)]
+        if type(it) not in _NAMES:
+            return []
+        found = [one for one in options(self.reference) if type(one) is Variable]
+        return [written for variable in found for written in self._assigned(variable)]
 
     def _assigned(self, variable: Variable) -> list["Written"]:
         semantics = self.frame.semantics

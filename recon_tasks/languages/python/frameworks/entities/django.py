@@ -151,7 +151,13 @@ def _parents(reader: Reader, cls: Class, concrete: list[Class]) -> list[Class]:
 
 
 def _meta(reader: Reader, cls: Class) -> _Meta:
+    names = reader.names
+    return names.lookups.cached(("django meta", cls), _read_meta, names, cls) or _NO_META
+
+
+def _read_meta(names: ResolvedNames, cls: Class) -> _Meta:
     """A model without a `Meta` has that of an abstract base, but is not abstract."""
+    reader = Reader(names)
     meta = reader.names.in_class(cls, "Meta")
     if not isinstance(meta, Class):
         return _NO_META

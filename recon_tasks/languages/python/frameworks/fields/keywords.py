@@ -5,10 +5,11 @@ from recon_tasks.languages.python import facts
 from recon_tasks.languages.python.frameworks.entities.kinds import framework_of
 from recon_tasks.languages.python.frameworks.fields.expressions import Mentions
 from recon_tasks.languages.python.frameworks.fields.schema import Schema
-from recon_tasks.languages.python.frameworks.reading.file import File, Site
+from recon_tasks.languages.python.frameworks.reading.file import File
 from recon_tasks.languages.python.frameworks.reading.names import ResolvedNames
 from recon_tasks.languages.python.frameworks.reading.reader import Reader
 from recon_tasks.languages.python.frameworks.reading.values import Made, Snippet
+from recon_tasks.languages.python.linking.extension import Site
 from recon_tasks.languages.python.linking.values import Class, External, Function, Variable
 
 MAX_CHAIN = 100
@@ -24,17 +25,11 @@ _CHOOSING = ("query", "select", "select_from", "join", "outerjoin")
 
 
 def link(file: File, found: Findings) -> None:
-    frame = file.frame
-    for site in file.method_sites("", *_OF_CLASSES) + _qualified(file):
-        call = file.slots[site.slot]
-        if type(call) is not facts.Call or not call.keywords:
-            continue
-        function = frame.expression(call.function)
-        owner, method = call.function, ""
-        if type(function) is facts.Attribute and function.name in _OF_CLASSES:
-            owner, method = function.base, function.name
-        if type(cls := frame.value(owner)) is Class:
-            _construct(file, found, site, Class(cls.path, cls.name), method)
+    callees = dict.fromkeys([call.function for call in file.terms(facts.Call) if call.keywords])
+    made_by = {it: making for it in callees if (making := _making(file, it))}
+    for site in file.sites_of(made_by):
+        if type(call := file.slots[site.slot]) is facts.Call and call.keywords:
+            _construct(file, found, site, *made_by[call.function])
     for site in file.method_sites("filter_by", "values"):
         call = file.slots[site.slot]
         if type(call) is not facts.Call or not (call.keywords or _starts_with_dict(file, call)):
@@ -48,18 +43,26 @@ def _starts_with_dict(file: File, call: facts.Call) -> bool:
     return bool(call.arguments and file.mapping(file.snippet(call.arguments[0])))
 
 
-def _qualified(file: File) -> list[Site]:
-    """The calls of the form `models.Book(...)`."""
-    names = {it.name for it in file.slots if type(it) is facts.Attribute and it.name[0].isupper()}
-    return file.method_sites(*sorted(names)) if names else []
-
-
-def _construct(file: File, found: Findings, site: Site, cls: Class, method: str) -> None:
-    call, names = file.slots[site.slot], file.names
-    assert type(call) is facts.Call
+def _making(file: File, callee: facts.Term) -> tuple[Class, Class] | None:
+    """If a callee makes a model from its keywords, its class and that model."""
+    function, names, method = file.frame.expression(callee), file.names, ""
+    if type(function) is facts.Attribute:
+        if function.name in _OF_CLASSES:
+            callee, method = function.base, function.name
+        elif not function.name[0].isupper():  # as in `models.Book(...)`
+            return None
+    if type(found := file.frame.value(callee)) is not Class:
+        return None
+    cls = Class(found.path, found.name)
     model = names.lookups.cached(("constructs", cls), _constructed, names, cls)
     if model is None or (model == cls and method not in ("", "model_construct")):
-        return
+        return None
+    return cls, model
+
+
+def _construct(file: File, found: Findings, site: Site, cls: Class, model: Class) -> None:
+    call, names = file.slots[site.slot], file.names
+    assert type(call) is facts.Call
     header = names.header(names.in_class(cls, "__init__"))
     taken = {it.name for it in header.parameters} if header else set()
     given = [name for name in _keywords(file, call) if name not in taken]

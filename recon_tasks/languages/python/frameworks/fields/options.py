@@ -73,19 +73,28 @@ class _Options:
         line = self._file.line_of(owner, name)
         return Mentions(self._file, self._part, self._cls.name, line, self._model)
 
+    def _options(self, cls: Class, names: tuple[str, ...]) -> list[tuple[str, Snippet | None]]:
+        """What a class or its ancestors assign to those of the names that they have."""
+        file = self._file
+        owners = [it for it in file.names.ancestors(cls) if type(it) is Class]
+        assigned = set().union(*map(file.names.fields, owners))
+        return [(name, file.attribute(cls, name)) for name in names if name in assigned]
+
     def of_model(self) -> None:
+        assigned = self._file.names.fields(self._meta)
         for name in _OF_MODELS:
-            self._at(self._meta, name).expression(self._file.own(self._meta, name))
+            if name in assigned:
+                self._at(self._meta, name).expression(self._file.own(self._meta, name))
 
     def of_view(self) -> None:
         """A view or an admin, whose lists may also name its own methods."""
         file, cls = self._file, self._cls
-        for name in _OF_QUERIES:
-            for written in self._names(file.attribute(cls, name)):
+        for name, snippet in self._options(cls, _OF_QUERIES):
+            for written in self._names(snippet):
                 self._at(cls, name).path(written)
-        lists = [(name, file.attribute(cls, name)) for name in _OF_FORMS]
-        for name in ("fieldsets", "add_fieldsets"):
-            for fieldset in file.items(file.attribute(cls, name)):
+        lists = self._options(cls, _OF_FORMS)
+        for name, snippet in self._options(cls, ("fieldsets", "add_fieldsets")):
+            for fieldset in file.items(snippet):
                 lists += [(name, file.mapping(it).get("fields")) for it in file.items(fieldset)[1:]]
         for name, snippet in lists:
             for written in self._names(snippet):
@@ -101,9 +110,9 @@ class _Options:
         is_filter = "django_filters" in packages
         declared = {name: owner for owner, name in members(file, self._cls)}
         elsewhere = {name for name, owner in declared.items() if self._declared(owner, name)}
-        for name in _OF_META:
+        for name, snippet in self._options(meta, _OF_META):
             mentions = self._at(meta, name)
-            for written in self._names(file.attribute(meta, name)):
+            for written in self._names(snippet):
                 if written not in elsewhere:
                     (mentions.path if is_filter else mentions.attributes)(written)
         fields, exclude = file.attribute(meta, "fields"), file.attribute(meta, "exclude")
@@ -134,14 +143,16 @@ class _Options:
             return made.keyword("method") is not None
         return True
 
-    def _names(self, snippet: Snippet | None) -> Iterator[str]:
+    def _names(self, snippet: Snippet | None) -> list[str]:
         """A string, or those in a list at any depth. Of a dict, the keys."""
         file = self._file
+        if snippet is None or snippet.term is None:
+            return []
+        if type(term := file.opened(snippet).term) is facts.Literal:
+            return [term.value] if term.value and isinstance(term.value, str) else []
         with file.limits as within_limits:
-            if snippet is None or snippet.term is None or not within_limits:
-                return
-            written = file.string(snippet)
-            is_list = written is None and not isinstance(file.opened(snippet).term, facts.Literal)
-            items = file.items(snippet) if is_list else []
-            found = [name for item in items for name in self._names(item)]
-        yield from [written] if written else found
+            if not within_limits:
+                return []
+            if (written := file.string(snippet)) is not None:
+                return [written] if written else []
+            return [name for item in file.items(snippet) for name in self._names(item)]

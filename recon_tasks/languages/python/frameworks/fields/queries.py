@@ -6,8 +6,9 @@ from recon_tasks.languages.kit.framework import Findings
 from recon_tasks.languages.python import facts
 from recon_tasks.languages.python.frameworks.fields.expressions import Mentions
 from recon_tasks.languages.python.frameworks.fields.roles import is_model, model_of
-from recon_tasks.languages.python.frameworks.reading.file import File, Site
+from recon_tasks.languages.python.frameworks.reading.file import File
 from recon_tasks.languages.python.frameworks.reading.values import Made
+from recon_tasks.languages.python.linking.extension import Site
 from recon_tasks.languages.python.linking.generics import upper_bound
 from recon_tasks.languages.python.linking.values import Class, Instance, Super, Value, options
 
@@ -37,6 +38,7 @@ _SHORTCUTS = ("get_object_or_404", "get_list_or_404", "aget_object_or_404", "age
 
 
 def link(file: File, found: Findings) -> None:
+    models: dict[facts.Term, list[Class]] = {}  # by callee
     for site in file.method_sites(*_METHODS):
         call = file.slots[site.slot]
         if type(call) is not facts.Call or not (call.arguments or call.keywords):
@@ -44,7 +46,9 @@ def link(file: File, found: Findings) -> None:
         function = file.frame.expression(call.function)
         assert type(function) is facts.Attribute
         method = _METHODS[function.name]
-        for model in _models(file, function.base, method):
+        if call.function not in models:
+            models[call.function] = list(_models(file, function.base, method))
+        for model in models[call.function]:
             made = Made(None, call, file.snippet(site.slot))
             _read(file, _mentions(file, found, site, model), made, method)
     if not file.imported_packages.isdisjoint(("django", "rest_framework")):

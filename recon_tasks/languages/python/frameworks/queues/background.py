@@ -4,8 +4,9 @@ from recon_tasks.languages.kit.framework import Findings
 from recon_tasks.languages.python import facts
 from recon_tasks.languages.python.frameworks.queues.queuing import queue, queue_argument
 from recon_tasks.languages.python.frameworks.reading.callables import inferred
-from recon_tasks.languages.python.frameworks.reading.file import File, Site
+from recon_tasks.languages.python.frameworks.reading.file import File
 from recon_tasks.languages.python.frameworks.reading.values import Made, Snippet
+from recon_tasks.languages.python.linking.extension import Site
 from recon_tasks.languages.python.linking.values import External, Function, options
 
 _EXECUTORS = [f"concurrent.{kind}Executor()" for kind in ("", "ThreadPool", "ProcessPool")]

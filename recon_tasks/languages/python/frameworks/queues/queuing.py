@@ -2,8 +2,9 @@
 
 from recon_tasks.languages.kit.builder import Builder
 from recon_tasks.languages.python.frameworks.reading.callables import Held, functions_in, places_in
-from recon_tasks.languages.python.frameworks.reading.file import File, Site
+from recon_tasks.languages.python.frameworks.reading.file import File
 from recon_tasks.languages.python.frameworks.reading.values import Snippet
+from recon_tasks.languages.python.linking.extension import Site
 from recon_tasks.model import Call
 
 QUEUED = "queued"

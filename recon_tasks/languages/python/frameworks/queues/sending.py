@@ -9,10 +9,11 @@ from recon_tasks.languages.python import facts
 from recon_tasks.languages.python.frameworks.queues.queuing import queue, queue_from
 from recon_tasks.languages.python.frameworks.queues.tasks import WRAPPED, Task, made_by, task_of
 from recon_tasks.languages.python.frameworks.reading.callables import Held, inferred, places_in
-from recon_tasks.languages.python.frameworks.reading.file import File, Site
+from recon_tasks.languages.python.frameworks.reading.file import File
 from recon_tasks.languages.python.frameworks.reading.strings import texts
 from recon_tasks.languages.python.frameworks.reading.values import Made, Snippet, Value
 from recon_tasks.languages.python.frameworks.signals.places import send
+from recon_tasks.languages.python.linking.extension import Site
 from recon_tasks.languages.python.linking.values import Function, Instance
 from recon_tasks.model import UNKNOWN
 
@@ -165,8 +166,10 @@ def _publish(part: Builder, site: Site, name: str) -> None:
 
 def _scheduled(file: File) -> Iterator[tuple[Site, Snippet]]:
     """The entries of beat schedules, wherever they are built: `{"task": "app.tasks.f", ...}`."""
+    if not any(facts.names_a_task(it, file.slots) for it in file.terms(facts.Display) if it.keys):
+        return
     entries = {slot for slot, it in enumerate(file.slots) if facts.names_a_task(it, file.slots)}
-    for definition in file.definitions.values() if entries else ():
+    for definition in file.definitions.values():
         flat = iter(definition.sites)
         for kind, line, slot in zip(flat, flat, flat, strict=True):
             if kind == facts.USE and slot in entries:

@@ -1,23 +1,24 @@
 """The file being linked: its calls and decorators, with their lines. Internal."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from operator import attrgetter
 
-from msgspec import Struct
 from msgspec.structs import astuple
 
 from recon_tasks.languages.python import facts
 from recon_tasks.languages.python.frameworks.reading.names import ResolvedNames
 from recon_tasks.languages.python.frameworks.reading.reader import Reader
 from recon_tasks.languages.python.frameworks.reading.values import Made, Snippet, Value
-from recon_tasks.languages.python.linking.extension import Output, Source
+from recon_tasks.languages.python.linking.extension import Output, Site, Source
 from recon_tasks.languages.python.linking.origins import Origins
 from recon_tasks.languages.python.linking.values import Class, External, Function, Variable
 
 MAX_ROUNDS = 500
 
 _POSITION = attrgetter("line", "slot")
+
+_DEFINED = (Class, Function, External)
 
 _APPLIED = "()"
 """The last name of a callee that is itself the result of a call."""
@@ -27,22 +28,6 @@ _Turn = tuple[tuple[int, Snippet], ...]
 """What one turn of a loop binds, by slot."""
 
 
-class Site(Struct, frozen=True, gc=False):
-    """A call, or a decorator of `definition`."""
-
-    definition: facts.Definition
-    is_decorator: bool
-    line: int
-    slot: int
-
-    @property
-    def span(self) -> tuple[int, int, str]:
-        """The lines and docstring of what it declares. A decorator spans its definition too."""
-        if self.is_decorator:
-            return self.line, self.definition.end_line, self.definition.docstring
-        return self.line, self.line, ""
-
-
 class File(Reader):
     """A reader that also knows slots, which only the file being linked has."""
 
@@ -50,7 +35,9 @@ class File(Reader):
         super().__init__(ResolvedNames(source.resolver))
         self.path, self.frame, self.slots = source.path, source.frame, source.frame.slots
         self.definitions = {definition.name: definition for definition in source.definitions}
-        self.origins = Origins(source)
+        self.origins, self._by_callee = Origins(source), source.sites
+        self.terms = source.terms
+        self._closed: set[int] = set()  # slots with no loop variable or parameter in them
         self.add_script = output.script
         self.is_test = self.names.is_test(self.path)
         self._calls_of: dict[str, list[_Turn]] = {}  # by the name of a function of this file
@@ -65,7 +52,7 @@ class File(Reader):
                     snippet = value
                     break
             else:
-                return snippet.at(self.slots[slot])
+                return Snippet(snippet.path, self.slots[slot], snippet.bound)
         return snippet
 
     def assigned(self, variable: Variable) -> Snippet | None:
@@ -76,7 +63,7 @@ class File(Reader):
 
     @cached_property
     def imported_packages(self) -> set[str]:
-        return {it.module.partition(".")[0] for it in self.slots if type(it) is facts.Import}
+        return {it.module.partition(".")[0] for it in self.terms(facts.Import)}
 
     def last_word(self, snippet: Snippet) -> str:
         """The name that a snippet is written with, or that was given to it, without any lookup."""
@@ -92,39 +79,28 @@ class File(Reader):
         return (Class if definition.kind == "class" else Function)(self.path, definition.name)
 
     @cached_property
-    def _sites(self) -> dict[str, list[Site]]:
+    def _callees(self) -> dict[str, list[facts.Term]]:
         """By the name of the attribute that is called. Other callees are under an empty name."""
-        slots = self.slots
-        found: dict[str, list[Site]] = {}
-        for definition in self.definitions.values():
-            flat = iter(definition.sites)
-            for kind, line, slot in zip(flat, flat, flat, strict=True):
-                if kind == facts.CALL or kind == facts.DECORATOR:
-                    callee = slots[slot]
-                    if type(callee) is facts.Call and type(callee.function) is int:
-                        callee = slots[callee.function]
-                    name = callee.name if type(callee) is facts.Attribute else ""
-                    site = Site(definition, kind == facts.DECORATOR, line, slot)
-                    found.setdefault(name, []).append(site)
+        found: dict[str, list[facts.Term]] = {}
+        for callee in self._by_callee:
+            term = self.slots[callee] if type(callee) is int else callee
+            found.setdefault(term.name if type(term) is facts.Attribute else "", []).append(callee)
         return found
 
     @cached_property
-    def _named_sites(self) -> dict[str, list[Site]]:
-        """The sites whose callee is no attribute, by the last name of what it resolves to."""
-        found: dict[str, list[Site]] = {}
-        names: dict[facts.Term, str] = {}
-        for site in self._sites.get("", ()):
-            call = self.slots[site.slot]
-            callee = call.function if type(call) is facts.Call else site.slot
-            if callee not in names:
-                names[callee] = self._last_name(callee)
-            found.setdefault(names[callee], []).append(site)
+    def _named_callees(self) -> dict[str, list[facts.Term]]:
+        """The callees that are no attribute, by the last name of what they resolve to."""
+        found: dict[str, list[facts.Term]] = {}
+        for callee in self._callees.get("", ()):
+            found.setdefault(self._last_name(callee), []).append(callee)
         return found
 
     def _last_name(self, callee: facts.Term) -> str:
         term = self.slots[callee] if type(callee) is int else callee
         if type(term) is facts.Attribute:
             return term.name
+        if type(term) is str and isinstance(named := self.frame.refer(callee), _DEFINED):
+            return named.name.rpartition(".")[2]
         value = self.head(self.snippet(callee))
         if isinstance(value, Variable) and not self.names.known_as(value):
             value = self.value(self.snippet(callee))
@@ -134,13 +110,26 @@ class File(Reader):
 
     def method_sites(self, *names: str) -> list[Site]:
         """The calls and decorators of attributes with these names; with none, all sites."""
-        found = [site for name in names or self._sites for site in self._sites.get(name, ())]
-        return sorted(found, key=_POSITION)
+        callees = self._callees
+        return self.sites_of(
+            [it for name in callees.keys() & names for it in callees[name]]
+            if names
+            else self._by_callee
+        )
 
     def sites(self, *names: str) -> list[Site]:
         """As `method_sites`, and also those of plain names, under any alias."""
-        found = [site for name in names for site in self._named_sites.get(name, ())]
-        return sorted(found + self.method_sites(*names), key=_POSITION)
+        if not names:
+            return self.method_sites()
+        tables = self._named_callees, self._callees
+        return self.sites_of(
+            [it for table in tables for name in names for it in table.get(name, ())]
+        )
+
+    def sites_of(self, callees: Iterable[facts.Term]) -> list[Site]:
+        """The calls and decorators of some callees, by line."""
+        by = self._by_callee
+        return sorted([site for it in callees for site in by.get(it, ())], key=_POSITION)
 
     def calls(self, *names: str) -> Iterator[tuple[Site, Made]]:
         """Each of `method_sites`, once for each turn of the loops around it."""
@@ -221,7 +210,7 @@ class File(Reader):
 
     def _open_slots(self, snippet: Snippet) -> Iterator[int]:
         """The loop variables and parameters in a snippet that are not bound yet."""
-        seen = {slot for slot, _ in snippet.bound}
+        seen, is_closed = {slot for slot, _ in snippet.bound}, not snippet.bound
         waiting: list[object] = [snippet.term]
         call = self.opened(snippet).term
         if isinstance(call, facts.Call) and type(call.function) is int:
@@ -233,14 +222,19 @@ class File(Reader):
             piece = waiting.pop()
             if type(piece) is tuple:
                 waiting += piece
-            elif type(piece) is int and piece not in seen:
+            elif type(piece) is int and piece not in seen and piece not in self._closed:
                 seen.add(piece)
                 term = self.slots[piece]
+                if type(term) not in _COMPOUND:
+                    continue
                 is_loop = type(term) is facts.Derived and term.operation == "iter"
-                if is_loop or self._parameter(piece):
+                if is_loop or (type(term) in _PARAMETERS and self._parameter(piece)):
+                    is_closed = False
                     yield piece
-                if isinstance(term, _COMPOUND) and not _is_comprehension(term):
-                    waiting += astuple(term)
+                if not (type(term) is facts.Derived and term.operation == "many"):
+                    waiting += astuple(term)  # type: ignore[arg-type]
+        if is_closed:
+            self._closed |= seen
 
     def _parameter(self, slot: facts.Term) -> facts.Argument | None:
         term = self.slots[slot] if type(slot) is int else None
@@ -251,8 +245,8 @@ class File(Reader):
     @cached_property
     def _parameters(self) -> dict[str, list[tuple[int, str]]]:
         found: dict[str, list[tuple[int, str]]] = {}
-        for slot in range(len(self.slots)):
-            if parameter := self._parameter(slot):
+        for slot, term in enumerate(self.slots):
+            if type(term) in _PARAMETERS and (parameter := self._parameter(slot)):
                 found.setdefault(parameter.function, []).append((slot, parameter.name))
         return found
 
@@ -302,11 +296,8 @@ class File(Reader):
         return found
 
 
-_COMPOUND = (
+_PARAMETERS = frozenset((facts.Argument, facts.Typed))
+_COMPOUND = _PARAMETERS | {
     facts.Attribute, facts.Call, facts.Index, facts.Display, facts.Format, facts.Binary,
-    facts.Either, facts.Derived, facts.Quoted, facts.Typed, facts.Var,
-)  # fmt: skip
-
-
-def _is_comprehension(term: facts.Term) -> bool:
-    return isinstance(term, facts.Derived) and term.operation == "many"
+    facts.Either, facts.Derived, facts.Quoted, facts.Var,
+}  # fmt: skip

@@ -12,12 +12,12 @@ class Limits:
     """Enter it around each step that may recurse. It gives whether the step is within them."""
 
     def __init__(self) -> None:
-        self._depth = self._steps = 0
+        self.depth = self.steps = 0
 
     def __enter__(self) -> bool:
-        self._steps = self._steps + 1 if self._depth else 0
-        self._depth += 1
-        return self._depth < MAX_DEPTH and self._steps < MAX_STEPS
+        self.steps = self.steps + 1 if self.depth else 0
+        self.depth += 1
+        return self.depth < MAX_DEPTH and self.steps < MAX_STEPS
 
-    def __exit__(self, *error: object) -> None:
-        self._depth -= 1
+    def __exit__(self, kind: object, error: object, traceback: object) -> None:
+        self.depth -= 1

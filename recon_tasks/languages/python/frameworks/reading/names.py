@@ -34,7 +34,11 @@ class ResolvedNames:
 
     def find(self, path: str, name: str | facts.Import | facts.Earlier) -> Value:
         """What a global name or an import stands for."""
-        return _plain(self.resolver.frame(path).refer(name))
+        if isinstance(name, str):
+            return _plain(self._names.lookup(path, name))
+        if isinstance(name, facts.Import):
+            return _plain(self._names.imported(path, name))
+        return _plain(self._names.earlier(path, name.name))
 
     def defines(self, path: str, name: str) -> bool:
         return self._names.is_node(path, name)
@@ -65,17 +69,16 @@ class ResolvedNames:
 
     def in_class(self, cls: Class, name: str) -> Value:
         """The first that the project defines along the MRO, whatever outside bases come before."""
-        for base in self.resolver.classes.mro(cls):
-            if type(base) is Class:
-                member = f"{base.name}.{name}"
-                kind = self._names.kind(base.path, member)
-                if kind == "attribute":
-                    return Variable(base.path, member)
-                if kind == "property":
-                    return Function(base.path, member)
-                if kind is not None:
-                    return _plain(self._names.binding(base.path, member))
-        return None
+        found = self._names.nearest(self.resolver.classes.mro(cls), name)
+        if found is None:
+            return None
+        owner, kind = found
+        member = f"{owner.name}.{name}"
+        if kind == "attribute":
+            return Variable(owner.path, member)
+        if kind == "property":
+            return Function(owner.path, member)
+        return _plain(self._names.binding(owner.path, member))
 
     def decorated_methods(self, cls: Class) -> list[str]:
         """The names of the decorated methods that a class has or inherits, its bases' first."""
@@ -115,7 +118,7 @@ class ResolvedNames:
         if type(value) is External:
             package, _, rest = value.name.partition(".")
             return f"{package}.{rest.rpartition('.')[2]}"
-        if isinstance(value, Class | Function | Variable):
+        if type(value) is Class or type(value) is Function or type(value) is Variable:
             library = self.lookups.cached(("library", value.path, 0), self._library, value.path)
             return f"{library}.{value.name}" if library else ""
         return ""

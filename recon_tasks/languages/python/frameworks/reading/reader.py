@@ -1,9 +1,10 @@
 """From terms to values, through declarations alone. Internal."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from recon_tasks.languages.python import facts
-from recon_tasks.languages.python.frameworks.reading.limits import Limits
+from recon_tasks.languages.python.frameworks.reading.limits import MAX_DEPTH, MAX_STEPS, Limits
 from recon_tasks.languages.python.frameworks.reading.names import ResolvedNames
 from recon_tasks.languages.python.frameworks.reading.values import (
     Choice,
@@ -19,10 +20,17 @@ from recon_tasks.languages.python.linking.values import Class, External, Functio
 
 _NONE = facts.Literal("None")
 _ANY = External("typing.Any")
+_NO_NAMES = frozenset[str]()
 _CAST = External("typing.cast")
-_NAMED = (Class, Function, Variable, External, Module)
+_NAMED = frozenset((Class, Function, Variable, External, Module))
+_DOTTED = frozenset((str, facts.Attribute, facts.Import))
+_OWN_VALUES = frozenset((facts.Display, facts.Binary, facts.Format))
+_UNSETTLED = frozenset((Variable, Choice, Snippet))
 _OBJECTS = (facts.Call, facts.Display)
 _SAME_ITEMS = frozenset(("builtins.list", "builtins.tuple", "builtins.sorted", "builtins.reversed"))
+
+_FEW_STEPS = 20
+"""A slot that took no more is read only once. Larger values could nest beyond the limits."""
 
 
 class Reader:
@@ -33,6 +41,7 @@ class Reader:
         self.limits = Limits()
         # A reader serves one file or one cached result, which has the lookups behind these.
         self._named: dict[tuple[str, object], Value] = {}
+        self._slots: dict[int, tuple[Value, int]] = {}  # each with the steps that it took
 
     def opened(self, snippet: Snippet) -> Snippet:
         """The snippet itself. In the file being linked, a slot gives what it holds."""
@@ -57,17 +66,34 @@ class Reader:
         """What a snippet stands for, stopping at the first variable."""
         if snippet is None:
             return None
+        limits = self.limits
+        slot = snippet.term if type(snippet.term) is int and not snippet.bound else 0
+        if slot in self._slots:
+            value, steps = self._slots[slot]
+            limits.steps += steps
+            return value
         inner = self.opened(snippet)
         term = inner.term
         if term is None or type(term) is facts.Literal:
             return None if term is None else inner
-        name = _dotted(term)
+        name = _dotted(term) if type(term) in _DOTTED else None
         if name and (known := self._named.get((inner.path, name))):
+            if slot:
+                self._slots[slot] = known, 0
             return known
-        with self.limits as within_limits:
-            value = self._head(snippet, inner) if within_limits else None
+        # The same as `with limits`, which would cost a fifth of all reading.
+        depth = limits.depth
+        start = limits.steps = limits.steps + 1 if depth else 0
+        if depth + 1 >= MAX_DEPTH or start >= MAX_STEPS:
+            return None
+        limits.depth = depth + 1
+        value = self._head(snippet, inner)
+        limits.depth = depth
         if name and type(value) in _NAMED:
             self._named[inner.path, name] = value
+        is_whole = depth + _FEW_STEPS < MAX_DEPTH and limits.steps < MAX_STEPS
+        if slot and is_whole and limits.steps - start < _FEW_STEPS:
+            self._slots[slot] = value, limits.steps - start + 1
         return value
 
     def _head(self, written: Snippet, snippet: Snippet) -> Value:
@@ -79,12 +105,20 @@ class Reader:
                 return self.head(made.argument(1)) or Instance(self.value(made.argument(0)))
             return made
         if type(term) is facts.Attribute:
-            owners = self.options(snippet.at(term.base))
+            owner = self.head(snippet.at(term.base))
+            if type(owner) not in _UNSETTLED:
+                return self.member(owner, term.name)
+            owners = self._settled(owner)
             return one_of([self.member(owner, term.name) for owner in owners])
         if type(term) is str or type(term) is facts.Import or type(term) is facts.Earlier:
             return self.names.find(snippet.path, term)
-        if type(term) is facts.Display or type(term) is facts.Binary:
+        if type(term) in _OWN_VALUES:
             return snippet
+        if type(term) is facts.Receiver:
+            cls = Class(snippet.path, term.owner)
+            return cls if term.is_class else Instance(cls)
+        if type(term) is facts.Argument:
+            return Given(Function(snippet.path, term.function), term.name)
         match term:
             case facts.Defined(name, is_class):
                 return (Class if is_class else Function)(snippet.path, name)
@@ -101,11 +135,6 @@ class Reader:
                 return self.head(snippet.at(value))
             case facts.Either(options):
                 return one_of([self.head(snippet.at(option)) for option in options])
-            case facts.Receiver(owner, is_class):
-                cls = Class(snippet.path, owner)
-                return cls if is_class else Instance(cls)
-            case facts.Argument(function, name):
-                return Given(Function(snippet.path, function), name)
             case facts.Typed(annotation, value):
                 found = self.head(snippet.at(value))
                 if isinstance(found, Given):
@@ -121,13 +150,16 @@ class Reader:
         return snippet
 
     def _call(self, written: Snippet, snippet: Snippet, call: facts.Call) -> Made:
-        function = self.opened(snippet.at(call.function))
-        callee = self.head(function)
-        if not (isinstance(callee, Variable) and self.names.known_as(callee)):
+        slot = snippet.at(call.function)
+        function = self.opened(slot)
+        term = function.term
+        callee = self.head(function if type(term) is facts.Call else slot)
+        if type(callee) in _UNSETTLED and not (
+            type(callee) is Variable and self.names.known_as(callee)
+        ):
             callee = one_of(self._settled(callee))
-        if isinstance(function.term, facts.Attribute):
-            receiver = function.at(function.term.base)
-            return Made(callee, call, written, receiver, function.term.name)
+        if type(term) is facts.Attribute:
+            return Made(callee, call, written, function.at(term.base), term.name)
         return Made(callee, call, written)
 
     def _item(self, base: Snippet, index: Snippet) -> Snippet | None:
@@ -141,7 +173,8 @@ class Reader:
 
     def options(self, snippet: Snippet | None) -> list[Value]:
         """Each value that a snippet may have, other than Python's None."""
-        return self._settled(self.head(snippet))
+        value = self.head(snippet)
+        return self._settled(value) if type(value) in _UNSETTLED else [value]
 
     def _settled(self, value: Value) -> list[Value]:
         if type(value) is not Variable and type(value) is not Choice:
@@ -162,7 +195,10 @@ class Reader:
 
     def value(self, snippet: Snippet | None) -> Value:
         """The one value of a snippet, or None if it has several or is unknown."""
-        options = self.options(snippet) if snippet else ()
+        value = self.head(snippet)
+        if type(value) is not Variable and type(value) is not Choice:
+            return None if type(value) is Snippet and value.term == _NONE else value
+        options = self._settled(value)
         return options[0] if options and options.count(options[0]) == len(options) else None
 
     def made(self, snippet: Snippet | None) -> Made | None:
@@ -194,20 +230,20 @@ class Reader:
             return [item for value in options for item in self._items(value, snippet)]
 
     def _items(self, value: Value, snippet: Snippet) -> list[Snippet]:
+        if type(value) is Snippet and type(value.term) is facts.Display:
+            if value.term.type == "dict":
+                return [value.at(key) for key in value.term.keys]
+            found = []
+            for item in map(value.at, value.term.items):
+                inner = self.opened(item).term
+                if type(inner) is facts.Derived and inner.operation == "star":
+                    found += self.items(item.at(inner.base))
+                elif type(inner) is facts.Derived and inner.operation == "many":
+                    found += self.rounds(item.at(inner.base))
+                else:
+                    found.append(item)
+            return found
         match value:
-            case Snippet(term=facts.Display("dict", _, keys)):
-                return [value.at(key) for key in keys]
-            case Snippet(term=facts.Display(_, items)):
-                found = []
-                for item in map(value.at, items):
-                    inner = self.opened(item).term
-                    if isinstance(inner, facts.Derived) and inner.operation == "star":
-                        found += self.items(item.at(inner.base))
-                    elif isinstance(inner, facts.Derived) and inner.operation == "many":
-                        found += self.rounds(item.at(inner.base))
-                    else:
-                        found.append(item)
-                return found
             case Snippet(term=facts.Binary("+" | "|", left, right)):
                 return self.items(value.at(left)) + self.items(value.at(right))
             case Made(callee=External(qualname)) if qualname in _SAME_ITEMS:
@@ -239,17 +275,16 @@ class Reader:
 
     def member(self, owner: Value, name: str) -> Value:
         """`owner.name`, stopping at a variable."""
-        match owner:
-            case None:
-                return None
-            case Module():
-                return self.names.in_module(owner, name)
-            case External(qualname):
-                return External(f"{qualname}.{name}")
-            case Class():
-                return self.names.in_class(owner, name) or Member(owner, name)
-            case Snippet(term=facts.Literal()) if name == "value":  # of an enum's member
-                return owner
+        if owner is None:
+            return None
+        if type(owner) is Module:
+            return self.names.in_module(owner, name)
+        if type(owner) is External:
+            return External(f"{owner.name}.{name}")
+        if type(owner) is Class:
+            return self.names.in_class(owner, name) or Member(owner, name)
+        if name == "value" and type(owner) is Snippet and type(owner.term) is facts.Literal:
+            return owner  # of an enum's member
         cls = self.class_of(owner)
         found = self.names.in_class(cls, name) if isinstance(cls, Class) else None
         if isinstance(found, Variable):
@@ -287,21 +322,19 @@ class Reader:
         return cls if isinstance(cls, Class | External) else None
 
     def _written_class(self, value: Value) -> Value:
-        match value:
-            case Instance(cls):
-                return cls
-            case Given(annotation=annotation):
-                return self.value(annotation)
-            case Made(callee=Function(path, name)):
-                symbol = self.names.symbol(path, name)
-                if symbol.function and symbol.function.returns is not None:
-                    return self.value(Snippet(path, symbol.function.returns))
-                with self.limits as within_limits:
-                    if within_limits:
-                        return self.class_of(self.value(self.names.returned(path, name)))
-            case Made(callee=Class() | External() as cls):
-                return cls
-        return None
+        if type(value) is Instance:
+            return value.cls
+        if type(value) is Given:
+            return self.value(value.annotation)
+        callee = value.callee if type(value) is Made else None
+        if type(callee) is not Function:
+            return callee if type(callee) is Class or type(callee) is External else None
+        header = self.names.symbol(callee.path, callee.name).function
+        if header and header.returns is not None:
+            return self.value(Snippet(callee.path, header.returns))
+        with self.limits as within_limits:
+            returned = self.names.returned(callee.path, callee.name) if within_limits else None
+            return self.class_of(self.value(returned))
 
     def known_as(self, value: Value) -> frozenset[str]:
         """The library names of a value and of all that it derives from.
@@ -310,24 +343,23 @@ class Reader:
         `()` and an attribute its name, as in `fastapi.FastAPI().get`.
         """
         names = self.names
-        match value:
-            case Class():
-                return names.lookups.cached(("lineage", value), self._lineage, value) or frozenset()
-            case Made(callee=Function()) if not names.known_as(value.callee):
-                return _called(self.known_as(self.class_of(value)))
-            case Made(callee=maker):
-                return _called(self.known_as(maker))
-            case Given() | Instance():
-                return _called(self.known_as(self.class_of(value)))
-            case Member(owner, name):
-                return frozenset([f"{known}.{name}" for known in self.known_as(owner)])
-            case Choice(options):
-                return frozenset().union(*[self.known_as(option) for option in options])
-            case Snippet(term=facts.Index(base)):  # `Generic[T]`
-                with self.limits as within_limits:
-                    return self.known_as(self.value(value.at(base)) if within_limits else None)
+        if type(value) is Class:
+            return names.lookups.cached(("lineage", value), self._lineage, value) or _NO_NAMES
+        if type(value) is Made:
+            is_own = type(value.callee) is Function and not names.known_as(value.callee)
+            return _called(self.known_as(self.class_of(value) if is_own else value.callee))
+        if type(value) is Given or type(value) is Instance:
+            return _called(self.known_as(self.class_of(value)))
+        if type(value) is Member:
+            return frozenset([f"{known}.{value.name}" for known in self.known_as(value.owner)])
+        if type(value) is Choice:
+            return _NO_NAMES.union(*[self.known_as(option) for option in value.options])
+        if type(value) is Snippet and type(value.term) is facts.Index:  # `Generic[T]`
+            with self.limits as within_limits:
+                generic = value.at(value.term.base) if within_limits else None
+                return self.known_as(self.value(generic))
         name = names.known_as(value)
-        return frozenset((name,) if name else ())
+        return frozenset((name,)) if name else _NO_NAMES
 
     def _lineage(self, cls: Class) -> frozenset[str]:
         own, above = self.names.known_as(cls), self.fresh().inherited(cls)
@@ -351,6 +383,7 @@ class Reader:
         return not self.known_as(value).isdisjoint(names)
 
 
+@lru_cache(1 << 10)
 def _called(known: frozenset[str]) -> frozenset[str]:
     return frozenset([f"{name}()" for name in known])
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from functools import partial
 
-from recon_tasks.languages.kit.text import MAX_TEXTS, either, joined, only
+from recon_tasks.languages.kit.text import MAX_LENGTH, MAX_TEXTS, either, joined, only
 from recon_tasks.languages.python import facts
 from recon_tasks.languages.python.frameworks.reading.reader import Reader
 from recon_tasks.languages.python.frameworks.reading.settings import as_setting
@@ -26,6 +26,10 @@ def texts(reader: Reader, snippet: Snippet | None) -> list[str]:
     """Each text that a snippet may have. There is none if it is missing or None."""
     if snippet is None:
         return []
+    written = reader.opened(snippet).term
+    if type(written) is facts.Literal and type(constant := written.value) is str:
+        if written.type == "str" and len(constant) <= MAX_LENGTH and UNKNOWN not in constant:
+            return [constant]
     with reader.limits as within_limits:
         options = (
             reader.options(as_setting(reader, snippet) or snippet) if within_limits else [None]

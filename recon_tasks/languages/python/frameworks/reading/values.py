@@ -15,7 +15,7 @@ from recon_tasks.languages.python.facts import Call
 from recon_tasks.languages.python.linking.values import Class, External, Function, Module, Variable
 
 
-class _Value(Struct, frozen=True):
+class _Value(Struct, frozen=True, gc=False):
     pass
 
 

@@ -3,7 +3,7 @@
 from recon_tasks.languages.kit.framework import Findings
 from recon_tasks.languages.python import facts
 from recon_tasks.languages.python.frameworks.pytest import fixture_for, is_filled
-from recon_tasks.languages.python.frameworks.reading.file import File, Site
+from recon_tasks.languages.python.frameworks.reading.file import File
 from recon_tasks.languages.python.frameworks.reading.strings import texts
 from recon_tasks.languages.python.frameworks.reading.values import (
     Given,
@@ -13,6 +13,7 @@ from recon_tasks.languages.python.frameworks.reading.values import (
     Value,
 )
 from recon_tasks.languages.python.frameworks.routes.views import VERBS
+from recon_tasks.languages.python.linking.extension import Site
 from recon_tasks.languages.python.linking.values import Function
 from recon_tasks.model import Request
 

@@ -7,7 +7,7 @@ from recon_tasks.languages.kit.framework import Findings
 from recon_tasks.languages.kit.routing.endpoints import ANY, Action
 from recon_tasks.languages.kit.routing.mounts import Mount, Needs, Role, Router, unidentified
 from recon_tasks.languages.python.frameworks.reading.annotations import Annotation, plain_type
-from recon_tasks.languages.python.frameworks.reading.file import File, Site
+from recon_tasks.languages.python.frameworks.reading.file import File
 from recon_tasks.languages.python.frameworks.reading.strings import spelling, text, texts
 from recon_tasks.languages.python.frameworks.reading.values import Made, Snippet, Value
 from recon_tasks.languages.python.frameworks.routes.routers import Family, Routers
@@ -18,6 +18,7 @@ from recon_tasks.languages.python.frameworks.routes.views import (
     models_in,
     returned_models,
 )
+from recon_tasks.languages.python.linking.extension import Site
 from recon_tasks.languages.python.linking.values import Class, Function
 from recon_tasks.model import UNKNOWN
 

@@ -179,7 +179,7 @@ class Routers:
                 scope = file.definitions.get(owner)
                 for slot in slots if scope and scope.kind == "class" else ():
                     self._note_alias(Function(file.path, owner), name, file.snippet(slot))
-        elif not any(type(it) is facts.Argument and it.name in LIKELY_NAMES for it in file.slots):
+        elif not any(it.name in LIKELY_NAMES for it in file.terms(facts.Argument)):
             return
         for definition in file.definitions.values():
             for slot in definition.returned if definition.kind != "variable" else ():

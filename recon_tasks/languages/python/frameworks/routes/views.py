@@ -6,9 +6,10 @@ from fnmatch import fnmatchcase
 from recon_tasks.languages.kit.routing.endpoints import ANY
 from recon_tasks.languages.python.frameworks.entities.kinds import framework_of
 from recon_tasks.languages.python.frameworks.reading.annotations import Annotation
-from recon_tasks.languages.python.frameworks.reading.file import File, Site
+from recon_tasks.languages.python.frameworks.reading.file import File
 from recon_tasks.languages.python.frameworks.reading.strings import spelling, text
 from recon_tasks.languages.python.frameworks.reading.values import Made, Snippet, Value
+from recon_tasks.languages.python.linking.extension import Site
 from recon_tasks.languages.python.linking.values import Class, External, Function, Variable
 from recon_tasks.model import UNKNOWN
 

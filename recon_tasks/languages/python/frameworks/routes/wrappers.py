@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from recon_tasks.languages.python import facts
-from recon_tasks.languages.python.frameworks.reading.file import File, Site
+from recon_tasks.languages.python.frameworks.reading.file import File
 from recon_tasks.languages.python.frameworks.reading.values import Made
+from recon_tasks.languages.python.linking.extension import Site
 from recon_tasks.languages.python.linking.values import Function
 
 

@@ -4,11 +4,12 @@ from recon_tasks.languages.kit.builder import Builder
 from recon_tasks.languages.kit.framework import Findings
 from recon_tasks.languages.python import facts
 from recon_tasks.languages.python.frameworks.reading.callables import functions_in
-from recon_tasks.languages.python.frameworks.reading.file import File, Site
+from recon_tasks.languages.python.frameworks.reading.file import File
 from recon_tasks.languages.python.frameworks.reading.values import Choice, Made, Snippet, Value
 from recon_tasks.languages.python.frameworks.signals.django_models import models_named
 from recon_tasks.languages.python.frameworks.signals.parties import key_of, receiving, sender_keys
 from recon_tasks.languages.python.frameworks.signals.places import ANY, confine, send
+from recon_tasks.languages.python.linking.extension import Site
 from recon_tasks.languages.python.linking.values import External, Variable, options
 from recon_tasks.model import Flow, Put
 
@@ -68,7 +69,7 @@ def _connections(file: File, site: Site, made: Made) -> list[tuple[str, str, str
 
 
 def _has_receiver(file: File) -> bool:
-    imports = (it for it in file.slots if type(it) is facts.Import)
+    imports = file.terms(facts.Import)
     return bool(file.method_sites("receiver")) or any(it.name == "receiver" for it in imports)
 
 

@@ -9,9 +9,10 @@ from recon_tasks.languages.python.frameworks.reading.callables import (
     inferred,
     places_in,
 )
-from recon_tasks.languages.python.frameworks.reading.file import File, Site
+from recon_tasks.languages.python.frameworks.reading.file import File
 from recon_tasks.languages.python.frameworks.reading.values import Snippet
 from recon_tasks.languages.python.frameworks.signals.places import or_subclass
+from recon_tasks.languages.python.linking.extension import Site
 from recon_tasks.languages.python.linking.values import Class, External, Function, Value, Variable
 from recon_tasks.model import Flow, Put
 

@@ -10,10 +10,11 @@ from recon_tasks.languages.kit.builder import Builder
 from recon_tasks.languages.kit.framework import Findings
 from recon_tasks.languages.python import facts
 from recon_tasks.languages.python.frameworks.reading.callables import inferred
-from recon_tasks.languages.python.frameworks.reading.file import File, Site
+from recon_tasks.languages.python.frameworks.reading.file import File
 from recon_tasks.languages.python.frameworks.reading.values import Made, Snippet
 from recon_tasks.languages.python.frameworks.signals.parties import key_of, receiving
 from recon_tasks.languages.python.frameworks.signals.places import ANY, send
+from recon_tasks.languages.python.linking.extension import Site
 from recon_tasks.languages.python.linking.values import Class, External, Instance, Variable
 
 _SESSIONS = (
