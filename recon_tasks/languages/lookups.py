@@ -183,10 +183,8 @@ class Lookups:
         found = file.answered.get(key)
         if found is None:
             # The same as `mark("declared", path, key)`, for half the work.
-            own = file.subject | xxh32_intdigest(
-                f"declared\0{key}".encode("utf-8", "surrogatepass")
-            )
-            found = file.answered[key] = file.declarations.get(key), own
+            own = xxh32_intdigest(f"declared\0{key}".encode("utf-8", "surrogatepass"))
+            found = file.answered[key] = file.declarations.get(key), file.subject | own
         marks = self._current.marks
         marks.append(file.mark)
         marks.append(found[1])
@@ -218,15 +216,13 @@ class Lookups:
         not depend on which file was linked first.
         """
         result = self._known.get(key)
-        value: T | None
         if result is None or not result.is_plain:
-            value = self._ask(self._known, key, key, result, compute, args)
-            return value
+            return self._ask(self._known, key, key, result, compute, args)
         caller = self._current
         caller.inner.append(result)
         if result.height >= caller.height:
             caller.height = result.height + 1
-        value = result.value
+        value: T | None = result.value
         return value
 
     @overload

@@ -37,12 +37,29 @@ class Graph:
         return hash((path, *found))
 
 
+class MemoGraph(Graph):
+    """The same, through a memo for each `Lookups`."""
+
+    def __init__(self, successors):
+        super().__init__(successors)
+        self.memos = {}
+
+    def reach(self, lookups, path):
+        if lookups not in self.memos:
+            self.memos[lookups] = lookups.memo(self._reach)
+        return self.memos[lookups](lookups, path)
+
+
+either_way = pytest.mark.parametrize("kind", [Graph, MemoGraph])
+
+
 def chain(length):
     return {str(at): [str(at + 1)] for at in range(length - 1)}
 
 
-def test_a_remembered_result_carries_its_lookups():
-    graph = Graph({"a": ["b"], "b": ["absent"]})
+@either_way
+def test_a_remembered_result_carries_its_lookups(kind):
+    graph = kind({"a": ["b"], "b": ["absent"]})
     lookups = Lookups(graph)
     graph.reach(lookups, "a")
     first = take_marks(lookups)
@@ -53,10 +70,11 @@ def test_a_remembered_result_carries_its_lookups():
 
 
 @pytest.mark.parametrize("seed", range(20))
-def test_cycles_give_the_same_in_any_order(seed):
+@either_way
+def test_cycles_give_the_same_in_any_order(seed, kind):
     chance = random.Random(seed)
     names = list("abcdefghij")
-    graph = Graph({name: chance.sample(names, chance.randrange(3)) for name in names})
+    graph = kind({name: chance.sample(names, chance.randrange(3)) for name in names})
     shared = Lookups(graph)
     for name in chance.sample(names, len(names)):
         fresh = Lookups(graph)
@@ -65,10 +83,11 @@ def test_cycles_give_the_same_in_any_order(seed):
 
 
 @pytest.mark.parametrize("step", [1, -1])
+@either_way
 @tuned_interpreter()
-def test_depth_is_limited_alike_in_any_order_and_at_linear_cost(step):
+def test_depth_is_limited_alike_in_any_order_and_at_linear_cost(step, kind):
     length = 10 * MAX_DEPTH
-    graph = Graph(chain(length))
+    graph = kind(chain(length))
     lookups = Lookups(graph)
     known = [at for at in range(length)[::step] if graph.reach(lookups, str(at)) is not None]
     assert sorted(known) == list(range(length - MAX_DEPTH, length))
@@ -83,6 +102,12 @@ def test_giving_up_depends_on_the_links_that_could_shorten_the_chain():
     take_marks(lookups)
     assert graph.reach(lookups, "1") is None
     assert take_marks(lookups) >= {mark("declared", str(at), "next") for at in range(1, MAX_DEPTH)}
+
+
+def test_a_memo_has_a_value_for_a_call_that_meets_itself():
+    lookups = Lookups(Graph({}))
+    circle = lookups.memo(lambda at: f"{at} {circle((at + 1) % 3)}", lambda at: f"again {at}")
+    assert [circle(0), circle(1)] == ["0 1 2 again 0", "1 2 0 again 1"]
 
 
 @pytest.mark.parametrize("seed", range(20))

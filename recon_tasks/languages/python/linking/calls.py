@@ -75,7 +75,7 @@ class Calls:
                     return found
             if isinstance(callee, Function):
                 signature = self._signatures.of(callee)
-                return signature and self._of_signature(signature, call, frame)
+                return self._of_signature(signature, call, frame) if signature else None
             return self._of_external(callee, call, frame)
         if type(callee) is Union:
             return union(self.result(option, call, frame) for option in callee.options)

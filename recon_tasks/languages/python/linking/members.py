@@ -55,7 +55,7 @@ class Members:
 
     def inherited(self, owner: Instance | Class | Super, name: str) -> Value:
         """What `owner.name` refers to, where `owner` is of a class of the project. No hook runs."""
-        receiver = owner.receiver if type(owner) is Super else owner
+        receiver = owner.receiver if isinstance(owner, Super) else owner
         cls = receiver.cls if type(receiver) is Instance else receiver
         assert type(cls) is Class
         order = self._classes.mro(cls)

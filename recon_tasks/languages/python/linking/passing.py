@@ -77,13 +77,14 @@ class _Takers(Struct, gc=False):
 
 
 class Passing:
-    """Each callee is examined once. Most need no half, and are then None in these tables."""
+    """Each callee is examined once, however often it is called. Most need no half."""
 
     def __init__(self, source: Source, output: Output, origins: Origins, halves: Halves) -> None:
         self._frame, self._resolver, self._path = source.frame, source.resolver, source.path
         self._id, self._origins, self._halves = output.id, origins, halves
         self._called: dict[Term, _Called | None] = {}
-        self._takers: dict[Term, _Takers | None] = {}
+        self._takers: dict[Term, _Takers] = {}
+        self._ignoring: set[Term] = set()  # the callees that have no takers
         self._calls, self._definitions = source.calls, source.definitions
         self._written = source.written
 
@@ -102,7 +103,7 @@ class Passing:
         return {it.name.rpartition(".")[2] for it in self._definitions}
 
     def link(self, definition: Definition) -> None:
-        slots, all_called, all_takers = self._frame.slots, self._called, self._takers
+        slots, all_called, ignoring = self._frame.slots, self._called, self._ignoring
         done = set()
         for site in self._calls.get(definition.name, ()):
             call = slots[site.slot]
@@ -113,7 +114,7 @@ class Passing:
             if (called := all_called[function]) is not None and function not in done:
                 done.add(function)
                 self._call(function, called, site.line)
-            if (call.arguments or call.keywords) and all_takers.get(function, True):
+            if function not in ignoring and (call.arguments or call.keywords):
                 self._arguments(call, site.line)
 
     def finish(self) -> None:
@@ -183,13 +184,15 @@ class Passing:
         )
 
     def _arguments(self, call: facts.Call, line: int) -> None:
-        if call.function not in self._takers:
-            self._takers[call.function] = self._find_takers(call.function)
-        if takers := self._takers[call.function]:
-            if takers.is_library:
-                self._library(call, line)
-            if takers.functions or takers.methods:
-                self._pass(takers, call.arguments, call.keywords, line)
+        takers = self._takers.get(call.function) or self._find_takers(call.function)
+        if takers is None:
+            self._ignoring.add(call.function)
+            return
+        self._takers[call.function] = takers
+        if takers.is_library:
+            self._library(call, line)
+        if takers.functions or takers.methods:
+            self._pass(takers, call.arguments, call.keywords, line)
 
     def _find_takers(self, function: Term) -> _Takers | None:
         callee = self._frame.value(function)

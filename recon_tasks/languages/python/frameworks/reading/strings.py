@@ -27,9 +27,9 @@ def texts(reader: Reader, snippet: Snippet | None) -> list[str]:
     if snippet is None:
         return []
     written = reader.opened(snippet).term
-    if type(written) is facts.Literal and type(constant := written.value) is str:
-        if written.type == "str" and len(constant) <= MAX_LENGTH and UNKNOWN not in constant:
-            return [constant]
+    constant = written.value if type(written) is facts.Literal and written.type == "str" else None
+    if type(constant) is str and len(constant) <= MAX_LENGTH and UNKNOWN not in constant:
+        return [constant]
     with reader.limits as within_limits:
         options = (
             reader.options(as_setting(reader, snippet) or snippet) if within_limits else [None]
