@@ -14,7 +14,6 @@ from recon_tasks.store.graph.view import Graph
 if TYPE_CHECKING:
     from recon_tasks.query.export import Export
     from recon_tasks.query.rules.breaches import RulesReport
-    from recon_tasks.viewer.columns import Columns
 
 DRAWING_FORMATS = ("dot", "mermaid")
 LEVELS = ("symbol", "module", "package")
@@ -110,7 +109,7 @@ class ViewRequest(Request[Page]):
             ) from error
         return Page(os.path.abspath(self.output), len(content))
 
-    def _columns(self, engine: Engine) -> Columns:
+    def _columns(self, engine: Engine) -> dict[str, bytes]:
         from recon_tasks.query.diff.changes import changes
         from recon_tasks.query.trace.edits import origins
         from recon_tasks.sources import hunks, revision

@@ -5,8 +5,9 @@ from the parent's, which is nearly always. The `graph` block is all that the fir
 each of the others is unpacked when a view first asks for it.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from itertools import groupby
 from typing import NamedTuple
 
@@ -15,23 +16,27 @@ from recon_tasks.knowledge.conventions import outlined_language
 from recon_tasks.knowledge.packages import ROOT, is_front
 from recon_tasks.knowledge.quotes import Quotes
 from recon_tasks.knowledge.workflows import Workflow, workflows_of
-from recon_tasks.model import SEPARATOR, Details, Edge, Node
+from recon_tasks.model import SEPARATOR, Details, Node
 from recon_tasks.query.diff.changes import Changes
 from recon_tasks.query.paths import storable
 from recon_tasks.query.rules.breaches import RulesReport
-from recon_tasks.query.source import owners, source_lines
+from recon_tasks.query.trace.fields import Fields
 from recon_tasks.query.trace.joined import Joined
+from recon_tasks.query.trace.namings import Namings
 from recon_tasks.query.trace.pages import pages_among
 from recon_tasks.query.trace.steps import Step
 from recon_tasks.query.unused.sweep import find_unused
 from recon_tasks.store.graph.view import Graph
 from recon_tasks.viewer import findings, relations, steps
+from recon_tasks.viewer.blocks import Block, integers, packed, records, series, strings
 from recon_tasks.viewer.flows import flows
+from recon_tasks.viewer.numbering import Numbering, Numbers, first_line, numbering_of
 from recon_tasks.viewer.services import services
-from recon_tasks.viewer.steps import Block, Numbers
 from recon_tasks.viewer.tree import FOLDER, walk
+from recon_tasks.viewer.whole import WholeGraph
+from recon_tasks.workspace.ahead import ahead
 
-_FLAGS = {name: 1 << bit for bit, name in enumerate(("test", "component"))}
+_FLAGS = {name: 1 << bit for bit, name in enumerate(("test", "component", "entity"))}
 _FILES = ("module", "document")
 _LATE_DETAILS = ("decorators", "raises")
 _LONGEST_DOCSTRING = 1200
@@ -49,96 +54,126 @@ class Subject(NamedTuple):
     unused: bool = False  # whether to look for unused code, whatever the size
 
 
-class Columns(NamedTuple):
-    graph: Block
-    texts: Block
-    calls: Block
-    reach: Block
-    flows: Block
-    lines: Block
-
-
 def columns(
-    graph: Graph, subject: Subject, rules: RulesReport | str | None, changes: Changes | None
-) -> Columns:
-    """`rules` may also be the reason why they could not be checked."""
+    graph: WholeGraph, subject: Subject, rules: RulesReport | str | None, changes: Changes | None
+) -> dict[str, bytes]:
+    """The packed blocks by name. `rules` may also be the reason why they could not be checked."""
     pages = pages_among(graph, (Step(node, 0) for node in graph.nodes()))
-    nodes = walk(graph.nodes(), name := storable(subject.name))
+    nodes = walk(graph.nodes(), storable(subject.name))
     apart = (*(it.node for it in pages), *(changes.removed if changes else ()))
     nodes += {it.id: _apart(it) for it in apart if not graph.node(it.id)}.values()
-    numbers = {node.id: number for number, node in enumerate(nodes)}
-    edges, edge_lines = _edges(graph.edges(), numbers)
-    architecture, workflows = architecture_of(graph), workflows_of(graph)
-    unused = None
-    if subject.unused or sum(it.kind == "module" for it in nodes) <= MOST_SWEPT:
-        unused = findings.unused(find_unused(graph, subject.root, limit=None), numbers)
-    report = findings.rules(rules, numbers) if isinstance(rules, RulesReport) else None
-    first = {
-        "name": name,
-        **_nodes(nodes, numbers),
-        **edges,
+    numbering, fields = numbering_of(nodes, graph.edges()), Fields(graph, subject.root)
+    numbers = numbering.numbers
+    with ahead(partial(_joined_blocks, graph.with_halves(), fields, numbering)) as joined_blocks:
+        workflows, unused = workflows_of(graph), _unused(graph, subject, numbering)
+        first = _graph(graph, subject, numbering) | {
+            "workflows": len(workflows),
+            "hasRules": rules is not None,
+            "breaches": len(rules.breaches) if isinstance(rules, RulesReport) else 0,
+            "unused": unused and len(unused["results"]),
+            "changes": changes and _changes(changes, numbers),
+        }
+        report = findings.rules(rules, numbers) if isinstance(rules, RulesReport) else None
+        texts = _texts(graph, numbering) | {
+            "workflows": [_workflow(workflow, numbers) for workflow in workflows],
+            "rules": storable(rules) if isinstance(rules, str) else report,
+            "unused": unused,
+        }
+        reach = steps.reach(graph, fields, numbering, pages)
+        reach["changes"] = changes and steps.trail(((it, False) for it in changes.steps), numbers)
+        blocks = {
+            "graph": first,
+            "texts": texts,
+            "reach": reach,
+            "flows": flows(graph, workflows, numbers),
+            "lines": {"runs": records(_lines(graph, fields.namings, numbers))},
+        }
+        return {name: packed(block) for name, block in blocks.items()} | joined_blocks()
+
+
+def _joined_blocks(graph: Graph, fields: Fields, numbering: Numbering) -> dict[str, bytes]:
+    """Those that need the channels, which are about half of the work."""
+    joined = Joined(graph)
+    return {
+        "calls": packed(steps.calls(graph, joined, numbering)),
+        "joined": packed(steps.affected(graph, joined, fields, numbering)),
+    }
+
+
+def _unused(graph: Graph, subject: Subject, numbering: Numbering) -> Block | None:
+    if not subject.unused and sum(it.kind == "module" for it in numbering.nodes) > MOST_SWEPT:
+        return None
+    return findings.unused(find_unused(graph, subject.root, limit=None), numbering.numbers)
+
+
+def _graph(graph: Graph, subject: Subject, numbering: Numbering) -> Block:
+    nodes, numbers, architecture = numbering.nodes, numbering.numbers, architecture_of(graph)
+    return {
+        "name": nodes[0].name,
+        **_nodes(numbering),
+        **_edges(numbering),
         **_packages(architecture, nodes, numbers),
-        "purposes": _purposes(graph, architecture, nodes, numbers),
-        "workflows": len(workflows),
+        **services(graph, architecture, numbers),
+        "purposes": records(_purposes(graph, architecture, nodes, numbers)),
         "unread": [
             {"path": storable(path), "language": it, "isOutlined": bool(outlined_language(path))}
             for path, it in sorted(subject.unread.items())
         ],
-        "hasRules": rules is not None,
-        "breaches": len(rules.breaches) if isinstance(rules, RulesReport) else 0,
-        "unused": unused and len(unused["results"]),
-        **services(graph, architecture, numbers),
-        "changes": changes and _changes(changes, numbers),
     }
-    texts = {
-        "signature": [node.signature for node in nodes],
-        "docstring": [_shortened(node.docstring) for node in nodes],
-        "tags": [" ".join(node.tags) for node in nodes],
-        "details": _late_details(graph, nodes, numbers),
-        "edgeLines": edge_lines,
-        "workflows": [_workflow(workflow, numbers) for workflow in workflows],
+
+
+def _texts(graph: Graph, numbering: Numbering) -> Block:
+    """An edge's line is given as its distance from that of its source."""
+    nodes, numbers, edges, _, lines = numbering
+    return {
+        "signature": strings([node.signature for node in nodes]),
+        "docstring": strings([_shortened(node.docstring) for node in nodes]),
+        "tags": strings([" ".join(node.tags) for node in nodes]),
+        "details": records(_late_details(graph, nodes, numbers)),
+        "edgeLines": series([first_line(it.lines) - lines[numbers[it.source]] for it in edges]),
         "relations": [
             it._asdict() | {"source": numbers[it.source], "target": numbers[it.target]}
             for it in relations.lines(nodes)
         ],
-        "rules": storable(rules) if isinstance(rules, str) else report,
-        "unused": unused,
     }
-    joined = Joined(graph)
-    reach = steps.reach(graph, joined, subject.root, numbers, pages)
-    reach["changes"] = changes and steps.trail(((it, False) for it in changes.steps), numbers)
-    return Columns(
-        first,
-        texts,
-        steps.calls(graph, joined, numbers),
-        reach,
-        flows(graph, workflows, numbers),
-        _lines(graph, subject.root, numbers),
-    )
 
 
-def _nodes(nodes: Sequence[Node], numbers: Numbers) -> Block:
-    kinds = sorted({node.kind for node in nodes})
-    parents = [None if node.parent is None else nodes[numbers[node.parent]] for node in nodes]
-    pairs = list(zip(nodes, parents, strict=True))
-    details = (
-        {key: value for key, value in (node.details or {}).items() if key not in _LATE_DETAILS}
-        for node in nodes
-    )
+def _nodes(numbering: Numbering) -> Block:
+    nodes, numbers = numbering.nodes, numbering.numbers
+    kinds = _numbered(node.kind for node in nodes)
+    above = [at if it.parent is None else numbers[it.parent] for at, it in enumerate(nodes)]
+    parents = [None if at == outer else nodes[outer] for at, outer in enumerate(above)]
+    details = {
+        number: {key: value for key, value in node.details.items() if key not in _LATE_DETAILS}
+        for number, node in enumerate(nodes)
+        if node.details
+    }
     return {
-        "nodeKinds": kinds,
+        "nodeKinds": list(kinds),
         "flags": _FLAGS,
         "nodes": {
-            "kind": [kinds.index(node.kind) for node in nodes],
-            "name": [node.name for node in nodes],
-            "up": [numbers[it.id] - numbers[above.id] if above else 0 for it, above in pairs],
-            "id": [_id(*pair) for pair in pairs],
-            "qualname": [_qualname(*pair) for pair in pairs],
-            "line": [node.line or 0 for node in nodes],
-            "flags": [sum(_FLAGS.get(tag, 0) for tag in {*node.tags}) for node in nodes],
+            "kind": integers([kinds[node.kind] for node in nodes]),
+            "name": strings([node.name for node in nodes]),
+            "up": integers([at - outer for at, outer in enumerate(above)]),
+            "id": strings(list(map(_id, nodes, parents))),
+            "qualname": strings(list(map(_qualname, nodes, parents))),
+            "line": series(numbering.lines),
+            "flags": integers(list(map(_flags, nodes))),
         },
-        "details": {number: found for number, found in enumerate(details) if found},
+        "details": records({number: found for number, found in details.items() if found}),
     }
+
+
+def _numbered(names: Iterable[str]) -> dict[str, int]:
+    return {name: number for number, name in enumerate(sorted(set(names)))}
+
+
+def _flags(node: Node) -> int:
+    return (
+        _FLAGS["test"] * ("test" in node.tags)
+        + _FLAGS["component"] * ("component" in node.tags)
+        + _FLAGS["entity"] * ("entity" in (node.details or ()))
+    )
 
 
 def _id(node: Node, parent: Node | None) -> str:
@@ -155,38 +190,32 @@ def _qualname(node: Node, parent: Node | None) -> str:
     return "" if is_spelled else node.qualname or node.id
 
 
-def _lines(graph: Graph, root: str, numbers: Numbers) -> Block:
+def _lines(graph: Graph, namings: Namings, numbers: Numbers) -> dict[int, list[int]]:
     """For each file, runs of lines: how many, and how far after the file their owner stands."""
-    found: Block = {}
+    found: dict[int, list[int]] = {}
     for path in graph.paths_below(""):
-        if path in numbers:
-            text = source_lines(root, path)
-            owned, file = owners(graph.nodes_in(path), text), numbers[path]
-            runs = found[str(file)] = []
-            for owner, run in groupby(map(owned.get, range(1, len(text) + 1))):
+        if (file := numbers.get(path)) is not None:
+            runs = found[file] = []
+            lines = range(1, len(namings.lines(path)) + 1)
+            for owner, run in groupby(map(namings.owners(path).get, lines)):
                 runs += len(list(run)), numbers[owner.id] - file if owner else 0
     return found
 
 
-def _edges(found: Sequence[Edge], numbers: Numbers) -> tuple[Block, list[int]]:
-    """The edges and their lines, by source and then by line. `count` start at each node."""
-    edges = sorted(
-        (numbers[source], lines[0] if lines else 0, numbers[target], kind, tags)
-        for source, target, kind, lines, tags in found
-    )
-    kinds = sorted({edge[3] for edge in edges})
-    counts = [0] * len(numbers)
-    for edge in edges:
-        counts[edge[0]] += 1
+def _edges(numbering: Numbering) -> Block:
+    """`count` of them start at each node."""
+    edges, numbers = numbering.edges, numbering.numbers
+    kinds = _numbered(edge.kind for edge in edges)
+    counts = Counter(edge.source for edge in edges)
     return {
-        "edgeKinds": kinds,
+        "edgeKinds": list(kinds),
         "edges": {
-            "count": counts,
-            "target": [edge[2] for edge in edges],
-            "kind": [kinds.index(edge[3]) for edge in edges],
-            "loose": [int("type_only" in edge[4] or "deferred" in edge[4]) for edge in edges],
+            "count": integers([counts.get(id, 0) for id in numbers]),
+            "target": integers([numbers[edge.target] for edge in edges]),
+            "kind": integers([kinds[edge.kind] for edge in edges]),
+            "loose": integers(["type_only" in it.tags or "deferred" in it.tags for it in edges]),
         },
-    }, [edge[1] for edge in edges]
+    }
 
 
 def _packages(architecture: Architecture, nodes: Sequence[Node], numbers: Numbers) -> Block:

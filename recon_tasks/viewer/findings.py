@@ -2,7 +2,8 @@
 
 from recon_tasks.query.rules.breaches import Breach, RulesReport, shown
 from recon_tasks.query.unused.sweep import Unused
-from recon_tasks.viewer.steps import Block, Numbers
+from recon_tasks.viewer.blocks import Block
+from recon_tasks.viewer.numbering import Numbers
 
 
 def rules(report: RulesReport, numbers: Numbers) -> Block:

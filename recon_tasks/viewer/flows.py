@@ -11,7 +11,8 @@ from recon_tasks.knowledge.readings import Readings
 from recon_tasks.knowledge.workflows import Workflow, next_steps
 from recon_tasks.model import PAGE
 from recon_tasks.store.graph.view import Graph
-from recon_tasks.viewer.steps import Block, Numbers
+from recon_tasks.viewer.blocks import Block
+from recon_tasks.viewer.numbering import Numbers
 
 
 def flows(graph: Graph, workflows: Sequence[Workflow], numbers: Numbers) -> Block:

@@ -1,4 +1,4 @@
-"""Put the page together: its code from `assets/`, and the graph as gzipped JSON. Internal.
+"""Put the page together: its code from `assets/`, and the graph as packed blocks. Internal.
 
 The scripts are ES modules, so that each can be read and checked alone. A page that is one file
 can't load modules, so they are joined, each after those it imports, with the imports taken out.
@@ -6,34 +6,29 @@ They thus share one scope: no two may declare one top-level name, and none may r
 """
 
 import re
-import zlib
 from base64 import b64encode
+from collections.abc import Mapping
 from hashlib import sha256
 from importlib.resources import files
 from string import Template
 
-import msgspec
-
-from recon_tasks.viewer.columns import Columns
-from recon_tasks.viewer.steps import Block
-
 _STYLES = ("theme.css", "frame.css", "parts.css", "diagrams.css")
 _IMPORT = re.compile(r'^import \{[^}]*\} from "\./(\w+\.js)";\n', re.MULTILINE)
-_GZIP = 31  # zlib's own gzip header holds no time
 
 
-def page(columns: Columns) -> bytes:
+def page(blocks: Mapping[str, bytes]) -> bytes:
+    """Base64 has no letter that means anything in HTML, whatever the analysed code holds."""
     style, script = "\n".join(map(_asset, _STYLES)), _joined("main.js", set())
     policy = (
         f"default-src 'none'; script-src {_digest(script)}; style-src {_digest(style)};"
         " img-src data:; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'"
     )
-    blocks = "\n".join(
-        f'<script id="{name}" type="application/gzip">{_packed(block)}</script>'
-        for name, block in columns._asdict().items()
+    data = "\n".join(
+        f'<template id="{name}">{b64encode(block).decode()}</template>'
+        for name, block in blocks.items()
     )
     template = Template(_asset("page.html"))
-    return template.substitute(blocks=blocks, policy=policy, style=style, script=script).encode()
+    return template.substitute(blocks=data, policy=policy, style=style, script=script).encode()
 
 
 def _asset(name: str) -> str:
@@ -50,8 +45,3 @@ def _joined(name: str, seen: set[str]) -> str:
 
 def _digest(text: str) -> str:
     return f"'sha256-{b64encode(sha256(text.encode()).digest()).decode()}'"
-
-
-def _packed(block: Block) -> str:
-    """Base64 has no letter that means anything in HTML, whatever the analysed code holds."""
-    return b64encode(zlib.compress(msgspec.json.encode(block), 4, _GZIP)).decode()

@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from recon_tasks.knowledge.architecture import Architecture
 from recon_tasks.model import path_of
 from recon_tasks.store.graph.view import Graph
-from recon_tasks.viewer.steps import Block, Numbers
+from recon_tasks.viewer.blocks import Block
+from recon_tasks.viewer.numbering import Numbers
 
 
 def services(graph: Graph, architecture: Architecture, numbers: Numbers) -> Block:

@@ -1,143 +1,118 @@
 """The steps that the questions follow, from every node, for the page to walk. Internal.
 
-No rule is stated here: each row is what the question's own code gives for a node. The users of a
-base method and the senders of a signal are *shared* rows, after the last node's, so that each
-override or receiver need not repeat them.
+No rule is stated here: each row is what the question's own code gives for a node.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from typing import Any
 
-from recon_tasks.model import EDGE_KINDS, Node
+from recon_tasks.model import Node
 from recon_tasks.query.trace.fields import Fields
 from recon_tasks.query.trace.hops import Hop, dispatchers, members
-from recon_tasks.query.trace.joined import Joined
+from recon_tasks.query.trace.joined import Joined, Share
 from recon_tasks.query.trace.neighbours import WALKS, Around
 from recon_tasks.query.trace.reach import Leads
 from recon_tasks.query.trace.selection import Suite
 from recon_tasks.query.trace.steps import Step
 from recon_tasks.store.graph.view import Graph
+from recon_tasks.viewer.blocks import Block, integers, records
+from recon_tasks.viewer.numbering import Numbering, Numbers
+from recon_tasks.viewer.rows import Rows
 
-Block = dict[str, Any]  # as JSON holds it
-Numbers = Mapping[str, int]
-"""The number of each node's id, in their order. A folder, a page or a removed node has one too."""
-
-_SHARED = "shared"
-_FEW = 4  # so many hops cost no more than a row of their own
 _PASSED, _LISTED, _GOES_ON = range(3)  # what a step of a trail is to the walk
 
 
-class _Rows:
-    """Lists of hops. Each hop's end is given as the difference from the one before it."""
+class _Dispatch:
+    """Stands in for `dispatchers`, and holds them back as shares."""
 
-    def __init__(self, numbers: Numbers, *, lines: bool = False) -> None:
-        self._numbers, self._has_lines = dict(numbers), lines
-        self._shared: dict[str, list[Hop]] = {}
-        self.vias: dict[str, int] = {}
-        self._counts: list[int] = []
-        self._hops: list[tuple[int, int]] = []  # each one's end and `via`
-        self._lines: list[int] = []
+    def __init__(self) -> None:
+        self._known: dict[tuple[str, tuple[str, ...]], Share] = {}
+        self._held: list[Share] = []
 
-    def dispatch(self, graph: Graph, base: str, kinds: tuple[str, ...]) -> list[Hop]:
-        return self._share(f"{base} {kinds}", dispatchers(graph, base, kinds))
+    def __call__(self, graph: Graph, base: str, kinds: tuple[str, ...]) -> Iterable[Hop]:
+        if (base, kinds) not in self._known:
+            self._known[base, kinds] = list(dispatchers(graph, base, kinds))
+        self._held.append(self._known[base, kinds])
+        return ()
 
-    def of_parts(self, own: list[Hop], shared: list[Hop]) -> list[Hop]:
-        """`shared` must live as long as these rows, since it is known by its identity."""
-        return own + (self._share(str(id(shared)), shared) if len(shared) > _FEW else shared)
-
-    def _share(self, key: str, hops: Iterable[Hop]) -> list[Hop]:
-        if (name := f"\0{key}") not in self._shared:
-            self._numbers[name] = len(self._numbers)
-            self._shared[name] = list(hops)
-        return [Hop(name, _SHARED, ())] if self._shared[name] else []
-
-    def add(self, hops: Iterable[Hop]) -> int:
-        """Add a row, and give its number."""
-        numbers, vias = self._numbers, self.vias
-        row: dict[tuple[int, int], int] = {}
-        for hop in hops:
-            if (end := numbers.get(hop.id)) is not None:
-                via = vias.setdefault(hop.via, len(vias))
-                row.setdefault((end, via), hop.lines[0] if hop.lines else 0)
-        self._counts.append(len(row))
-        self._hops += row
-        self._lines += row.values() if self._has_lines else ()
-        return len(self._counts) - 1
-
-    def add_shared(self) -> None:
-        """Call this after the last node's row."""
-        for hops in self._shared.values():
-            self.add(hops)
-
-    def block(self) -> Block:
-        ends = [hop[0] for hop in self._hops]
-        return {
-            "vias": list(self.vias),
-            "count": self._counts,
-            "end": [end - before for before, end in zip([0, *ends], ends, strict=False)],
-            "via": [hop[1] for hop in self._hops],
-            "line": self._lines,
-        }
+    def taken(self) -> list[Share]:
+        """Those that were asked for since the last call."""
+        held, self._held = self._held, []
+        return held
 
 
-def calls(graph: Graph, joined: Joined, numbers: Numbers) -> Block:
+def calls(graph: Graph, joined: Joined, numbering: Numbering) -> Block:
     """For `callers` and `callees`. `wholes` are the kinds of node that act through members."""
     block: Block = {}
-    kinds = {node.kind: node for node in graph.nodes()}
-    for name in ("callers", "callees"):
+    nodes, numbers, dispatch = list(_nodes(graph, numbering)), numbering.numbers, _Dispatch()
+    kinds = {node.kind: node for node in nodes}
+    for name, shares in (("callers", joined.callers), ("callees", joined.callees)):
         way = WALKS[name]
-        rows = _Rows(numbers, lines=way.backwards)
-        around = Around(graph, way, way.kinds, joined, dispatch=rows.dispatch)
-        for node in map(graph.node, numbers):
-            rows.add(around.hops(node, is_start=True) if node else ())
-        rows.add_shared()
+        rows = Rows(numbering, backwards=way.backwards, lines=way.backwards)
+        around = Around(graph, way, way.kinds, None, dispatch=dispatch)
+        for node in nodes:
+            hops = list(around.hops(node, is_start=True))
+            rows.add(node.id, hops, (*dispatch.taken(), *shares(node)))
         wholes = sorted(kind for kind, node in kinds.items() if around.acts_through_members(node))
         block[name] = rows.block() | {"wholes": wholes}
     outside = ((node, members(graph, node)) for node in graph.outside())
-    block["members"] = {
-        numbers[node.id]: [numbers[it.id] for it in inside] for node, inside in outside if inside
-    }
+    block["members"] = records(
+        {numbers[node.id]: [numbers[it.id] for it in inside] for node, inside in outside if inside}
+    )
     return block
 
 
-def reach(
-    graph: Graph, joined: Joined, root: str, numbers: Numbers, pages: Sequence[Step]
-) -> Block:
-    """For `impact`. `first` leads from a node to its row as a start, where that is another."""
-    rows, fields, suite = _Rows(numbers), Fields(graph, root), Suite(graph)
-    leads = Leads(graph, fields=fields, dispatch=rows.dispatch, joined=joined)
-    as_start: dict[int, list[Hop]] = {}
+def affected(graph: Graph, joined: Joined, fields: Fields, numbering: Numbering) -> Block:
+    """For `impact`: the steps that channels join."""
+    rows = Rows(numbering, backwards=True)
+    for node in _nodes(graph, numbering):
+        rows.add(node.id, (), joined.affected(node))
+    return rows.block(partial(_described, Leads(graph, fields=fields)))
+
+
+def reach(graph: Graph, fields: Fields, numbering: Numbering, pages: Sequence[Step]) -> Block:
+    """For `impact`: its other steps. Where a walk starts, a node that `hasFirst` takes `first`."""
+    numbers, dispatch, suite = numbering.numbers, _Dispatch(), Suite(graph)
+    leads = Leads(graph, fields=fields, dispatch=dispatch)
+    later, first = Rows(numbering, backwards=True), Rows(numbering, backwards=True)
+    tests, shown = Rows(numbering, backwards=False), Rows(numbering, backwards=False)
+    has_first = bytearray(len(numbers))
     trails: dict[int, list[Any]] = {}
-    tests: dict[int, list[int]] = {}
-    for number, node in enumerate(map(graph.node, numbers)):
-        if not node:
-            rows.add(())
-            continue
-        rows.add(later := rows.of_parts(*leads.parts(node, is_start=False)))
-        if (first := rows.of_parts(*leads.parts(node, is_start=True))) != later:
-            as_start[number] = first
-        if fields.is_field(node):
-            trails[number] = trail(fields.reached(Step(node, 0)), numbers)
-        if found := {numbers[test.id] - number for _, test in suite.tests_of(node)}:
-            tests[number] = sorted(found)
-    rows.add_shared()
-    first_rows = {number: rows.add(hops) for number, hops in as_start.items()}
-    start = Step(Node("", "", "", ""), 0)
-    taken = {via: start.to(start.node, via) for via in (*rows.vias, *EDGE_KINDS)}
-    shown: dict[int, list[int]] = {}
+    pages_of: dict[str, list[Hop]] = {}
     for page in pages:
-        shown.setdefault(numbers[page.chain()[0]], []).append(numbers[page.node.id])
+        pages_of.setdefault(page.chain()[0], []).append(Hop(page.node.id, "shows", ()))
+    for node in _nodes(graph, numbering):
+        later.add(node.id, leads.hops(node, is_start=False), dispatch.taken())
+        if leads.minds_start(node):
+            has_first[numbers[node.id]] = 1
+            first.add(node.id, leads.hops(node, is_start=True), dispatch.taken())
+        if fields.is_field(node):
+            trails[numbers[node.id]] = trail(fields.reached(Step(node, 0)), numbers)
+        if own := [Hop(test.id, "contains", ()) for _, test in suite.tests_of(node)]:
+            tests.add(node.id, own)
+        if node.id in pages_of:
+            shown.add(node.id, pages_of[node.id])
+    described = partial(_described, leads)
     return {
-        "rows": rows.block(),
-        "first": first_rows,
-        "vias": {
-            via: {"name": it.via, "certain": it.certain, "goesOn": not leads.ends_at(via)}
-            for via, it in taken.items()
-        },
-        "trails": trails,
-        "tests": tests,
-        "pages": shown,
+        "later": later.block(described),
+        "first": first.block(described),
+        "hasFirst": integers(has_first),
+        "trails": records(trails),
+        "tests": tests.block(described),
+        "pages": shown.block(described),
     }
+
+
+def _nodes(graph: Graph, numbering: Numbering) -> Iterator[Node]:
+    """As the graph has them, in the page's order."""
+    return filter(None, map(graph.node, numbering.numbers))
+
+
+def _described(leads: Leads, via: str) -> Block:
+    start = Step(Node("", "", "", ""), 0)
+    step = start.to(start.node, via)
+    return {"name": step.via, "certain": step.certain, "goesOn": not leads.ends_at(via)}
 
 
 def trail(steps: Iterable[tuple[Step, bool]], numbers: Numbers) -> list[Any]:

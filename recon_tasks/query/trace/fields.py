@@ -13,10 +13,11 @@ from functools import cached_property
 from recon_tasks.knowledge.conventions import conventions_of
 from recon_tasks.model import Edge, Entity, Node
 from recon_tasks.query.trace.hops import Hop, servers
-from recon_tasks.query.trace.namings import Namings
+from recon_tasks.query.trace.namings import Namings, is_letter, occurrences
 from recon_tasks.query.trace.steps import Step
 from recon_tasks.store.graph.view import Graph
 
+_KEYWORD_END = re.compile(r"(__\w+)?[=:]")
 _RELATING = ("uses", "relates_to")
 _PLAIN_DECORATORS = ("property", "staticmethod", "classmethod", ".setter", ".atomic", ".display")
 
@@ -26,7 +27,7 @@ class Fields:
 
     def __init__(self, graph: Graph, root: str) -> None:
         self._graph = graph
-        self._namings = Namings(graph, root)
+        self.namings = Namings(graph, root)
         self._texts: dict[str, str] = {}
         self._known_users: dict[str, list[tuple[Node, Edge]]] = {}
         self._known_schemas: dict[tuple[str, tuple[int, ...]], list[Node]] = {}
@@ -43,21 +44,26 @@ class Fields:
         )
         return node.name in names
 
+    def minds_start(self, node: Node) -> bool:
+        """Whether `is_start` may change what `narrowed` and `by_name` give."""
+        if node.kind == "method":
+            return node.name in conventions_of(node.id).describers
+        return self.is_field(node)
+
     def narrowed(self, node: Node, hops: Iterable[Hop], *, is_start: bool) -> Iterable[Hop]:
         """`hops`, without those by which a member of a model would stand for all of it."""
-        conventions = conventions_of(node.id)
         if is_start and self.is_field(node):  # the class itself names it in an index
             return (it for it in hops if it.id != node.parent)
         model = self._graph.node(node.parent or "") if node.kind == "method" else None
         if not (model and (entity := _entity(model))):
             return hops
-        is_table = self._is_table(model)
+        is_table, conventions = self._is_table(model), conventions_of(node.id)
         if is_table and node.name in conventions.describers and not is_start:
             return (it for it in hops if it.via not in ("member", "hook"))
         if is_table:
             may_be_hook = conventions.is_called_by_mapper(node, entity["framework"])
         else:
-            may_be_hook = not any(self._namings.in_templates(node))
+            may_be_hook = not any(self.namings.in_templates(node))
         decorators = (it.target for it in self._graph.edges_from(node.id, "decorated_by"))
         if may_be_hook or any(not it.endswith(_PLAIN_DECORATORS) for it in decorators):
             return hops
@@ -65,10 +71,10 @@ class Fields:
 
     def by_name(self, node: Node, *, is_start: bool) -> Iterator[Hop]:
         """To the users that only name it: templates, and for a table's member untyped code."""
-        yield from self._namings.in_templates(node)
+        yield from self.namings.in_templates(node)
         is_named = node.kind == "method" or (is_start and self.is_field(node))
         if is_named and self._table_of(node) and not conventions_of(node.id).is_implicit(node):
-            yield from self._namings.in_code(node)
+            yield from self.namings.in_code(node)
 
     def _table_of(self, member: Node) -> Node | None:
         owner = self._graph.node(member.parent) if member.parent else None
@@ -79,8 +85,6 @@ class Fields:
         field, graph = start.node, self._graph
         if not (model := graph.node(field.parent or "")):
             return
-        name = re.escape(field.name)  # a pattern that starts with plain text is found far sooner
-        named = re.compile(rf"{name}(?<!\w{name})(?!\w)")
         is_needed = conventions_of(field.id).is_required(field, self._text(field))
         carriers, seen = [(start.to(model, "member"), True)], {model.id}
         for carrier, is_own in carriers:
@@ -98,7 +102,7 @@ class Fields:
                 self._known_users[carrier.node.id] = list(self._users(carrier.node))
             for user, edge in self._known_users[carrier.node.id]:
                 step = carrier.to(user, edge.kind, edge.lines)
-                if nested := self._carrier(step, edge, named):
+                if nested := self._carrier(step, edge, field.name):
                     if nested.id not in seen:
                         seen.add(nested.id)
                         is_heir = is_own and edge.kind == "inherits"
@@ -141,11 +145,13 @@ class Fields:
             if any(it["name"] == name for it in (schema.details or {})["entity"]["fields"]):
                 yield schema
 
-    def across_relations(self, node: Node, hops: Iterable[Hop]) -> Iterator[Hop]:
+    def across_relations(self, node: Node, hops: Iterable[Hop]) -> Iterable[Hop]:
         """A table that relates to `node` is only listed. The change goes on where that is used."""
-        is_table = self._is_table(node)
+        return self._across_relations(node, hops) if self._is_table(node) else hops
+
+    def _across_relations(self, node: Node, hops: Iterable[Hop]) -> Iterator[Hop]:
         for hop in hops:
-            other = self._graph.node(hop.id) if is_table and hop.via in _RELATING else None
+            other = self._graph.node(hop.id) if hop.via in _RELATING else None
             if not other or not self._is_table(other):
                 yield hop
                 continue
@@ -177,7 +183,7 @@ class Fields:
             ]
             yield from ((it, edge) for it in attributes or [user])
 
-    def _carrier(self, step: Step, edge: Edge, named: re.Pattern[str]) -> Node | None:
+    def _carrier(self, step: Step, edge: Edge, name: str) -> Node | None:
         """The class that the edge makes a carrier."""
         user = step.node
         if edge.kind == "inherits":
@@ -193,11 +199,8 @@ class Fields:
             return owner if _entity(owner) else None
         # An inner class names the model of a serializer or form, which may take only some fields.
         text = self._text(owner)
-        return (
-            None
-            if conventions_of(owner.id).lists_its_fields(text) and not named.search(text)
-            else owner
-        )
+        is_left_out = conventions_of(owner.id).lists_its_fields(text) and not _has_word(text, name)
+        return None if is_left_out else owner
 
     def _held(self, step: Step, name: str, carrier: Node) -> Iterator[tuple[Step, bool]]:
         """A row is never compared or sent whole, as a schema's object may be."""
@@ -234,15 +237,13 @@ class Fields:
         """
         if name not in (text := self._text(node)):
             return False
-        word = re.escape(name)
-        written = re.compile(rf"[.\"'-]{word}(\b|__)|\b{word}(__\w+)?[=:]|^\s*{word}\b")
         inner = self._graph.file(node.file or "").members.get(node.id, [])
         methods = [(it.line or 0, it.end_line or 0) for it in inner if it.kind == "method"]
         return any(
             name in code
-            and written.search(code)
+            and _is_written(code, name)
             and not any(first <= line <= last for first, last in methods)  # each is a holder itself
-            and not (is_row and self._namings.is_linked(node.id, line, name))
+            and not (is_row and self.namings.is_linked(node.id, line, name))
             for line, code in enumerate(text.split("\n"), node.line or 1)
         )
 
@@ -265,9 +266,28 @@ class Fields:
 
     def _text(self, node: Node) -> str:
         if node.id not in self._texts:
-            first, lines = node.line or 1, self._namings.lines(node.file or "")
+            first, lines = node.line or 1, self.namings.lines(node.file or "")
             self._texts[node.id] = "\n".join(lines[first - 1 : node.end_line or first])
         return self._texts[node.id]
+
+
+def _has_word(text: str, name: str) -> bool:
+    starts = occurrences(text, name)
+    return any(not (is_letter(text, at - 1) or is_letter(text, at + len(name))) for at in starts)
+
+
+def _is_written(code: str, name: str) -> bool:
+    """Whether a line has `name` as an attribute, a string or a keyword, or starts with it."""
+    for start in occurrences(code, name):
+        before, end = code[:start], start + len(name)
+        is_whole = not is_letter(code, end)
+        if (
+            (before.endswith((".", '"', "'", "-")) and (is_whole or code.startswith("__", end)))
+            or (not is_letter(code, start - 1) and _KEYWORD_END.match(code, end))
+            or (is_whole and not before.strip())
+        ):
+            return True
+    return False
 
 
 def _entity(node: Node | None) -> Entity | None:

@@ -4,16 +4,21 @@ A step with a context comes with its way: the functions that handed the value on
 through those without turning to their other callers or callbacks.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, pairwise
 
 from recon_tasks.knowledge.conventions import is_constructor
 from recon_tasks.knowledge.inheritance import heirs
-from recon_tasks.knowledge.joins import GraphJoins, Join
-from recon_tasks.model import Call, Node, Put, path_of
+from recon_tasks.knowledge.joins import CALLABLE, Arrival, GraphJoins, Join, Use
+from recon_tasks.model import Call, Node, path_of
 from recon_tasks.query.trace.hops import Hop, overridden
-from recon_tasks.store.graph.halves import Side
 from recon_tasks.store.graph.view import Graph
+
+Share = Sequence[Hop]
+"""Hops that many nodes may have, as the receivers of a signal have its senders. They get the same
+object, so that a walk or a table need take it only once."""
+
+_End = tuple[str, bool]  # an id, and whether it is that of an overridden method
 
 
 class Joined:
@@ -21,7 +26,12 @@ class Joined:
 
     def __init__(self, graph: Graph, *, through_members: bool = True) -> None:
         self._graph, self._joins = graph, GraphJoins(graph, through_members=through_members)
-        self._affected: dict[object, list[Hop]] = {}
+        self._affected: dict[_End, list[Share]] = {}
+        self._callers: dict[_End, list[Share]] = {}
+        # These go by the identity of lists that the joins keep.
+        self._callees: dict[tuple[int, str], Share] = {}
+        self._calls: dict[int, Share] = {}
+        self._by_uses: dict[tuple[int, bool], tuple[Sequence[str], Share]] = {}
 
     def on(self, node: Node, *, is_start: bool, goes_on: bool = True) -> Iterator[Hop]:
         """Where a walk starts, nothing says who called, so every context counts."""
@@ -36,51 +46,88 @@ class Joined:
                     yield first._replace(then=tuple(rest))
 
     def back(self, node: Node) -> Iterator[Hop]:
-        for join in self._arriving(node):
-            way = [Hop(caller, via, lines) for caller, _, via, lines in self._way(join)]
-            through = None if join.target == node.id else join.target
-            yield _hop(join.call.source, join)._replace(through=through, then=tuple(way[::-1]))
+        for end in self._ends(node):
+            for put, target, uses in self._arriving(*end):
+                through = None if target == node.id else target
+                for join in (it.join(put, target) for it in uses):
+                    way = [Hop(caller, via, lines) for caller, _, via, lines in self._way(join)]
+                    hop = _hop(join.call.source, join)
+                    yield hop._replace(through=through, then=tuple(way[::-1]))
 
-    def affected(self, node: Node) -> list[Hop]:
-        """Who depends on `node` by a step. Functions that are stored alike share one list."""
-        if (key := self._places_of(node) or node.id) not in self._affected:
-            self._affected[key] = [it._replace(connection=None) for it in self._dependents(node)]
-        return self._affected[key]
+    def callees(self, node: Node) -> Iterator[Share]:
+        """The ends of `on` from a start, for one step."""
+        for call in self._graph.halves.of(node.id):
+            if isinstance(call, Call) and (ends := self._joins.ends_of(call)):
+                if (key := (id(ends), call.via)) not in self._callees:
+                    self._callees[key] = [Hop(it, call.via, ()) for it in ends]
+                yield self._callees[key]
 
-    def _places_of(self, node: Node) -> frozenset[Put]:
-        """Where the product stores a function, if nothing else decides who calls it."""
-        halves = self._graph.halves.at(Side.VALUE, node.id) if node.kind == "function" else ()
-        puts = [it for it in halves if isinstance(it, Put)]
-        if any(it.passed or not self._is_product(it.source) for it in puts):
-            return frozenset()
-        return frozenset(it._replace(source="", target="", line=0) for it in puts)
+    def callers(self, node: Node) -> Iterator[Share]:
+        """The ends of `back`."""
+        for end in self._ends(node):
+            if end not in self._callers:
+                alike = {id(it.uses): it.uses for it in self._arriving(*end)}
+                self._callers[end] = list(map(self._calls_among, alike.values()))
+            yield from self._callers[end]
 
-    def _dependents(self, node: Node) -> Iterator[Hop]:
-        """What a test stores, it stores only for itself."""
-        for join in self._arriving(node):
-            putter = self._graph.node(join.put.source)
-            if join.route:
-                half = join.route[0]
-            elif putter and "test" in putter.tags and self._is_product(join.call.source):
-                half = join.put
+    def affected(self, node: Node) -> Iterator[Share]:
+        """Who depends on `node` by a step."""
+        for end in self._ends(node):
+            if end not in self._affected:
+                self._affected[end] = self._dependents(self._arriving(*end))
+            yield from self._affected[end]
+
+    def _calls_among(self, uses: Sequence[Use]) -> Share:
+        if id(uses) not in self._calls:
+            calls = dict.fromkeys(it.call for it in uses)
+            self._calls[id(uses)] = [Hop(it.source, it.via, (it.line,)) for it in calls]
+        return self._calls[id(uses)]
+
+    def _dependents(self, arrivals: Iterable[Arrival]) -> list[Share]:
+        putters: list[Hop] = []
+        shares = {id(putters): putters}
+        for put, _, uses in arrivals:
+            is_test = (putter := self._graph.node(put.source)) is not None and "test" in putter.tags
+            if (key := (id(uses), is_test)) not in self._by_uses:
+                self._by_uses[key] = self._dependent_uses(uses, put.passed, is_test)
+            vias, others = self._by_uses[key]
+            putters += (Hop(put.source, via, (put.line,)) for via in vias)
+            shares[id(others)] = others
+        return [it for it in shares.values() if it]
+
+    def _dependent_uses(
+        self, uses: Iterable[Use], is_passed: bool, is_test: bool
+    ) -> tuple[Sequence[str], Share]:
+        """The steps by which the code that puts a value depends on it, and who else does.
+
+        An argument matters to whoever passes it. What a test stores, it stores only for itself.
+        """
+        vias, others = dict[str, None](), dict[Hop, None]()
+        for call, _, route, is_direct in uses:
+            if (is_passed and is_direct) or (is_test and not route and self._is_product(call)):
+                vias[call.via] = None
             else:
-                yield _hop(join.call.source, join)
-                continue
-            yield Hop(half.source, join.call.via, (half.line,))
+                half = route[0] if route else call
+                others[Hop(half.source, call.via, (half.line,))] = None
+        return list(vias), list(others)
 
-    def _is_product(self, id: str) -> bool:
-        return (node := self._graph.node(id)) is not None and "test" not in node.tags
+    def _is_product(self, call: Call) -> bool:
+        return (node := self._graph.node(call.source)) is not None and "test" not in node.tags
 
-    def _arriving(self, node: Node) -> Iterator[Join]:
-        yield from self._joins.to(node.id)
+    def _ends(self, node: Node) -> Iterator[_End]:
+        """Where the steps end that may run `node`."""
+        if node.kind not in CALLABLE:
+            return
+        yield node.id, False
         if node.kind != "method" or not node.parent:
             return
         if is_constructor(node.id):
-            for owner in heirs(self._graph, node.parent, node.name):
-                yield from self._joins.to(owner)
-            return
-        for base in overridden(self._graph, node.id, {node.id}):
-            yield from (join for join in self._joins.to(base) if join.put.or_subclass)
+            yield from ((owner, False) for owner in heirs(self._graph, node.parent, node.name))
+        else:
+            yield from ((base, True) for base in overridden(self._graph, node.id, {node.id}))
+
+    def _arriving(self, id: str, is_base: bool) -> Iterator[Arrival]:
+        return (it for it in self._joins.to(id) if it.put.or_subclass or not is_base)
 
     def _way(self, join: Join) -> Iterator[tuple[str, str, str, tuple[int, ...]]]:
         """Each caller and callee from the context to the call, with the step's name and line."""

@@ -28,7 +28,7 @@ class Namings:
     def __init__(self, graph: Graph, root: str) -> None:
         self._graph, self._root = graph, root
         self.lines: Callable[[str], list[str]] = cache(partial(source_lines, root))
-        self._owners = cache(lambda path: owners(graph.nodes_in(path), self.lines(path)))
+        self.owners = cache(lambda path: owners(graph.nodes_in(path), self.lines(path)))
         self._templates = cache(self._read_templates)
         self._attributes = cache(self._find_attributes)
         self._receivers = cache(self._find_receivers)
@@ -64,14 +64,15 @@ class Namings:
 
     def _find_receivers(self, language: str, name: str) -> dict[str, list[tuple[str, int]]]:
         """The paths and lines of each `receiver.name`. Many classes may have a member so named."""
-        written = re.compile(rf"\.{re.escape(name)}\b")
         found: dict[str, list[tuple[str, int]]] = {}
         for path in self._attributes(language).get(name, ()):
             text, line, counted = self._text(path), 1, 0
-            for dot in (it.start() for it in written.finditer(text)):
+            for dot in occurrences(text, f".{name}"):
+                if is_letter(text, dot + len(name) + 1):
+                    continue
                 line, counted = line + text.count("\n", counted, dot), dot
                 start = dot
-                while start and (text[start - 1].isalnum() or text[start - 1] == "_"):
+                while is_letter(text, start - 1):
                     start -= 1
                 found.setdefault(text[start:dot], []).append((path, line))
         return found
@@ -106,7 +107,7 @@ class Namings:
         return any(it.target.endswith(_REGISTERS) for it in decorators)
 
     def _owner(self, path: str, line: int) -> str:
-        owner = self._owners(path).get(line)
+        owner = self.owners(path).get(line)
         return owner.id if owner else path
 
     @cached_property
@@ -141,6 +142,18 @@ class Namings:
                 line, counted = line + text.count("\n", counted, name.start()), name.start()
                 found.setdefault(name[1], []).append((path, line))
         return found
+
+
+def occurrences(text: str, part: str) -> Iterator[int]:
+    """Where it starts, each time. To compile a pattern for each name would cost more."""
+    at = -1
+    while (at := text.find(part, at + 1)) >= 0:
+        yield at
+
+
+def is_letter(text: str, at: int) -> bool:
+    """Whether there is a character at that place, and a name may hold it."""
+    return 0 <= at < len(text) and (text[at].isalnum() or text[at] == "_")
 
 
 def _language(id: str) -> str:

@@ -75,17 +75,18 @@ def spread(
         for step, goes_on in fields.reached(first[field]) if fields else ():
             if depth is None or step.distance <= depth:
                 (onward if goes_on else ends).append(step)
-    known: dict[str, tuple[list[Hop], list[Hop]]] = {}
+    joined = Joined(graph)
+    known: dict[str, list[Hop]] = {}
 
-    def hops(step: Step, taken: set[int]) -> list[Hop]:
+    def hops(step: Step, taken: set[int]) -> Iterator[Hop]:
         """Many receivers of a signal share its senders, which a walk takes only once."""
         if step.node.id not in known:
-            known[step.node.id] = leads.parts(step.node, is_start=not step.distance)
-        own, shared = known[step.node.id]
-        if id(shared) in taken:
-            return own
-        taken.add(id(shared))
-        return own + shared
+            known[step.node.id] = leads.hops(step.node, is_start=not step.distance)
+        yield from known[step.node.id]
+        for share in joined.affected(step.node):
+            if id(share) not in taken:
+                taken.add(id(share))
+                yield from share
 
     def walk(*, certain: bool) -> dict[str, Step]:
         found: dict[str, Step] = {}
@@ -126,7 +127,7 @@ def with_members(graph: Graph, nodes: Iterable[Node]) -> list[str]:
 
 
 class Leads:
-    """All the hops of one walk. The viewer's page holds those of every node, and only walks them.
+    """The hops of one walk, besides the joined ones. The viewer's page holds those of every node.
 
     So a node's hops may not depend on the way by which the walk came to it.
     """
@@ -138,24 +139,27 @@ class Leads:
         possible: bool = False,
         fields: Fields | None = None,
         dispatch: Dispatchers | None = None,
-        joined: Joined | None = None,
     ) -> None:
         self._graph, self._possible, self._fields = graph, possible, fields
         self._dispatch = dispatch or self._new_dispatchers
         self._done: set[str] = set()  # base methods and unresolved names whose callers are found
         self._holders = cache(partial(holders_in, graph))
-        self._joined = joined or Joined(graph)
         self._unlinked_by_word = cache(partial(unlinked_by_word, graph))
         endpoints = cache(graph.endpoints)
         self._fits_any = cache(lambda request: any(fits_whole(request, it) for it in endpoints()))
 
-    def parts(self, node: Node, *, is_start: bool) -> tuple[list[Hop], list[Hop]]:
-        """A node's own hops, and a list that other nodes may give too."""
+    def hops(self, node: Node, *, is_start: bool) -> list[Hop]:
         hops: Iterable[Hop] = self._own(node, is_start)
         if fields := self._fields:
             hops = fields.narrowed(node, fields.across_relations(node, hops), is_start=is_start)
             hops = [*hops, *fields.by_name(node, is_start=is_start)]
-        return [*hops, *self._unlinked(node)], self._joined.affected(node)
+        return [*hops, *self._unlinked(node)] if node.kind == "endpoint" else list(hops)
+
+    def minds_start(self, node: Node) -> bool:
+        """Whether its hops may be others where a walk starts."""
+        if self._fields and self._fields.minds_start(node):
+            return True
+        return any(edge.kind in FIRST_STEP_ONLY for edge in self._graph.edges_to(node.id))
 
     def ends_at(self, via: str) -> bool:
         """Whether a node that such a step comes to is listed, but leads no further."""
@@ -190,8 +194,6 @@ class Leads:
     def _unlinked(self, node: Node) -> Iterator[Hop]:
         """A test whose request could be for an endpoint is worth running."""
         graph = self._graph
-        if node.kind != "endpoint":
-            return
         by_word, route = self._unlinked_by_word(), (node.details or {}).get("path", "")
         near = sorted({it for word in route.split("/") for it in by_word.get(word, ())})
         for request in requests_for(graph, [node], near):

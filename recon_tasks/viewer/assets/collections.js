@@ -2,12 +2,13 @@
 
 /** A sorted copy. `key` gives a list of values, compared in turn. */
 export function sortedBy(items, key) {
-  const keyed = Array.from(items, (item) => [key(item), item]);
-  keyed.sort(([a], [b]) => {
-    const at = a.findIndex((value, index) => value !== b[index]);
-    return at < 0 ? 0 : a[at] < b[at] ? -1 : 1;
-  });
-  return keyed.map(([, item]) => item);
+  const keyed = Array.from(items, (item) => ({ key: key(item), item }));
+  return keyed.sort((a, b) => compared(a.key, b.key)).map((it) => it.item);
+}
+
+function compared(a, b) {
+  for (let at = 0; at < a.length; at++) if (a[at] !== b[at]) return a[at] < b[at] ? -1 : 1;
+  return 0;
 }
 
 export function groupedBy(items, key) {
@@ -26,8 +27,9 @@ export function range(start, end) {
   return numbers;
 }
 
+/** `toLocaleString` would first load its tables, which takes as long as drawing the map. */
 export function figure(count) {
-  return count.toLocaleString("en");
+  return String(count).replace(/\B(?=(\d{3})+$)/g, ",");
 }
 
 export function counted(count, noun, plural = `${noun}s`) {

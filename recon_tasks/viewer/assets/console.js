@@ -3,13 +3,13 @@
 import { callsOf } from "./calls.js";
 import { load } from "./data.js";
 import { idOf, nodeWithId } from "./graph.js";
-import { listsOf, reach } from "./reach.js";
+import { REACH_BLOCKS, listsOf, reach } from "./reach.js";
 
 function question(answer) {
   return async (id) => {
     const node = nodeWithId(id);
     if (node < 0) throw new Error(`Nothing here has the id ${id}`);
-    await load("calls", "reach");
+    await load(...REACH_BLOCKS);
     return answer(node);
   };
 }

@@ -1,6 +1,9 @@
-// Unpack the blocks that page.py embeds. columns.py describes what they hold.
+// Unpack the blocks that page.py embeds. blocks.py gives their form, and columns.py what they hold.
 
 import { byId } from "./dom.js";
+
+const NEWLINE = 10;
+const utf8 = new TextDecoder("utf-8", { ignoreBOM: true });
 
 function bytesOf(base64) {
   if (Uint8Array.fromBase64) return Uint8Array.fromBase64(base64);
@@ -10,9 +13,64 @@ function bytesOf(base64) {
   return bytes;
 }
 
-function unpack(name) {
-  const stream = new Blob([bytesOf(byId(name).textContent)]).stream();
-  return new Response(stream.pipeThrough(new DecompressionStream("gzip"))).json();
+/** The running totals of `counts`, from 0 to their sum. */
+export function totalsOf(counts) {
+  const totals = new Int32Array(counts.length + 1);
+  for (let at = 0; at < counts.length; at++) totals[at + 1] = totals[at] + counts[at];
+  return totals;
+}
+
+function numbersOf(planes, count) {
+  if (planes.length === count) return planes;
+  const numbers = new Int32Array(count);
+  for (let first = 0, shift = 0; first < planes.length; first += count, shift += 8) {
+    for (let at = 0; at < count; at++) numbers[at] |= planes[first + at] << shift;
+  }
+  return numbers;
+}
+
+function signed(numbers) {
+  const values = new Int32Array(numbers);
+  for (let at = 0; at < values.length; at++) values[at] = (values[at] >>> 1) ^ -(values[at] & 1);
+  return values;
+}
+
+/** For each form of column, how to read it. One of text becomes a function of a node. */
+const FORMS = {
+  integers: (numbers) => numbers,
+  offsets: signed,
+  series: (numbers) => totalsOf(signed(numbers)).subarray(1),
+  strings(lengths, bytes) {
+    const [text, starts] = [utf8.decode(bytes), totalsOf(lengths)];
+    return (at) => (at >= 0 && at < lengths.length ? text.slice(starts[at], starts[at + 1]) : "");
+  },
+  records(lengths, bytes) {
+    const [textAt, known] = [FORMS.strings(lengths, bytes), new Map()];
+    return (at) => {
+      if (lengths[at] && !known.has(at)) known.set(at, JSON.parse(textAt(at)));
+      return known.get(at);
+    };
+  },
+};
+
+function defineLazily(owner, name, make) {
+  const get = () => Object.defineProperty(owner, name, { value: make() })[name];
+  Object.defineProperty(owner, name, { configurable: true, get });
+}
+
+async function unpack(name) {
+  const { body } = new Response(bytesOf(byId(name).content.textContent));
+  const inflated = new Response(body.pipeThrough(new DecompressionStream("gzip")));
+  const bytes = new Uint8Array(await inflated.arrayBuffer());
+  let read = 0;
+  const take = (size) => bytes.subarray(read, (read += size));
+  const [block, columns] = JSON.parse(utf8.decode(take(bytes.indexOf(NEWLINE) + 1)));
+  for (const [path, form, count, width, size] of columns) {
+    const [planes, text] = [take(count * width), take(size)];
+    const owner = path.slice(0, -1).reduce((outer, key) => outer[key], block);
+    defineLazily(owner, path.at(-1), () => FORMS[form](numbersOf(planes, count), text));
+  }
+  return block;
 }
 
 export const data = await unpack("graph");

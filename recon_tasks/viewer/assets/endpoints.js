@@ -1,9 +1,8 @@
 // The list of HTTP endpoints.
 
 import { counted, sortedBy } from "./collections.js";
-import { blocks } from "./data.js";
 import { element } from "./dom.js";
-import { detailsOf, edgeKindOf, edgesTo, endpoints, idOf, isTest, nodeWithId } from "./graph.js";
+import { detailsOf, edgeKindOf, edgesTo, endpoints, idOf, isTest, nodeWithId, tagsOf } from "./graph.js";
 import { labelOf, placeOf } from "./labels.js";
 import { markOf } from "./marks.js";
 import { breakable, filtered, heading, pill, unfolding, verb } from "./parts.js";
@@ -39,7 +38,7 @@ function endpointRow(node) {
       target >= 0 && element("span.name", {}, labelOf(target)),
       pill(markOf(node)),
       clients && element("span.pill", {}, counted(clients, "caller")),
-      blocks.texts.tags[node].split(" ").map(pill),
+      tagsOf(node).map(pill),
     ),
     element("span.note", {}, placeOf(target >= 0 ? target : node)),
   );

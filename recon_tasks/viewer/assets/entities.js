@@ -3,7 +3,7 @@
 import { counted, figure, groupedBy, sortedBy } from "./collections.js";
 import { blocks } from "./data.js";
 import { element, shape } from "./dom.js";
-import { ROOT, detailsOf, entities, fileOf, idOf, isTest, parentOf } from "./graph.js";
+import { ROOT, detailsOf, entities, fileOf, idOf, isEntity, isTest, nodeWithId, parentOf } from "./graph.js";
 import { labelOf } from "./labels.js";
 import { layered, untangled } from "./layers.js";
 import { markOf } from "./marks.js";
@@ -15,7 +15,6 @@ const MOST_AT_ONCE = 80;
 const MOST_IN_DIAGRAM = 24;
 const FIELDS_SHOWN = 8;
 
-const entityIds = new Map(entities.map((node) => [idOf(node), node]));
 const entityOf = (node) => detailsOf(node).entity;
 
 /** The entities by folder, product code and the largest first. The root has all the product's. */
@@ -30,7 +29,7 @@ function entityGroups() {
 
 export function entitiesView(node) {
   const groups = entityGroups();
-  const isOne = entityIds.has(idOf(node));
+  const isOne = isEntity(node);
   const current = isOne || groups.has(node) ? node : [...groups.keys()][0];
   const own = isOne ? [node] : groups.get(current);
   const links = relationsOf(own, isOne);
@@ -215,9 +214,9 @@ function table(node, allEnds, { isBrief, isCentre } = {}) {
     return end.row;
   };
   const relationRow = ({ field, target, multiplicity }) => {
-    const other = entityIds.get(target);
+    const other = nodeWithId(target);
     const note = element("span.note", {}, target.split("::").pop());
-    return line(breakable(field), other ? linkTo(other, multiplicity.endsWith("many")) : note);
+    return line(breakable(field), isEntity(other) ? linkTo(other, multiplicity.endsWith("many")) : note);
   };
   const fieldRow = ({ name, type }) => line(name, element("span.note", { title: type }, type));
   const plain = fields.filter((field) => !related.has(field.name));

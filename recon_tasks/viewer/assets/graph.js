@@ -2,39 +2,48 @@
 // so all that lies inside a node follows it. Nodes without a file come after the tree.
 
 import { range } from "./collections.js";
-import { blocks, data } from "./data.js";
+import { blocks, data, totalsOf } from "./data.js";
 
 export const ROOT = 0;
-export const nodeCount = data.nodes.name.length;
 
-const parents = new Int32Array(data.nodes.up);
-const ends = new Int32Array(nodeCount);
-for (let node = 0; node < nodeCount; node++) {
-  parents[node] = parents[node] ? node - parents[node] : -1;
-  ends[node] = node + 1;
-}
-for (let node = nodeCount - 1; node > ROOT; node--) {
-  if (parents[node] >= 0) ends[parents[node]] = Math.max(ends[parents[node]], ends[node]);
+const { kind: kindNumbers, flags: flagBits } = data.nodes;
+const { nodeKinds, edgeKinds } = data;
+export const nodeCount = kindNumbers.length;
+
+/** Each node's parent or -1, and the first node that comes after all inside it. */
+function treeFrom(up) {
+  const [parents, ends] = [new Int32Array(nodeCount), new Int32Array(nodeCount)];
+  for (let node = nodeCount - 1; node >= ROOT; node--) {
+    parents[node] = up[node] ? node - up[node] : -1;
+    ends[node] ||= node + 1;
+    if (up[node]) ends[parents[node]] ||= ends[node];
+  }
+  return [parents, ends];
 }
 
-export const nameOf = (node) => data.nodes.name[node];
-export const kindOf = (node) => data.nodeKinds[data.nodes.kind[node]];
+const [parents, ends] = treeFrom(data.nodes.up);
+const NO_DETAILS = Object.freeze({});
+
+export const nameOf = data.nodes.name;
+export const kindOf = (node) => nodeKinds[kindNumbers[node]];
 export const lineOf = (node) => data.nodes.line[node];
 export const parentOf = (node) => parents[node];
-export const detailsOf = (node) => data.details[node] ?? {};
-export const purposeOf = (node) =>
-  (data.purposes[node] ?? blocks.texts?.docstring[node].split(/\n\s*\n|(?<=\.)\s/)[0] ?? "").replace(
-    /(:\w+:)?`+/g,
-    "",
-  );
-export const hasFlag = (node, flag) => (data.nodes.flags[node] & data.flags[flag]) !== 0;
+export const detailsOf = (node) => data.details(node) ?? NO_DETAILS;
+export const tagsOf = (node) => blocks.texts.tags(node).split(" ");
+export const hasFlag = (node, flag) => (flagBits[node] & data.flags[flag]) !== 0;
 export const isTest = (node) => hasFlag(node, "test");
+export const isEntity = (node) => hasFlag(node, "entity");
 export const isFolder = (node) => kindOf(node) === "package";
 export const isFile = (node) => kindOf(node) === "module" || kindOf(node) === "document";
 export const isInTree = (node) => node < ends[ROOT];
 export const holds = (outer, node) => outer <= node && node < ends[outer];
 export const endOf = (node) => ends[node];
 export const hasChildren = (node) => ends[node] > node + 1;
+
+export function purposeOf(node) {
+  const sentence = data.purposes(node) ?? blocks.texts?.docstring(node).split(/\n\s*\n|(?<=\.)\s/)[0];
+  return (sentence ?? "").replace(/(:\w+:)?`+/g, "");
+}
 
 /** A node, and all that lies inside it. */
 export const subtreeOf = (node) => range(node, ends[node]);
@@ -56,22 +65,35 @@ export function fileOf(node) {
   return node;
 }
 
-export function countIn(node, test) {
-  let count = 0;
-  for (let inner = node; inner < ends[node]; inner++) if (test(inner)) count++;
-  return count;
+/** The nodes of a kind inside `outer`, which may be one itself. */
+export function ofKind(kind, outer = ROOT) {
+  const [wanted, inside, found] = [nodeKinds.indexOf(kind), kindNumbers.subarray(0, ends[outer]), []];
+  for (let at = outer; (at = inside.indexOf(wanted, at)) >= 0; at++) found.push(at);
+  return found;
+}
+
+function nodesWhere(test) {
+  const found = [];
+  for (let node = ROOT; node < ends[ROOT]; node++) if (test(node)) found.push(node);
+  return found;
+}
+
+/** Whether a node, or any inside it, passes a test. */
+export function hasAny(outer, test) {
+  for (let node = outer; node < ends[outer]; node++) if (test(node)) return true;
+  return false;
 }
 
 export function idOf(node) {
   const parent = parents[node];
-  if (data.nodes.id[node] || parent < 0) return data.nodes.id[node];
+  if (data.nodes.id(node) || parent < 0) return data.nodes.id(node);
   if (isFolder(node)) return `${idOf(parent)}${nameOf(node)}/`;
   return `${idOf(parent)}${isFile(parent) ? "::" : "."}${nameOf(node)}`;
 }
 
 export function qualnameOf(node) {
   if (isFolder(node)) return idOf(node);
-  return data.nodes.qualname[node] || `${qualnameOf(parents[node])}.${nameOf(node)}`;
+  return data.nodes.qualname(node) || `${qualnameOf(parents[node])}.${nameOf(node)}`;
 }
 
 let placeless;
@@ -86,38 +108,51 @@ export function nodeWithId(id) {
   }
   if (outer !== undefined && idOf(outer) === id) return outer;
   const inFile = outer === undefined ? undefined : subtreeOf(outer).find((it) => idOf(it) === id);
+  if (inFile !== undefined) return inFile;
   placeless ??= new Map(range(ends[ROOT], nodeCount).map((node) => [idOf(node), node]));
-  return inFile ?? placeless.get(id) ?? -1;
+  return placeless.get(id) ?? -1;
 }
 
 // An edge is its number too. Edges are sorted by source; a second order by target is made here.
-const edgeCount = data.edges.kind.length;
-const sources = new Int32Array(edgeCount);
-const targets = new Int32Array(data.edges.target);
-const firstOut = new Int32Array(nodeCount + 1);
-const firstIn = new Int32Array(nodeCount + 1);
-const byTarget = new Int32Array(edgeCount);
-for (let edge = 0; edge < edgeCount; edge++) firstIn[targets[edge] + 1]++;
-for (let node = 0; node < nodeCount; node++) {
-  firstOut[node + 1] = firstOut[node] + data.edges.count[node];
-  firstIn[node + 1] += firstIn[node];
-  sources.fill(node, firstOut[node], firstOut[node + 1]);
+const { target: targets, kind: edgeKindNumbers } = data.edges;
+const joining = edgeKinds.map((kind) => kind === "imports" || kind === "requests");
+const firstOut = totalsOf(data.edges.count);
+
+function edgeOrders() {
+  const [sources, byTarget] = [new Int32Array(targets.length), new Int32Array(targets.length)];
+  const counts = new Int32Array(nodeCount);
+  for (let edge = 0; edge < targets.length; edge++) counts[targets[edge]]++;
+  const [firstIn, next] = [totalsOf(counts), totalsOf(counts)];
+  for (let edge = 0, source = 0; edge < targets.length; edge++) {
+    while (firstOut[source + 1] <= edge) source++;
+    sources[edge] = source;
+    byTarget[next[targets[edge]]++] = edge;
+  }
+  return [sources, byTarget, firstIn];
 }
-const nextIn = firstIn.slice();
-for (let edge = 0; edge < edgeCount; edge++) byTarget[nextIn[targets[edge]]++] = edge;
+
+const [sources, byTarget, firstIn] = edgeOrders();
 
 export const sourceOf = (edge) => sources[edge];
 export const targetOf = (edge) => targets[edge];
-export const edgeKindOf = (edge) => data.edgeKinds[data.edges.kind[edge]];
-export const edgeLineOf = (edge) => blocks.texts.edgeLines[edge];
+export const edgeKindOf = (edge) => edgeKinds[edgeKindNumbers[edge]];
+export const edgeLineOf = (edge) => lineOf(sources[edge]) + blocks.texts.edgeLines[edge];
 export const isLoose = (edge) => data.edges.loose[edge] === 1;
-
-export const edgesTo = (node) => Array.from(byTarget.subarray(firstIn[node], firstIn[node + 1]));
-export const edgesFromAllOf = (node) => range(firstOut[node], firstOut[ends[node]]);
-export const edgesToAllOf = (node) =>
-  Array.from(byTarget.subarray(firstIn[node], firstIn[ends[node]]));
+/** Whether an edge counts between folders and files. Calls only repeat what imports say. */
+export const joinsFiles = (edge) => joining[edgeKindNumbers[edge]];
 export const useCountOf = (node) => firstIn[ends[node]] - firstIn[node];
 
-const detailed = Object.keys(data.details).map(Number).filter(isInTree);
-export const endpoints = detailed.filter((node) => kindOf(node) === "endpoint");
-export const entities = detailed.filter((node) => detailsOf(node).entity);
+/** Call `visit(edge, farEnd)` for the edges that end at the nodes from `first` up to `end`. */
+export function eachEdgeTo(first, end, visit) {
+  for (let at = firstIn[first]; at < firstIn[end]; at++) visit(byTarget[at], sources[byTarget[at]]);
+}
+
+/** The same for those that start there. */
+export function eachEdgeFrom(first, end, visit) {
+  for (let edge = firstOut[first]; edge < firstOut[end]; edge++) visit(edge, targets[edge]);
+}
+
+export const edgesTo = (node) => Array.from(byTarget.subarray(firstIn[node], firstIn[node + 1]));
+
+export const endpoints = ofKind("endpoint");
+export const entities = nodesWhere(isEntity);

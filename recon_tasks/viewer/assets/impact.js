@@ -6,7 +6,7 @@ import { element } from "./dom.js";
 import { isTest, nameOf } from "./graph.js";
 import { labelOf, shortHomeOf, wordsFor } from "./labels.js";
 import { card, empty, figures, listing, row, unreadNote } from "./parts.js";
-import { chainTo, listsOf, reach } from "./reach.js";
+import { chainTo, listsOf, nearestFirst, reach } from "./reach.js";
 
 const TREE_WIDTH = 4;
 const TREE_DEPTH = 12;
@@ -28,9 +28,9 @@ export function reachView(steps, originOf) {
   if (!Object.values(lists).some((it) => it.length)) {
     return [empty("No edge that recon can prove carries this change further."), unreadNote()];
   }
-  const reached = [...steps.values(), ...lists.pages].filter((step) => step.distance);
+  const reached = steps.concat(lists.pages).filter((step) => step.distance);
   const code = reached.filter(({ node }) => !isTest(node));
-  const drawn = busiestFirst(sortedBy(code.length ? code : reached, (it) => [it.distance]));
+  const drawn = busiestFirst(nearestFirst(code.length ? code : reached));
   const served = lists.endpoints.filter((it) => it.distance && !isTest(it.node));
   const telling = [...lists.pages, ...farthest(pastRequests(code)), ...served, ...drawn];
   const list = ([name, [noun, plural = `${noun}s`]]) =>
@@ -69,7 +69,7 @@ function chosen(candidates) {
   const steps = new Map();
   const widths = [];
   for (const candidate of candidates) {
-    if (candidate.distance > TREE_DEPTH) continue;
+    if (candidate.distance > TREE_DEPTH || widths[candidate.distance] === TREE_WIDTH) continue;
     const way = chainTo(candidate).filter((step) => step.distance);
     if (way.some((it) => steps.has(it.node) && steps.get(it.node).distance !== it.distance))
       continue;
@@ -84,7 +84,8 @@ function chosen(candidates) {
 }
 
 function tree(candidates, shown, originOf) {
-  const steps = new Map([...candidates.map((it) => [it.node, it]), ...shown]);
+  const steps = new Map();
+  for (const step of [...candidates, ...shown.values()]) steps.set(step.node, step);
   const above = ({ previous }) => (previous.distance ? previous.node : originOf(previous.node));
   const linkTo = (step) => ({
     from: above(step),

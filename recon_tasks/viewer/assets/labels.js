@@ -4,17 +4,18 @@ import { counted } from "./collections.js";
 import {
   ROOT,
   childrenOf,
-  countIn,
   detailsOf,
   fileOf,
   hasFlag,
   idOf,
+  isEntity,
   isFile,
   isFolder,
   isInTree,
   kindOf,
   lineOf,
   nameOf,
+  ofKind,
   parentOf,
   qualnameOf,
 } from "./graph.js";
@@ -56,7 +57,7 @@ export function wordsFor(via) {
 /** The kind as shown: a data model is an entity, and a variable of a class is a field. */
 export function sortOf(node) {
   const kind = kindOf(node);
-  if (detailsOf(node).entity) return "entity";
+  if (isEntity(node)) return "entity";
   if (hasFlag(node, "component")) return "component";
   return kind === "variable" && kindOf(parentOf(node)) === "class" ? "field" : kind;
 }
@@ -96,7 +97,7 @@ export function placeOf(node) {
 
 /** What a node holds, in a few words. Of a folder's files, only those for which `counts` holds. */
 export function sizeOf(node, counts = () => true) {
-  const countOf = (kind) => countIn(node, (inner) => kindOf(inner) === kind && counts(inner));
+  const countOf = (kind) => ofKind(kind, node).filter(counts).length;
   if (isFolder(node)) {
     const modules = countOf("module");
     return modules ? counted(modules, "module") : counted(countOf("document"), "document");

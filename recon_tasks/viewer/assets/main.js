@@ -28,6 +28,7 @@ import { changes } from "./marks.js";
 import { neighboursView } from "./neighbours.js";
 import { nodePanel } from "./panel.js";
 import { breakable, heading, unreadNote } from "./parts.js";
+import { REACH_BLOCKS } from "./reach.js";
 import { address, addressOf, currentRoute } from "./routes.js";
 import { startSearch } from "./search.js";
 import { servicesScreen } from "./services.js";
@@ -41,8 +42,8 @@ const TABS = {
 };
 // The blocks that a view needs, where those are not the texts and the calls alone.
 const BLOCKS = {
-  impact: ["reach"],
-  changes: ["reach"],
+  impact: REACH_BLOCKS,
+  changes: REACH_BLOCKS,
   workflow: ["flows"],
   workflows: ["flows"],
 };
@@ -83,12 +84,20 @@ async function screenOf({ view, id }) {
   if (has("workflows")) screen = workflowScreen(id);
   else if (has("services")) screen = servicesScreen(id);
   else if (node >= 0 && has("entities")) screen = { stage: entitiesView(node) };
-  else if (node >= 0) screen = { stage: await nodeView(node, view), panel: nodePanel(node) };
+  else if (node >= 0) screen = { stage: await nodeView(node, view), panel: panelOf(node) };
   return (
     screen ?? {
       stage: heading("Not in this graph", `Nothing here has the id ${id}. Try the search.`),
     }
   );
+}
+
+let lastPanel = {};
+
+/** A node's panel stays as it is, with its unfolded lists, from one of its tabs to the next. */
+function panelOf(node) {
+  if (lastPanel.node !== node) lastPanel = { node, content: element("div", {}, nodePanel(node)) };
+  return lastPanel.content;
 }
 
 async function nodeView(node, view) {
@@ -147,12 +156,14 @@ async function show() {
   showSections(route.view);
   panel.hidden = !screen.panel;
   stage.replaceChildren(...element("div", {}, screen.stage).childNodes);
+  if (screen.panel !== panel.firstChild) {
+    panel.replaceChildren(...element("div", {}, screen.panel).childNodes);
+    panel.scrollTop = 0;
+  }
   stage.scrollTop = history.state?.scroll ?? 0;
   if (!history.state) scrollTo(0, 0); // in a narrow window, that is what scrolls
   stage.focus({ preventScroll: true });
   document.title = [...new Set([stage.querySelector("h1").textContent, data.name])].join(" · ");
-  panel.replaceChildren(element("div", {}, screen.panel));
-  panel.scrollTop = 0;
 }
 
 byId("project").textContent = data.name;

@@ -8,21 +8,20 @@ import {
   ROOT,
   ancestorsOf,
   childrenOf,
-  countIn,
-  edgeKindOf,
-  edgesFromAllOf,
+  eachEdgeFrom,
   endOf,
+  hasAny,
   holds,
   isFile,
   isFolder,
   isLoose,
   isTest,
+  joinsFiles,
   kindOf,
   nodeCount,
   purposeOf,
   sourceOf,
   subtreeOf,
-  targetOf,
   useCountOf,
 } from "./graph.js";
 import { labelIn, sizeOf } from "./labels.js";
@@ -40,12 +39,10 @@ const ASIDE = [
   "tooling",
   "docs",
 ];
+const PROSE = ["package", "document", "section"];
 const SHOWN_IN_BAND = 9;
 const MOST_RESTING_LINKS = 32;
 const LOOSE_WEIGHT = 1 / 8; // a deferred or type-only import is the first to give way in a cycle
-
-/** Whether an edge counts between folders and files. Calls only repeat what imports say. */
-export const joinsFiles = (edge) => ["imports", "requests"].includes(edgeKindOf(edge));
 
 export function mapView(outer) {
   const { nodes, arrange } = outer === ROOT ? projectPlan() : planOf(outer);
@@ -124,8 +121,7 @@ function planOf(outer) {
 
 /** The band for a node that is in no layer. */
 function roleOf(outer, node) {
-  if (!countIn(node, (it) => !["package", "document", "section"].includes(kindOf(it))))
-    return "docs";
+  if (!hasAny(node, (it) => !PROSE.includes(kindOf(it)))) return "docs";
   if (isTest(node) && !isTest(outer)) return "tests";
   if (kindOf(node) === "variable") return kindOf(outer) === "class" ? "fields" : "variables";
   return "unlinked";
@@ -138,7 +134,7 @@ function opened(node) {
 }
 
 function signatureOf(node) {
-  const signature = blocks.texts?.signature[node];
+  const signature = blocks.texts?.signature(node);
   return signature && element("span.note", {}, signature.replace(/^: /, ""));
 }
 
@@ -168,14 +164,16 @@ function ownersAmong(nodes) {
 /** The edges inside `outer`, counted by the owners of their ends. */
 function linksAmong(outer, owners) {
   const links = new Map();
-  for (const edge of edgesFromAllOf(outer)) {
-    if (!holds(outer, targetOf(edge)) || (isFolder(outer) && !joinsFiles(edge))) continue;
-    const [from, to] = [owners[sourceOf(edge)], owners[targetOf(edge)]];
-    if (from === to || from < 0 || to < 0) continue;
+  const isOfFiles = isFolder(outer);
+  eachEdgeFrom(outer, endOf(outer), (edge, target) => {
+    if (isOfFiles && !joinsFiles(edge)) return;
+    const from = owners[sourceOf(edge)];
+    const to = owners[target];
+    if (from === to || from < 0 || to < 0) return;
     const key = from * nodeCount + to;
     if (!links.has(key)) links.set(key, { from, to, weight: 0 });
     links.get(key).weight += isLoose(edge) ? LOOSE_WEIGHT : 1;
-  }
+  });
   return [...links.values(), ...linksOfServices(outer, owners, links)];
 }
 

@@ -5,7 +5,7 @@ import { element, shape } from "./dom.js";
 import { detailsOf, fileOf, purposeOf } from "./graph.js";
 import { homeOf, sizeOf, wordsFor } from "./labels.js";
 import { card, row, unfolding } from "./parts.js";
-import { byRemoteness, callTies, isOfSymbols, tiesOf } from "./ties.js";
+import { byRemoteness, isOfSymbols, tiesOf } from "./ties.js";
 import { levelArrow, middleY, wired } from "./wires.js";
 
 const GROUPS_SHOWN = 6;
@@ -14,7 +14,7 @@ const ROWS_SHOWN = 4;
 export function neighboursView(node) {
   const ties = tiesOf(node);
   const withCalls = (others, way) => {
-    const calls = isOfSymbols(node) ? callTies(node, way) : [];
+    const calls = isOfSymbols(node) ? ties[way] : [];
     const listed = new Set(calls.map((it) => it.node));
     return byRemoteness([...calls, ...others.filter((it) => !listed.has(it.node))]);
   };

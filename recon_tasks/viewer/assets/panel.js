@@ -5,9 +5,9 @@ import { blocks, data } from "./data.js";
 import { element } from "./dom.js";
 import {
   ROOT,
-  countIn,
   detailsOf,
-  edgesTo,
+  eachEdgeTo,
+  endOf,
   endpoints,
   entities,
   fileOf,
@@ -18,21 +18,22 @@ import {
   kindOf,
   nameOf,
   nodeCount,
+  ofKind,
   purposeOf,
-  sourceOf,
+  tagsOf,
 } from "./graph.js";
 import { RELATIONS, labelOf, placeOf, shortHomeOf, sortOf, wordsFor } from "./labels.js";
 import { markOf } from "./marks.js";
 import { badge, breakable, figures, idRow, listing, pill, plainRow, row } from "./parts.js";
 import { addressOf } from "./routes.js";
-import { callTies, tiesOf } from "./ties.js";
+import { lineOfTie, tiesOf } from "./ties.js";
 import { workflowsThrough } from "./workflows.js";
 
 export function nodePanel(node) {
   if (node === ROOT) return projectPanel();
-  const details = { ...detailsOf(node), ...blocks.texts.details[node] };
-  const docstring = blocks.texts.docstring[node] || purposeOf(node);
-  const tags = [markOf(node), ...blocks.texts.tags[node].split(" "), details.framework, details.origin];
+  const details = { ...detailsOf(node), ...blocks.texts.details(node) };
+  const docstring = blocks.texts.docstring(node) || purposeOf(node);
+  const tags = [markOf(node), ...tagsOf(node), details.framework, details.origin];
   return [
     element(
       "p.sort",
@@ -73,7 +74,7 @@ function prose(docstring) {
 }
 
 function declaration(node, decorators) {
-  const rest = blocks.texts.signature[node];
+  const rest = blocks.texts.signature(node);
   const signature = rest && `${nameOf(node)}${/^[(:<[]/.test(rest) ? "" : " "}${rest}`;
   const lines = [...decorators.map((name) => `@${name}`), signature].filter(Boolean);
   return lines.length && element("pre", {}, lines.join("\n"));
@@ -84,29 +85,30 @@ function fieldLine(entity, { name, type, inherited_from: owner = idOf(entity) })
 }
 
 function tieLists(node) {
-  const { incoming, outgoing } = tiesOf(node);
+  const ties = tiesOf(node);
   const render =
     (isIncoming, tagOf = () => "") =>
-    ({ node: other, kind, count, line }) => {
+    (tie) => {
+      const { node: other, kind, count } = tie;
       const tag = tagOf(kind);
       if (isInTree(other) && fileOf(other) === other) {
         return row(other, { label: idOf(other), tag, count: isFolder(node) && count });
       }
       const file = isInTree(other) && shortHomeOf(other);
-      return row(other, { tag, note: file && isIncoming && line ? `${file}:${line}` : file });
+      const line = file && isIncoming && lineOfTie(tie);
+      return row(other, { tag, note: line ? `${file}:${line}` : file });
     };
-  const calls = { callers: callTies(node, "callers"), callees: callTies(node, "callees") };
   const callList = (way, title, isIncoming) => {
     const tagOf = (kind) => kind !== "calls" && wordsFor(kind)[+!(kind in RELATIONS)];
-    return listing(title, calls[way], render(isIncoming, tagOf), 8, way);
+    return listing(title, ties[way], render(isIncoming, tagOf), 8, way);
   };
   /** The edges that those two lists do not show. */
-  const others = (ties, way) => {
-    const listed = new Set(calls[way].map((it) => `${it.node} ${it.kind}`));
-    const rest = ties.filter((it) => !listed.has(`${it.node} ${it.kind}`));
+  const others = (edges, way) => {
+    const listed = new Map(ties[way].map((it) => [it.node, it.kind]));
+    const rest = edges.filter((it) => listed.get(it.node) !== it.kind);
     return groupedBy(rest, (it) => it.kind);
   };
-  const [into, from] = [others(incoming, "callers"), others(outgoing, "callees")];
+  const [into, from] = [others(ties.incoming, "callers"), others(ties.outgoing, "callees")];
   return [
     callList("callers", "Callers", true),
     callList("callees", "Callees", false),
@@ -118,7 +120,7 @@ function tieLists(node) {
 }
 
 function projectPanel() {
-  const count = (...kinds) => countIn(ROOT, (node) => kinds.includes(kindOf(node)));
+  const count = (...kinds) => kinds.reduce((sum, kind) => sum + ofKind(kind).length, 0);
   const totals = [
     [count("module"), "module"],
     [count("class"), "class", "classes"],
@@ -127,25 +129,24 @@ function projectPanel() {
     [entities.length, "entity", "entities"],
     [data.workflows, "workflow"],
   ];
-  const all = range(0, nodeCount);
-  const usersOf = (nodes) =>
-    new Set(
-      nodes
-        .flatMap(edgesTo)
-        .map((it) => fileOf(sourceOf(it)))
-        .filter((it) => !isTest(it)),
-    ).size;
+  const usersOf = (nodes) => {
+    const files = new Set();
+    const add = (_, source) => isTest(source) || files.add(fileOf(source));
+    for (const node of nodes) eachEdgeTo(node, node + 1, add);
+    return files.size;
+  };
   const ranked = (groups) =>
     sortedBy(
-      groups.map((nodes) => [nodes[0], usersOf(nodes)]),
+      groups.map((nodes) => [nodes[0], usersOf(nodes)]).filter(([, users]) => users),
       ([, users]) => [-users],
-    ).filter(([, users]) => users);
-  const modules = all.filter((node) => kindOf(node) === "module").map((node) => [node]);
+    );
+  const outside = range(endOf(ROOT), nodeCount);
+  const modules = ofKind("module").map((node) => [node]);
   const libraries = groupedBy(
-    all.filter((node) => !isInTree(node) && detailsOf(node).origin === "third_party"),
+    outside.filter((node) => detailsOf(node).origin === "third_party"),
     (node) => detailsOf(node).package,
   );
-  const settings = all.filter((node) => kindOf(node) === "env_var").map((node) => [node]);
+  const settings = outside.filter((node) => kindOf(node) === "env_var").map((node) => [node]);
   const line =
     (label) =>
     ([node, users]) =>

@@ -3,107 +3,120 @@
 // A step is `{ node, distance, previous, via, certain }`.
 
 import { withMembers } from "./calls.js";
-import { groupedBy, sortedBy } from "./collections.js";
 import { blocks } from "./data.js";
-import { detailsOf, kindOf } from "./graph.js";
-import { rowsOf } from "./rows.js";
+import { isEntity, kindOf, nodeCount } from "./graph.js";
+import { readerOf } from "./rows.js";
+
+export const REACH_BLOCKS = ["calls", "reach", "joined"];
 
 const [PASSED, GOES_ON] = [0, 2]; // what a step of a trail is to the walk
 
-/** A map from each node that a change to `node` reaches to its step, nearest first. */
+/** The step to each node that a change to `node` reaches, nearest first. */
 export function reach(node) {
-  const starts = withMembers(node).map((it) => ({
-    node: it,
-    distance: 0,
-    via: "changed",
-    certain: true,
-  }));
-  const ofFields = starts.flatMap((it) => stepsOfTrail(blocks.reach.trails[it.node] ?? []));
-  const onward = [...starts, ...ofFields.filter((it) => it.goesOn)];
-  const ends = ofFields.filter((it) => !it.goesOn);
-  const found = new Map([...walk(onward, ends, false), ...walk(onward, ends, true)]);
-  for (const step of nearestFirst(ends)) {
-    if (!found.has(step.node) || step.certain > found.get(step.node).certain) {
-      found.set(step.node, step);
-    }
+  const starts = withMembers(node).map((it) => stepAt(it, 0, undefined, "changed", true));
+  const ofFields = starts.flatMap((it) => stepsOfTrail(blocks.reach.trails(it.node) ?? []));
+  const onward = [...starts, ...ofFields.filter((it) => it.role === GOES_ON)];
+  const ends = ofFields.filter((it) => it.role !== GOES_ON);
+  const [any, certain] = [walk(onward, ends, false), walk(onward, ends, true)];
+  const best = new Array(nodeCount).fill(undefined);
+  const nodes = [];
+  for (const step of [...certain, ...any, ...nearestFirst(ends)]) {
+    if (!best[step.node]) nodes.push(step.node);
+    if (!best[step.node] || step.certain > best[step.node].certain) best[step.node] = step;
   }
-  return byNode(nearestFirst([...found.values()]));
+  return nearestFirst(nodes.map((it) => best[it]));
 }
 
 /** The same for the changes of `--since`, which were walked when the page was made. */
-export const reachOfChanges = () => byNode(stepsOfTrail(blocks.reach.changes));
+export const reachOfChanges = () => stepsOfTrail(blocks.reach.changes);
 
 /** Breadth first. A step that is listed but leads no further joins `ends`. */
 function walk(starts, ends, onlyCertain) {
-  const { rows, first, vias } = blocks.reach;
-  const [hopsOf, taken, found] = [rowsOf(rows), new Set(), new Map()];
-  const levels = groupedBy(starts, (it) => it.distance);
-  for (let distance = 0; levels.size; distance++) {
-    const next = levels.get(distance + 1) ?? [];
-    for (const step of levels.get(distance) ?? []) {
-      if (found.has(step.node) || (onlyCertain && !step.certain)) continue;
-      if (vias[step.via]?.goesOn === false) {
-        ends.push(step);
-        continue;
-      }
-      found.set(step.node, step);
-      const row = distance ? step.node : (first[step.node] ?? step.node);
-      for (const { node, via } of hopsOf(row, taken)) {
-        if (!found.has(node)) next.push(stepTo(step, node, vias[via].name, vias[via].certain));
-      }
+  const [isFound, isWaiting, found] = [new Uint8Array(nodeCount), new Uint8Array(nodeCount), []];
+  const levels = byDistance(starts.filter((it) => it.certain || !onlyCertain));
+  let from;
+  const visit = (node, via) => {
+    if (isFound[node] || (onlyCertain && !via.certain)) return;
+    if (!via.goesOn) ends.push(stepTo(from, node, via));
+    else if (!isWaiting[node]) {
+      isWaiting[node] = 1;
+      (levels[from.distance + 1] ??= []).push(stepTo(from, node, via));
     }
-    levels.delete(distance);
-    if (next.length) levels.set(distance + 1, next);
+  };
+  const { first, later, hasFirst } = blocks.reach;
+  const [readFirst, readLater, readJoined] = [first, later, blocks.joined].map((it) =>
+    readerOf(it, visit),
+  );
+  for (let distance = 0; distance < levels.length; distance++) {
+    for (from of levels[distance] ?? []) {
+      if (isFound[from.node]) continue;
+      isFound[from.node] = 1;
+      found.push(from);
+      (!distance && hasFirst[from.node] ? readFirst : readLater)(from.node);
+      readJoined(from.node);
+    }
   }
   return found;
 }
 
-function stepTo(previous, node, via, certain = true) {
-  const distance = previous.distance + 1;
-  return { node, distance, previous, via, certain: certain && previous.certain };
+function stepAt(node, distance, previous, via, certain) {
+  return { node, distance, previous, via, certain };
+}
+
+function stepTo(previous, node, { name, certain }) {
+  return stepAt(node, previous.distance + 1, previous, name, certain && previous.certain);
 }
 
 function stepsOfTrail(values) {
   const steps = [];
   for (let at = 0; at < values.length; at += 6) {
     const [node, back, via, distance, certain, role] = values.slice(at, at + 6);
-    const previous = back ? steps.at(-back) : undefined;
-    steps.push({ node, distance, previous, via, certain: !!certain, role });
-    steps.at(-1).goesOn = role === GOES_ON;
+    steps.push({ node, distance, previous: back ? steps.at(-back) : undefined, via, certain: !!certain, role });
   }
   return steps.filter((it) => it.role !== PASSED);
 }
 
-const nearestFirst = (steps) => steps.toSorted((a, b) => a.distance - b.distance);
-const byNode = (steps) => new Map(steps.map((it) => [it.node, it]));
+function byDistance(steps) {
+  const levels = [];
+  steps.forEach((step) => (levels[step.distance] ??= []).push(step));
+  return levels;
+}
 
-/** The lists of `recon impact`, each with the certain steps first. */
+export const nearestFirst = (steps) => [].concat(...byDistance(steps).filter(Boolean));
+
+/** The certain steps first, and among those the nearest. */
+function surestFirst(steps) {
+  const near = nearestFirst(steps);
+  return near.filter((it) => it.certain).concat(near.filter((it) => !it.certain));
+}
+
+/** One more step from each of `steps`, by a table. A node that leads to itself keeps its step. */
+function beyond(steps, table) {
+  const found = [];
+  let from;
+  const read = readerOf(table, (node, via) =>
+    found.push(node === from.node ? from : stepTo(from, node, via)),
+  );
+  for (from of steps) read(from.node);
+  return surestFirst(found);
+}
+
+/** The lists of `recon impact`. */
 export function listsOf(found) {
-  const ranked = (steps) => sortedBy(steps, (it) => [!it.certain, it.distance]);
-  const steps = ranked(found.values());
-  const beyond = (table, via, origin) =>
-    ranked(
-      steps.flatMap((step) =>
-        (table[step.node] ?? []).map((it) => {
-          const node = origin(step) + it;
-          return node === step.node ? step : stepTo(step, node, via);
-        }),
-      ),
-    );
-  const tests = new Map();
-  for (const step of beyond(blocks.reach.tests, "contains", (it) => it.node)) {
-    if (!tests.has(step.node)) tests.set(step.node, step);
-  }
+  const steps = surestFirst(found);
+  const isListed = new Uint8Array(nodeCount);
+  const tests = beyond(steps, blocks.reach.tests).filter(
+    ({ node }) => !isListed[node] && (isListed[node] = 1),
+  );
   const isEndpoint = ({ node }) => kindOf(node) === "endpoint";
-  const isEntity = ({ node }) => detailsOf(node).entity;
   return {
     symbols: steps.filter(
-      (it) => it.distance && !isEndpoint(it) && !isEntity(it) && !tests.has(it.node),
+      (it) => it.distance && !isEndpoint(it) && !isEntity(it.node) && !isListed[it.node],
     ),
     endpoints: steps.filter(isEndpoint),
-    entities: steps.filter(isEntity),
-    pages: beyond(blocks.reach.pages, "shows", () => 0),
-    tests: [...tests.values()],
+    entities: steps.filter((it) => isEntity(it.node)),
+    pages: beyond(steps, blocks.reach.pages),
+    tests,
   };
 }
 

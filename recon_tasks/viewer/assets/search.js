@@ -14,6 +14,7 @@ import {
   lineOf,
   nameOf,
   nodeCount,
+  ofKind,
   qualnameOf,
   useCountOf,
 } from "./graph.js";
@@ -29,11 +30,11 @@ let lowerNames;
 async function atLine(path, line) {
   await load("lines");
   const given = `/${path.replaceAll("\\", "/").replace(/^\.\//, "")}`;
-  const files = Object.keys(blocks.lines).map((file) => [Number(file), `/${idOf(Number(file))}`]);
+  const files = [...ofKind("module"), ...ofKind("document")].map((file) => [file, `/${idOf(file)}`]);
   const fitting = files.filter(([, id]) => id.endsWith(given) || given.endsWith(id));
   const best = sortedBy(fitting, ([, id]) => [Math.abs(id.length - given.length)]);
   return best.slice(0, MOST_RESULTS).flatMap(([file]) => {
-    const runs = blocks.lines[file];
+    const runs = blocks.lines.runs(file) ?? [];
     const routes = endpoints.filter((it) => holds(file, it) && lineOf(it) === line);
     for (let at = 0, last = 0; at < runs.length; at += 2) {
       if (line > (last += runs[at])) continue;
@@ -73,7 +74,7 @@ async function find(query) {
 
   const [{ docstring }] = await load("texts");
   const described = range(0, nodeCount).filter((node) => {
-    const text = docstring[node].toLowerCase();
+    const text = docstring(node).toLowerCase();
     return text && words.every((word) => text.includes(word));
   });
   const best = sortedBy(described, (node) => [-standing(node)]);

@@ -1,66 +1,75 @@
 // What a node is tied to, at its own scale: folders for a folder, files for a file, else symbols.
 
 import { callsOf } from "./calls.js";
-import { groupedBy, sortedBy } from "./collections.js";
+import { sortedBy } from "./collections.js";
+import { blocks } from "./data.js";
 import {
-  ancestorsOf,
   detailsOf,
+  eachEdgeFrom,
+  eachEdgeTo,
   edgeKindOf,
-  edgeLineOf,
-  edgesFromAllOf,
-  edgesToAllOf,
+  endOf,
   fileOf,
   holds,
   isFolder,
   isInTree,
   isTest,
-  sourceOf,
-  targetOf,
+  joinsFiles,
+  parentOf,
   useCountOf,
 } from "./graph.js";
-import { joinsFiles } from "./map.js";
+import { lineOfHop } from "./rows.js";
 
 export const isOfSymbols = (node) => !isInTree(node) || fileOf(node) !== node;
 
+let lastTies = {};
+
 /**
- * The ties that lead into a node and out of it, most telling first. A tie is
- * `{ node, kind, count, line }`, for the edges of one kind between the two nodes or their members.
+ * A node's `incoming` and `outgoing` edges, and its `callers` and `callees`, most telling first.
+ * A tie is `{ node, kind, count, place }`. One of edges stands for all of one kind between the two
+ * nodes or their members. The panel and the neighbours both ask, so the last answer is kept.
  */
 export function tiesOf(node) {
-  const isSymbol = isOfSymbols(node);
-  const gather = (edges, farEnd) => {
-    const outside = edges.filter((it) => !holds(node, farEnd(it)) && (isSymbol || joinsFiles(it)));
-    const peer = (edge) => (isSymbol ? farEnd(edge) : peerOf(node, farEnd(edge)));
-    const groups = groupedBy(outside, (edge) => `${peer(edge)} ${edgeKindOf(edge)}`);
-    const ties = Array.from(groups.values(), ([first, ...rest]) => ({
-      node: peer(first),
-      kind: edgeKindOf(first),
-      count: rest.length + 1,
-      line: edgeLineOf(first),
-    }));
-    return sortedBy(ties, (tie) => [
-      remoteness(tie.node),
-      tie.kind === "uses",
-      -tie.count,
-      -useCountOf(tie.node),
-    ]);
-  };
-  return {
-    incoming: gather(edgesToAllOf(node), sourceOf),
-    outgoing: gather(edgesFromAllOf(node), targetOf),
-  };
+  if (lastTies.node === node) return lastTies;
+  const [incoming, outgoing] = [eachEdgeTo, eachEdgeFrom].map((each) => edgeTies(node, each));
+  const [callers, callees] = ["callers", "callees"].map((way) =>
+    sortedBy(callsOf(node, way), (tie) => [remoteness(tie.node), tie.kind === "dispatch"]),
+  );
+  return (lastTies = { node, incoming, outgoing, callers, callees });
 }
 
-/** The answer of `recon callers` or `recon callees` as ties, most telling first. */
-export function callTies(node, way) {
-  const ties = callsOf(node, way).map(({ node, via, line }) => ({ node, kind: via, line }));
-  return sortedBy(ties, (tie) => [remoteness(tie.node), tie.kind === "dispatch"]);
+/** For an incoming tie or a caller, its line in the other node's file. */
+export const lineOfTie = (tie) => lineOfHop(blocks.calls.callers, tie.place);
+
+function edgeTies(node, eachEdge) {
+  const [isSymbol, byKind, ties] = [isOfSymbols(node), new Map(), []];
+  eachEdge(node, endOf(node), (edge, far) => {
+    if (!(isSymbol || joinsFiles(edge)) || holds(node, far)) return;
+    const kind = edgeKindOf(edge);
+    const peer = isSymbol ? far : peerOf(node, far);
+    if (!byKind.has(kind)) byKind.set(kind, new Map());
+    const known = byKind.get(kind);
+    if (!known.has(peer)) {
+      ties.push({ node: peer, kind, count: 0, place: ~edge });
+      known.set(peer, ties.at(-1));
+    }
+    known.get(peer).count++;
+  });
+  return sortedBy(ties, (tie) => [
+    remoteness(tie.node),
+    tie.kind === "uses",
+    -tie.count,
+    -useCountOf(tie.node),
+  ]);
 }
 
 /** For a folder, the outermost thing that holds `other` but not the folder. */
 function peerOf(node, other) {
-  const file = fileOf(other);
-  return (isFolder(node) && ancestorsOf(file).find((outer) => !holds(outer, node))) || file;
+  let peer = fileOf(other);
+  while (isFolder(node) && parentOf(peer) >= 0 && !holds(parentOf(peer), node)) {
+    peer = parentOf(peer);
+  }
+  return peer;
 }
 
 export const byRemoteness = (ties) => sortedBy(ties, (tie) => [remoteness(tie.node)]);
