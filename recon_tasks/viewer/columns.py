@@ -38,7 +38,7 @@ from recon_tasks.workspace.ahead import ahead
 
 _FLAGS = {name: 1 << bit for bit, name in enumerate(("test", "component", "entity"))}
 _FILES = ("module", "document")
-_LATE_DETAILS = ("decorators", "raises")
+_LATE_DETAILS = ("decorators", "raises", "entity")
 _LONGEST_DOCSTRING = 1200
 
 MOST_SWEPT = 1000

@@ -35,6 +35,17 @@ function signed(numbers) {
   return values;
 }
 
+/** The pieces of a text in which `part` starts, in either case. It may run on into the next. */
+function piecesHolding(part, text, starts) {
+  const [pattern, found] = [new RegExp(part.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "gi"), []];
+  for (let at = 0, match; (match = pattern.exec(text)) && match.index < text.length;) {
+    while (starts[at + 1] <= match.index) at++;
+    found.push(at);
+    pattern.lastIndex = starts[at + 1];
+  }
+  return found;
+}
+
 /** For each form of column, how to read it. One of text becomes a function of a node. */
 const FORMS = {
   integers: (numbers) => numbers,
@@ -42,7 +53,8 @@ const FORMS = {
   series: (numbers) => totalsOf(signed(numbers)).subarray(1),
   strings(lengths, bytes) {
     const [text, starts] = [utf8.decode(bytes), totalsOf(lengths)];
-    return (at) => (at >= 0 && at < lengths.length ? text.slice(starts[at], starts[at + 1]) : "");
+    const textAt = (at) => (lengths[at] ? text.slice(starts[at], starts[at + 1]) : "");
+    return Object.assign(textAt, { holding: (part) => piecesHolding(part, text, starts) });
   },
   records(lengths, bytes) {
     const [textAt, known] = [FORMS.strings(lengths, bytes), new Map()];

@@ -2,7 +2,16 @@
 
 import { counted, sortedBy } from "./collections.js";
 import { element } from "./dom.js";
-import { detailsOf, edgeKindOf, edgesTo, endpoints, idOf, isTest, nodeWithId, tagsOf } from "./graph.js";
+import {
+  detailsOf,
+  edgeKindOf,
+  edgesTo,
+  endpoints,
+  idOf,
+  isTest,
+  nodeWithId,
+  tagsOf,
+} from "./graph.js";
 import { labelOf, placeOf } from "./labels.js";
 import { markOf } from "./marks.js";
 import { breakable, filtered, heading, pill, unfolding, verb } from "./parts.js";

@@ -3,7 +3,17 @@
 import { counted, figure, groupedBy, sortedBy } from "./collections.js";
 import { blocks } from "./data.js";
 import { element, shape } from "./dom.js";
-import { ROOT, detailsOf, entities, fileOf, idOf, isEntity, isTest, nodeWithId, parentOf } from "./graph.js";
+import {
+  ROOT,
+  entities,
+  entityOf,
+  fileOf,
+  idOf,
+  isEntity,
+  isTest,
+  nodeWithId,
+  parentOf,
+} from "./graph.js";
 import { labelOf } from "./labels.js";
 import { layered, untangled } from "./layers.js";
 import { markOf } from "./marks.js";
@@ -14,8 +24,6 @@ import { across, middleY, wired } from "./wires.js";
 const MOST_AT_ONCE = 80;
 const MOST_IN_DIAGRAM = 24;
 const FIELDS_SHOWN = 8;
-
-const entityOf = (node) => detailsOf(node).entity;
 
 /** The entities by folder, product code and the largest first. The root has all the product's. */
 function entityGroups() {
@@ -50,7 +58,11 @@ export function entitiesView(node) {
     );
   return [
     heading("Entities", `${lead}. A fork marks the “many” end of a relation.`),
-    element("nav.folders", { "aria-label": "Folders" }, unfolding([...groups], isOne ? 3 : 10, chip)),
+    element(
+      "nav.folders",
+      { "aria-label": "Folders" },
+      unfolding([...groups], isOne ? 3 : 10, chip),
+    ),
     drawn.map((cluster) => (isOne ? starDiagram(node, links) : entityDiagram(cluster, links))),
     drawn.length && rest.length && element("h2", {}, "Others"),
     element(
@@ -104,7 +116,9 @@ function starDiagram(node, links) {
       .filter((_, at) => at % 2 === parity)
       .map((other) => table(other, ends, { isBrief: true }));
   const centre = table(node, [...groups.values()].flat(), { isCentre: true });
-  const content = [side(1), [centre], side(0)].map((it) => it.length && element("div.column", {}, it));
+  const content = [side(1), [centre], side(0)].map(
+    (it) => it.length && element("div.column", {}, it),
+  );
   const draw = (boxOf) => links.map((link) => relationLine(link, [], boxOf));
   return element("div.scroller", {}, wired("div.relations.star", content, draw));
 }
@@ -216,7 +230,10 @@ function table(node, allEnds, { isBrief, isCentre } = {}) {
   const relationRow = ({ field, target, multiplicity }) => {
     const other = nodeWithId(target);
     const note = element("span.note", {}, target.split("::").pop());
-    return line(breakable(field), isEntity(other) ? linkTo(other, multiplicity.endsWith("many")) : note);
+    return line(
+      breakable(field),
+      isEntity(other) ? linkTo(other, multiplicity.endsWith("many")) : note,
+    );
   };
   const fieldRow = ({ name, type }) => line(name, element("span.note", { title: type }, type));
   const plain = fields.filter((field) => !related.has(field.name));

@@ -59,8 +59,9 @@ export function unusedView() {
   const items = Object.keys(UNUSED).flatMap((name) => lists[name].map((node) => ({ name, node })));
   const line = ({ node }) => row(node, { note: placeOf(node) });
   const render = (found) =>
-    Array.from(groupedBy(found, (it) => it.name), ([name, own]) =>
-      sheet(listing(UNUSED[name], own, line, name === "results" ? 40 : 8, name)),
+    Array.from(
+      groupedBy(found, (it) => it.name),
+      ([name, own]) => sheet(listing(UNUSED[name], own, line, name === "results" ? 40 : 8, name)),
     );
   const textOf = ({ node }) => `${labelOf(node)} ${idOf(node)}`;
   return [
@@ -77,6 +78,11 @@ export function unreadView() {
     Array.from(groupedBy(found, titleOf), ([title, own]) => sheet(listing(title, own, line, 20)));
   return [
     heading("Files with unknown calls", "What these call is missing from every view."),
-    filtered("Filter by path or language", data.unread, (it) => `${it.path} ${it.language}`, render),
+    filtered(
+      "Filter by path or language",
+      data.unread,
+      (it) => `${it.path} ${it.language}`,
+      render,
+    ),
   ];
 }

@@ -7,6 +7,7 @@ import { blocks, data, totalsOf } from "./data.js";
 export const ROOT = 0;
 
 const { kind: kindNumbers, flags: flagBits } = data.nodes;
+const { test: TEST, component: COMPONENT, entity: ENTITY } = data.flags;
 const { nodeKinds, edgeKinds } = data;
 export const nodeCount = kindNumbers.length;
 
@@ -29,10 +30,11 @@ export const kindOf = (node) => nodeKinds[kindNumbers[node]];
 export const lineOf = (node) => data.nodes.line[node];
 export const parentOf = (node) => parents[node];
 export const detailsOf = (node) => data.details(node) ?? NO_DETAILS;
+export const entityOf = (node) => blocks.texts.details(node)?.entity;
 export const tagsOf = (node) => blocks.texts.tags(node).split(" ");
-export const hasFlag = (node, flag) => (flagBits[node] & data.flags[flag]) !== 0;
-export const isTest = (node) => hasFlag(node, "test");
-export const isEntity = (node) => hasFlag(node, "entity");
+export const isTest = (node) => (flagBits[node] & TEST) !== 0;
+export const isComponent = (node) => (flagBits[node] & COMPONENT) !== 0;
+export const isEntity = (node) => (flagBits[node] & ENTITY) !== 0;
 export const isFolder = (node) => kindOf(node) === "package";
 export const isFile = (node) => kindOf(node) === "module" || kindOf(node) === "document";
 export const isInTree = (node) => node < ends[ROOT];
@@ -41,7 +43,8 @@ export const endOf = (node) => ends[node];
 export const hasChildren = (node) => ends[node] > node + 1;
 
 export function purposeOf(node) {
-  const sentence = data.purposes(node) ?? blocks.texts?.docstring(node).split(/\n\s*\n|(?<=\.)\s/)[0];
+  const sentence =
+    data.purposes(node) ?? blocks.texts?.docstring(node).split(/\n\s*\n|(?<=\.)\s/)[0];
   return (sentence ?? "").replace(/(:\w+:)?`+/g, "");
 }
 
@@ -67,14 +70,12 @@ export function fileOf(node) {
 
 /** The nodes of a kind inside `outer`, which may be one itself. */
 export function ofKind(kind, outer = ROOT) {
-  const [wanted, inside, found] = [nodeKinds.indexOf(kind), kindNumbers.subarray(0, ends[outer]), []];
+  const [wanted, inside, found] = [
+    nodeKinds.indexOf(kind),
+    kindNumbers.subarray(0, ends[outer]),
+    [],
+  ];
   for (let at = outer; (at = inside.indexOf(wanted, at)) >= 0; at++) found.push(at);
-  return found;
-}
-
-function nodesWhere(test) {
-  const found = [];
-  for (let node = ROOT; node < ends[ROOT]; node++) if (test(node)) found.push(node);
   return found;
 }
 
@@ -134,7 +135,6 @@ function edgeOrders() {
 const [sources, byTarget, firstIn] = edgeOrders();
 
 export const sourceOf = (edge) => sources[edge];
-export const targetOf = (edge) => targets[edge];
 export const edgeKindOf = (edge) => edgeKinds[edgeKindNumbers[edge]];
 export const edgeLineOf = (edge) => lineOf(sources[edge]) + blocks.texts.edgeLines[edge];
 export const isLoose = (edge) => data.edges.loose[edge] === 1;
@@ -142,17 +142,15 @@ export const isLoose = (edge) => data.edges.loose[edge] === 1;
 export const joinsFiles = (edge) => joining[edgeKindNumbers[edge]];
 export const useCountOf = (node) => firstIn[ends[node]] - firstIn[node];
 
-/** Call `visit(edge, farEnd)` for the edges that end at the nodes from `first` up to `end`. */
-export function eachEdgeTo(first, end, visit) {
-  for (let at = firstIn[first]; at < firstIn[end]; at++) visit(byTarget[at], sources[byTarget[at]]);
-}
-
-/** The same for those that start there. */
-export function eachEdgeFrom(first, end, visit) {
-  for (let edge = firstOut[first]; edge < firstOut[end]; edge++) visit(edge, targets[edge]);
-}
+/**
+ * The edges by one of their ends. Those of a node are at the places from `first[node]` up to
+ * `first[node + 1]`, `edgeAt` gives the edge at a place, and `far` has each edge's other end.
+ */
+export const INCOMING = { first: firstIn, edgeAt: (place) => byTarget[place], far: sources };
+export const OUTGOING = { first: firstOut, edgeAt: (place) => place, far: targets };
 
 export const edgesTo = (node) => Array.from(byTarget.subarray(firstIn[node], firstIn[node + 1]));
 
 export const endpoints = ofKind("endpoint");
-export const entities = nodesWhere(isEntity);
+export const entities = [];
+for (let node = ROOT; node < ends[ROOT]; node++) if (flagBits[node] & ENTITY) entities.push(node);

@@ -4,7 +4,7 @@ import { bandDiagram } from "./bands.js";
 import { groupedBy, sortedBy } from "./collections.js";
 import { blocks } from "./data.js";
 import { element } from "./dom.js";
-import { detailsOf, idOf, kindOf } from "./graph.js";
+import { entityOf, idOf, kindOf } from "./graph.js";
 import { labelOf, shortHomeOf } from "./labels.js";
 import { card, key } from "./parts.js";
 import { chainTo } from "./reach.js";
@@ -105,7 +105,7 @@ export function journeyView(workflow, start) {
     const told = by !== undefined && by !== node && `${CROSSINGS[kind][1]} ${labelOf(by)}`;
     const made = card(node, {
       text: told && `${certain ? "" : "may be "}${told}`,
-      note: detailsOf(node).entity?.table ?? shortHomeOf(node),
+      note: entityOf(node)?.table ?? shortHomeOf(node),
       href: kind === "request" && workflowWithId(idOf(node)) && address("workflows", idOf(node)),
     });
     made.dataset.step = kind;

@@ -6,8 +6,8 @@ import {
   childrenOf,
   detailsOf,
   fileOf,
-  hasFlag,
   idOf,
+  isComponent,
   isEntity,
   isFile,
   isFolder,
@@ -58,7 +58,7 @@ export function wordsFor(via) {
 export function sortOf(node) {
   const kind = kindOf(node);
   if (isEntity(node)) return "entity";
-  if (hasFlag(node, "component")) return "component";
+  if (isComponent(node)) return "component";
   return kind === "variable" && kindOf(parentOf(node)) === "class" ? "field" : kind;
 }
 
@@ -67,7 +67,7 @@ export function labelOf(node) {
   const kind = kindOf(node);
   if (kind === "endpoint") return `${detailsOf(node).method} ${detailsOf(node).path}`;
   if (kind === "external") return qualnameOf(node);
-  if (isFile(node)) return idOf(node).split("/").pop();
+  if (isFile(node)) return idOf(node).slice(idOf(node).lastIndexOf("/") + 1);
   if (isFolder(node) || kind === "section" || !isInTree(node)) return nameOf(node);
   return idOf(node).slice(idOf(fileOf(node)).length + 2);
 }

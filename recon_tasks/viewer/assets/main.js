@@ -149,7 +149,8 @@ function showSections(view) {
 
 async function show() {
   const [route, asked] = [currentRoute(), location.hash];
-  if (route.id || route.view !== "node") await load("texts", "calls", ...(BLOCKS[route.view] ?? []));
+  if (route.id || route.view !== "node")
+    await load("texts", "calls", ...(BLOCKS[route.view] ?? []));
   const screen = await screenOf(route);
   if (location.hash !== asked) return; // the reader went on meanwhile
   const [stage, panel] = [byId("stage"), byId("panel")];

@@ -5,10 +5,10 @@ import { groupedBy, sortedBy } from "./collections.js";
 import { blocks, data } from "./data.js";
 import { element } from "./dom.js";
 import {
+  OUTGOING,
   ROOT,
   ancestorsOf,
   childrenOf,
-  eachEdgeFrom,
   endOf,
   hasAny,
   holds,
@@ -164,16 +164,16 @@ function ownersAmong(nodes) {
 /** The edges inside `outer`, counted by the owners of their ends. */
 function linksAmong(outer, owners) {
   const links = new Map();
-  const isOfFiles = isFolder(outer);
-  eachEdgeFrom(outer, endOf(outer), (edge, target) => {
-    if (isOfFiles && !joinsFiles(edge)) return;
+  const [isOfFiles, { first, far }] = [isFolder(outer), OUTGOING];
+  for (let edge = first[outer], end = first[endOf(outer)]; edge < end; edge++) {
+    if (isOfFiles && !joinsFiles(edge)) continue;
     const from = owners[sourceOf(edge)];
-    const to = owners[target];
-    if (from === to || from < 0 || to < 0) return;
+    const to = owners[far[edge]];
+    if (from === to || from < 0 || to < 0) continue;
     const key = from * nodeCount + to;
     if (!links.has(key)) links.set(key, { from, to, weight: 0 });
     links.get(key).weight += isLoose(edge) ? LOOSE_WEIGHT : 1;
-  });
+  }
   return [...links.values(), ...linksOfServices(outer, owners, links)];
 }
 

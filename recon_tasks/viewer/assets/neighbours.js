@@ -2,7 +2,7 @@
 
 import { figure, groupedBy } from "./collections.js";
 import { element, shape } from "./dom.js";
-import { detailsOf, fileOf, purposeOf } from "./graph.js";
+import { detailsOf, fileOf, isInTree, purposeOf } from "./graph.js";
 import { homeOf, sizeOf, wordsFor } from "./labels.js";
 import { card, row, unfolding } from "./parts.js";
 import { byRemoteness, isOfSymbols, tiesOf } from "./ties.js";
@@ -47,7 +47,7 @@ function side(title, allTies, none) {
   const named = new Set(allTies.filter(({ kind }) => kind !== "uses").map(({ node }) => node));
   const ties = allTies.filter(({ node, kind }) => kind !== "uses" || !named.has(node));
   const home = ({ node }) =>
-    detailsOf(node).origin === "stdlib" ? "standard library" : homeOf(node);
+    !isInTree(node) && detailsOf(node).origin === "stdlib" ? "standard library" : homeOf(node);
   const tieRow = ({ node, kind, count }) => {
     const times = count > 1 && fileOf(node) === node ? ` ×${figure(count)}` : "";
     return row(node, { note: noteFor(kind) + times, view: "neighbours" });

@@ -6,7 +6,7 @@ import { element } from "./dom.js";
 import {
   ROOT,
   detailsOf,
-  eachEdgeTo,
+  edgesTo,
   endOf,
   endpoints,
   entities,
@@ -20,6 +20,7 @@ import {
   nodeCount,
   ofKind,
   purposeOf,
+  sourceOf,
   tagsOf,
 } from "./graph.js";
 import { RELATIONS, labelOf, placeOf, shortHomeOf, sortOf, wordsFor } from "./labels.js";
@@ -113,7 +114,11 @@ function tieLists(node) {
     callList("callers", "Callers", true),
     callList("callees", "Callees", false),
     Object.entries(RELATIONS).map(([kind, [does, has]]) => [
-      listing(kind === "calls" ? "Callers of its members" : has, into.get(kind) ?? [], render(true)),
+      listing(
+        kind === "calls" ? "Callers of its members" : has,
+        into.get(kind) ?? [],
+        render(true),
+      ),
       listing(kind === "calls" ? "Called inside it" : does, from.get(kind) ?? [], render(false)),
     ]),
   ];
@@ -131,8 +136,10 @@ function projectPanel() {
   ];
   const usersOf = (nodes) => {
     const files = new Set();
-    const add = (_, source) => isTest(source) || files.add(fileOf(source));
-    for (const node of nodes) eachEdgeTo(node, node + 1, add);
+    for (const node of nodes) {
+      for (const edge of edgesTo(node))
+        if (!isTest(sourceOf(edge))) files.add(fileOf(sourceOf(edge)));
+    }
     return files.size;
   };
   const ranked = (groups) =>

@@ -66,7 +66,9 @@ export function plainRow(name, note, tag) {
 /** A link if `id` names a node, else the name as it was written. */
 export function idRow(id, options = {}) {
   const node = nodeWithId(id);
-  return node > ROOT ? row(node, options) : plainRow(options.label ?? id, options.note, options.tag);
+  return node > ROOT
+    ? row(node, options)
+    : plainRow(options.label ?? id, options.note, options.tag);
 }
 
 export function card(node, { label = labelOf(node), text, note, mark = markOf(node), href } = {}) {
@@ -131,7 +133,12 @@ export function unreadNote() {
 }
 
 export function heading(title, text) {
-  return element("div.heading", {}, element("h1", {}, breakable(title)), text && element("p.lead", {}, text));
+  return element(
+    "div.heading",
+    {},
+    element("h1", {}, breakable(title)),
+    text && element("p.lead", {}, text),
+  );
 }
 
 export function empty(text) {

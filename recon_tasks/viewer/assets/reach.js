@@ -18,13 +18,14 @@ export function reach(node) {
   const onward = [...starts, ...ofFields.filter((it) => it.role === GOES_ON)];
   const ends = ofFields.filter((it) => it.role !== GOES_ON);
   const [any, certain] = [walk(onward, ends, false), walk(onward, ends, true)];
-  const best = new Array(nodeCount).fill(undefined);
-  const nodes = [];
-  for (const step of [...certain, ...any, ...nearestFirst(ends)]) {
-    if (!best[step.node]) nodes.push(step.node);
-    if (!best[step.node] || step.certain > best[step.node].certain) best[step.node] = step;
-  }
-  return nearestFirst(nodes.map((it) => best[it]));
+  const listed = nearestFirst(ends);
+  // Each node gets its first certain step, or else its first.
+  const steps = certain.concat(
+    listed.filter((it) => it.certain),
+    any,
+    listed,
+  );
+  return nearestFirst(firstToEach(steps));
 }
 
 /** The same for the changes of `--since`, which were walked when the page was made. */
@@ -71,7 +72,14 @@ function stepsOfTrail(values) {
   const steps = [];
   for (let at = 0; at < values.length; at += 6) {
     const [node, back, via, distance, certain, role] = values.slice(at, at + 6);
-    steps.push({ node, distance, previous: back ? steps.at(-back) : undefined, via, certain: !!certain, role });
+    steps.push({
+      node,
+      distance,
+      previous: back ? steps.at(-back) : undefined,
+      via,
+      certain: !!certain,
+      role,
+    });
   }
   return steps.filter((it) => it.role !== PASSED);
 }
@@ -83,6 +91,11 @@ function byDistance(steps) {
 }
 
 export const nearestFirst = (steps) => [].concat(...byDistance(steps).filter(Boolean));
+
+/** The first of `steps` to each node, which `isTaken` then marks. */
+function firstToEach(steps, isTaken = new Uint8Array(nodeCount)) {
+  return steps.filter(({ node }) => !isTaken[node] && (isTaken[node] = 1));
+}
 
 /** The certain steps first, and among those the nearest. */
 function surestFirst(steps) {
@@ -105,9 +118,7 @@ function beyond(steps, table) {
 export function listsOf(found) {
   const steps = surestFirst(found);
   const isListed = new Uint8Array(nodeCount);
-  const tests = beyond(steps, blocks.reach.tests).filter(
-    ({ node }) => !isListed[node] && (isListed[node] = 1),
-  );
+  const tests = firstToEach(beyond(steps, blocks.reach.tests), isListed);
   const isEndpoint = ({ node }) => kindOf(node) === "endpoint";
   return {
     symbols: steps.filter(

@@ -1,7 +1,7 @@
 // Read the tables of hops that rows.py packs.
 
-import { totalsOf } from "./data.js";
-import { eachEdgeFrom, eachEdgeTo, edgeKindOf, edgeLineOf, lineOf } from "./graph.js";
+import { data, totalsOf } from "./data.js";
+import { INCOMING, OUTGOING, edgeLineOf, lineOf } from "./graph.js";
 
 const firstHops = new Map();
 
@@ -13,10 +13,10 @@ export function readerOf(table, visit) {
   if (!firstHops.has(table)) firstHops.set(table, totalsOf(table.count));
   const { vias, along, end, via } = table;
   const [firsts, taken] = [firstHops.get(table), new Set()];
-  const named = new Map(vias.map((it) => [it.key, it]));
-  const shared = named.get("shared");
-  const eachEdge = !along.includes(1) ? () => {} : table.backwards ? eachEdgeTo : eachEdgeFrom;
-  const onEdge = (edge, far) => along[edge] && visit(far, named.get(edgeKindOf(edge)), ~edge);
+  const named = (key) => vias.find((it) => it.key === key);
+  const [shared, viaOfKind, kinds] = [named("shared"), data.edgeKinds.map(named), data.edges.kind];
+  const { first, edgeAt, far } = table.backwards ? INCOMING : OUTGOING;
+  const hasEdges = along.includes(1);
 
   function readRow(row) {
     for (let hop = firsts[row]; hop < firsts[row + 1]; hop++) {
@@ -29,7 +29,10 @@ export function readerOf(table, visit) {
   }
 
   return (node) => {
-    eachEdge(node, node + 1, onEdge);
+    for (let place = first[node]; hasEdges && place < first[node + 1]; place++) {
+      const edge = edgeAt(place);
+      if (along[edge]) visit(far[edge], viaOfKind[kinds[edge]], ~edge);
+    }
     readRow(node);
   };
 }

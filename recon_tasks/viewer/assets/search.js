@@ -1,19 +1,17 @@
 // The search box: names and paths first, then the words of docstrings.
 
-import { range, sortedBy } from "./collections.js";
+import { sortedBy } from "./collections.js";
 import { blocks, load } from "./data.js";
 import { byId, element } from "./dom.js";
 import {
   endpoints,
   holds,
   idOf,
-  isFile,
   isInTree,
   isTest,
   kindOf,
   lineOf,
   nameOf,
-  nodeCount,
   ofKind,
   qualnameOf,
   useCountOf,
@@ -24,14 +22,16 @@ import { row } from "./parts.js";
 const MOST_RESULTS = 30;
 const MINOR_KINDS = ["variable", "section", "document", "module"];
 
-let lowerNames;
+const files = () => [...ofKind("module"), ...ofKind("document")];
+
+let lowerLabels; // of the nodes that are looked for by their label, and not by their name
 
 /** The definition around a line, in each file whose path ends as `path` does or is the end of it. */
 async function atLine(path, line) {
   await load("lines");
   const given = `/${path.replaceAll("\\", "/").replace(/^\.\//, "")}`;
-  const files = [...ofKind("module"), ...ofKind("document")].map((file) => [file, `/${idOf(file)}`]);
-  const fitting = files.filter(([, id]) => id.endsWith(given) || given.endsWith(id));
+  const paths = files().map((file) => [file, `/${idOf(file)}`]);
+  const fitting = paths.filter(([, id]) => id.endsWith(given) || given.endsWith(id));
   const best = sortedBy(fitting, ([, id]) => [Math.abs(id.length - given.length)]);
   return best.slice(0, MOST_RESULTS).flatMap(([file]) => {
     const runs = blocks.lines.runs(file) ?? [];
@@ -52,30 +52,29 @@ async function find(query) {
   if (placed.length) return placed;
   const words = query.toLowerCase().split(/\s+/);
   const whole = words.join("");
-  lowerNames ??= range(0, nodeCount).map((node) =>
-    (isFile(node) || kindOf(node) === "endpoint" ? labelOf(node) : nameOf(node)).toLowerCase(),
-  );
+  lowerLabels ??= new Map([...files(), ...endpoints].map((it) => [it, labelOf(it).toLowerCase()]));
   // Only a node whose own name holds the end of some word is worth spelling out in full.
   const tails = words.map((word) => word.match(/[^./:]*(\.\w{1,3})?(?=[./:]*$)/)[0]);
   const lasts = tails.map((tail) => tail.split(".").pop() || tail);
   const isPlain = words.length === 1 && lasts[0] === whole;
   const scored = [];
-  lowerNames.forEach((name, node) => {
-    if (!lasts.some((last) => name.includes(last))) return;
+  for (const node of new Set([...lasts.flatMap(nameOf.holding), ...lowerLabels.keys()])) {
+    const name = lowerLabels.get(node) ?? nameOf(node).toLowerCase();
+    if (!lasts.some((last) => name.includes(last))) continue;
     const text = isPlain ? name : `${qualnameOf(node)} ${idOf(node)} ${name}`.toLowerCase();
     if (words.every((word) => text.includes(word))) {
       const spelling = nameOf(node) === query ? 6 : 0; // `Task` is the class, not the folder `task`
       scored.push([fit(name, whole, words, lasts.at(-1)) + spelling + standing(node), node]);
     }
-  });
-  scored.sort((a, b) => b[0] - a[0]);
+  }
+  scored.sort((a, b) => b[0] - a[0] || a[1] - b[1]);
   const found = scored.slice(0, MOST_RESULTS).map(([, node]) => node);
   if (found.length === MOST_RESULTS) return found;
 
   const [{ docstring }] = await load("texts");
-  const described = range(0, nodeCount).filter((node) => {
+  const described = docstring.holding(words[0]).filter((node) => {
     const text = docstring(node).toLowerCase();
-    return text && words.every((word) => text.includes(word));
+    return words.every((word) => text.includes(word));
   });
   const best = sortedBy(described, (node) => [-standing(node)]);
   return [...new Set([...found, ...best])].slice(0, MOST_RESULTS);
@@ -91,7 +90,10 @@ function fit(name, whole, words, last) {
 
 /** Product code before tests, and what is much used before what is not. */
 function standing(node) {
-  const penalty = 20 * isTest(node) + 24 * (!isInTree(node) && kindOf(node) !== "page") + 4 * MINOR_KINDS.includes(kindOf(node));
+  const penalty =
+    20 * isTest(node) +
+    24 * (!isInTree(node) && kindOf(node) !== "page") +
+    4 * MINOR_KINDS.includes(kindOf(node));
   return Math.min(Math.log2(useCountOf(node) + 1), 10) - penalty;
 }
 

@@ -4,9 +4,9 @@ import { callsOf } from "./calls.js";
 import { sortedBy } from "./collections.js";
 import { blocks } from "./data.js";
 import {
+  INCOMING,
+  OUTGOING,
   detailsOf,
-  eachEdgeFrom,
-  eachEdgeTo,
   edgeKindOf,
   endOf,
   fileOf,
@@ -31,7 +31,7 @@ let lastTies = {};
  */
 export function tiesOf(node) {
   if (lastTies.node === node) return lastTies;
-  const [incoming, outgoing] = [eachEdgeTo, eachEdgeFrom].map((each) => edgeTies(node, each));
+  const [incoming, outgoing] = [INCOMING, OUTGOING].map((it) => edgeTies(node, it));
   const [callers, callees] = ["callers", "callees"].map((way) =>
     sortedBy(callsOf(node, way), (tie) => [remoteness(tie.node), tie.kind === "dispatch"]),
   );
@@ -41,12 +41,13 @@ export function tiesOf(node) {
 /** For an incoming tie or a caller, its line in the other node's file. */
 export const lineOfTie = (tie) => lineOfHop(blocks.calls.callers, tie.place);
 
-function edgeTies(node, eachEdge) {
+function edgeTies(node, { first, edgeAt, far }) {
   const [isSymbol, byKind, ties] = [isOfSymbols(node), new Map(), []];
-  eachEdge(node, endOf(node), (edge, far) => {
-    if (!(isSymbol || joinsFiles(edge)) || holds(node, far)) return;
+  for (let place = first[node], end = first[endOf(node)]; place < end; place++) {
+    const edge = edgeAt(place);
+    if (!(isSymbol || joinsFiles(edge)) || holds(node, far[edge])) continue;
     const kind = edgeKindOf(edge);
-    const peer = isSymbol ? far : peerOf(node, far);
+    const peer = isSymbol ? far[edge] : peerOf(node, far[edge]);
     if (!byKind.has(kind)) byKind.set(kind, new Map());
     const known = byKind.get(kind);
     if (!known.has(peer)) {
@@ -54,7 +55,7 @@ function edgeTies(node, eachEdge) {
       known.set(peer, ties.at(-1));
     }
     known.get(peer).count++;
-  });
+  }
   return sortedBy(ties, (tie) => [
     remoteness(tie.node),
     tie.kind === "uses",

@@ -3,7 +3,16 @@
 import { counted, sortedBy } from "./collections.js";
 import { blocks } from "./data.js";
 import { element } from "./dom.js";
-import { detailsOf, idOf, isInTree, isTest, nameOf, nodeWithId, purposeOf } from "./graph.js";
+import {
+  detailsOf,
+  entityOf,
+  idOf,
+  isInTree,
+  isTest,
+  nameOf,
+  nodeWithId,
+  purposeOf,
+} from "./graph.js";
 import { journeyView, stepsPast, tablesOf, treeOf, workflowWithId } from "./journey.js";
 import { labelOf, placeOf } from "./labels.js";
 import { markOf } from "./marks.js";
@@ -106,8 +115,12 @@ function stepLine(step) {
   const table = (it) =>
     element(
       "a.pill",
-      { href: addressOf(it, "entities"), "data-step": "table", title: `The table of ${labelOf(it)}` },
-      detailsOf(it).entity.table ?? nameOf(it),
+      {
+        href: addressOf(it, "entities"),
+        "data-step": "table",
+        title: `The table of ${labelOf(it)}`,
+      },
+      entityOf(it).table ?? nameOf(it),
     );
   const past = stepsPast(step);
   const onclick = () =>
