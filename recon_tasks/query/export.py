@@ -38,10 +38,8 @@ def export_around(
         return _merged(graph.edges_from(id), list(joins.edges(graph.halves.of(id))))
 
     def edges_to(id: str) -> list[Edge]:
-        return [
-            *graph.edges_to(id),
-            *(Edge(it.call.source, id, "calls", ()) for it in joins.to(id)),
-        ]
+        callers = (use.call.source for it in joins.to(id) for use in it.uses)
+        return [*graph.edges_to(id), *(Edge(it, id, "calls", ()) for it in callers)]
 
     for edges_of, far_end in ((edges_from, "target"), (edges_to, "source")):
         seen, level, distance = set(centre), set(centre), 0

@@ -60,7 +60,7 @@ def packed(block: Block) -> bytes:
     """Gzipped: a line of JSON with the block and where its columns go, then each column."""
     found: list[tuple[tuple[str, ...], Column]] = []
     plain = _without_columns(block, (), found)
-    places, pieces = [], []
+    places, pieces = [], list[bytes]()
     for path, (form, numbers, text) in found:
         planes, content = list(_planes(numbers)), text.encode()
         places.append((path, form, len(numbers), len(planes), len(content)))

@@ -13,7 +13,7 @@ class Numbering(NamedTuple):
     nodes: Sequence[Node]
     numbers: Numbers
     edges: Sequence[Edge]  # by their source's number, and then by line
-    edge_numbers: Mapping[tuple[str, ...], int]  # by source, target and kind
+    edge_numbers: Mapping[tuple[str, str, str], int]  # by source, target and kind
     lines: Sequence[int]  # of each node, or 0
 
 

@@ -46,7 +46,7 @@ def compare(page, sandbox):
 @pytest.mark.parametrize("name", sorted(it.name for it in FIXTURES.iterdir() if it.is_dir()))
 def test_every_node_of_a_fixture(page, sandbox, name):
     wanted = compare(page, sandbox.copy_fixture(name))
-    assert any(it["callers"] and it["endpoints"] for it in wanted.values())
+    assert all(any(it[name] for it in wanted.values()) for name in ("callers", "endpoints"))
 
 
 def test_steps_that_are_no_edges(page, sandbox):

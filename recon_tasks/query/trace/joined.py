@@ -85,7 +85,7 @@ class Joined:
 
     def _dependents(self, arrivals: Iterable[Arrival]) -> list[Share]:
         putters: list[Hop] = []
-        shares = {id(putters): putters}
+        shares: dict[int, Share] = {id(putters): putters}
         for put, _, uses in arrivals:
             is_test = (putter := self._graph.node(put.source)) is not None and "test" in putter.tags
             if (key := (id(uses), is_test)) not in self._by_uses:
