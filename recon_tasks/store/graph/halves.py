@@ -107,11 +107,17 @@ class PartHalves:
 
     def differing(self, other: "PartHalves") -> set[int]:
         """The keys under which the two say something different. Lines do not count."""
-        sides = self.by_side.keys() | other.by_side.keys()
-        return {side_key(*side) for side in sides if self._said(side) != other._said(side)}
+        if self._said(self.all) == other._said(other.all):  # as after most edits
+            return set()
+        ours, theirs = self.by_side, other.by_side
+        return {
+            side_key(*side)
+            for side in ours.keys() | theirs.keys()
+            if self._said(ours.get(side, ())) != other._said(theirs.get(side, ()))
+        }
 
-    def _said(self, side: tuple[Side, str]) -> list[tuple[bool, Half]]:
-        return [(self.is_test, half._replace(line=0)) for half in self.by_side.get(side, ())]
+    def _said(self, halves: Sequence[Half]) -> list[tuple[object, ...]]:
+        return [(self.is_test, half.place, half.source, half[3:]) for half in halves]
 
 
 class Halves:
