@@ -12,7 +12,7 @@ from recon_tasks.config import Layout, find_root
 from recon_tasks.engine.engine import Engine
 from recon_tasks.engine.hopeful import answer_hopefully
 from recon_tasks.sources.checkout import has_other_worktrees
-from recon_tasks.text import Audience, printable
+from recon_tasks.text import Audience, counted, printable
 from recon_tasks.text.console import terminal_progress
 
 if TYPE_CHECKING:
@@ -86,8 +86,14 @@ def ask(args: Namespace, request: type[Request[Answer]]) -> tuple[Answer, Audien
     if audience.root and has_other_worktrees(engine.root):
         print(printable(f"recon: answering for the worktree {engine.root}"), file=sys.stderr)
     asked = request(**arguments)
-    answer = answer_hopefully(engine, asked.answer) if asked.is_short() else asked.answer(engine)
-    return answer, audience
+    try:
+        if asked.is_short():
+            return answer_hopefully(engine, asked.answer), audience
+        return asked.answer(engine), audience
+    finally:  # it may be why a target was not found
+        if files := len(engine.troubled):
+            note = f"{counted(files, 'file')} could not be read in full; `recon status` says why"
+            print(f"recon: {note}", file=sys.stderr)
 
 
 def answering(

@@ -50,6 +50,8 @@ class Engine:
         self.layout = layout
         self.progress = progress or no_progress
         self.refreshes, self._keep_open = refreshes, keep_open
+        self.troubled: set[str] = set()
+        """The files with a problem, among those that the last refresh had work on."""
         self._turn = RLock()
         self._kept: Workspace | None = None
         self._tree: WorkTree | None = None  # as the last update found it
@@ -193,6 +195,8 @@ class Engine:
 
                 run_tasks(workspace, goal)
                 note_run(workspace, "incremental", "sources_changed", whole=False)
+                worked_on = {step.path for step in workspace.journal.steps}
+                self.troubled = {it.file for it in workspace.problems()} & worked_on
                 self.progress("", 0, 0)
 
     @contextmanager
