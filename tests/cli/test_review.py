@@ -52,6 +52,20 @@ def test_what_breaks_a_client(repository, path, old, new, breaks):
     assert [(it.aspect, it.subject) for it in repository.project.diff().api] == breaks
 
 
+def test_a_request_breaks_with_its_route_however_it_fills_the_parameters(repository):
+    client = """
+        export const one = (id) => fetch(`/items/${id}`);
+        export const first = () => fetch("/items/1");
+        export const never = () => fetch("/other/1");
+    """
+    repository.write({"web.ts": client}).commit()
+    repository.replace("api.py", "/items/", "/things/")
+    assert [tuple(it)[:3] for it in repository.project.diff().broken] == [
+        ("web.ts::one", "requests", "api.py::GET /items/{id}"),
+        ("web.ts::first", "requests", "api.py::GET /items/{id}"),
+    ]
+
+
 def test_markdown_has_what_is_reached_and_broken_and_only_named_faults_fail(repository):
     repository.replace("models.py", "def load(): ...", "def load():\n    import api")
     text = recon(repository, "diff", "--format", "markdown", "--fail-on", "broken,api").out

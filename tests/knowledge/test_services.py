@@ -135,3 +135,12 @@ def test_other_yaml_is_no_problem_and_gets_no_slice(sandbox):
     report = sandbox.write(files | {"recon.toml": "max_file_size = 100", "app.py": ""}).build()
     assert not report.problems
     assert [it for it in sandbox.state() if "module/" in it] == ["graph/module/app.py.yaml"]
+
+
+def test_a_package_with_the_name_of_its_image_is_only_a_part_of_the_service(sandbox):
+    files = dict.fromkeys(("Dockerfile", "shop/__init__.py", "orders/__init__.py"), "")
+    sandbox.write(
+        files | {"compose.yml": "services: {web: {image: acme/shop}, db: {image: redis}}"}
+    )
+    folders = {it.name: it.folder for it in sandbox.project.overview().services}
+    assert folders == {"web": ".", "db": ""}

@@ -37,7 +37,8 @@ def of_manifest(path: str, body: bytes, lookups: Lookups) -> Noted:
     for position, it in enumerate(noted.deployed):
         folder = stated.get(it.name, "")
         named = () if folder else (one for name in it.images for one in _named(here, name))
-        likely = next((one for one in named if _has_code(lookups, one)), contexts.get(it.name, ""))
+        found = (_built_with(lookups, one) for one in named if _has_code(lookups, one))
+        likely = next(found, contexts.get(it.name, ""))
         noted.deployed[position] = replace(it, folder=folder, likely=likely)
     return noted
 
@@ -58,6 +59,16 @@ def _built_from(lookups: Lookups, here: str, build: Build) -> tuple[str, str]:
         return "", _project(context)
     folder = posixpath.normpath(posixpath.join(context, inner))
     return _project(folder) if _has_code(lookups, folder) else "", ""
+
+
+def _built_with(lookups: Lookups, folder: str) -> str:
+    """A package beside a Dockerfile often has the image's name, and is only a part of its code."""
+    around = posixpath.dirname(folder)
+    is_package = lookups.exists(f"{folder}/__init__.py")
+    is_part = is_package and not lookups.exists(f"{folder}/Dockerfile")
+    if is_part and lookups.exists(posixpath.join(around, "Dockerfile")):
+        return _project(around)
+    return folder
 
 
 def _project(folder: str) -> str:

@@ -110,6 +110,7 @@ class Comparison:
                         lost[self.now(source), name] = node.id
                         lost.setdefault((self.now(path_of(source)), name), node.id)
         known = {(self.now(item.source), item.kind, item.name) for item in self._old.unresolved}
+        lost |= self._lost_endpoints(gone)
         broken = set()
         for source, kind, name, lines in self._new.unresolved:
             found = lost.get((source, name)) or lost.get((source, name.rpartition(".")[2]))
@@ -122,6 +123,26 @@ class Comparison:
                 if outside and (found := lost.get((source, target.split(":", 2)[2]))):
                     broken.add(BrokenReference(source, kind, found, path_of(source), lines))
         return tuple(sorted(broken, key=lambda it: (it.file, it.lines, it)))
+
+    def _lost_endpoints(self, gone: dict[str, Node]) -> dict[tuple[str, str], str]:
+        """By a source and its unlinked request, which is not spelled as the route is."""
+        asked = {
+            (self.now(source), edge.target)
+            for source, edges in self._old.edges.items()
+            for edge in edges
+            if edge.kind == "requests" and edge.target in gone
+        }
+        if not asked:
+            return {}
+        from recon_tasks.languages.kit.routing.matching import Matcher
+
+        matcher, found = Matcher(it for it in gone.values() if it.kind == "endpoint"), {}
+        for request in (it for it in self._new.unresolved if it.kind == "requests"):
+            method, _, path = request.name.partition(" ")
+            for id in matcher.why_unlinked(method, path)[1]:
+                if (request.source, id) in asked:
+                    found[request.source, request.name] = id
+        return found
 
 
 def _typed(name: str, type: str) -> str:
