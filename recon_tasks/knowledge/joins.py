@@ -317,7 +317,7 @@ class GraphJoins(Joins):
         self._members: Members | None = None
         for _ in range(MAX_MEMBERS if through_members else 0):
             values = partial(inner._values, arguments=True)
-            self._members = Members(graph, values, inner._search_order)
+            self._members = Members(graph, inner._evidence.halves, values, inner._search_order)
             inner = Joins(_Stored(graph, self._members))
         super().__init__(_Stored(graph, self._members))
         self._graph = graph

@@ -16,20 +16,27 @@ from recon_tasks.store.graph.halves import PREFIXED, Side, is_indirect
 from recon_tasks.store.graph.view import Graph
 
 Keys = tuple[str, ...]
+_Groups = dict[tuple[bool, str], list[Half]]  # by whether they are passed, and by their place
+
+_FEW = 30  # so many uses of a member's name are simply all looked at
+_STEPS = 2  # for each use of a name, how far the objects of one class are followed instead
+_CLASSES = 3  # for one name, of how many classes that is tried
 
 
 class Members:
-    """`values` gives what is in a place under some keys, and `search_order` a class's bases."""
+    """The inner join gives its `halves`, the `values` in a place, and a class's `search_order`."""
 
     def __init__(
         self,
         graph: Graph,
+        halves: Callable[[Side, str], Iterable[Half]],
         values: Callable[[str, Keys], Iterable[Put]],
         search_order: Callable[[str], Iterable[str]],
     ) -> None:
-        self._graph, self._values, self._search_order = graph, values, search_order
+        self._graph, self._halves = graph, halves
+        self._values, self._search_order = values, search_order
         self._at: dict[tuple[Side, str], list[Half]] = {}
-        self._through: dict[tuple[Side, str], dict[tuple[bool, str], list[Half]]] = {}
+        self._through: dict[tuple[Side, str], dict[str | None, _Groups]] = {}
         self._holders: dict[tuple[str, Keys], list[tuple[str, bool]]] = {}
         self._homes: dict[tuple[str, str], list[str]] = {}
 
@@ -37,12 +44,13 @@ class Members:
         """The plain halves at a place, and those that indirect ones stand for."""
         if (side, name) not in self._at:
             found = [it for half in self._graph.halves.at(side, name) for it in self.plain(half)]
-            if member := channels.member_of(channels.result(name) if side is Side.VALUE else name):
+            place = channels.result(name) if side is Side.VALUE else name
+            if (member := channels.member_of(place)) and self._is_in_class(place):
                 is_read = side in (Side.LEAVING, Side.VALUE)
                 through = Side.READING if is_read else Side.WRITING
-                found += self._named(through, member).get((side is Side.PASSED, name), ())
+                found += self._named(through, member, place).get((side is Side.PASSED, name), ())
                 if side is Side.PASSED:
-                    found += self._named(through, PREFIXED).get((True, name), ())
+                    found += self._named(through, PREFIXED, place).get((True, name), ())
             self._at[side, name] = found
         return self._at[side, name]
 
@@ -53,19 +61,61 @@ class Members:
         found = self._read(half) if members_in(_taken(half)) else self._write(half)
         return [it for nearer in dict.fromkeys(found) for it in self.plain(nearer)]
 
-    def _named(self, side: Side, member: str) -> dict[tuple[bool, str], list[Half]]:
-        """What stands for the halves through a member, by the place that it leaves or enters."""
-        if (side, member) not in self._through:
-            groups: dict[tuple[bool, str], list[Half]] = {}
-            for indirect in self._graph.halves.at(side, member):
-                for half in self.plain(indirect):
-                    if side is Side.READING:
-                        start = half.target if isinstance(half, Put) else _origin(half)
-                        groups.setdefault((False, start), []).append(half)
-                    elif not isinstance(half, Call):
-                        groups.setdefault((half.passed, half.place), []).append(half)
-            self._through[side, member] = groups
-        return self._through[side, member]
+    def _is_in_class(self, place: str) -> bool:
+        owner = self._graph.node(_owner_of(place))
+        return owner is not None and owner.kind not in ("function", "method")
+
+    def _named(self, side: Side, member: str, place: str) -> _Groups:
+        """What stands for the halves through a member, at least for the class that has `place`.
+
+        Most uses of a common name are of other classes. To follow the objects of one class
+        often costs less than to find the class at each use, and gives the same halves.
+        """
+        known = self._through.setdefault((side, member), {})
+        if None in known:
+            return known[None]
+        if (owner := _owner_of(place)) in known:
+            return known[owner]
+        uses = self._graph.halves.at(side, member)
+        is_worth = len(uses) > _FEW and len(known) < _CLASSES
+        places = self._places_with(owner, _STEPS * len(uses)) if is_worth else None
+        if places is None:
+            return known.setdefault(None, self._grouped(side, uses))
+        names = set(map(channels.member_of, places))
+        near = (it for it in uses if _may_come_from(side, it, places, names))
+        return known.setdefault(owner, self._grouped(side, near))
+
+    def _places_with(self, owner: str, most: int) -> set[str] | None:
+        """Where a class, a subclass or an instance may get, under any keys.
+
+        None if those places and the classes' edges are more than `most`.
+        """
+        waiting = [(Side.VALUE, owner)]
+        seen = set(waiting)
+        for side, name in waiting:
+            if side is Side.VALUE and (most := most - self._graph.count_edges_to(name)) < 0:
+                return None
+            onward = [
+                (Side.LEAVING, it.place) for it in self._halves(side, name) if type(it) is not Call
+            ]
+            if side is Side.VALUE:
+                onward += ((side, it.source) for it in self._graph.edges_to(name, "inherits"))
+            waiting += (it for it in dict.fromkeys(onward) if it not in seen)
+            seen.update(onward)
+            if len(waiting) > most:
+                return None
+        return {name for side, name in waiting if side is Side.LEAVING}
+
+    def _grouped(self, side: Side, uses: Iterable[Half]) -> _Groups:
+        """What they stand for, by the place that it leaves or enters."""
+        groups: _Groups = {}
+        for half in (it for indirect in uses for it in self.plain(indirect)):
+            if side is Side.READING:
+                start = half.target if isinstance(half, Put) else _origin(half)
+                groups.setdefault((False, start), []).append(half)
+            elif not isinstance(half, Call):
+                groups.setdefault((half.passed, half.place), []).append(half)
+        return groups
 
     def _read(self, half: Half) -> Iterator[Half]:
         assert not isinstance(half, Put)
@@ -131,6 +181,22 @@ class Members:
                         break
             self._homes[cls, name] = found
         return self._homes[cls, name]
+
+
+def _owner_of(place: str) -> str:
+    """The class whose member a place belongs to."""
+    return place.partition(" ")[2].rpartition(".")[0]
+
+
+def _may_come_from(side: Side, half: Half, places: set[str], names: set[str]) -> bool:
+    """Whether the object of a half's last member lies in one of `places`, or a member so named."""
+    if side is Side.READING or isinstance(half, Call):
+        start, members = _origin(half), members_in(_taken(half))
+    else:
+        start, members = half.place, members_in(half.within)
+    if len(members) == 1:
+        return start in places
+    return members[-2] in names or members[-2].endswith(PREFIXED)
 
 
 def _taken(half: Half) -> str:

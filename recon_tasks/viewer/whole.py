@@ -106,5 +106,8 @@ class WholeGraph(Graph):
     def endpoints(self) -> list[Node]:
         return self._endpoints
 
+    def count_edges_to(self, id: str) -> int:
+        return len(self.edges_to(id))
+
     def edges(self) -> list[Edge]:
         return self._edges

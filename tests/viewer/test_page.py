@@ -1,4 +1,7 @@
+import gzip
 import json
+import re
+from base64 import b64decode
 from pathlib import Path
 
 import pytest
@@ -42,3 +45,21 @@ def test_an_unknown_revision_is_named(sandbox):
 def test_names_that_are_not_utf_8_stop_no_page(tmp_path):
     sandbox = Sandbox(tmp_path / "caf\udce9").write({**SOURCES, "\udce9.zig": "", "\udce9.py": ""})
     assert sandbox.project.view().size
+
+
+def test_a_page_grows_with_senders_plus_receivers_and_not_with_their_product(sandbox):
+    def size(count):
+        lines = ["from django.dispatch import Signal", "saved = Signal()"]
+        for n in range(count):
+            lines += [
+                f"def send_{n}(): saved.send(None)",
+                f"def hear_{n}(sender): ...",
+                f"class Ear{n}:\n    def hear(self, sender): ...",
+                f"saved.connect(hear_{n}), saved.connect(Ear{n}().hear)",
+            ]
+        project = sandbox.write({"a.py": "\n".join(lines)}).project
+        assert project.callers("Ear0.hear").total == count
+        blocks = re.findall(r"<template id=\S+>([^<]*)<", Path(project.view().path).read_text())
+        return sum(len(gzip.decompress(b64decode(it))) for it in blocks)
+
+    assert size(120) < 2.2 * size(60)

@@ -1,5 +1,7 @@
 """Steps of Python that only a question makes, so that no edge shows them."""
 
+from recon_tasks.knowledge import members
+
 TREE = """
 class Node:
     @property
@@ -70,3 +72,27 @@ def test_a_step_through_members_is_the_same_from_either_end(sandbox):
     for step in steps:
         assert step.source in [it.id for it in sandbox.project.callers(step.target).results]
         assert step.target in [it.id for it in sandbox.project.callees(step.source).results]
+
+
+def test_following_a_class_gives_the_steps_that_looking_at_each_use_does(sandbox, monkeypatch):
+    project = sandbox.write({"app.py": MEMBERS}).project
+    ids = [it.id for it in project.export().nodes if it.kind == "method"]
+    by_use = [project.callers(id) for id in ids]
+    monkeypatch.setattr(members, "_FEW", 0)
+    monkeypatch.setattr(members, "_STEPS", 1000)
+    assert [project.callers(id) for id in ids] == by_use
+
+
+def test_other_classes_uses_of_a_member_name_are_not_looked_at(sandbox, monkeypatch):
+    others = "".join(f"def use_{n}(it): it.steps.append(Other())\n" for n in range(40))
+    sandbox.write({"app.py": MEMBERS, "other.py": "class Other: ...\n" + others}).build()
+    asked, classes = set(), members.Members._classes
+
+    def recorded(self, place, keys):
+        asked.add(place)
+        return classes(self, place, keys)
+
+    monkeypatch.setattr(members.Members, "_classes", recorded)
+    found = sandbox.project.callees("Stack.run").results
+    assert "app.py::Trim.process" in [it.id for it in found]
+    assert not [it for it in asked if "other.py" in it]
