@@ -45,7 +45,7 @@ class Members:
         if (side, name) not in self._at:
             found = [it for half in self._graph.halves.at(side, name) for it in self.plain(half)]
             place = channels.result(name) if side is Side.VALUE else name
-            if (member := channels.member_of(place)) and self._is_in_class(place):
+            if member := channels.member_of(place):
                 is_read = side in (Side.LEAVING, Side.VALUE)
                 through = Side.READING if is_read else Side.WRITING
                 found += self._named(through, member, place).get((side is Side.PASSED, name), ())
@@ -61,10 +61,6 @@ class Members:
         found = self._read(half) if members_in(_taken(half)) else self._write(half)
         return [it for nearer in dict.fromkeys(found) for it in self.plain(nearer)]
 
-    def _is_in_class(self, place: str) -> bool:
-        owner = self._graph.node(_owner_of(place))
-        return owner is not None and owner.kind not in ("function", "method")
-
     def _named(self, side: Side, member: str, place: str) -> _Groups:
         """What stands for the halves through a member, at least for the class that has `place`.
 
@@ -77,6 +73,8 @@ class Members:
         if (owner := _owner_of(place)) in known:
             return known[owner]
         uses = self._graph.halves.at(side, member)
+        if uses and not self._may_have_members(owner):
+            return {}
         is_worth = len(uses) > _FEW and len(known) < _CLASSES
         places = self._places_with(owner, _STEPS * len(uses)) if is_worth else None
         if places is None:
@@ -84,6 +82,12 @@ class Members:
         names = set(map(channels.member_of, places))
         near = (it for it in uses if _may_come_from(side, it, places, names))
         return known.setdefault(owner, self._grouped(side, near))
+
+    def _may_have_members(self, id: str) -> bool:
+        return (node := self._graph.node(id)) is not None and node.kind not in (
+            "function",
+            "method",
+        )
 
     def _places_with(self, owner: str, most: int) -> set[str] | None:
         """Where a class, a subclass or an instance may get, under any keys.

@@ -24,6 +24,7 @@ from recon_tasks.query.trace.fields import Fields
 from recon_tasks.query.trace.joined import Joined
 from recon_tasks.query.trace.namings import Namings
 from recon_tasks.query.trace.pages import pages_among
+from recon_tasks.query.trace.selection import Suite
 from recon_tasks.query.trace.steps import Step
 from recon_tasks.query.unused.sweep import find_unused
 from recon_tasks.store.graph.view import Graph
@@ -64,7 +65,7 @@ def columns(
     nodes += {it.id: _apart(it) for it in apart if not graph.node(it.id)}.values()
     numbering, fields = numbering_of(nodes, graph.edges()), Fields(graph, subject.root)
     numbers = numbering.numbers
-    with ahead(partial(_joined_blocks, graph.with_halves(), fields, numbering)) as joined_blocks:
+    with ahead(partial(_others, graph.with_halves(), fields, Suite(graph), numbering)) as others:
         workflows, unused = workflows_of(graph), _unused(graph, subject, numbering)
         first = _graph(graph, subject, numbering) | {
             "workflows": len(workflows),
@@ -88,15 +89,16 @@ def columns(
             "flows": flows(graph, workflows, numbers),
             "lines": {"runs": records(_lines(graph, fields.namings, numbers))},
         }
-        return {name: packed(block) for name, block in blocks.items()} | joined_blocks()
+        return {name: packed(block) for name, block in blocks.items()} | others()
 
 
-def _joined_blocks(graph: Graph, fields: Fields, numbering: Numbering) -> dict[str, bytes]:
-    """Those that need the channels, which are about half of the work."""
+def _others(graph: Graph, fields: Fields, suite: Suite, numbering: Numbering) -> dict[str, bytes]:
+    """About half of the work. A forked child may do it, so it must not ask the store."""
     joined = Joined(graph)
     return {
         "calls": packed(steps.calls(graph, joined, numbering)),
         "joined": packed(steps.affected(graph, joined, fields, numbering)),
+        "tests": packed(steps.tests(graph, suite, numbering)),
     }
 
 

@@ -71,12 +71,20 @@ def affected(graph: Graph, joined: Joined, fields: Fields, numbering: Numbering)
     return rows.block(partial(_described, Leads(graph, fields=fields)))
 
 
+def tests(graph: Graph, suite: Suite, numbering: Numbering) -> Block:
+    """For `impact`: from each node to the tests that it is or holds."""
+    rows = Rows(numbering, backwards=False)
+    for node in _nodes(graph, numbering):
+        rows.add(node.id, [Hop(test.id, "contains", ()) for _, test in suite.tests_of(node)])
+    return rows.block(partial(_described, Leads(graph)))
+
+
 def reach(graph: Graph, fields: Fields, numbering: Numbering, pages: Sequence[Step]) -> Block:
     """For `impact`: its other steps. Where a walk starts, a node that `hasFirst` takes `first`."""
-    numbers, dispatch, suite = numbering.numbers, _Dispatch(), Suite(graph)
+    numbers, dispatch = numbering.numbers, _Dispatch()
     leads = Leads(graph, fields=fields, dispatch=dispatch)
     later, first = Rows(numbering, backwards=True), Rows(numbering, backwards=True)
-    tests, shown = Rows(numbering, backwards=False), Rows(numbering, backwards=False)
+    shown = Rows(numbering, backwards=False)
     has_first = bytearray(len(numbers))
     trails: dict[int, list[Any]] = {}
     pages_of: dict[str, list[Hop]] = {}
@@ -89,8 +97,6 @@ def reach(graph: Graph, fields: Fields, numbering: Numbering, pages: Sequence[St
             first.add(node.id, leads.hops(node, is_start=True), dispatch.taken())
         if fields.is_field(node):
             trails[numbers[node.id]] = trail(fields.reached(Step(node, 0)), numbers)
-        if own := [Hop(test.id, "contains", ()) for _, test in suite.tests_of(node)]:
-            tests.add(node.id, own)
         if node.id in pages_of:
             shown.add(node.id, pages_of[node.id])
     described = partial(_described, leads)
@@ -99,7 +105,6 @@ def reach(graph: Graph, fields: Fields, numbering: Numbering, pages: Sequence[St
         "first": first.block(described),
         "hasFirst": integers(has_first),
         "trails": records(trails),
-        "tests": tests.block(described),
         "pages": shown.block(described),
     }
 

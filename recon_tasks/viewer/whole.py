@@ -1,5 +1,6 @@
 """The graph, held in memory to be asked about every node. Internal."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
@@ -83,10 +84,10 @@ class WholeGraph(Graph):
         self.node = nodes.get  # type: ignore[assignment, method-assign]
         self.edges_from = _Edges(edges, 0).at  # type: ignore[method-assign]
         self.edges_to = _Edges(self._edges, 1).at  # type: ignore[method-assign]
-        self._endpoints = super().endpoints()
+        self._endpoints, self._sources = super().endpoints(), super().paths_below("")
 
     def with_halves(self) -> "WholeGraph":
-        """A copy that holds those too. For nodes, edges and halves it never asks the store.
+        """A copy that holds those too. For paths, nodes, edges and halves it never asks the store.
 
         So a forked child may use it, which must keep away from its parent's connection.
         """
@@ -102,6 +103,12 @@ class WholeGraph(Graph):
 
     def outside(self) -> list[Node]:
         return self._placeless
+
+    def paths_below(self, folder: str) -> list[str]:
+        if not folder:
+            return self._sources
+        start, end = (bisect_left(self._sources, folder + it) for it in "/0")  # "0" follows "/"
+        return self._sources[start:end]
 
     def endpoints(self) -> list[Node]:
         return self._endpoints

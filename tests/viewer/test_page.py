@@ -2,12 +2,15 @@ import gzip
 import json
 import re
 from base64 import b64decode
+from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
 
 from recon_tasks import UsageError
+from recon_tasks.viewer import columns
 from tests.sandbox import Sandbox
+from tests.viewer.sources import ODD_STEPS
 
 SOURCES = {"app/a.py": "def f(): ...\n", "app/b.py": "from app.a import f\nf()\n"}
 
@@ -59,7 +62,20 @@ def test_a_page_grows_with_senders_plus_receivers_and_not_with_their_product(san
             ]
         project = sandbox.write({"a.py": "\n".join(lines)}).project
         assert project.callers("Ear0.hear").total == count
-        blocks = re.findall(r"<template id=\S+>([^<]*)<", Path(project.view().path).read_text())
+        blocks = re.findall(r"<template [^>]+>([^<]*)<", Path(project.view().path).read_text())
         return sum(len(gzip.decompress(b64decode(it))) for it in blocks)
 
     assert size(120) < 2.2 * size(60)
+
+
+def test_the_work_that_a_child_may_do_asks_the_store_nothing(sandbox, monkeypatch):
+    others, asked = columns._others, []
+
+    def watched(graph, *rest):
+        graph.store.db.set_trace_callback(asked.append)
+        return others(graph, *rest)
+
+    monkeypatch.setattr(columns, "ahead", nullcontext)
+    monkeypatch.setattr(columns, "_others", watched)
+    sandbox.write(ODD_STEPS).project.view()
+    assert not [it for it in asked if it.startswith("SELECT")]

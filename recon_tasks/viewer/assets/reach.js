@@ -7,7 +7,7 @@ import { blocks } from "./data.js";
 import { isEntity, kindOf, nodeCount } from "./graph.js";
 import { readerOf } from "./rows.js";
 
-export const REACH_BLOCKS = ["calls", "reach", "joined"];
+export const REACH_BLOCKS = ["calls", "reach", "joined", "tests"];
 
 const [PASSED, GOES_ON] = [0, 2]; // what a step of a trail is to the walk
 
@@ -118,7 +118,7 @@ function beyond(steps, table) {
 export function listsOf(found) {
   const steps = surestFirst(found);
   const isListed = new Uint8Array(nodeCount);
-  const tests = firstToEach(beyond(steps, blocks.reach.tests), isListed);
+  const tests = firstToEach(beyond(steps, blocks.tests), isListed);
   const isEndpoint = ({ node }) => kindOf(node) === "endpoint";
   return {
     symbols: steps.filter(
