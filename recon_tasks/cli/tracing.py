@@ -144,7 +144,8 @@ def impact(parser: ArgumentParser) -> Run:
             warning = f"recon: no tests are chosen for the changes to {some(answer.unmapped)}"
             print(printable(warning), file=sys.stderr)
         if not tests:
-            print(f"recon: no test is reached; given none, {args.runner} runs all", file=sys.stderr)
+            warning = f"recon: no test for {args.runner} is reached; given none, it runs all"
+            print(warning, file=sys.stderr)
         return 0
 
     return run

@@ -37,7 +37,7 @@ class NeighboursRequest(Request["Neighbours"]):
         return self.depth == 1
 
     def answer(self, engine: Engine) -> Neighbours:
-        from recon_tasks.query.find.targets import choose_all, folder_named
+        from recon_tasks.query.find.targets import choose_all, folder_named, without_parameters
         from recon_tasks.query.trace.caveats import unread_users, without_calls
         from recon_tasks.query.trace.hops import CALLING
         from recon_tasks.query.trace.neighbours import WALKS, neighbours
@@ -62,6 +62,10 @@ class NeighboursRequest(Request["Neighbours"]):
                 possible=self.possible,
                 limit=self.limit or None,
                 folder=modules,
+            )
+        if len(modules) > 1 and target.kind != "module":  # it stands for all overloads
+            answer = answer._replace(
+                target=answer.target._replace(id=without_parameters(target.id))
             )
         if walk.backwards:
             caveats += unread_users(root, engine.unread_files, modules or [target])

@@ -104,5 +104,14 @@ def clipped(text: str, width: int = _WIDTH) -> str:
 
 
 def signed(name: str, signature: str) -> str:
+    """A signature that is a whole declaration, as Java's is, gets the name in its own place."""
+    plain = name.partition("(")[0].partition("#")[0].rpartition(" ")[2]
+    head, opening, rest = signature.partition("(")
+    words = head.split(" ")
+    short, names = plain.rpartition(".")[2], [word.partition("<")[0] for word in words]
+    if signature[:1].isalpha() and short in names and (opening or names.index(short)):
+        at = names.index(short)
+        words[at] = plain + words[at].removeprefix(short)
+        return " ".join(words) + clipped(opening + rest)
     space = "" if signature[:1] in "([<:" else " "
     return f"{name}{space}{clipped(signature)}"

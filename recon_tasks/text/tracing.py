@@ -171,9 +171,12 @@ def left_out_lines(answer: Impact, audience: Audience, runner: str) -> Iterator[
     """What the list for one runner lacks."""
     lists = {"pytest": answer.pytest, "jest": answer.javascript, **answer.runners}
     own = _SAME_TESTS.get(runner, runner)
+    others = (
+        "other tests are reached too" if lists.get(own) else "tests for another runner are reached"
+    )
     for other, tests in lists.items():
         if tests and _SAME_TESTS.get(other, other) != own:
-            yield f"other tests are reached too; {audience.option('runner', other)} lists them"
+            yield f"{others}; {audience.option('runner', other)} lists them"
     yield from caveat_lines(answer.caveats, audience)
 
 

@@ -9,6 +9,7 @@ ENVIRONMENT = (Imported("os", "Getenv"), Imported("os", "LookupEnv"))
 """The functions that read an environment variable."""
 
 _VERSION = re.compile(r"[/.]v(?:[2-9]|[1-9]\d)(?=/|$)")
+_OWNED_AT_GOPKG = re.compile(r"gopkg\.in/[^./]+/")  # unlike `gopkg.in/yaml.v3`
 _FORGES = ("github.com", "gitlab.com", "bitbucket.org", "codeberg.org", "golang.org", "gitea.com")
 
 
@@ -31,4 +32,7 @@ def is_standard(path: str) -> bool:
 def library_of(path: str) -> str:
     """The repository that holds a package, or the first folder of a standard one."""
     steps = path.split("/")
-    return "/".join(steps[: 1 if is_standard(path) else 3 if steps[0] in _FORGES else 2])
+    if is_standard(path):
+        return steps[0]
+    has_owner = steps[0] in _FORGES or _OWNED_AT_GOPKG.match(path)
+    return "/".join(steps[: 3 if has_owner else 2])

@@ -1,11 +1,13 @@
 """The habits of Java, JUnit, Maven and Gradle that the core asks about. Internal."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import ClassVar
 
 from recon_tasks.languages.kit.conventions import Conventions, Token
 from recon_tasks.model import SEPARATOR, Node
 
+_ACCESSOR = re.compile(r"(?:get|set|is)([A-Z])(\w*)")
 _WITH_THEIR_CLASS = frozenset(("fixture", "callback", "generated", "element"))
 _CALLED_BY_THE_PLATFORM = (
     "toString", "equals", "hashCode", "finalize", "readObject", "writeObject", "readResolve",
@@ -30,6 +32,11 @@ class JavaConventions(Conventions):
         is_only_constructor = "constructor" in method.tags and not method.id.endswith(")")
         is_called_back = not _WITH_THEIR_CLASS.isdisjoint(method.tags)
         return is_only_constructor or is_called_back or method.name in _CALLED_BY_THE_PLATFORM
+
+    def other_names(self, member: Node) -> Sequence[str]:
+        """`getCity` and `setCity` are the property `city` to templates, forms and JSON mappers."""
+        found = _ACCESSOR.fullmatch(member.name) if member.kind == "method" else None
+        return [found[1].lower() + found[2]] if found else ()
 
     def is_heritable_test(self, node: Node) -> bool:
         return node.kind == "method" and "test_case" in node.tags

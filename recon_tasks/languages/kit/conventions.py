@@ -40,6 +40,10 @@ class Conventions:
         """Whether a top-level definition may describe its module, which has no docstring."""
         return node.kind == "class" and not node.name.startswith("_")
 
+    def other_names(self, member: Node) -> Sequence[str]:
+        """The words by which a template or a library may name a member, beside its own name."""
+        return ()
+
     idle_bases: ClassVar[tuple[str, ...]] = ()
     """How the names of outside classes start that call no method of their subclasses."""
 

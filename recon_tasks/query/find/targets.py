@@ -71,7 +71,7 @@ def choose_all(
         node, caveats = choose(graph, root, target, prefer=prefer)
     except AmbiguousTarget:
         found = _matches(graph, root, storable(target))
-        if len({_without_parameters(it.id) for it in found}) != 1:
+        if len({without_parameters(it.id) for it in found}) != 1:
             raise
         return sorted(found, key=product_first), ()
     return [node], caveats
@@ -82,7 +82,7 @@ def resolve_all(graph: Graph, root: str, target: str) -> list[Node]:
     return folder_named(graph, root, target)[1] or choose_all(graph, root, target)[0]
 
 
-def _without_parameters(name: str) -> str:
+def without_parameters(name: str) -> str:
     """An overload is named as `Pets.find(String,int)`."""
     return name.rpartition("(")[0] if name.endswith(")") else name
 
@@ -191,12 +191,12 @@ def _by_name(graph: Graph, root: str, name: str) -> list[Node]:
     owner, _, last = name.rpartition(".")
     if not owner or any(node.kind not in _NOT_CODE for node in whole):
         return whole
-    named = graph.nodes_named(_without_parameters(last))
+    named = graph.nodes_named(without_parameters(last))
     return (
         [node for node in named if node.qualname == name and node.kind not in _NOT_CODE]
         or _exported(graph, root, name)
         or [node for node in named if f".{node.qualname}".endswith(f".{name}")]
-        or [it for it in named if f".{_without_parameters(it.qualname)}".endswith(f".{name}")]
+        or [it for it in named if f".{without_parameters(it.qualname)}".endswith(f".{name}")]
         or _inherited(graph, root, owner, last)
         or whole
     )

@@ -115,10 +115,10 @@ class _Sweep:
 
 
 def _spellings(node: Node) -> list[str]:
-    """Its name, and the starts from which code may build it, such as `visit_`."""
+    """Its names, and the starts from which code may build one, such as `visit_`."""
     name = node.name
     ends = (end for end in range(_SHORTEST_PREFIX, len(name)) if name[end - 1] == "_")
-    return [name, *(name[:end] for end in ends)]
+    return [name, *conventions_of(node.id).other_names(node), *(name[:end] for end in ends)]
 
 
 def _stem(path: str) -> str:

@@ -61,7 +61,8 @@ def test_maven_and_gradle_get_the_tests_that_a_change_reaches(sandbox, project):
     }
     asked = sandbox.recon("impact", "Prices.sum", "--tests", "--runner", "maven")
     assert asked.stdout.split()[0] == "-Dtest=shop.PricesTest$Texts#one+two,shop.PricesTest#shared"
-    assert "--runner maven" in sandbox.recon("impact", "Prices.sum", "--tests").stderr
+    advice = sandbox.recon("impact", "Prices.sum", "--tests").stderr
+    assert "tests for another runner are reached; --runner maven" in advice
 
 
 def test_a_route_leads_through_an_injected_interface_and_an_event(project):
@@ -88,4 +89,32 @@ def test_an_anonymous_class_for_a_library_is_a_callback(project):
 def test_a_name_means_the_class_and_all_overloads(project):
     assert project.callers("Api").target.kind == "class"
     for target in ("Prices.sum", f"{MAIN}/Prices.java::Prices.sum"):
+        assert project.callers(target).target.id == f"{MAIN}/Prices.java::Prices.sum"
         assert {it.name for it in project.callers(target).results} == {"place", "shared", "prepare"}
+
+
+OWNER = """public class Owner<T> {
+    private String city;
+    Owner(int age) {}
+    public String getCity() { return city; }
+    public String getTown() { return ""; }
+    public static void main(String[] all) { new Owner<>(1); }
+}"""
+
+
+def test_an_accessor_may_be_reached_by_the_name_of_its_property(sandbox):
+    sandbox.write({"Owner.java": OWNER, "owner.ftl": "${owner.city}"})
+    answer = sandbox.project.unused()
+    assert [it.name for it in answer.results] == ["getTown"]
+    assert [it.name for it in answer.possible] == ["getCity"]
+
+
+def test_a_declaration_is_shown_with_its_name_once(sandbox):
+    shown = sandbox.write({"Owner.java": OWNER}).recon("show", "Owner.java").stdout
+    rows = [line.split(maxsplit=1)[1] for line in shown.splitlines() if "  Owner.java:" in line]
+    assert rows[:4] == [
+        "public class Owner<T>",
+        "private String city",
+        "Owner(int age)",
+        "public String getCity()",
+    ]
