@@ -183,8 +183,8 @@ class Lookups:
         found = file.answered.get(key)
         if found is None:
             # The same as `mark("declared", path, key)`, for half the work.
-            own = xxh32_intdigest(f"declared\0{key}".encode("utf-8", "surrogatepass"))
-            found = file.answered[key] = file.declarations.get(key), file.subject | own
+            half = xxh32_intdigest(f"declared\0{key}".encode("utf-8", "surrogatepass"))
+            found = file.answered[key] = file.declarations.get(key), file.subject | half
         marks = self._current.marks
         marks.append(file.mark)
         marks.append(found[1])

@@ -201,11 +201,8 @@ class Passing:
             return _Takers(functions, () if functions else self._joined_methods(function))
         term = self._frame.expression(function)
         is_library = type(term) is facts.Attribute and term.name in _LIBRARY_METHODS
-        if callee is not None:
-            return (
-                _Takers((), (), True) if is_library or callee.name in _LIBRARY_FUNCTIONS else None
-            )
-        if not self._origins.of(function):
+        is_library = is_library or (callee is not None and callee.name in _LIBRARY_FUNCTIONS)
+        if callee is not None or not self._origins.of(function):
             return _Takers((), (), True) if is_library else None
         functions = self._listed_receivers(function)
         return _Takers(functions, () if functions else self._joined_methods(function), is_library)

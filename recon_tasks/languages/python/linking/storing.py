@@ -53,9 +53,8 @@ class Storing:
         elif type(target) is facts.Attribute and type(base) is facts.Receiver:
             self._set_member(base.owner, target.name, line, found)
             shown = [it for it in found if it.is_inferred]
-            self._halves.put(
-                channels.inferred(self._id(f"{base.owner}.{target.name}")), line, shown
-            )
+            place = channels.inferred(self._id(f"{base.owner}.{target.name}"))
+            self._halves.put(place, line, shown)
         elif frame.refer(subject) is None:
             for attribute in self._origins.of(subject):
                 self._halves.write(attribute, line, found)

@@ -27,7 +27,8 @@ _CHOOSING = ("query", "select", "select_from", "join", "outerjoin")
 def link(file: File, found: Findings) -> None:
     callees = dict.fromkeys([call.function for call in file.terms(facts.Call) if call.keywords])
     made_by = {it: making for it in callees if (making := _making(file, it))}
-    for site in file.sites_of(made_by):
+    qualified = [it for it in made_by if _attribute(file, it)[:1].isupper()]
+    for site in file.sites_of(made_by.keys() - qualified) + file.sites_of(qualified):
         if type(call := file.slots[site.slot]) is facts.Call and call.keywords:
             _construct(file, found, site, *made_by[call.function])
     for site in file.method_sites("filter_by", "values"):
@@ -41,6 +42,11 @@ def link(file: File, found: Findings) -> None:
 
 def _starts_with_dict(file: File, call: facts.Call) -> bool:
     return bool(call.arguments and file.mapping(file.snippet(call.arguments[0])))
+
+
+def _attribute(file: File, callee: facts.Term) -> str:
+    term = file.frame.expression(callee)
+    return term.name if type(term) is facts.Attribute else ""
 
 
 def _making(file: File, callee: facts.Term) -> tuple[Class, Class] | None:
