@@ -59,16 +59,16 @@ class Builder:
         raises: Sequence[str] = (),
     ) -> str:
         """Add the node of a definition and give its id. `name` is as for `id`; `parent` is one."""
-        details: Details = {}
-        if decorators:
-            details["decorators"] = list(decorators)
-        if raises:
-            details["raises"] = list(raises)
-        id = self.id(name)
+        details: Details | None = None
+        if decorators or raises:
+            details = {"decorators": list(decorators)} if decorators else {}
+            if raises:
+                details["raises"] = list(raises)
+        id = f"{self.path}{SEPARATOR}{name}" if name else self.path
         if id not in self.nodes:
             self.nodes[id] = record(Node, (
                 id, kind, short_name, qualname, self.path, line, end_line, parent,
-                signature, docstring, tags, details or None,
+                signature, docstring, tags, details,
             ))  # fmt: skip
         return id
 

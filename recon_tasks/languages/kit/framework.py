@@ -14,19 +14,23 @@ what names resolve to. The module has one or both of these:
 keeps nothing between files except through `Lookups.cached`.
 """
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Mapping
 from importlib import import_module
-from typing import Generic, Protocol, TypeVar
+from typing import TYPE_CHECKING, Generic, Protocol, TypeVar
 
 from msgspec.msgpack import decode, encode
 from msgspec.structs import replace
 
 from recon_tasks.languages.kit.builder import Builder
-from recon_tasks.languages.kit.routing.endpoints import Action, Route
-from recon_tasks.languages.kit.routing.mounts import Mount, Note, Router, mount_note
-from recon_tasks.languages.kit.routing.order import Added, order_note
 from recon_tasks.languages.lookups import Lookups
 from recon_tasks.model import Links
+
+if TYPE_CHECKING:  # most files have no route, so these are imported late
+    from recon_tasks.languages.kit.routing.endpoints import Action, Route
+    from recon_tasks.languages.kit.routing.mounts import Mount, Note, Router
+    from recon_tasks.languages.kit.routing.order import Added
 
 File = TypeVar("File", contravariant=True)
 
@@ -50,14 +54,19 @@ class Findings:
 
     def mount(self, child: Router, mount: Mount, line: int = 0) -> None:
         """Give the line if the server tries its routers in the order of their mounts."""
+        from recon_tasks.languages.kit.routing.mounts import mount_note
+        from recon_tasks.languages.kit.routing.order import Added
+
         self.note(mount_note(child, replace(mount, is_test=self._is_test)))
         if line and mount.parent:
             self._mounted.append(Added(mount.parent, line, child.key))
 
     def note_order(self) -> None:
         """Call it once all are added, where `mount` is given lines."""
-        routes = [Added(it.router, it.line) for it in self.routes]
-        if (routes or self._mounted) and not self._is_test:
+        if (self.routes or self._mounted) and not self._is_test:
+            from recon_tasks.languages.kit.routing.order import Added, order_note
+
+            routes = [Added(it.router, it.line) for it in self.routes]
             self.note(order_note(self.part.path, [*routes, *self._mounted]))
 
     def route(
@@ -69,6 +78,8 @@ class Findings:
         end_line: int = 0,
         docstring: str = "",
     ) -> None:
+        from recon_tasks.languages.kit.routing.endpoints import Route
+
         self.routes.append(Route(router, path, action, line, end_line or line, docstring))
 
 
@@ -88,6 +99,7 @@ class Frameworks(Generic[File]):
         """
         self._package, self._endpoints = package, endpoints
         self._order = list(cues)
+        self._loaded: dict[str, Framework[File]] = {}
         self.cues: dict[str, list[str]] = {}  # the modules for each
         for name, words in cues.items():
             for cue in words.split():
@@ -111,8 +123,12 @@ class Frameworks(Generic[File]):
         return part.links()
 
     def _load(self, name: str) -> Framework[File]:
-        return import_module(f"{self._package}.{name}")
+        if name not in self._loaded:
+            self._loaded[name] = import_module(f"{self._package}.{name}")
+        return self._loaded[name]
 
 
 def routes_in(pending: bytes) -> list[Route]:
+    from recon_tasks.languages.kit.routing.endpoints import Route
+
     return decode(pending, type=list[Route])

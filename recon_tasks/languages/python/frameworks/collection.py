@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
-from glob import escape
 from typing import NamedTuple
 
 from recon_tasks.languages.lookups import Lookups
@@ -60,13 +59,16 @@ def _rules_in(lookups: Lookups, folder: str) -> Rules:
 
 def switch(resolver: Resolver, path: str, name: str) -> bool | None:
     """What `__test__` is for a class, or with no `name`, for a module."""
-    bases = resolver.classes.mro(Class(path, name)) if name else ()
-    owners = [(it.path, f"{it.name}.") for it in bases if type(it) is Class] or [(path, "")]
-    for file, prefix in owners:
-        if resolver.names.kind(file, variable := f"{prefix}__test__"):
-            value = resolver.written(file, facts.Var(variable)).constant()
-            return value if isinstance(value, bool) else None
-    return None
+    variable = "__test__"
+    if name:
+        found = resolver.names.nearest(resolver.classes.mro(Class(path, name)), variable)
+        if found is None:
+            return None
+        path, variable = found[0].path, f"{found[0].name}.{variable}"
+    elif not resolver.names.kind(path, variable):
+        return None
+    value = resolver.written(path, facts.Var(variable)).constant()
+    return value if isinstance(value, bool) else None
 
 
 def is_test_case(resolver: Resolver, cls: Class) -> bool:
@@ -98,6 +100,8 @@ def is_plain_test_class(resolver: Resolver, rules: Rules, cls: Class, name: str)
 def note_patterns(output: Output, rules: Rules, cls: Class) -> None:
     """Say which methods a class inherits as tests, if the project has its own patterns."""
     if tuple(rules.functions) != Rules().functions:
+        from glob import escape
+
         globs = [glob for it in rules.functions for glob in (it, f"{escape(it)}*")]
         output.notes.append(("test_patterns", [cls.id, globs]))
 

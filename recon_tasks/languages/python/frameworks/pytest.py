@@ -1,7 +1,8 @@
 """pytest and unittest: which code is a test, and which fixtures each test uses. Internal."""
 
-from collections.abc import Iterator
 from functools import lru_cache
+from itertools import groupby
+from operator import itemgetter
 from typing import NamedTuple
 
 from recon_tasks.languages.python import facts
@@ -11,11 +12,14 @@ from recon_tasks.languages.python.linking import library
 from recon_tasks.languages.python.linking.extension import Extension, Output, Source
 from recon_tasks.languages.python.linking.resolver import Resolver
 from recon_tasks.languages.python.linking.values import Class, Function, Module, Value
-from recon_tasks.languages.python.linking.written import Written
+from recon_tasks.languages.python.linking.written import Invocation, Written
 
 _FIXTURE = frozenset((
     "pytest.fixture", "pytest.yield_fixture", "pytest_asyncio.fixture", "_pytest.fixtures.fixture",
 ))  # fmt: skip
+_NAMING = {f"pytest.mark.{it}": it for it in ("usefixtures", "parametrize")}
+_ORIGIN = itemgetter(1, 2)  # of an imported name
+_Mark = tuple[str, Invocation]
 _TEST_FOLDERS = frozenset(("tests", "test"))
 
 
@@ -127,42 +131,59 @@ def _use_fixtures(
         return
     resolver, function = output.resolver, Function(output.path, it.name)
     names = [name for scope in scopes for name in scope.automatic if is_test]
-    for mark in _marks(resolver, function) if is_test else ():
-        call = mark.call()
-        if call and call.function.qualname == "pytest.mark.usefixtures":
+    for name, call in _marks(resolver, function) if is_test else ():
+        if name == "usefixtures":
             names += filter(None, (argument.text() for argument in call.arguments))
+    id = function.id
     for name in (*names, *_requested(resolver, function)):
         if fixture := _find(scopes, name, function):
-            output.edge(function.id, "uses", fixture.id, it.line)
+            output.edge(id, "uses", fixture.id, it.line)
 
 
-def _marks(resolver: Resolver, function: Function) -> Iterator[Written]:
-    """The marks on a test, on the classes around it and on its module."""
-    path, name = function.path, function.name
-    while name:
-        symbol = resolver.names.symbol(path, name)
-        header = symbol.function or symbol.cls
-        yield from (resolver.written(path, it) for it in (header.decorators if header else ()))
-        name = name.rpartition(".")[0]
-        variable = f"{name}.pytestmark" if name else "pytestmark"
-        if resolver.names.kind(path, variable):
-            yield from (
-                it.spread() or it for it in resolver.written(path, facts.Var(variable)).items()
-            )
+def _marks(resolver: Resolver, function: Function) -> list[_Mark]:
+    """The marks that name fixtures: on a test, on the classes around it and on its module."""
+    path, owner = function.path, function.name.rpartition(".")[0]
+    around = resolver.lookups.cached(("marks", path, owner), _marks_around, resolver, path, owner)
+    return _marks_on(resolver, path, function.name) + (around or [])
+
+
+def _marks_on(resolver: Resolver, path: str, name: str) -> list[_Mark]:
+    symbol = resolver.names.symbol(path, name)
+    header = symbol.function or symbol.cls
+    if not (header and header.decorators):
+        return []
+    return _naming([resolver.written(path, it) for it in header.decorators])
+
+
+def _marks_around(resolver: Resolver, path: str, owner: str) -> list[_Mark]:
+    """Those that hold for all the tests in a class or, with no `owner`, in a module."""
+    found = []
+    if resolver.names.kind(path, variable := f"{owner}.pytestmark" if owner else "pytestmark"):
+        items = resolver.written(path, facts.Var(variable)).items()
+        found = _naming([it.spread() or it for it in items])
+    return found + _marks(resolver, Function(path, owner)) if owner else found
+
+
+def _naming(marks: list[Written]) -> list[_Mark]:
+    calls = filter(None, [it.call() for it in marks])
+    return [(name, it) for it in calls if (name := _NAMING.get(it.function.qualname or ""))]
 
 
 def _requested(resolver: Resolver, function: Function) -> list[str]:
     """The parameters that pytest fills with fixtures."""
+    key = "requested", function.path, function.name
+    return resolver.lookups.cached(key, _read_requested, resolver, function) or []
+
+
+def _read_requested(resolver: Resolver, function: Function) -> list[str]:
     header = resolver.names.symbol(function.path, function.name).function
-    names = [it.name for it in header.parameters if not it.has_default] if header else []
-    names = [name for name in names if name not in ("self", "cls")]
-    for mark in _marks(resolver, function) if names else ():
-        call = mark.call()
-        if call and call.function.qualname == "pytest.mark.parametrize":
-            given = call.argument(0, "argnames")
-            if given and "indirect" not in call.keywords:
-                listed = given.text() or ",".join(it.text() or "" for it in given.items())
-                names = [it for it in names if it not in listed.replace(",", " ").split()]
+    parameters = header.parameters if header else ()
+    names = [it.name for it in parameters if not it.has_default and it.name not in ("self", "cls")]
+    for mark, call in _marks(resolver, function) if names else ():
+        given = call.argument(0, "argnames") if mark == "parametrize" else None
+        if given and "indirect" not in call.keywords:
+            listed = given.text() or ",".join(it.text() or "" for it in given.items())
+            names = [it for it in names if it not in listed.replace(",", " ").split()]
     return names
 
 
@@ -210,10 +231,10 @@ def _read_fixtures(resolver: Resolver, path: str, owner: str) -> _Fixtures | Non
                 found.named.update(starred.named)
                 found.automatic.extend(starred.automatic)
         # Only a module of test code is searched for imported fixtures, which few files have.
-        for name, module_name, level in resolver.names.imports(path):
+        for (module_name, level), imports in groupby(resolver.names.imports(path), _ORIGIN):
             origin = resolver.modules.find(path, module_name, level)
             if type(origin) is Module and (is_test_code(origin.path) or "fixture" in origin.path):
-                candidates.append((name, resolver.names.member(path, name)))
+                candidates += [(it[0], resolver.names.member(path, it[0])) for it in imports]
     for name in resolver.names.decorated(path, owner):
         candidates.append((name, Function(path, f"{owner}.{name}" if owner else name)))
     for name, function in candidates:
@@ -240,14 +261,14 @@ def fixture_for(resolver: Resolver, function: Function, name: str) -> Function |
 def is_filled(resolver: Resolver, function: Function, name: str) -> bool:
     """Whether pytest passes a fixture for this parameter."""
     is_test = function.name.rpartition(".")[2].startswith("test")
-    return name in _requested(resolver, function) and (
-        is_test or _fixture_options(resolver, function) is not None
-    )
+    is_called = is_test or _fixture_options(resolver, function) is not None
+    return is_called and name in _requested(resolver, function)
 
 
 def _argument(resolver: Resolver, function: Function, name: str) -> Value:
-    fixture = fixture_for(resolver, function, name) if is_test_code(function.path) else None
-    if fixture is None or not is_filled(resolver, function, name):
+    if not (is_test_code(function.path) and is_filled(resolver, function, name)):
+        return None
+    if (fixture := fixture_for(resolver, function, name)) is None:
         return None
     return resolver.lookups.cached(("fixture", fixture), _supplied, resolver, fixture)
 

@@ -140,10 +140,13 @@ def _cues_in(source: Source) -> set[str]:
 
 
 def _link(source: Source, output: Output) -> None:
-    if not source.path.endswith(".pyi") and (names := FRAMEWORKS.cued(_cues_in(source))):
+    if source.path.endswith(".pyi"):
+        return
+    names, is_test = FRAMEWORKS.cued(_cues_in(source)), pytest.is_test_code(source.path)
+    if names := [it for it in names if is_test or it != "routes.clients"]:
         from recon_tasks.languages.python.frameworks.reading.file import File
 
-        found = Findings(output, is_test=pytest.is_test_code(source.path))
+        found = Findings(output, is_test=is_test)
         FRAMEWORKS.link(names, File(source, output), found)
 
 

@@ -8,9 +8,9 @@ from recon_tasks.languages.python.linking import library
 from recon_tasks.languages.python.linking.evaluation import Evaluation, Evaluator, Hooks
 from recon_tasks.languages.python.linking.generics import (
     Generics,
+    has_variables,
     instance_of,
     upper_bound,
-    variables,
 )
 from recon_tasks.languages.python.linking.members import Members
 from recon_tasks.languages.python.linking.names import Names
@@ -30,6 +30,11 @@ from recon_tasks.languages.python.linking.values import (
 )
 
 _NO_CALL = Call(None)
+_READ_ARGUMENTS = frozenset((
+    "super", "cast", "NewType", "TypeVar", "getattr", "importlib.import_module", "staticmethod",
+    "classmethod", "property",
+))  # fmt: skip
+"""The standard functions that have a rule of their own in `Calls._of_external`."""
 
 
 class _Outcome(Struct, gc=False):
@@ -102,14 +107,35 @@ class Calls:
             if asked or found is not None:
                 return _HOOKED if asked else _Outcome(found)
         if isinstance(callee, External):
-            return _OPEN
+            return self._of_plain_external(callee)
         signature = self._signatures.of(callee)
         if signature is None:
             return _UNKNOWN
         header, frame = signature.header, self._evaluation.frame(signature.path)
-        if header.overloads or (header.returns and variables((frame.described(header.returns),))):
+        if header.overloads or has_variables(frame.described(header.returns)):
             return _OPEN
         return _Outcome(self._of_signature(signature, _NO_CALL, frame))
+
+    def _of_plain_external(self, callee: External) -> _Outcome:
+        """`_of_external`, as far as the callee alone decides."""
+        form, receiver = library.short(callee.name), callee.receiver
+        if callee.name.endswith("__new__"):
+            return _OPEN
+        if receiver is not None:
+            return _OPEN if self._container(callee) else _UNKNOWN
+        if callee.arguments:
+            return _Outcome(instance_of(callee))
+        if form in _READ_ARGUMENTS or library.passes_types(form):
+            return _OPEN
+        return _Outcome(Instance(callee)) if library.is_class(callee.name) else _UNKNOWN
+
+    def _container(self, method: External) -> Instance | None:
+        """The object of a library's method, if it has type arguments there."""
+        if type(method.receiver) is not Instance:
+            return None
+        owner = External(method.name.rpartition(".")[0])
+        container = self._generics.as_ancestor(method.receiver, owner)
+        return container if container and container.arguments else None
 
     def _construct(self, cls: Class, call: Call, frame: Evaluator) -> Value:
         """An instance of a generic class, with the type arguments that its call settles."""
@@ -141,14 +167,11 @@ class Calls:
         return self._generics.settled(result, function)
 
     def _of_external(self, callee: External, call: Call, frame: Evaluator) -> Value:
-        owner, _, last = callee.name.rpartition(".")
+        last = callee.name.rpartition(".")[2]
         if callee.receiver is not None:
             if last == "__new__":
                 return instance_of(frame.arguments(call)(0))
-            if type(callee.receiver) is not Instance:
-                return None
-            container = self._generics.as_ancestor(callee.receiver, External(owner))
-            if container is None or not container.arguments:
+            if (container := self._container(callee)) is None:
                 return None
             return library.method_result(
                 container, last, list(map(frame.value, call.arguments[:2]))

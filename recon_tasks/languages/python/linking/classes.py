@@ -100,7 +100,8 @@ class Classes:
         found = []
         for line in lines:
             for base in line:
-                kind = self._names.kind(base.path, f"{base.name}.{name}")
+                declared = self._names.declared(base.path, f"{base.name}.{name}")
+                kind = declared[0] if type(declared) is list else declared
                 if kind is not None and kind != "attribute":
                     if kind in ("function", "static", "classmethod", "property"):
                         found.append(f"{base.id}.{name}")

@@ -14,7 +14,7 @@ updates as long as it keeps nothing between files except through `Lookups.cached
 
 from collections import defaultdict
 from collections.abc import Callable, Container
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar
 
 from msgspec import Struct
@@ -41,7 +41,7 @@ from recon_tasks.model import EntryPoint, Node, external
 T = TypeVar("T")
 
 
-@lru_cache(1 << 12)
+@lru_cache(1 << 14)
 def external_node(qualname: str) -> Node:
     package = qualname.partition(".")[0]
     return external("python", qualname, package, stdlib=package in STDLIB)
@@ -56,13 +56,12 @@ class Output(Builder):
 
     def target(self, value: Value) -> str | None:
         """The id of the node for a value, if it has one. An external's node is added."""
+        if type(value) is External:
+            node = external_node(value.name)
+            self.nodes.setdefault(node.id, node)
+            return node.id
         if type(value) is Function or type(value) is Class:
             return value.id
-        if type(value) is External:
-            id = f"external:python:{value.name}"
-            if id not in self.nodes:
-                self.nodes[id] = external_node(value.name)
-            return id
         if type(value) is Variable:
             return value.id if self.resolver.names.is_node(value.path, value.name) else None
         return value.path or None if type(value) is Module else None
@@ -104,11 +103,14 @@ class Source:
         self.frame = resolver.frame(path, None, body.slots)
         self.among = body.among
         self.calls: dict[str, list[Site]] = {}  # by the name of the definition that makes them
+        self.decorations: dict[str, list[Site]] = {}  # by the name of what they decorate
         self.sites: dict[facts.Term, list[Site]] = {}  # calls and decorators, by the callee's slot
+        self._library_callees: list[tuple[facts.Term, str]] | None = None
         self._index_sites()
         self._terms: defaultdict[type, list[Any]] = defaultdict(list)
         for term in body.slots:
             self._terms[type(term)].append(term)
+        self.attributes = {it.name for it in self.terms(facts.Attribute)}  # the names after a dot
 
     def terms(self, form: type[T]) -> list[T]:
         """All the terms of one form in the file's body."""
@@ -130,23 +132,18 @@ class Source:
                         callee = call.function
                         if kind == CALL:
                             calls.append(site)
+                    if kind != CALL:
+                        self.decorations.setdefault(definition.name, []).append(site)
                     if callee in by_callee:
                         by_callee[callee].append(site)
                     else:
                         by_callee[callee] = [site]
 
-    @cached_property
-    def attributes(self) -> set[str]:
-        """The names that stand after a dot anywhere in the file."""
-        return {it.name for it in self.terms(facts.Attribute)}
-
-    @cached_property
-    def _library_callees(self) -> list[tuple[facts.Term, str]]:
-        found = zip(self.sites, map(self.frame.refer, self.sites), strict=True)
-        return [(slot, it.name) for slot, it in found if type(it) is External]
-
     def calls_of(self, names: Container[str]) -> list[tuple[Site, facts.Call, str]]:
         """The calls of some library functions, in order, each with the function's name."""
+        if self._library_callees is None:
+            callees = zip(self.sites, map(self.frame.refer, self.sites), strict=True)
+            self._library_callees = [(at, it.name) for at, it in callees if type(it) is External]
         slots = self.frame.slots
         found = [
             (site, call, name)
@@ -163,11 +160,8 @@ class Source:
 
     def decorators(self, definition: Definition) -> list[tuple[int, Written]]:
         """Each decorator with its line, outermost first."""
-        if not definition.decorators:
-            return []
-        numbers = iter(definition.sites)
-        found = zip(numbers, numbers, numbers, strict=True)
-        return [(line, self.written(slot)) for kind, line, slot in found if kind == DECORATOR]
+        sites = self.decorations.get(definition.name, ())
+        return [(it.line, Written(self.frame, it.slot)) for it in sites]
 
 
 class Extension(NamedTuple):

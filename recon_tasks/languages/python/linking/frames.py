@@ -1,8 +1,9 @@
 """Evaluating the terms of one file. Internal."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import Any
+
+from msgspec import Struct
 
 from recon_tasks.languages.python import facts
 from recon_tasks.languages.python.facts import Term
@@ -41,13 +42,13 @@ MAX_CHAIN = 400
 """A local that rests on a longer chain of other locals than this is unknown."""
 
 _NEW = External("")  # stands for a slot that is not evaluated yet
+_NO_LITERAL = facts.Literal("")
 _NO_SLOTS: list[Value] = []
 _LITERALS: dict[str, Value] = {it: builtin(it) for it in ("str", "bytes", "int", "float", "bool")}
 _LITERALS["ellipsis"] = library.ANY_LENGTH
 
 
-@dataclass(frozen=True, slots=True)
-class Semantics:
+class Semantics(Struct, frozen=True):
     """What a frame asks about anything beyond its own terms."""
 
     names: Names
@@ -102,6 +103,8 @@ class Frame:
         found = self._values[term]
         if found is _NEW:
             inner = self.slots[term]
+            if type(inner) is facts.Literal:
+                return _LITERALS.get(inner.type)
             if type(inner) is facts.Either or (
                 type(inner) is facts.Var and inner.value is not None
             ):
@@ -172,10 +175,12 @@ class Frame:
 
     def _index(self, it: facts.Index) -> Value:
         semantics, key = self.semantics, self.expression(it.items[0]) if it.items else None
-        literal = key if type(key) is facts.Literal else facts.Literal("")
+        if (container := self.value(it.base)) is None:
+            return None
+        literal = key if type(key) is facts.Literal else _NO_LITERAL
         position = literal.value if type(literal.value) is int else None
         found = []
-        for base in options(upper_bound(self.value(it.base))):
+        for base in options(upper_bound(container)):
             if type(base) is Class and semantics.classes.is_enum(base):
                 found.append(instance_of(base))
             elif isinstance(base, Class | External) and it.items:
@@ -224,6 +229,8 @@ class Frame:
 
     def _derived(self, it: facts.Derived) -> Value:
         base, protocols = self.value(it.base), self.semantics.protocols
+        if base is None:
+            return None
         match it.operation:
             case "many":
                 return base

@@ -85,6 +85,14 @@ def variables(values: Iterable[Value]) -> list[TypeVariable]:
     return list(found.values())
 
 
+def has_variables(value: Value) -> bool:
+    if isinstance(value, GENERIC):
+        return bool(value.arguments) and any(map(has_variables, value.arguments))
+    if type(value) is Union:
+        return any(map(has_variables, value.options))
+    return type(value) is TypeVariable
+
+
 def substitute(value: Value, known: Mapping[str, Value]) -> Value:
     """`value` with the `known` type variables replaced."""
     if type(value) is TypeVariable:
@@ -117,6 +125,8 @@ class Generics:
         if header is not None and header.type_parameters:
             return header.type_parameters
         bases = self._classes.bases(cls)
+        if not any(map(has_variables, bases)):
+            return ()
         listing = [
             base for base in bases
             if type(base) is External and library.short(base.name) in ("Generic", "Protocol")
@@ -155,7 +165,7 @@ class Generics:
 
     def settled(self, value: Value, member: Variable | Function) -> Value:
         """A member's value or result, with the type variables that its receiver settles."""
-        if member.receiver is None or value is None or not variables((value,)):
+        if member.receiver is None or value is None or not has_variables(value):
             return value
         return substitute(value, self.known_from(member.receiver, member.path, member.name))
 

@@ -157,20 +157,23 @@ class Origins:
     def __init__(self, source: Source) -> None:
         self._frame, self._resolver, self._path = source.frame, source.resolver, source.path
         self._among, self._written = source.among, source.written
-        self._found: dict[int, Found] = {}
+        self._found: list[Found | None] = [None] * len(source.frame.slots)
+        self._ancestors: dict[str, tuple[Value, ...]] = {}
         self._protocols: dict[Class, bool] = {}
         self._depth = 0
 
     def of(self, slot: Term) -> Found:
         if type(slot) is not int:
             return ()
-        found = self._found.get(slot)
+        found = self._found[slot]
         if found is None:
             term = self._frame.slots[slot]
             trace = _TRACES.get(type(term))
-            if trace is None or self._depth > MAX_CHAIN:
+            if self._depth > MAX_CHAIN:
                 return ()
             self._found[slot] = ()  # a loop may carry a value round to itself
+            if trace is None:
+                return ()
             self._depth += 1
             found = trace(self, slot, term)
             self._depth -= 1
@@ -235,8 +238,8 @@ class Origins:
         return found
 
     def _argument(self, slot: int, term: facts.Argument) -> Found:
-        place = channels.parameter(f"{self._path}{SEPARATOR}{term.function}", term.name)
-        return known(self._frame.value(slot)) or (Origin(place),)
+        function = f"{self._path}{SEPARATOR}{term.function}"
+        return known(self._frame.value(slot)) or (Origin(channels.parameter(function, term.name)),)
 
     def _var(self, slot: int, term: facts.Var) -> Found:
         return self._named(slot, term) if term.value is None else self.of(term.value)
@@ -277,7 +280,8 @@ class Origins:
         return found and wrap(take(found, ANY), ANY)
 
     def _part(self, slot: int, container: Term, key: str) -> Found:
-        whole = self.of(container)
+        if not (whole := self.of(container)):
+            return ()
         if any(type(it.held) is not str and not it.within for it in whole):  # of a project's class
             return take(whole, key) + known(self._frame.value(slot))
         return take(whole, key)
@@ -303,6 +307,8 @@ class Origins:
             return ()
         if type(reference) is Variable:
             return self.variable(reference)
+        if type(reference) is Instance or type(reference) is Class:
+            return known(reference)
         found: Found = ()
         for it in options(reference):
             found += self.variable(it) if type(it) is Variable else known(it)
@@ -318,27 +324,32 @@ class Origins:
         value = resolver.read(variable)
         if resolver.names.kind(variable.path, variable.name) == "property":
             return self._result(value, variable.id)
+        shown = known(value)
         if self.is_settled(value) and (
-            not known(value) or resolver.names.symbol(variable.path, variable.name).written
+            not shown or resolver.names.symbol(variable.path, variable.name).written
         ):
-            return known(value)
+            return shown
         name = variable.name.rpartition(".")[2]
-        homes = [channels.variable(it) for it in self.declaring(cls, name)]
+        declaring = resolver.names.declaring(resolver.classes.mro(cls), name)
+        homes = [channels.variable(it) for it in declaring]
         if variable.id == f"{cls.id}.{name}":
             homes.append(replaced(variable.id))
         # What a container holds is in its place, and there under the right keys.
-        return tuple([it for it in known(value) if not it.within] + [Origin(it) for it in homes])
+        return tuple([it for it in shown if not it.within] + [Origin(it) for it in homes])
 
-    def declaring(self, cls: Class, name: str) -> list[str]:
-        """The ids of a member in a class and in each of its ancestors that has it too."""
-        return self._resolver.names.declaring(self._resolver.classes.mro(cls), name)
+    def inherited(self, owner: str, name: str) -> list[str]:
+        """The ids of a member in each ancestor of one of this file's classes that has it."""
+        if (ancestors := self._ancestors.get(owner)) is None:
+            ancestors = self._resolver.classes.mro(Class(self._path, owner))[1:]
+            self._ancestors[owner] = ancestors
+        return self._resolver.names.declaring(ancestors, name)
 
     def overridden(self, method: facts.Definition) -> list[str]:
         """The ids of all that one of this file's methods stands in for."""
         owner, _, name = method.name.rpartition(".")
         if method.kind != "method" or name in ("__init__", "__new__"):
             return []
-        return self.declaring(Class(self._path, owner), name)[1:]
+        return self.inherited(owner, name)
 
     def _result(self, value: Value, function: str) -> Found:
         if self.is_settled(value):
@@ -473,5 +484,7 @@ _TRACES: dict[type, Callable[[Origins, int, Any], Found]] = {
 """By the type of a term. The others, such as a literal, come from nowhere."""
 
 
-def places(found: Iterable[Origin]) -> Found:
-    return tuple([it for it in found if type(it.held) is str])
+def places(found: Found) -> Found:
+    if len(found) == 1:
+        return found if type(found[0].held) is str else ()
+    return found and tuple([it for it in found if type(it.held) is str])

@@ -82,11 +82,12 @@ class Passing:
     def __init__(self, source: Source, output: Output, origins: Origins, halves: Halves) -> None:
         self._frame, self._resolver, self._path = source.frame, source.resolver, source.path
         self._id, self._origins, self._halves = output.id, origins, halves
+        self._own_names = {it.name.rpartition(".")[2] for it in source.definitions}
         self._called: dict[Term, _Called | None] = {}
         self._takers: dict[Term, _Takers] = {}
         self._ignoring: set[Term] = set()  # the callees that have no takers
         self._calls, self._definitions = source.calls, source.definitions
-        self._written = source.written
+        self._decorations, self._written = source.decorations, source.written
 
     @cached_property
     def _methods(self) -> dict[str, list[str]]:
@@ -97,10 +98,6 @@ class Passing:
                 owner, _, name = definition.name.rpartition(".")
                 found.setdefault(owner, []).append(name)
         return found
-
-    @cached_property
-    def _own_names(self) -> set[str]:
-        return {it.name.rpartition(".")[2] for it in self._definitions}
 
     def link(self, definition: Definition) -> None:
         slots, all_called, ignoring = self._frame.slots, self._called, self._ignoring
@@ -147,16 +144,18 @@ class Passing:
         return called
 
     def _of_function(self, term: Term, function: Function) -> _Called | None:
-        called = _Called()
-        if self._resolver.names.may_be_wrapped(function):
-            called.wrappers = wrappers(function.id)
+        is_wrapped = self._resolver.names.may_be_wrapped(function)
+        origins: Found = ()
+        may_delegate = False
         if type(term) is facts.Attribute:
             is_global = type(it := self._frame.refer(term.base)) is Variable and not it.receiver
             if not is_global and (owners := places(self._origins.of(term.base))):
-                called.origins = take(owners, f".{term.name}")
-            if function.is_bound and term.name in self._own_names:
-                called.method = function
-        return called if called.wrappers or called.origins or called.method else None
+                origins = take(owners, f".{term.name}")
+            may_delegate = function.is_bound and term.name in self._own_names
+        if not (is_wrapped or origins or may_delegate):
+            return None
+        place = wrappers(function.id) if is_wrapped else ""
+        return _Called(origins, place, "", function if may_delegate else None)
 
     def _call(self, function: Term, called: _Called, line: int) -> None:
         halves = self._halves
@@ -313,10 +312,8 @@ class Passing:
         frame = self._frame
         own = (Class if definition.kind == "class" else Function)(self._path, definition.name)
         given = [Origin(own)]
-        numbers = iter(definition.sites)
-        for kind, line, slot in reversed(list(zip(numbers, numbers, numbers, strict=True))):
-            if kind != facts.DECORATOR:
-                continue
+        for site in reversed(self._decorations.get(definition.name, ())):
+            line, slot = site.line, site.slot
             call = frame.slots[slot]
             if type(call) is not facts.Call:
                 takers = self._receivers(frame.value(slot))

@@ -9,9 +9,9 @@ from recon_tasks.languages.python.linking import library
 from recon_tasks.languages.python.linking.evaluation import Evaluation, Evaluator
 from recon_tasks.languages.python.linking.generics import (
     Generics,
+    has_variables,
     instance_of,
     substitute,
-    variables,
 )
 from recon_tasks.languages.python.linking.names import Names
 from recon_tasks.languages.python.linking.values import (
@@ -67,7 +67,7 @@ class Signatures:
     def result(self, signature: Signature, call: Call, frame: Evaluator) -> Value:
         """What the annotation says that a call gives."""
         result = self._evaluation.frame(signature.path).described(signature.header.returns)
-        if result is None or not variables((result,)):
+        if not has_variables(result):
             return result
         function = signature.function
         known = self._generics.known_from(function.receiver, function.path, function.name)
@@ -86,7 +86,7 @@ class Signatures:
             self._solve(first, receiver, known)
         for parameter, argument in signature.pair(call, frame):
             declared = home.described(parameter.annotation) if parameter else None
-            if variables((declared,)):
+            if has_variables(declared):
                 self._solve(declared, frame.value(argument), known)
         return known
 

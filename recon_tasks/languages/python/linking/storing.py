@@ -64,12 +64,10 @@ class Storing:
                     self._halves.put(channels.variable(it.id), line, found)
 
     def _set_member(self, owner: str, name: str, line: int, found: Found) -> None:
-        id = self._id(f"{owner}.{name}")
-        unseen = [it for it in found if not it.is_inferred]
-        self._halves.put(channels.variable(id), line, unseen)  # inference shows the others
-        for other in self._origins.declaring(Class(self._path, owner), name):
-            if other != id:
-                self._halves.put(replaced(other), line, found)
+        if unseen := [it for it in found if not it.is_inferred]:  # inference shows the others
+            self._halves.put(channels.variable(self._id(f"{owner}.{name}")), line, unseen)
+        for other in self._origins.inherited(owner, name):
+            self._halves.put(replaced(other), line, found)
 
     def _default(self, definition: Definition, line: int, subject: int, found: Found) -> None:
         for it in places(self._origins.of(subject)):
@@ -81,8 +79,10 @@ class Storing:
     def _return(self, definition: Definition, line: int, subject: int, found: Found) -> None:
         # A parameter would go back to every caller, and not only to the one that passed it.
         kept = [it for it in found if not it.is_in_parameter]
+        if not kept:
+            return
         result = channels.result(self._halves.source)
-        for id in (self._halves.source, *self._origins.overridden(definition)) if kept else ():
+        for id in (self._halves.source, *self._origins.overridden(definition)):
             self._halves.put(channels.result(id), line, kept)
         for it in kept:
             inner = it.held

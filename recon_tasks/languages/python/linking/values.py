@@ -105,9 +105,11 @@ def union(values: Iterable[Value]) -> Value:
     """Any of `values`. An unknown among them does not hide the others, which are still possible."""
     found: list[Value] = []
     for value in values:
+        if value is None or value in found:
+            continue
         if type(value) is Union:
             found += [option for option in value.options if option not in found]
-        elif value is not None and value not in found:
+        else:
             found.append(value)
         if len(found) > MAX_OPTIONS:
             return None

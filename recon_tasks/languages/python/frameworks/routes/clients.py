@@ -33,8 +33,7 @@ _OF_PLUGINS = ("client", "async_client", "admin_client")  # pytest-django's and 
 
 
 def link(file: File, found: Findings) -> None:
-    if not file.is_test:
-        return
+    """It runs only for test code."""
     clients: dict[facts.Term, bool] = {}
     for site in file.method_sites(*VERBS):
         call = file.slots[site.slot]

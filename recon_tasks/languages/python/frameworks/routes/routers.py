@@ -27,7 +27,7 @@ from recon_tasks.languages.python.frameworks.reading.values import (
     Value,
 )
 from recon_tasks.languages.python.frameworks.routes.views import own_method
-from recon_tasks.languages.python.linking.values import Class, Function
+from recon_tasks.languages.python.linking.values import Class, External, Function
 from recon_tasks.model import UNKNOWN, node_id
 
 LIKELY_NAMES = ("app", "application", "api", "router", "bp", "blueprint")
@@ -53,11 +53,13 @@ class Routers:
 
     def of(self, snippet: Snippet | None) -> list[Router]:
         """Each router that a snippet may be. Some are unsure until `compose`."""
-        found = map(self.of_value, self._file.options(snippet))
-        return list(dict.fromkeys(router for router in found if router))
+        found = [it for value in self._file.options(snippet) if (it := self.of_value(value))]
+        return list(dict.fromkeys(found)) if len(found) > 1 else found
 
     def of_value(self, value: Value) -> Router | None:
         file = self._file
+        if value is None or (type(value) is Snippet and type(value.term) is not facts.Index):
+            return None
         if isinstance(value, Member) and value.name == "router":  # an app's own
             return self.of_value(value.owner)
         roles = [self._roles[name] for name in file.known_as(value) if name in self._roles]
@@ -186,14 +188,22 @@ class Routers:
                 self._note_alias(Function(file.path, definition.name), "", file.snippet(slot))
         followed: dict[facts.Term, bool] = {}
         for slot, call in enumerate(file.slots):
-            if type(call) is not facts.Call:
-                continue
-            for passed in (*call.arguments, *[value for _, value in call.keywords]):
-                if passed not in followed:
-                    followed[passed] = bool(self._followed(file.snippet(passed)))
-                if followed[passed]:
-                    self._note_call(slot)
-                    break
+            if type(call) is facts.Call and self._may_call_own(call):
+                for passed in (*call.arguments, *[value for _, value in call.keywords]):
+                    if passed not in followed:
+                        followed[passed] = bool(self._followed(file.snippet(passed)))
+                    if followed[passed]:
+                        self._note_call(slot)
+                        break
+
+    def _may_call_own(self, call: facts.Call) -> bool:
+        """Whether it passes something to what may be a function or class of the project."""
+        file = self._file
+        if not (call.arguments or call.keywords):
+            return False
+        if not self._reads_all:  # the names of its arguments are a cheaper test
+            return True
+        return type(file.head(file.snippet(call.function))) not in (External, Member, type(None))
 
     def _note_call(self, slot: int) -> None:
         file = self._file
