@@ -350,8 +350,8 @@ class Lookups:
             result.cycle |= {key}
         # A result inside a cycle stays open, and is forgotten when the cycle's first call ends.
         if result.low == position:
-            while len(self._open) > position:
-                self._open.popitem()
+            while self._open.popitem()[1] is not result:
+                pass
             known[entry] = result
             result.is_plain = not result.cycle and result.height < MAX_DEPTH - 1
         return result

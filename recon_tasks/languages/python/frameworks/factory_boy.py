@@ -17,10 +17,6 @@ _METHODS = ("create", "build", "create_batch", "build_batch")
 
 
 def _instance(resolver: Resolver, cls: Class) -> Value:
-    return resolver.lookups.cached(("factory", cls.path, cls.name), _read_made, resolver, cls)
-
-
-def _read_made(resolver: Resolver, cls: Class) -> Value:
     if not any(name.startswith("factory.") for name in resolver.ancestry(cls)):
         return None
     from recon_tasks.languages.python.frameworks.fields.schema import Schema

@@ -42,6 +42,8 @@ MAX_CHAIN = 400
 """A local that rests on a longer chain of other locals than this is unknown."""
 
 _NEW = External("")  # stands for a slot that is not evaluated yet
+_MERGING = frozenset((facts.Either, facts.Var))
+_UNREAD = frozenset((Variable, Union))
 _NO_LITERAL = facts.Literal("")
 _NO_SLOTS: list[Value] = []
 _LITERALS: dict[str, Value] = {it: builtin(it) for it in ("str", "bytes", "int", "float", "bool")}
@@ -98,21 +100,15 @@ class Frame:
     def value(self, term: Term) -> Value:
         if type(term) is not int:
             found = _RULES[type(term)](self, term)
-            is_unread = type(found) is Variable or type(found) is Union
-            return self.semantics.variables.read(found) if is_unread else found
+            return self.semantics.variables.read(found) if type(found) in _UNREAD else found
         found = self._values[term]
         if found is _NEW:
             inner = self.slots[term]
-            if type(inner) is facts.Literal:
-                return _LITERALS.get(inner.type)
-            if type(inner) is facts.Either or (
-                type(inner) is facts.Var and inner.value is not None
-            ):
+            if type(inner) in _MERGING and (choices := _choices(inner)):
                 if self._depth > MAX_CHAIN:
                     return None
                 self._values[term] = None
                 self._depth += 1
-                choices = inner.options if isinstance(inner, facts.Either) else (inner.value,)
                 found = union(map(self.value, choices))
                 if found is not None and len(choices) > 1:
                     found = self._without_checked(choices, found)
@@ -120,7 +116,7 @@ class Frame:
             else:
                 if (found := self._references[term]) is _NEW:
                     found = self.refer(term)
-                if type(found) is Variable or type(found) is Union:
+                if type(found) in _UNREAD:
                     found = self.semantics.variables.read(found)
             self._values[term] = found
         return found
@@ -295,6 +291,13 @@ class Frame:
         if it.value and (declared is None or type(declared) is Union):
             return self.value(it.value) or declared
         return declared
+
+
+def _choices(term: Term) -> Sequence[Term]:
+    """The terms whose values a term merges."""
+    if type(term) is facts.Var:
+        return () if term.value is None else (term.value,)
+    return term.options if type(term) is facts.Either else ()
 
 
 def _is_spread(item: Term) -> bool:

@@ -86,7 +86,7 @@ class Variables:
         assigned: list[Value] = []
         is_settled = False  # by a class's own value, which hides those of its bases
         for base in self._classes.mro(cls):
-            if type(base) is not Class or names.kind(base.path, f"{base.name}.{last}") is None:
+            if type(base) is not Class or not names.declared(base.path, f"{base.name}.{last}"):
                 continue
             member = Variable(base.path, f"{base.name}.{last}", receiver)
             symbol = names.symbol(member.path, member.name)
@@ -98,7 +98,9 @@ class Variables:
                     return Instance(base)
                 frame = self._evaluation.frame(base.path, receiver)
                 own = self._through_descriptor(frame.value(symbol.value), receiver)
-                assigned += (own, self._generics.settled(frame.value(symbol.on_instance), member))
+                assigned.append(own)
+                if symbol.on_instance is not None:
+                    assigned.append(self._generics.settled(frame.value(symbol.on_instance), member))
                 is_settled = symbol.has_value or symbol.function is not None or any(assigned)
         return union(assigned)
 

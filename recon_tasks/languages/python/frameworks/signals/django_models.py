@@ -53,6 +53,7 @@ _WRITERS = ("rest_framework.ModelSerializer", "django.ModelForm")
 
 def link(file: File, found: Findings) -> None:
     part = found.part
+    sent_by: dict[facts.Term, list[list[str]]] = {}  # by callee
     for site in file.method_sites(*_SIGNALS, *_RELATING, "update"):
         call = file.slots[site.slot]
         method = file.frame.expression(call.function) if type(call) is facts.Call else None
@@ -66,10 +67,12 @@ def link(file: File, found: Findings) -> None:
         if method.name in _SIGNALS and (mixin := _mixin_calling_up(file, method)):
             for signal in _SIGNALS[method.name]:
                 send_as(part, source, site.line, signal, or_subclass(mixin.id))
-        for callee in options(file.frame.value(call.function)):
-            if senders := list(_senders(file, callee, call, method)):
-                for signal in _SIGNALS.get(method.name, _SAVED):
-                    send(part, source, site.line, signal, senders)
+        if call.function not in sent_by or method.name == "save":  # which may have a `commit`
+            callees = options(file.frame.value(call.function))
+            sent_by[call.function] = [list(_senders(file, it, call, method)) for it in callees]
+        for senders in filter(None, sent_by[call.function]):
+            for signal in _SIGNALS.get(method.name, _SAVED):
+                send(part, source, site.line, signal, senders)
 
 
 def _mixin_calling_up(file: File, method: facts.Attribute) -> Class | None:

@@ -6,7 +6,7 @@ A sender is told by a key: an id, a library's name for it, or a constant as Pyth
 from collections.abc import Iterable, Sequence
 
 from recon_tasks.languages.kit import channels
-from recon_tasks.languages.kit.builder import Builder
+from recon_tasks.languages.kit.builder import Builder, record
 from recon_tasks.model import Call, Put
 
 ANY = ""
@@ -24,7 +24,8 @@ def send(part: Builder, source: str, line: int, signal: str, senders: Iterable[s
 
 def send_as(part: Builder, source: str, line: int, signal: str, sender: str) -> None:
     """Send only to the receivers of one sender."""
-    part.halves.append(Call(channels.signal(signal, sender), source, line, via="signal"))
+    place = channels.signal(signal, sender)
+    part.halves.append(record(Call, (place, source, line, "", "signal", "")))
 
 
 def confine(part: Builder, connections: Sequence[tuple[Put, int]]) -> None:
