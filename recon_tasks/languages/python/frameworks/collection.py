@@ -49,7 +49,8 @@ def rules_for(lookups: Lookups, path: str) -> Rules:
 
 def _rules_in(lookups: Lookups, folder: str) -> Rules:
     for name in _SETTINGS:
-        stated = lookups.declared(f"{folder}/{name}".lstrip("/"), facts.COLLECTION)
+        path = f"{folder}/{name}".lstrip("/")
+        stated = lookups.declared(path, facts.COLLECTION) if lookups.exists(path) else None
         if stated is not None:
             usual = zip(Rules._fields[:3], Rules(), strict=False)
             files, classes, functions = (stated.get(f"python_{key}", it) for key, it in usual)

@@ -74,7 +74,7 @@ def _django(
     cls = near.cls if type(near) is Instance else near
     found = None
     if type(cls) is Class:
-        found = resolver.frame(cls.path).value(Import(module, name))
+        found = resolver.read(resolver.names.imported(cls.path, Import(module, name)))
     return found if isinstance(found, Class | External) else External(f"{module}.{name}")
 
 

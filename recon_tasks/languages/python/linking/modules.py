@@ -193,7 +193,8 @@ class Modules:
 
     def _read_project(self, folder: str) -> tuple[str, ...]:
         lookups = self._lookups
-        settings = [lookups.declared(_join(folder, file), facts.ROOTS) for file in _WITH_ROOTS]
+        present = filter(lookups.exists, [_join(folder, file) for file in _WITH_ROOTS])
+        settings = [lookups.declared(path, facts.ROOTS) for path in present]
         is_stated = any(it is not None for it in settings)
         if folder and not is_stated and not lookups.exists(_join(folder, "setup.py")):
             return ()
