@@ -4,6 +4,7 @@ Such a node is provisional. Linking keeps it only if the call is what it looks l
 """
 
 import re
+from functools import cache
 
 from tree_sitter import Node
 
@@ -27,6 +28,7 @@ _RUNNERS = re.compile(r"(?:it|test)(?:\.(?:only|skip|concurrent|serial))?")
 _RUNNER_NAMES = ("it", "test", "only", "skip", "concurrent", "serial")
 
 
+@cache
 def callees_naming(cues: Cues) -> frozenset[str]:
     """The last names of the callees for which a callback may be named."""
     return cues.plugins.union(cues.paths, cues.handlers, cues.tables, _RUNNER_NAMES)

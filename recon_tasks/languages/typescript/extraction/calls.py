@@ -1,6 +1,8 @@
 """Walks calls and `new`, and the calls that load a module. Internal."""
 
-from functools import partial
+from collections.abc import Callable
+from functools import lru_cache, partial
+from operator import attrgetter
 
 from tree_sitter import Node
 
@@ -11,9 +13,10 @@ from recon_tasks.languages.typescript.extraction.outline import DottedSite, Lazy
 from recon_tasks.languages.typescript.extraction.scopes import TYPE, Lazy, Scope
 from recon_tasks.languages.typescript.extraction.syntax import FUNCTIONS, callee_of, unwrap
 from recon_tasks.languages.typescript.extraction.walker import Handlers, Walker
-from recon_tasks.languages.typescript.terms import Argument
+from recon_tasks.languages.typescript.terms import Argument, Form
 
 _EXPECTING = FUNCTIONS | {"object"}  # arguments that can use the type that is expected of them
+_KIND = attrgetter("type")
 
 HANDLERS = Handlers()
 
@@ -60,10 +63,18 @@ def _arguments(walker: Walker, node: Node, call: LazyCall) -> None:
             walker.callbacks |= name_table(call, outline)
             if named := name_callback(call, outline):
                 walker.callbacks[named[0].id] = named[1]
-    for position, argument in enumerate(call.arguments):
-        if argument.type in _EXPECTING:
-            step = partial(Argument, position=position)
-            outline.contexts[argument.id] = Lazy(node, call.scope, "call", (step,))
+    kinds = call.kinds = list(map(_KIND, call.arguments))
+    if not _EXPECTING.isdisjoint(kinds):
+        for position, argument in enumerate(call.arguments):
+            if kinds[position] in _EXPECTING:
+                outline.contexts[argument.id] = Lazy(
+                    node, call.scope, "call", _to_argument(position)
+                )
+
+
+@lru_cache
+def _to_argument(position: int) -> tuple[Callable[[Form], Form]]:
+    return (partial(Argument, position=position),)
 
 
 def _load(walker: Walker, callee: Node, arguments: list[Node], scope: Scope) -> None:

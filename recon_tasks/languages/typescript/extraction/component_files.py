@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from recon_tasks.languages.typescript import views
 from recon_tasks.languages.typescript.extraction.expressions import Terms
 from recon_tasks.languages.typescript.extraction.literals import items_of
-from recon_tasks.languages.typescript.extraction.outline import DottedSite, Outline
+from recon_tasks.languages.typescript.extraction.outline import DottedSite, LazySite, Outline
 from recon_tasks.languages.typescript.extraction.scopes import (
     STATIC,
     VALUE,
@@ -52,7 +52,7 @@ def bind_svelte(outline: Outline) -> None:
     for site in list(outline.mentions):
         if isinstance(site, DottedSite):
             word, start = site.text.partition(".")[0], site.start
-        elif site.target.what is site.name:
+        elif isinstance(site, LazySite) and site.target.what is site.name:
             word, start = outline.source.of(site.name), site.name.start_byte
         else:
             continue

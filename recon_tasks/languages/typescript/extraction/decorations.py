@@ -12,7 +12,7 @@ from recon_tasks.languages.typescript.terms import Declared, Imported, Member
 def collect(outline: Outline, terms: Terms) -> dict[str, bytes]:
     """For each class, those on it, on its instances' members and on their parameters."""
     found: dict[str, list[Decoration]] = {}
-    keeps_all = any(it.specifier in outline.cues.composing for it in outline.imports)
+    keeps_all = not outline.specifiers.isdisjoint(outline.cues.composing)
     for definition, decorator, scope, parameter in outline.decorators:
         is_member = definition.side == INSTANCE
         owner = definition.parent if is_member else definition

@@ -160,7 +160,7 @@ def _variable(
     ):
         definition = outline.declare(walker.source.of(pattern), home)
         return define_value(walker, definition, value, Extent(pattern, node, doc_at), scope)
-    annotation, written = None, field(node, "type")
+    annotation, written = None, None if value and node.child_count == 3 else field(node, "type")
     if written is not None or doc_at in outline.docs:
         annotation = outline.annotation(written, doc_at, "@type", scope)
         walker.visit(written, scope)

@@ -24,7 +24,10 @@ from recon_tasks.languages.typescript.terms import Form, Term
 
 _ARGUMENT_DEPTH = 12  # what going into a call's arguments costs of MAX_DEPTH
 _NAMES = ("identifier", "shorthand_property_identifier")
-_CONSTANTS = frozenset(("true", "false", "null", "undefined", "unary_expression"))
+_TERMLESS = frozenset((
+    "true", "false", "null", "undefined", "unary_expression", "regex", "jsx_element",
+    "jsx_self_closing_element",
+))  # fmt: skip
 _MAY_BE_DEFINED = FUNCTIONS | {"object", "class", "method_definition"}
 _OPERATIONS = frozenset((
     "as_expression", "type_assertion", "subscript_expression", "array",
@@ -32,7 +35,6 @@ _OPERATIONS = frozenset((
     "binary_expression", "ternary_expression",
 ))  # fmt: skip
 _PRIMITIVES = {it: terms.Typed(terms.Free(it.title())) for it in ("string", "number", "boolean")}
-_THEN = ("then", "catch", "finally")
 _AROUND_A_TYPE = ("type_annotation", "parenthesized_type", "readonly_type", "optional_type")
 
 
@@ -45,6 +47,7 @@ class Terms:
         self._source = outline.source
         self.guards = Guards(outline)
         self._depth = 0
+        self._wholes: dict[tuple[int, scopes.Role], Term] = {}  # what several names take from
         self._labels: dict[tuple[str, Form], dict[int, int]] = {}
 
     def of(self, lazy: Lazy | None) -> Term:
@@ -53,10 +56,12 @@ class Terms:
         what, scope = lazy.what, lazy.scope
         term: Term
         if isinstance(what, Node):
-            if lazy.role == "expression":
-                term = self.expression(what, scope)
-            else:
+            if self._depth or (lazy.role == "expression" and not lazy.steps):
                 term = self._written(what, scope, lazy.role)
+            elif (key := (what.id, lazy.role)) in self._wholes:
+                term = self._wholes[key]
+            else:
+                term = self._wholes[key] = self._written(what, scope, lazy.role)
         elif isinstance(what, str):
             term = terms.Typed(self.names.dotted(what.removesuffix("[]"), scope, TYPE | VALUE))
             term = terms.Typed(forms.ARRAY, (term,)) if what.endswith("[]") else term
@@ -68,6 +73,8 @@ class Terms:
 
     def _written(self, node: Node, scope: Scope, role: scopes.Role) -> Term:
         match role:
+            case "expression":
+                return self.expression(node, scope)
             case "type":
                 return self.type(node, scope)
             case "type name":
@@ -128,15 +135,18 @@ class Terms:
         if kind == "member_expression" and (text := self._source.dotted(node)):
             return self.dotted(text, node.start_byte, scope)
         if kind == "string":
-            return self._text(node, scope)
+            return self._string(node, scope)
         self._depth += 1
         if kind == "call_expression":
             term = self._call(node, scope)
         elif kind == "await_expression":
-            awaited = self.expression(next(iter(children_of(node)), None), scope)
+            operands = children_of(node)
+            awaited = self.expression(operands[0], scope) if operands else None
             term = awaited and (forms.loaded(awaited) or terms.Await(awaited))
         elif kind == "member_expression":
             term = self._member(node, scope)
+        elif kind == "object" and node.id not in self._outline.defined:
+            term = self._object(node, scope)
         else:
             term = self._other(node, kind, scope)
         self._depth -= 1
@@ -147,8 +157,7 @@ class Terms:
         path, *rest = text.split(".")
         if self._depth + len(rest) >= MAX_DEPTH:
             return None
-        names = self.names
-        term = names.this(path, scope) if path == "this" else names.plain(path, scope, VALUE)
+        term = self.names.first(path, scope)
         if term is None:
             return None
         if path in self.guards.first_names:
@@ -169,19 +178,22 @@ class Terms:
         if self.guards.first_names and written.type != "call_expression":
             path = self._source.start(written, MAX_PATH + 1)
             receiver = self._narrowed(receiver, path, written.start_byte, scope)
-        if isinstance(receiver, terms.Typed) and text not in _THEN:  # a type: `import("./a").B`
-            receiver = forms.loaded(receiver) or receiver
-        return terms.Member(receiver, text) if text else None
+        return forms.member(receiver, text)
+
+    def of_result(self, call: Node, name: str, scope: Scope) -> Term:
+        """The term of `a().b`, where that is no part of another."""
+        self._depth = 2
+        receiver = self._call(call, scope)
+        self._depth = 0
+        return receiver and forms.member(receiver, name)
 
     def _other(self, node: Node, kind: str, scope: Scope) -> Term:
         if kind == "number":
             return _PRIMITIVES[kind]
-        if kind in _CONSTANTS:
+        if kind in _TERMLESS:
             return None
         if kind in _MAY_BE_DEFINED and (defined := self._outline.defined.get(node.id)):
             return self.names.defined(defined)
-        if kind == "object":
-            return self._object(node, scope)
         if kind in FUNCTIONS or kind == "method_definition":
             return self.function(node)
         if kind in ("this", "super"):
@@ -209,7 +221,7 @@ class Terms:
 
     def _plain(self, node: Node, scope: Scope) -> Term:
         if node.type == "string":
-            return self._text(node, scope)
+            return self._string(node, scope)
         text = self._source.start(node, 100)
         return (
             self.names.dotted(text, scope, VALUE) if text.replace(".", "").isidentifier() else None
@@ -279,7 +291,7 @@ class Terms:
         if term is None:
             return None
         callee = term.callee
-        if isinstance(callee, terms.Member) and callee.name == "bind" and len(call.arguments) == 1:
+        if type(callee) is terms.Member and callee.name == "bind" and len(call.arguments) == 1:
             is_plain = call.arguments[0].type in ("this", "identifier", "null")
             return callee.owner if is_plain else None
         is_awaited = call.written is not call.callee and call.written.type == "await_expression"
@@ -302,7 +314,7 @@ class Terms:
             arguments = self.arguments(call.arguments, scope, with_functions=with_functions)
             self._depth -= _ARGUMENT_DEPTH
         label = ""
-        if self.names.may_be_imported(callee.owner if isinstance(callee, terms.Member) else callee):
+        if self.names.may_be_imported(callee.owner if type(callee) is terms.Member else callee):
             equals = self._labels.setdefault((scope.owner.key, callee), {})
             label = f"{scope.owner.key} {equals.setdefault(node.id, len(equals))}"
         form = terms.New if node.type == "new_expression" else terms.Call
@@ -313,6 +325,8 @@ class Terms:
     def arguments(
         self, nodes: list[Node], scope: Scope, *, with_functions: bool = True
     ) -> tuple[Term, ...]:
+        if len(nodes) == 1 and with_functions:
+            return (self.expression(nodes[0], scope),)
         found = [
             self.expression(node, scope) if with_functions or node.type not in FUNCTIONS else None
             for node in nodes[: forms.MAX_ARGUMENTS]
@@ -325,11 +339,17 @@ class Terms:
         function = self._outline.functions.get(node.id)
         return terms.Lambda(self.signature(function)) if function else None
 
+    def _string(self, node: Node, scope: Scope) -> Term:
+        text = self._source.letters[node.start_byte + 1 : node.end_byte - 1]
+        if "\\" in text or not text.isascii():
+            return self._text(node, scope)
+        if " " in text or len(text) + 2 > forms.MAX_TEXT:
+            return None
+        return terms.Template((text,) if text else ())
+
     def _text(self, node: Node, scope: Scope) -> Term:
         if node.end_byte - node.start_byte > forms.MAX_TEXT:
             return None
-        if node.type == "string" and "\\" not in (text := self._source.of(node)[1:-1]):
-            return None if " " in text else terms.Template((text,) if text else ())
         pieces = [
             self.expression(next(iter(children_of(piece)), None), scope)
             if piece.type == "template_substitution"
@@ -390,7 +410,7 @@ class Terms:
             return None
         if kind == "type_annotation" and operands[0].type == "literal_type":  # a discriminant
             literal = operands[0].named_child(0) or node
-            return self._text(literal, scope) if literal.type == "string" else None
+            return self._string(literal, scope) if literal.type == "string" else None
         if kind in _AROUND_A_TYPE or kind == "constraint":
             return self.type(operands[0], scope)
         if kind == "generic_type":

@@ -4,7 +4,7 @@ import re
 from functools import partial
 
 from recon_tasks.languages import Facts
-from recon_tasks.languages.kit.syntax import problems
+from recon_tasks.languages.kit.syntax import normalised, problems
 from recon_tasks.languages.typescript.cues import Cues
 from recon_tasks.languages.typescript.extraction import component_files, directives
 from recon_tasks.languages.typescript.extraction.expressions import Terms
@@ -12,12 +12,12 @@ from recon_tasks.languages.typescript.extraction.layouts import layout_in
 from recon_tasks.languages.typescript.extraction.outline import Outline
 from recon_tasks.languages.typescript.extraction.route_tables import RouteReader, may_hold_routes
 from recon_tasks.languages.typescript.extraction.source import read_source
-from recon_tasks.languages.typescript.extraction.syntax import normalise
 from recon_tasks.languages.typescript.extraction.templates import angular, svelte, vue
 from recon_tasks.languages.typescript.views import LAYOUT, Tag, Views
 
 _INLINE_TEMPLATE = re.compile(rb"""\btemplate\s*:\s*['"`]""")
 _NOT_ANGULAR = re.compile(rb"<!doctype|<html|\{%|<%", re.IGNORECASE)  # whole pages, and servers'
+_NO_VIEWS = Views()
 _UNREAD = "an expression in the template could not be parsed; the rest of the file was read"
 
 
@@ -25,10 +25,10 @@ def read_file(content: bytes, dialect: str, cues: Cues) -> Facts:
     """`dialect` is a script's, that with ` layout` for an application's settings, or a markup's."""
     dialect, _, role = dialect.partition(" ")
     if dialect in ("vue", "svelte", "html"):
-        return _read_markup(normalise(content), dialect, cues)
+        return _read_markup(normalised(content), dialect, cues)
     tags: list[Tag] = []
     if dialect == "ts" and b"@Component" in content and _INLINE_TEMPLATE.search(content):
-        content, tags = directives.with_templates(normalise(content))
+        content, tags = directives.with_templates(normalised(content))
     return read_source(content, dialect, cues, partial(_views, role, tags))
 
 
@@ -60,8 +60,8 @@ def _views(
         component_files.bind_svelte(outline)
     elif role.startswith("vue"):
         component_files.bind_vue(outline, terms, found, is_setup=role == "vue setup")
-    if any(it.specifier == directives.PACKAGE for it in outline.imports):
+    if directives.PACKAGE in outline.specifiers:
         directives.declare(outline, terms, declarations, found)
     if may_hold_routes(outline):
         RouteReader(outline, terms, found).read()
-    return None if found == Views() else found
+    return None if found == _NO_VIEWS else found

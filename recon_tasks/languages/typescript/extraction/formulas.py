@@ -29,6 +29,7 @@ _AROUND = (
     "parenthesized_expression", "non_null_expression", "satisfies_expression", "as_expression",
     "await_expression", "template_substitution",
 )  # fmt: skip
+_SHAPELESS = ("array", "unary_expression", "jsx_element", "jsx_self_closing_element")
 _BODIES = (*FUNCTIONS, "function_declaration", "method_definition", "program")
 _BRANCHES = ("if_statement", "ternary_expression")
 _MAY_NOT_RUN = (
@@ -146,6 +147,8 @@ class Formulas:
         return f.This(this.definition.key, word == "super")
 
     def _expression(self, node: Node, kind: str, scope: Scope) -> Formula:
+        if kind in _SHAPELESS:
+            return None
         if kind == "member_expression":
             owner, name = self._formula(field(node, "object"), scope), field(node, "property")
             return f.Read(owner, self._source.of(name)) if owner is not None and name else None
@@ -174,10 +177,9 @@ class Formulas:
             return self._routine(function) if function else None
         if kind == "object":
             return self._table(node, scope)
-        return self._operation(node, scope)
+        return self._operation(node, kind, scope)
 
-    def _operation(self, node: Node, scope: Scope) -> Formula:
-        kind = node.type
+    def _operation(self, node: Node, kind: str, scope: Scope) -> Formula:
         if kind in _AROUND:
             return self._formula(next(iter(children_of(node)), None), scope)
         if kind == "subscript_expression":
@@ -308,7 +310,7 @@ class Formulas:
             value = self._first_value(found)
         for change in changes:
             value = self._changed(value, change, node)
-        is_plain = found.argument is not None or isinstance(value, (str, f.Joined, f.Table))
+        is_plain = found.argument is not None or type(value) in (str, f.Joined, f.Table)
         return value if is_plain else f.Declaring(value, term)
 
     def _first_value(self, local: Definition) -> Formula:

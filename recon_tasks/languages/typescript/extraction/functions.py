@@ -20,6 +20,8 @@ from recon_tasks.languages.typescript.extraction.syntax import FUNCTIONS, field,
 from recon_tasks.languages.typescript.extraction.walker import Walker, note_result
 from recon_tasks.languages.typescript.terms import Parameter
 
+_TYPED = ("required_parameter", "optional_parameter")
+_RESULTS = frozenset(("type_annotation", "asserts_annotation", "type_predicate_annotation"))
 _PROPERTY_MODIFIERS = frozenset(("accessibility_modifier", "readonly", "override_modifier"))
 
 
@@ -32,8 +34,8 @@ def walk_function(
     doc_at: int = -1,
 ) -> Function:
     """Walk anything that has parameters. With a definition, that is the source of its edges."""
-    body = field(node, "body")
-    kind, parts = node.type, kinds_in(node)
+    kind, parts = node.type, {child.type: child for child in node.children}
+    body = parts.get("statement_block") or field(node, "body")
     function = Function(body is not None, "async" in parts, "*" in parts)
     walker.outline.functions[node.id] = function
     if kind != "arrow_function" and kind in FUNCTIONS:
@@ -60,10 +62,15 @@ def walk_function(
     if "type_parameters" in parts:
         function.type_parameters = list(type_parameters(walker, node, scope))
 
-    single = field(node, "parameter")
-    for parameter in [single] if single else children_of(field(node, "parameters")):
-        _parameter(walker, parameter, node, scope, function, doc_at)
-    returns = field(node, "return_type") or field(node, "type")
+    listed = parts.get("formal_parameters")
+    if listed is None and (single := field(node, "parameter")):
+        _parameter(walker, single, node, scope, function, doc_at)
+    elif listed is not None and listed.named_child_count:
+        for parameter in children_of(listed):
+            _parameter(walker, parameter, node, scope, function, doc_at)
+    returns = None
+    if body is None or not _RESULTS.isdisjoint(parts):
+        returns = field(node, "return_type") or field(node, "type")
     if returns is not None or doc_at in walker.outline.docs:
         walker.visit(returns, scope)
         function.annotation = walker.outline.annotation(returns, doc_at, "@returns", scope)
@@ -94,37 +101,42 @@ def type_parameters(walker: Walker, node: Node, scope: Scope) -> tuple[Definitio
 def _parameter(
     walker: Walker, node: Node, parent: Node, scope: Scope, function: Function, doc_at: int
 ) -> None:
-    is_typed = node.type in ("required_parameter", "optional_parameter")
-    pattern = field(node, "pattern") if is_typed else node
-    if pattern is None:
-        return
-    written = field(node, "type")
-    parts = kinds_in(node) if node.child_count > 1 else ()
-    if is_typed and parts:
+    kind, pattern = node.type, node
+    written = default = None
+    parts = kinds_in(node) if kind in _TYPED else []
+    if len(parts) == 1:
+        pattern = node.children[0]
+    elif parts == ["identifier", "type_annotation"]:
+        pattern, written = node.children
+        walker.visit(written, scope)
+    elif kind in _TYPED:
+        if (found := field(node, "pattern")) is None:
+            return
+        pattern, written, default = found, field(node, "type"), field(node, "value")
         walker.visit_children(node, scope, pattern)
         for decorator in node.children_by_field_name("decorator") if "decorator" in parts else ():
             walker.outline.decorators.append((scope.owner, decorator, scope, node))
-    plain = field(pattern, "left") or pattern
+    shape = pattern.type
+    plain = pattern if shape == "identifier" else field(pattern, "left") or pattern
     name = walker.source.of(plain) if plain.type == "identifier" else ""
     annotation = walker.outline.annotation(written, doc_at, name, scope)
-    if pattern.type == "this":
+    if shape == "this":
         itself = walker.outline.declare("this", scope)
         itself.annotation = annotation
         scope.this = This(itself, scopes.STATIC)
         return
     position = len(function.parameters)
     function.parameters.append(annotation)
-    is_rest = pattern.type == "rest_pattern"
+    is_rest = shape == "rest_pattern"
     if is_rest:
         function.variadic, pattern = True, children_of(pattern)[0]
-    elif node.type not in ("optional_parameter", "assignment_pattern") and not (
-        field(node, "value")
-    ):
+    elif default is None and kind not in ("optional_parameter", "assignment_pattern"):
         function.required = position + 1
     value = annotation
     if value is None and not is_rest and parent.id in walker.outline.contexts:
         value = walker.outline.contexts[parent.id].then(partial(Parameter, position=position))
-    default = field(node, "value") or field(pattern, "right")
+    if default is None and shape != "identifier":
+        default = field(pattern, "right")
     fallback = Lazy(default, scope) if default else None
     if value is None and default is not None and default.type == "new_expression":
         value = fallback

@@ -15,6 +15,7 @@ from recon_tasks.languages.typescript.extraction.syntax import arguments_of, fie
 from recon_tasks.languages.typescript.terms import INSTANCE_OF, TYPE_GUARD
 
 _PATH = re.compile(r"[\w$#]+(?:\.[\w$#]+){0,4}")
+_MAY_TEST = re.compile(r"[(=]|instanceof").search
 _EXITS = ("return_statement", "throw_statement", "continue_statement", "break_statement")
 _BLOCKS = ("statement_block", "program", "switch_case", "switch_default")
 _EQUALS = {"===": True, "==": True, "!==": False, "!=": False}
@@ -90,11 +91,16 @@ class Guards:
         condition = field(branch, "condition") or field(branch, "left")
         if condition is None:
             return
+        start, end = condition.start_byte + 1, condition.end_byte  # it may be in parentheses
+        if end - start < MAX_PATH and not _MAY_TEST(self._source.letters, start, end):
+            return
+        if not (tests := self._tests(condition, _MAX_OPERANDS)):
+            return
         yes, no = field(branch, "consequence"), field(branch, "alternative")
         if operator := field(branch, "operator"):
             right = field(branch, "right")
             yes, no = (right, None) if operator.type == "&&" else (None, right)
-        for test, holds in self._tests(condition, _MAX_OPERANDS):
+        for test, holds in tests:
             taken, other = (yes, no) if holds else (no, yes)
             if taken is not None:
                 yield test, taken.start_byte, taken.end_byte
@@ -122,7 +128,7 @@ class Guards:
                 test = Test(operands[0], INSTANCE_OF, operands[1:], True)
             elif sign in _EQUALS:
                 test = self._tagged(operands[0], operands[1:], _EQUALS[sign])
-        return [(test, True), (test._replace(holds=not test.holds), False)] if test else []
+        return [(test, True), (Test(*test[:3], not test.holds), False)] if test else []
 
     def _tagged(self, tag: Node, values: list[Node], holds: bool) -> Test | None:
         """The test that `a.kind` is one of the values."""

@@ -4,7 +4,8 @@ The tests here only decide what is worth keeping. What a call is, linking decide
 """
 
 import re
-from functools import cache
+from collections.abc import Callable
+from functools import cache, lru_cache
 
 from recon_tasks.languages.typescript import facts
 from recon_tasks.languages.typescript.extraction.expressions import Terms
@@ -14,13 +15,18 @@ from recon_tasks.languages.typescript.extraction.syntax import Source, field
 from recon_tasks.languages.typescript.formulas import ADDRESS
 
 _GLANCE = 200  # bytes of an argument
+_NAMES = frozenset(("identifier", "member_expression"))
+
+_Test = Callable[[str], object]
 
 
 def collect(outline: Outline, terms: Terms) -> list[facts.Invocation]:
     source, cues, found = outline.source, outline.cues, []
     in_argument, in_variable = _patterns(cues.arguments, cues.variables)
     for call in outline.calls:
-        if call.name not in cues.calls and not _is_wanted(call, source, in_argument, in_variable):
+        if call.name not in cues.calls and (
+            _NAMES.isdisjoint(call.kinds) or not _is_wanted(call, source, in_argument, in_variable)
+        ):
             continue
         callee = terms.callee(call, call.scope)
         if callee is None:
@@ -33,24 +39,21 @@ def collect(outline: Outline, terms: Terms) -> list[facts.Invocation]:
 
 
 @cache
-def _patterns(
-    arguments: frozenset[str], variables: frozenset[str]
-) -> tuple[re.Pattern[str], re.Pattern[str]]:
+def _patterns(arguments: frozenset[str], variables: frozenset[str]) -> tuple[_Test, _Test]:
     in_argument = re.compile("|".join((ADDRESS, *sorted(arguments))))
-    return in_argument, re.compile("|".join(sorted(variables)) or "(?!)")
+    in_variable = re.compile("|".join(sorted(variables)) or "(?!)")
+    return lru_cache(4096)(lambda text: bool(in_argument.search(text.lower()))), in_variable.match
 
 
-def _is_wanted(
-    call: LazyCall, source: Source, in_argument: re.Pattern[str], in_variable: re.Pattern[str]
-) -> bool:
+def _is_wanted(call: LazyCall, source: Source, in_argument: _Test, in_variable: _Test) -> bool:
     """Whether it may be handed a router or an application."""
-    for argument in call.arguments[:2]:
-        if (kind := argument.type) in ("identifier", "member_expression"):
+    for argument, kind in zip(call.arguments[:2], call.kinds, strict=False):
+        if kind in _NAMES:
             text = source.start(argument, _GLANCE)
-            if in_argument.search(text.lower()):
+            if in_argument(text):
                 return True
             local = kind == "identifier" and call.scope.find(text, VALUE)
             held = local and local.values and local.values[0] and local.values[0].expression
-            if held and in_variable.match(source.start(held, _GLANCE)):
+            if held and in_variable(source.start(held, _GLANCE)):
                 return True
     return False

@@ -5,7 +5,7 @@ from tree_sitter import Node
 from recon_tasks.languages.kit.syntax import children_of, has_token
 from recon_tasks.languages.typescript.extraction import definitions, scopes
 from recon_tasks.languages.typescript.extraction.classes import decorate
-from recon_tasks.languages.typescript.extraction.outline import Extent
+from recon_tasks.languages.typescript.extraction.outline import Binding, Extent
 from recon_tasks.languages.typescript.extraction.patterns import is_load, targets
 from recon_tasks.languages.typescript.extraction.scopes import Lazy, Scope, This
 from recon_tasks.languages.typescript.extraction.syntax import (
@@ -22,9 +22,6 @@ from recon_tasks.languages.typescript.terms import Imported
 _NAMES = ("identifier", "member_expression", "shorthand_property_identifier")
 _EXPORTS = (["exports"], ["module", "exports"])
 
-_Binding = tuple[str, str, bool]
-"""Of `type a as b`: `a`, `b`, and whether it says `type`."""
-
 HANDLERS = Handlers()
 
 
@@ -38,7 +35,7 @@ def _import(walker: Walker, node: Node, scope: Scope) -> None:
     specifier = source.string(field(clause if clause and is_required else node, "source"))
     if specifier is None:
         return
-    bound: list[_Binding] = []
+    bound: list[Binding] = []
     for piece in children_of(clause):
         if (kind := piece.type) == "named_imports":
             bound += _specifiers(walker, piece)
@@ -46,22 +43,16 @@ def _import(walker: Walker, node: Node, scope: Scope) -> None:
             bound.append(("" if is_required else "default", source.of(piece), False))
         elif kind == "namespace_import":
             bound += [("", source.of(name), False) for name in children_of(piece)]
-    names, only_types = [], bool(bound)
-    for name, local, is_type in bound:
-        definition = outline.declare(local, scope, scopes.VALUE | scopes.TYPE)
-        definition.imported = Imported(specifier, name)
-        names.append(name)
-        only_types &= is_type
-    tags = ["type_only"] * (only_types or "type" in parts)
-    outline.add_import(specifier, node, *tags, names=names * all(names))
+    outline.add_statement(specifier, bound, node.start_byte, scope, is_type="type" in parts)
 
 
-def _specifiers(walker: Walker, clause: Node) -> list[_Binding]:
-    source, found = walker.source, list[_Binding]()
+def _specifiers(walker: Walker, clause: Node) -> list[Binding]:
+    source, found = walker.source, list[Binding]()
+    names = [it.strip() for it in source.of(clause)[1:-1].rstrip().removesuffix(",").split(",")]
+    if all(map(str.isidentifier, names)) and not clause.has_error:  # so no node need be made
+        return [(name, name, False) for name in names]
     for entry in children_of(clause):
-        if (text := source.of(entry)).isidentifier() and not entry.is_error:
-            found.append((text, text, False))
-        elif (name := field(entry, "name")) is not None:
+        if (name := field(entry, "name")) is not None:
             alias = source.name(field(entry, "alias") or name)
             found.append((source.name(name), alias, has_token(entry, "type")))
     return found
@@ -76,15 +67,15 @@ def _import_alias(walker: Walker, node: Node, scope: Scope) -> None:
 
 @HANDLERS.of("export_statement")
 def _export(walker: Walker, node: Node, scope: Scope) -> None:
-    declaration = field(node, "declaration")
-    walker.outline.is_es |= scope is walker.outline.top and not has_token(node, "=")
+    if scope is walker.outline.top and not walker.outline.is_es:
+        walker.outline.is_es = not has_token(node, "=")
+    if (declaration := field(node, "declaration")) is not None:
+        return _export_declaration(walker, node, declaration, scope)
+    if scope is not walker.outline.top:
+        return
     specifier = walker.source.string(field(node, "source"))
     clause = next((c for c in children_of(node) if c.type == "export_clause"), None)
-    if declaration is not None:
-        _export_declaration(walker, node, declaration, scope)
-    elif scope is not walker.outline.top:
-        return
-    elif specifier is not None:
+    if specifier is not None:
         _reexport(walker, node, specifier, clause)
     elif clause is not None:
         for entry in children_of(clause):
@@ -102,7 +93,8 @@ def _export_declaration(walker: Walker, node: Node, declaration: Node, scope: Sc
     walker.doc_starts[declaration.id] = node.start_byte
     before = len(walker.outline.definitions)
     walker.visit(declaration, scope)
-    for decorator in node.children_by_field_name("decorator"):
+    parts = kinds_in(node)
+    for decorator in node.children_by_field_name("decorator") if "decorator" in parts else ():
         if declaration.id in walker.outline.defined:
             decorate(walker, walker.outline.defined[declaration.id], decorator, scope)
     if scope is not walker.outline.top:
@@ -116,7 +108,7 @@ def _export_declaration(walker: Walker, node: Node, declaration: Node, scope: Sc
             names.append(walker.source.of(name))
     for text in dict.fromkeys(names):
         if text in scope.names:
-            exported = "default" if has_token(node, "default") else text
+            exported = "default" if "default" in parts else text
             walker.outline.export(exported, Lazy(scope.names[text], scope))
 
 

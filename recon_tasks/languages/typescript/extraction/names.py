@@ -42,6 +42,10 @@ class Names:
             term = terms.Member(term, name.strip())
         return term
 
+    def first(self, word: str, scope: Scope) -> Term:
+        """What starts `a.b.c`."""
+        return self.this(word, scope) if word == "this" else self.plain(word, scope, VALUE)
+
     def this(self, word: str, scope: Scope) -> Term:
         if scope.this is None:
             return None
@@ -52,6 +56,6 @@ class Names:
         return terms.Self(definition.key) if side == INSTANCE else itself
 
     def may_be_imported(self, term: Form) -> bool:
-        if isinstance(term, terms.Declared):
+        if type(term) is terms.Declared:
             return self.named[term.key].is_loaded
-        return isinstance(term, terms.Imported)
+        return type(term) is terms.Imported

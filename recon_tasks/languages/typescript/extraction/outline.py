@@ -1,6 +1,8 @@
 """What a walk of one file gathers. Internal."""
 
 from collections.abc import Sequence
+from functools import cache, cached_property
+from typing import final
 
 from msgspec import Struct
 from tree_sitter import Node
@@ -20,7 +22,11 @@ TYPE_USE, SHORTHAND = "type use", "shorthand"
 
 _RUNNERS = ("vitest", "@jest/globals", "@playwright/test", "chai", "node:test", "bun:test")
 
+Binding = tuple[str, str, bool]
+"""Of `type a as b`: `a`, `b`, and whether it says `type`."""
 
+
+@final
 class DottedSite(Struct, gc=False):
     """A mention of `a` or `a.b.c`, not resolved yet. It is also one of each name on the way."""
 
@@ -30,6 +36,18 @@ class DottedSite(Struct, gc=False):
     scope: Scope
 
 
+@final
+class ChainSite(Struct, gc=False):
+    """A mention of the `b` of `a().b`."""
+
+    kind: str
+    call: Node
+    name: str
+    start: int  # of the name
+    scope: Scope
+
+
+@final
 class LazySite(Struct, gc=False):
     """Any other mention."""
 
@@ -50,6 +68,7 @@ class LazyCall(Struct, gc=False):
     given: Node | None  # what holds the arguments, or the template after a tag
     written: Node  # the callee, or what the grammar took for it; see `callee_of`
     name: str = ""  # the last name of the callee
+    kinds: Sequence[str] = ()  # of the arguments, once it is walked
 
 
 class Extent(Struct):
@@ -66,14 +85,15 @@ class Outline:
     def __init__(self, source: Source, cues: Cues) -> None:
         self.source = source
         self.cues = cues
-        self._wrapping = {it.specifier for it in cues.wrappers | cues.loaders | cues.stores}
+        self._wrapping = _packages(cues.wrappers, cues.loaders, cues.stores)
+        self._wrapping_names: tuple[str, ...] = ()  # what is imported from those
         self.actions = [key for key in cues.actions if key in source.letters]
         self.module = Definition("", None, scopes.LOCAL)
         self.module.kind, self.module.line = "module", 1
         self.module.end_line = source.end_line(source.root)
         self.top = Scope(self.module, is_top=True)
         self.definitions = [self.module]
-        self.mentions: list[DottedSite | LazySite] = []
+        self.mentions: list[DottedSite | ChainSite | LazySite] = []
         self.calls: list[LazyCall] = []  # with arguments
         self.own_calls: list[LazyCall] = []  # of `this` or `super`, without
         self.imports: list[Import] = []
@@ -92,6 +112,11 @@ class Outline:
         self.defined: dict[int, Definition] = {}  # functions, classes and objects that are nodes
         self.middleware: dict[int, Node] = {}  # calls around a store's function, and what they wrap
         self.contexts: dict[int, Lazy] = {}  # the type that a function is expected to have
+
+    @cached_property
+    def specifiers(self) -> set[str]:
+        """Of all imports. Ask once the walk is over."""
+        return {it.specifier for it in self.imports}
 
     def declare(self, name: str, scope: Scope, spaces: int = scopes.VALUE) -> Definition:
         """The definition of `name` in `scope`, made if it is new."""
@@ -127,7 +152,7 @@ class Outline:
             definition.kind = kind
             definition.line = self.source.line(at.name)
             definition.end_line = self.source.end_line(at.whole)
-            definition.signature = _one_line(signature)
+            definition.signature = signature and _one_line(signature)
         definition.docstring = definition.docstring or self.docs.get(at.doc_at, "")
 
     def annotation(self, written: Node | None, doc_at: int, tag: str, scope: Scope) -> Lazy | None:
@@ -178,7 +203,23 @@ class Outline:
 
     def add_import(self, specifier: str, at: Node, *tags: str, names: Sequence[str] = ()) -> None:
         self.imports.append(Import(specifier, self.source.line(at), list(tags), list(names)))
-        self.may_wrap |= specifier in self._wrapping
+
+    def add_statement(
+        self, specifier: str, bound: list[Binding], start: int, scope: Scope, *, is_type: bool
+    ) -> None:
+        """Add an `import` statement, and declare its names."""
+        names, only_types = [], bool(bound)
+        for name, local, is_type_name in bound:
+            definition = self.declare(local, scope, scopes.VALUE | scopes.TYPE)
+            definition.imported = Imported(specifier, name)
+            names.append(name)
+            only_types &= is_type_name
+        tags = ["type_only"] if only_types or is_type else []
+        line = self.source.line_at(start)
+        self.imports.append(Import(specifier, line, tags, [] if "" in names else names))
+        if specifier in self._wrapping:
+            self.may_wrap = True
+            self._wrapping_names += tuple([local for _, local, _ in bound])
 
     def export(self, name: str, value: Lazy) -> None:
         self.exports.setdefault(name, []).append(value)
@@ -203,7 +244,11 @@ class Outline:
         return None
 
     def called(self, node: Node, scope: Scope) -> Imported | None:
-        """The imported function that `node` calls, as `f` or as `module.f`."""
+        """The function that `node` calls as `f` or `module.f`, if its package has a cued one."""
+        if node.child_count == 2 and not self.source.letters.startswith(
+            self._wrapping_names, node.start_byte
+        ):
+            return None
         callee = (
             syntax.callee_of(node) if self.may_wrap and node.type == "call_expression" else None
         )
@@ -217,6 +262,11 @@ class Outline:
         if imported and member:
             return Imported(imported.specifier, self.source.of(member[-1]))
         return imported
+
+
+@cache
+def _packages(*functions: frozenset[Imported]) -> frozenset[str]:
+    return frozenset(it.specifier for many in functions for it in many)
 
 
 def _one_line(text: str) -> str:

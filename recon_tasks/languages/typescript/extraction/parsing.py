@@ -14,35 +14,32 @@ _END_OF_TYPES = rb"(>)`"
 
 # Valid code that the grammars refuse. The first group of a match is overwritten byte for byte, and
 # only for the parser: positions hold, and names are still read from the real text.
-_GAPS = [
-    (re.compile(pattern), filler)
-    for pattern, filler in (
-        (rb"\bexport\s+(type)\s*\*", b" "),
-        (rb"\bimport\s+(defer)\s*\*", b" "),
-        (rb"""['"][ \t]*((?:with|assert)[ \t]*\{[^{}\n]*\})""", b" "),
-        (rb"(?:[<,]|\n)[ \t]*(?:/\*[^\n*]*\*[^\n/]*/[ \t]*)?(in +out|in|out) +[A-Z_]", b" "),
-        (rb"""\btypeof\s+(import\(['"][^'"\n]*['"]\))""", b"_"),
-        (rb"""\b(import\(['"][^'"\n]*['"]\))\.(?!then\b|catch\b|finally\b)""", b"_"),
-        (rb"\b(abstract|accessor|in|instanceof|any|boolean|number|object|string|symbol)\??:", b"_"),
-        (rb"\((any|boolean|number|object|string|symbol)\)\s*=>", b"_"),
-        (rb"\b(accessor|override)[ \t]+[\w#]", b" "),
-        (rb"\b(using|unique)\b(?![ \t]+\w)", b"_"),
-        (rb"\bfor\s*(?:await\s*)?\((?:await )?(using) ", b"const"),
-        (rb"\n[ \t]+(global)\s*\{", b" "),
-        (rb"""(?<=[\w>\])}"'])(?<!=>)""" + _COMMENTS + rb"\s*\n[ \t]*([ \t])<[\w\n]", b";"),
-        (rb"(\\[^\n])", b"_"),  # in a template literal type
-        (_END_OF_TYPES, b" "),  # the type arguments of a tagged template, back to their `<`
-        (rb"\n[ \t]*(in|instanceof)[_$\d]", b"_"),  # after a member without a semicolon
-        # A signature without a name is named `function`, which nothing else can be.
-        (rb"\b(export default function)\s*[<(]", b"function       ________"),
-        (rb"\w(<[^;=\n]{1,400}>)\?\.\(", b" "),
-        (rb"[}\]](\?):", b" "),  # an optional pattern in a function type
-        (rb"\bkeyof (readonly) ", b" "),
-        (rb"""\s(class|in|for|default)=["'{]""", b"_"),  # JSX attributes
-        (rb"\bas (class|function|new|delete|catch|void|enum|null|import|in)\s*[,}]", b"_"),
-        (rb"(?<!&)(&(?![&=])|&&(?=[^{}()\n]*</))", b"_"),  # in JSX text
-    )
-]
+_GAPS = (
+    (rb"\bexport\s+(type)\s*\*", b" "),
+    (rb"\bimport\s+(defer)\s*\*", b" "),
+    (rb"""['"][ \t]*((?:with|assert)[ \t]*\{[^{}\n]*\})""", b" "),
+    (rb"(?:[<,]|\n)[ \t]*(?:/\*[^\n*]*\*[^\n/]*/[ \t]*)?(in +out|in|out) +[A-Z_]", b" "),
+    (rb"""\btypeof\s+(import\(['"][^'"\n]*['"]\))""", b"_"),
+    (rb"""\b(import\(['"][^'"\n]*['"]\))\.(?!then\b|catch\b|finally\b)""", b"_"),
+    (rb"\b(abstract|accessor|in|instanceof|any|boolean|number|object|string|symbol)\??:", b"_"),
+    (rb"\((any|boolean|number|object|string|symbol)\)\s*=>", b"_"),
+    (rb"\b(accessor|override)[ \t]+[\w#]", b" "),
+    (rb"\b(using|unique)\b(?![ \t]+\w)", b"_"),
+    (rb"\bfor\s*(?:await\s*)?\((?:await )?(using) ", b"const"),
+    (rb"\n[ \t]+(global)\s*\{", b" "),
+    (rb"""(?<=[\w>\])}"'])(?<!=>)""" + _COMMENTS + rb"\s*\n[ \t]*([ \t])<[\w\n]", b";"),
+    (rb"(\\[^\n])", b"_"),  # in a template literal type
+    (_END_OF_TYPES, b" "),  # the type arguments of a tagged template, back to their `<`
+    (rb"\n[ \t]*(in|instanceof)[_$\d]", b"_"),  # after a member without a semicolon
+    # A signature without a name is named `function`, which nothing else can be.
+    (rb"\b(export default function)\s*[<(]", b"function       ________"),
+    (rb"\w(<[^;=\n]{1,400}>)\?\.\(", b" "),
+    (rb"[}\]](\?):", b" "),  # an optional pattern in a function type
+    (rb"\bkeyof (readonly) ", b" "),
+    (rb"""\s(class|in|for|default)=["'{]""", b"_"),  # JSX attributes
+    (rb"\bas (class|function|new|delete|catch|void|enum|null|import|in)\s*[,}]", b"_"),
+    (rb"(?<!&)(&(?![&=])|&&(?=[^{}()\n]*</))", b"_"),  # in JSX text
+)
 _ESCAPED_BACKTICK = re.compile(rb"\\[\\`]")
 _REACH = 4000  # how far from the errors, in bytes, a gap may start or end
 _ANGLE = re.compile(rb"<|(?<!=)>")
@@ -76,14 +73,19 @@ def _parse(content: bytes, dialect: str) -> Node:
         content = _ESCAPED_BACKTICK.sub(b"__", content)
         root = grammar.parse(content)
     starts, ends = _surroundings(root, content)
+    untried = len(_GAPS)
     for pattern, filler in _GAPS * 2:  # closing one gap may bring another to light
-        if not starts:
+        if not (starts and untried):
             break
+        untried -= 1
+        reach = max(starts[0] - _REACH, 0), ends[-1] + _REACH
+        if not (matches := list(re.compile(pattern).finditer(content, *reach))):
+            continue
         masked = bytearray(content)
-        opening = dict(_type_arguments(content)) if pattern.pattern == _END_OF_TYPES else {}
-        for match in pattern.finditer(content, max(starts[0] - _REACH, 0), ends[-1] + _REACH):
+        opening = dict(_type_arguments(content)) if pattern == _END_OF_TYPES else {}
+        for match in matches:
             start, end = match.span(1)
-            if pattern.pattern == _END_OF_TYPES:
+            if pattern == _END_OF_TYPES:
                 start = opening.get(start, end)
             near = bisect_right(starts, match.end()) - 1
             if near >= 0 and min(start, match.start()) <= ends[near]:
@@ -91,7 +93,7 @@ def _parse(content: bytes, dialect: str) -> Node:
         if masked != content:
             other = grammar.parse(bytes(masked))
             if _damage(other) < _damage(root):
-                root, content = other, bytes(masked)
+                root, content, untried = other, bytes(masked), len(_GAPS)
                 starts, ends = _surroundings(root, content)
     return root
 

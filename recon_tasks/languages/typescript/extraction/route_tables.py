@@ -19,7 +19,7 @@ from recon_tasks.languages.typescript.extraction.literals import (
     imported_as,
     items_of,
 )
-from recon_tasks.languages.typescript.extraction.outline import DottedSite, Outline
+from recon_tasks.languages.typescript.extraction.outline import DottedSite, LazySite, Outline
 from recon_tasks.languages.typescript.extraction.scopes import TYPE, Definition, Scope
 from recon_tasks.languages.typescript.extraction.syntax import FUNCTIONS, arguments_of, field
 from recon_tasks.languages.typescript.terms import Imported, Template, Term
@@ -57,7 +57,7 @@ def may_hold_routes(outline: Outline) -> bool:
 
 
 def _imports_router(outline: Outline) -> bool:
-    return any(found.specifier in _ROUTERS for found in outline.imports)
+    return not outline.specifiers.isdisjoint(_ROUTERS)
 
 
 class RouteReader:
@@ -68,7 +68,7 @@ class RouteReader:
         self._found = found
         self._may_join = _imports_router(outline)  # an array of names may then join tables
         self._scopes = {
-            it.start if isinstance(it, DottedSite) else it.name.start_byte: it.scope
+            it.name.start_byte if type(it) is LazySite else it.start: it.scope
             for it in outline.mentions
         }
         self._done: set[int] = set()  # the syntax of routes that were read with their parent
@@ -99,7 +99,7 @@ class RouteReader:
     def _uses_of_routers(self) -> list[int]:
         names = self._outline.top.names.items()
         own = {name for name, it in names if it.imported and it.imported.specifier in _ROUTERS}
-        sites = (it for it in self._outline.mentions if own and isinstance(it, DottedSite))
+        sites = (it for it in self._outline.mentions if own and type(it) is DottedSite)
         return [it.start for it in sites if it.text.partition(".")[0] in own]
 
     def _new_key(self) -> str:

@@ -157,11 +157,10 @@ def assign_names(definitions: list[Definition]) -> None:
 
     Namesakes are numbered, those in blocks last, so that the plain name never depends on them.
     """
-    depths: dict[Definition | None, int] = {None: -1}
-    ranks: dict[Definition, int] = {}
+    ranks: dict[Definition, int] = {definitions[0]: 0}  # four to each level of nesting
     for it in definitions:
-        depth = depths[it] = depths[it.parent] + 1
-        ranks[it] = depth * 4 + it.in_block * 2 + (it.side == STATIC)
+        if it.parent is not None:
+            ranks[it] = (ranks[it.parent] | 3) + 1 + it.in_block * 2 + (it.side == STATIC)
     keys: dict[str, int] = {}
     nodes: dict[str, int] = {}
     for definition in sorted(ranks, key=ranks.__getitem__):
@@ -178,5 +177,8 @@ def assign_names(definitions: list[Definition]) -> None:
 
 
 def _numbered(name: str, separator: str, seen: dict[str, int]) -> str:
-    count = seen[name] = seen.get(name, 0) + 1
-    return name if count == 1 else _numbered(f"{name}{separator}{count}", separator, seen)
+    while name in seen:
+        seen[name] += 1
+        name = f"{name}{separator}{seen[name]}"
+    seen[name] = 1
+    return name

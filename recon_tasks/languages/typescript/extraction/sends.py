@@ -5,6 +5,7 @@ The tests here only decide what is worth keeping. What a call is, linking decide
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from recon_tasks.languages.typescript import formulas as f
 from recon_tasks.languages.typescript.extraction import scopes
@@ -84,13 +85,10 @@ def _is_inherited(call: LazyCall) -> bool:
 
 def _is_wanted(call: LazyCall, outline: Outline) -> bool:
     source = outline.source
-    if call.name in _OF_THE_RUNTIME or (
-        (first := _FIRST_NAME(source.letters, call.callee.start_byte))
-        and outline.is_inert(first[0], call.scope)
-    ):
+    if call.name in _OF_THE_RUNTIME or outline.is_inert(_first_name(call, outline), call.scope):
         return False
-    for argument in call.arguments[:2]:
-        if (kind := argument.type) in _NO_ADDRESS:
+    for argument, kind in zip(call.arguments[:2], call.kinds, strict=False):
+        if kind in _NO_ADDRESS:
             continue
         text = source.start(argument, _GLANCE)
         if _may_be_address(text):
@@ -102,6 +100,14 @@ def _is_wanted(call: LazyCall, outline: Outline) -> bool:
     return call.scope.this is not None and _is_inherited(call)
 
 
+def _first_name(call: LazyCall, outline: Outline) -> str:
+    if call.dotted:
+        return call.dotted.partition(".")[0]
+    found = _FIRST_NAME(outline.source.letters, call.callee.start_byte)
+    return found[0] if found else ""
+
+
+@lru_cache(maxsize=4096)
 def _may_be_address(text: str) -> bool:
     return bool(_NAMED(text.lower()) or _ONE_WORD(text) or ("/" in text and _SLASHED(text)))
 
@@ -115,7 +121,8 @@ def _called_option(call: LazyCall, outline: Outline, formulas: Formulas) -> f.Op
 
 
 def _assigned_options(outline: Outline, formulas: Formulas) -> Iterator[f.Option]:
-    for name in [it for it in sorted(outline.cues.options) if f".{it}" in outline.source.letters]:
+    names = sorted(outline.cues.options) if outline.assignments else ()
+    for name in [it for it in names if f".{it}" in outline.source.letters]:
         for target, value, scope in outline.assignments:
             if outline.source.letters.endswith(f".{name}", 0, target.end_byte):
                 client = _before(formulas.of(Lazy(target, scope)), name)
@@ -124,7 +131,7 @@ def _assigned_options(outline: Outline, formulas: Formulas) -> Iterator[f.Option
 
 def _rules(outline: Outline, formulas: Formulas) -> Iterator[f.Option]:
     source = outline.source
-    for name in sorted(outline.cues.rules):
+    for name in [it for it in sorted(outline.cues.rules) if it in source.letters]:
         for found in re.finditer(rb"%b['\"]?\s*:" % name.encode(), source.content):
             entry = source.root.named_descendant_for_byte_range(*found.span())
             rule = entry.parent if entry and entry.type == "pair" else None
@@ -160,9 +167,11 @@ def _before(formula: f.Formula, dotted: str) -> f.Formula:
 
 def _declare_values(outline: Outline, formulas: Formulas, declarations: dict[str, object]) -> None:
     for definition in outline.definitions:
-        formula: f.Formula = None
+        if not (definition.line or definition.functions or definition.side == scopes.STATIC):
+            continue
         if definition.provisional or definition.has_jsx or definition.is_object:
             continue
+        formula: f.Formula = None
         if definition.functions:
             function = definition.functions[-1]
             last = function.returned[-1].expression if function.returned else None
@@ -181,7 +190,9 @@ def _declare_values(outline: Outline, formulas: Formulas, declarations: dict[str
 
 def _settled(values: list[Lazy | None], formulas: Formulas) -> f.Formula:
     """The one value. Beside what a setter is given, the first stands as the default."""
-    if len(values) > _MAX_VALUES:
+    if len(values) == 1:
+        return None if (only := formulas.of(values[0])) == f.NOTHING else only
+    if not 0 < len(values) <= _MAX_VALUES:
         return None
     found = [it for it in dict.fromkeys(map(formulas.of, values)) if it != f.NOTHING]
     if any(not isinstance(it, f.Given) for it in found[1:]):

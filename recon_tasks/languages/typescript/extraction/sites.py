@@ -7,16 +7,18 @@ from recon_tasks.languages.typescript.extraction.names import Names
 from recon_tasks.languages.typescript.extraction.outline import (
     SHORTHAND,
     TYPE_USE,
+    ChainSite,
     DottedSite,
     LazySite,
     Outline,
 )
 from recon_tasks.languages.typescript.extraction.scopes import TYPE, VALUE, Definition
 from recon_tasks.languages.typescript.facts import THROUGH, Entry, Local, Site, Step
-from recon_tasks.languages.typescript.terms import Declared, Imported, Member, Narrowed, Term
+from recon_tasks.languages.typescript.terms import Declared, Free, Imported, Member, Narrowed, Term
 
 _WEAK = frozenset(("uses", THROUGH, TYPE_USE, SHORTHAND))  # none is unresolved if it leads nowhere
 _NAMES = (Member, Declared, Imported)
+_MODULE_EXPORTS = Member(Free("module"), "exports")  # no member, but the module itself
 _MAX_NAME = 100
 
 _Path = tuple[list[int], int | None, str]
@@ -39,8 +41,10 @@ class Sites:
         )
         for site in outline.mentions:
             if type(site) is not DottedSite:
-                assert isinstance(site, LazySite)
-                self._add_lazy(site)
+                if type(site) is ChainSite:
+                    self._add_chained(site)
+                else:
+                    self._add_lazy(site)
                 continue
             kind, name, scope = site.kind, site.text, site.scope
             if "." in name:
@@ -74,6 +78,15 @@ class Sites:
             line = self._source.line(label)
             self.found.append(Site(scope.owner.index, site.kind, self._index(term), name, line))
 
+    def _add_chained(self, site: ChainSite) -> None:
+        term = self._terms.of_result(site.call, site.name, site.scope)
+        if term is not None or site.kind not in _WEAK:
+            name = "" if site.kind in _WEAK else site.name[:_MAX_NAME]
+            line = bisect_right(self._source.starts, site.start)
+            self.found.append(
+                Site(site.scope.owner.index, site.kind, self._index(term), name, line)
+            )
+
     def _add_dotted(self, site: DottedSite) -> None:
         text, scope, kind = site.text, site.scope, site.kind
         first = text.partition(".")[0]
@@ -81,9 +94,10 @@ class Sites:
         key = scope.this if first == "this" else found, text
         path = self._paths.get(key)
         if path is None:
-            path = self._path(site, is_seen=_may_be_edge(found))
-            if first not in self._terms.guards.first_names:
-                self._paths[key] = path
+            if first in self._terms.guards.first_names or first == "module":
+                path = self._whole_path(site, found)
+            else:
+                path = self._paths[key] = self._path(site, found)
         passed, index, name = path
         owner, line = scope.owner.index, bisect_right(self._source.starts, site.start)
         for through in passed:
@@ -95,7 +109,19 @@ class Sites:
         elif index is not None:
             self.found.append(Site(owner, kind, index, "", line))
 
-    def _path(self, site: DottedSite, *, is_seen: bool) -> _Path:
+    def _path(self, site: DottedSite, found: Definition | None) -> _Path:
+        first, *rest = site.text.split(".")
+        term = self._terms.names.first(first, site.scope)
+        if term is None:
+            return [], None, rest[-1][:_MAX_NAME]
+        indexes = self._indexes
+        steps = [indexes.setdefault(term, len(indexes))]
+        for name in rest:
+            steps.append(indexes.setdefault(Step(steps[-1], name), len(indexes)))
+        return steps[not _may_be_edge(found) : -1], steps[-1], rest[-1][:_MAX_NAME]
+
+    def _whole_path(self, site: DottedSite, found: Definition | None) -> _Path:
+        """Like `_path`, by way of the whole term, in which a test may say more of a receiver."""
         term = self._terms.dotted(site.text, site.start, site.scope)
         index = None if term is None else self._index(term)
         passed = []
@@ -103,12 +129,12 @@ class Sites:
             term = term.owner
             while type(term) is Narrowed:
                 term = term.subject
-            if is_seen or type(term) is Member:
+            if type(term) is Member or _may_be_edge(found):
                 passed.append(self._index(term))
         return passed[::-1], index, site.text.rpartition(".")[2][:_MAX_NAME]
 
     def _index(self, term: Term) -> int:
-        if type(term) is Member and term.name != "exports":  # which may be the module itself
+        if type(term) is Member and term != _MODULE_EXPORTS:
             return self._indexes.setdefault(
                 Step(self._index(term.owner), term.name), len(self._indexes)
             )

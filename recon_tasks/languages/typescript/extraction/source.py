@@ -1,11 +1,12 @@
 """One file's bytes to its facts. Internal."""
 
 from collections.abc import Callable
+from typing import get_args
 
 import msgspec
 
 from recon_tasks.languages import Facts
-from recon_tasks.languages.kit.syntax import TooDeep, children_of
+from recon_tasks.languages.kit.syntax import TooDeep, children_of, normalised
 from recon_tasks.languages.typescript import facts
 from recon_tasks.languages.typescript.cues import Cues
 from recon_tasks.languages.typescript.extraction import (
@@ -24,7 +25,7 @@ from recon_tasks.languages.typescript.extraction.expressions import Terms
 from recon_tasks.languages.typescript.extraction.outline import Outline
 from recon_tasks.languages.typescript.extraction.scopes import Definition
 from recon_tasks.languages.typescript.extraction.sites import Sites
-from recon_tasks.languages.typescript.extraction.syntax import Source, normalise, why_generated
+from recon_tasks.languages.typescript.extraction.syntax import Source, why_generated
 from recon_tasks.languages.typescript.facts import packed
 from recon_tasks.languages.typescript.terms import (
     SPREAD,
@@ -37,6 +38,7 @@ from recon_tasks.languages.typescript.views import Views
 _HANDLERS = (
     walker.HANDLERS | calls.HANDLERS | definitions.HANDLERS | classes.HANDLERS | modules.HANDLERS
 )
+_NAMES = frozenset(get_args(Name))
 _NO_TYPING = facts.Typing()
 
 ViewReader = Callable[[Outline, Terms, dict[str, object]], Views | None]
@@ -44,7 +46,7 @@ ViewReader = Callable[[Outline, Terms, dict[str, object]], Views | None]
 
 
 def read_source(content: bytes, dialect: str, cues: Cues, read_views: ViewReader) -> Facts:
-    content = normalise(content)
+    content = normalised(content)
     if dialect == "js" and (reason := why_generated(content)):
         return Facts({}, None, skipped=reason)
     source = Source(content, dialect)
@@ -161,7 +163,7 @@ def _declare(definition: Definition, terms: Terms, declarations: dict[str, objec
     is_alias = (
         definition.annotation is None
         and definition.side != scopes.INSTANCE
-        and isinstance(value, Name)
+        and type(value) in _NAMES
     )
     node = "" if definition.provisional else definition.node
     is_type = definition.spaces == scopes.TYPE

@@ -1,6 +1,8 @@
 """A parsed file, and the parts of its expressions. Internal."""
 
 import re
+from bisect import bisect_right
+from functools import lru_cache
 
 from tree_sitter import Node
 
@@ -26,6 +28,7 @@ _DOTTED = re.compile(
     rf"{_WORD}(?:\.{_WORD}){{0,8}}+",
     re.ASCII,
 )
+_MAX_DOTTED = 300
 _AROUND = frozenset((
     "parenthesized_expression", "non_null_expression", "satisfies_expression", "as_expression",
     "type_assertion",
@@ -60,8 +63,10 @@ class Source(SourceText):
 
         Most expressions are such, and reading their text is much faster than walking their nodes.
         """
-        found = _DOTTED.fullmatch(self.letters, node.start_byte, node.end_byte)
-        return found[0] if found else ""
+        start, end = node.start_byte, node.end_byte
+        if end - start > _MAX_DOTTED or "(" in (text := self.letters[start:end]):
+            return ""
+        return _if_dotted(text)
 
     def is_loader(self, callee: Node) -> bool:
         """Whether a callee is `import` or `require`."""
@@ -69,6 +74,14 @@ class Source(SourceText):
 
     def end_line(self, node: Node) -> int:
         """The line of the last token that is not a comment."""
+        end = node.end_byte
+        line = bisect_right(self.starts, end - 1)
+        if (
+            end > node.start_byte
+            and self.letters[end - 1] not in "/ \t\n"
+            and self.letters.find("//", max(self.starts[line - 1], node.start_byte), end) < 0
+        ):
+            return line
         while node.child_count and node.type != "statement_block":
             last: Node | None = node.child(node.child_count - 1)
             if last is not None and last.type == "comment":
@@ -95,6 +108,9 @@ class Source(SourceText):
 
     def name(self, node: Node) -> str:
         """A property's name, without quotes."""
+        text = self.letters[node.start_byte : node.end_byte]
+        if text.isalnum() and text.isascii():
+            return text
         text = self.of(node)
         return unescape(text[1:-1]) if text[:1] in "'\"" and node.type == "string" else text
 
@@ -102,11 +118,9 @@ class Source(SourceText):
         return problems(map(self.line, errors(self.root)), _PROBLEM)
 
 
-def normalise(content: bytes) -> bytes:
-    """UTF-8 with LF line ends and no byte order mark."""
-    if content[:2] in (b"\xff\xfe", b"\xfe\xff"):
-        content = content.decode("utf-16", "replace").encode()
-    return content.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+@lru_cache(maxsize=8192)
+def _if_dotted(text: str) -> str:
+    return text if _DOTTED.fullmatch(text) else ""
 
 
 def why_generated(content: bytes) -> str:

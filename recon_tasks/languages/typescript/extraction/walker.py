@@ -16,9 +16,9 @@ from recon_tasks.languages.typescript.extraction.callbacks import (
 from recon_tasks.languages.typescript.extraction.outline import (
     SHORTHAND,
     TYPE_USE,
+    ChainSite,
     DottedSite,
     Extent,
-    LazySite,
     Outline,
 )
 from recon_tasks.languages.typescript.extraction.scopes import TYPE, Lazy, Scope
@@ -49,8 +49,8 @@ _SPACE = re.compile(rb"(?:\s+|//[^\n]*){0,40}")
 _MASKED_IMPORT = "import("
 
 
-class Handlers(dict[str, Handler]):
-    """What walks each kind of syntax. Of any other kind, only the children are walked."""
+class Handlers(dict[str, Handler | None]):
+    """What walks each kind of syntax, if anything. Of any other, only the children are walked."""
 
     def of(self, *kinds: str) -> Callable[[Handler], Handler]:
         def add(handler: Handler) -> Handler:
@@ -60,13 +60,13 @@ class Handlers(dict[str, Handler]):
         return add
 
 
-HANDLERS = Handlers()
+HANDLERS = Handlers(dict.fromkeys(_NAMELESS))
 
 
 class Walker:
     """Fills an outline from a syntax tree."""
 
-    def __init__(self, outline: Outline, handlers: Mapping[str, Handler]) -> None:
+    def __init__(self, outline: Outline, handlers: Mapping[str, Handler | None]) -> None:
         self.outline = outline
         self.source = outline.source
         self._handlers = handlers
@@ -82,14 +82,14 @@ class Walker:
             self.visit_all((node,), scope)
 
     def visit_all(self, nodes: Iterable[Node], scope: Scope) -> None:
-        self._depth += 1
-        for node in nodes if self._depth <= _STRETCH else self._deep(nodes, scope):
-            if (kind := node.type) not in _NAMELESS:
-                if handler := self._handlers.get(kind):
-                    handler(self, node, scope)
-                else:
-                    self.visit_all(node.named_children, scope)
-        self._depth -= 1
+        depth, handlers = self._depth, self._handlers
+        self._depth = depth + 1
+        for node in nodes if depth < _STRETCH else self._deep(nodes, scope):
+            if (kind := node.type) not in handlers:
+                self.visit_all(node.named_children, scope)
+            elif handler := handlers[kind]:
+                handler(self, node, scope)
+        self._depth = depth
 
     def _deep(self, nodes: Iterable[Node], scope: Scope) -> Iterator[Node]:
         """Those of the nodes that are left to walk, once their long chains were walked ahead."""
@@ -112,7 +112,10 @@ class Walker:
             self._walked.add(link.id)
 
     def visit_children(self, node: Node, scope: Scope, skipped: Node | None = None) -> None:
-        self.visit_all([it for it in node.named_children if it != skipped], scope)
+        children = node.named_children
+        if skipped is not None and skipped in children:
+            children.remove(skipped)
+        self.visit_all(children, scope)
 
     def doc_start(self, node: Node) -> int:
         return self.doc_starts.get(node.id, node.start_byte)
@@ -132,8 +135,9 @@ class Walker:
         name, receiver = field(node, "property"), field(node, "object")
         if name and receiver and receiver.type == "call_expression":  # the commonest: `a().b`
             self.visit_all((receiver,), scope)
-            self.outline.mentions.append(LazySite(kind, Lazy(node, scope), name, scope))
-            return self.source.of(name)
+            text = self.source.of(name)
+            self.outline.mentions.append(ChainSite(kind, receiver, text, name.start_byte, scope))
+            return text
         target = unwrap(node)
         while target.type in ("as_expression", "instantiation_expression"):
             self.visit_children(
@@ -334,9 +338,11 @@ def _index_signature(walker: Walker, node: Node, scope: Scope) -> None:
 
 @HANDLERS.of("return_statement")
 def _return(walker: Walker, node: Node, scope: Scope) -> None:
-    for value in children_of(node):
-        note_result(walker, value, scope)
-    walker.visit_all(node.named_children, scope)
+    children = node.named_children
+    for value in children:
+        if not value.is_extra:
+            note_result(walker, value, scope)
+    walker.visit_all(children, scope)
 
 
 def note_result(walker: Walker, value: Node, scope: Scope) -> None:

@@ -7,7 +7,7 @@ import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import tree_sitter_typescript
@@ -141,28 +141,39 @@ class Code:
 
     def _qualified(self, code: str) -> str | None:
         """The code with its component's members written as such. None if it is not valid."""
-        root = _parse(code)
-        if root is None or not self.has_instance:
-            return root and code
-        nodes = list(_nodes(root))
-        bound = {
-            _text(name)
-            for node in nodes
-            if (field := _BINDING_FIELDS.get(node.type))
-            and (pattern := node.child_by_field_name(field))
-            for name in _nodes(pattern)
-            if name.type in _BINDS
-        }
+        if not self.has_instance:
+            return code if _is_valid(code) else None
+        if (names := _free_names(code)) is None:
+            return None
         content, pieces, done = code.encode(), [], 0
-        for node in nodes:
-            name = _text(node) if node.type in _READS else "$"
-            if name[0] == "$" or name in bound or name in _GLOBALS or self._locals[name] > 0:
-                continue
-            member = INSTANCE if name == "this" else f"{INSTANCE}.{name}"
-            key = f"{name}: " if node.type == "shorthand_property_identifier" else ""
-            pieces.append(content[done : node.start_byte].decode() + key + member)
-            done = node.end_byte
+        for name, start, end, is_shorthand in names:
+            if self._locals[name] <= 0:
+                member = INSTANCE if name == "this" else f"{INSTANCE}.{name}"
+                pieces.append(content[done:start].decode() + f"{name}: " * is_shorthand + member)
+                done = end
         return "".join(pieces) + content[done:].decode()
+
+
+# Templates repeat their expressions, within a file and across files.
+@lru_cache(maxsize=4096)
+def _is_valid(code: str) -> bool:
+    return _parse(code) is not None
+
+
+@lru_cache(maxsize=4096)
+def _free_names(code: str) -> list[tuple[str, int, int, bool]] | None:
+    """Each with its bytes and whether it is a shorthand. None if the code is not valid."""
+    if (root := _parse(code)) is None:
+        return None
+    bound, read = set[str](), []
+    for node in _nodes(root):
+        if (kind := node.type) in _READS:
+            read.append((_text(node), node.start_byte, node.end_byte, kind.startswith("short")))
+        elif kind in _BINDING_FIELDS and (
+            pattern := node.child_by_field_name(_BINDING_FIELDS[kind])
+        ):
+            bound.update(_text(it) for it in _nodes(pattern) if it.type in _BINDS)
+    return [it for it in read if not (it[0][0] == "$" or it[0] in bound or it[0] in _GLOBALS)]
 
 
 def _parse(code: str) -> Node | None:
