@@ -44,6 +44,7 @@ class Head(Frozen, frozen=True):
     node: str  # its name in an id, or "" if it is not a node
     alias: Term  # the name that it is only another name for
     is_type: bool = False  # and no value, so that it is gone at run time
+    relays: bool = False  # it has `formulas.Relays`, which spares most calls a lookup
 
 
 class Typing(Frozen, frozen=True):

@@ -11,7 +11,6 @@ from recon_tasks.languages.typescript.extraction.literals import entries_of, imp
 from recon_tasks.languages.typescript.extraction.outline import Outline
 from recon_tasks.languages.typescript.extraction.scopes import INSTANCE, Definition
 from recon_tasks.languages.typescript.extraction.syntax import Source, arguments_of, field
-from recon_tasks.languages.typescript.extraction.templates import angular
 from recon_tasks.languages.typescript.terms import Imported, Term
 from recon_tasks.languages.typescript.views import Directive, Tag, Views
 
@@ -27,6 +26,8 @@ _HOST = frozenset(("HostListener", "HostBinding", "Input"))
 
 def with_templates(content: bytes) -> tuple[bytes, list[Tag]]:
     """A file with a function in place of each inline template, on the same lines."""
+    from recon_tasks.languages.typescript.extraction.templates import angular
+
     source = Source(content, "ts")
     pieces, done, tags = [], 0, []
     for declaration, callee, options in _decorated(source):

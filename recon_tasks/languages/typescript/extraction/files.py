@@ -6,13 +6,11 @@ from functools import partial
 from recon_tasks.languages import Facts
 from recon_tasks.languages.kit.syntax import normalised, problems
 from recon_tasks.languages.typescript.cues import Cues
-from recon_tasks.languages.typescript.extraction import component_files, directives
+from recon_tasks.languages.typescript.extraction import directives
 from recon_tasks.languages.typescript.extraction.expressions import Terms
-from recon_tasks.languages.typescript.extraction.layouts import layout_in
 from recon_tasks.languages.typescript.extraction.outline import Outline
 from recon_tasks.languages.typescript.extraction.route_tables import RouteReader, may_hold_routes
 from recon_tasks.languages.typescript.extraction.source import read_source
-from recon_tasks.languages.typescript.extraction.templates import angular, svelte, vue
 from recon_tasks.languages.typescript.views import LAYOUT, Tag, Views
 
 _INLINE_TEMPLATE = re.compile(rb"""\btemplate\s*:\s*['"`]""")
@@ -33,6 +31,8 @@ def read_file(content: bytes, dialect: str, cues: Cues) -> Facts:
 
 
 def _read_markup(content: bytes, role: str, cues: Cues) -> Facts:
+    from recon_tasks.languages.typescript.extraction.templates import angular, svelte, vue
+
     if role == "html" and _NOT_ANGULAR.search(content):
         return Facts({}, None)
     text = content.decode("utf-8", "replace")
@@ -54,12 +54,15 @@ def _views(
     role: str, tags: list[Tag], outline: Outline, terms: Terms, declarations: dict[str, object]
 ) -> Views | None:
     found = Views(tags)
-    if role == "layout":
-        declarations[LAYOUT] = layout_in(outline)
-    elif role == "svelte":
-        component_files.bind_svelte(outline)
-    elif role.startswith("vue"):
-        component_files.bind_vue(outline, terms, found, is_setup=role == "vue setup")
+    if role:
+        from recon_tasks.languages.typescript.extraction import component_files, layouts
+
+        if role == "layout":
+            declarations[LAYOUT] = layouts.layout_in(outline)
+        elif role == "svelte":
+            component_files.bind_svelte(outline)
+        elif role.startswith("vue"):
+            component_files.bind_vue(outline, terms, found, is_setup=role == "vue setup")
     if directives.PACKAGE in outline.specifiers:
         directives.declare(outline, terms, declarations, found)
     if may_hold_routes(outline):

@@ -52,7 +52,9 @@ def _specifiers(walker: Walker, clause: Node) -> list[Binding]:
     if all(map(str.isidentifier, names)) and not clause.has_error:  # so no node need be made
         return [(name, name, False) for name in names]
     for entry in children_of(clause):
-        if (name := field(entry, "name")) is not None:
+        if (text := source.of(entry)).isidentifier() and not entry.is_error:
+            found.append((text, text, False))
+        elif (name := field(entry, "name")) is not None:
             alias = source.name(field(entry, "alias") or name)
             found.append((source.name(name), alias, has_token(entry, "type")))
     return found

@@ -91,6 +91,7 @@ class Definition(Struct, eq=False):
     is_parameter: bool = False  # of its parent, under a plain name
     is_loaded: bool = False  # it holds a module that is required, or a part of one
     is_replaceable: bool = False  # an object's member that stands before a `...spread`
+    relays: bool = False  # it has `formulas.Relays`
     only_holds: bool = False  # it was declared, as what `facts.Local` stands for
     term: Form | None = None  # that stands for it, once one was asked for
     imported: Imported | None = None

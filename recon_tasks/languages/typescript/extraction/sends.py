@@ -63,6 +63,7 @@ def collect(outline: Outline, names: Names) -> tuple[list[f.Send], dict[str, obj
             line = source.line(field(call.callee, "property") or call.callee)
             sends.append(f.Send(owner.index, applied, call.name, line, is_relayed))
     for function, calls in relays.items():
+        function.relays = True
         slots = formulas.slots(function.functions[-1])
         tests = [formulas.condition(it.callee, it.scope) for _, it in calls if len(calls) > 1]
         relayed = tuple(applied for applied, _ in calls)

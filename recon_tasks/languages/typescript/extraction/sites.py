@@ -3,7 +3,6 @@
 from bisect import bisect_right
 
 from recon_tasks.languages.typescript.extraction.expressions import Terms
-from recon_tasks.languages.typescript.extraction.names import Names
 from recon_tasks.languages.typescript.extraction.outline import (
     SHORTHAND,
     TYPE_USE,
@@ -12,7 +11,7 @@ from recon_tasks.languages.typescript.extraction.outline import (
     LazySite,
     Outline,
 )
-from recon_tasks.languages.typescript.extraction.scopes import TYPE, VALUE, Definition
+from recon_tasks.languages.typescript.extraction.scopes import TYPE, VALUE, Definition, Scope
 from recon_tasks.languages.typescript.facts import THROUGH, Entry, Local, Site, Step
 from recon_tasks.languages.typescript.terms import Declared, Free, Imported, Member, Narrowed, Term
 
@@ -33,59 +32,54 @@ class Sites:
         self._source, self._terms = outline.source, terms
         self._indexes: dict[Term | Step, int] = {}
         self._paths: dict[tuple[object, str], _Path] = {}  # by what the first name is, and the text
-        names, indexes, starts, add = (
-            terms.names,
-            self._indexes,
-            outline.source.starts,
-            self.found.append,
-        )
         for site in outline.mentions:
-            if type(site) is not DottedSite:
-                if type(site) is ChainSite:
-                    self._add_chained(site)
+            if type(site) is DottedSite:
+                if "." in site.text:
+                    self._add_dotted(site)
                 else:
-                    self._add_lazy(site)
-                continue
-            kind, name, scope = site.kind, site.text, site.scope
-            if "." in name:
-                self._add_dotted(site)
-                continue
-            if kind in _WEAK:
-                found = scope.find(name, TYPE if kind == TYPE_USE else VALUE)
-                if found is None or (kind == "uses" and not _may_be_edge(found)):
-                    continue
-                term, kind, name = found.term or names.defined(found), "uses", ""
+                    self._add_name(site)
+            elif type(site) is ChainSite:
+                self._add_chained(site)
             else:
-                term, name = names.plain(name, scope, VALUE), name[:_MAX_NAME]
-            index = indexes.setdefault(term, len(indexes))
-            add(Site(scope.owner.index, kind, index, name, bisect_right(starts, site.start)))
+                self._add_lazy(site)
 
-    def entries(self, names: Names) -> list[Entry]:
+    def entries(self) -> list[Entry]:
         """The terms. Ask once all that they name is declared."""
+        named = self._terms.names.named
         return [
-            Local(it.key) if type(it) is Declared and names.named[it.key].only_holds else it
+            Local(it.key) if type(it) is Declared and named[it.key].only_holds else it
             for it in self._indexes
         ]
+
+    def _add(self, kind: str, term: Term, name: str, start: int, scope: Scope) -> None:
+        if kind not in _WEAK:
+            name = name[:_MAX_NAME]
+        elif type(term) in _NAMES:
+            name = ""
+        else:
+            return
+        line = bisect_right(self._source.starts, start)
+        self.found.append(Site(scope.owner.index, kind, self._index(term), name, line))
+
+    def _add_name(self, site: DottedSite) -> None:
+        kind, name, scope = site.kind, site.text, site.scope
+        if kind not in _WEAK:
+            self._add(kind, self._terms.names.plain(name, scope, VALUE), name, site.start, scope)
+            return
+        found = scope.find(name, TYPE if kind == TYPE_USE else VALUE)
+        if found is not None and (kind != "uses" or _may_be_edge(found)):
+            self._add("uses", found.term or self._terms.names.defined(found), "", site.start, scope)
+
+    def _add_chained(self, site: ChainSite) -> None:
+        term = self._terms.of_result(site.call, site.name, site.scope)
+        self._add(site.kind, term, site.name, site.start, site.scope)
 
     def _add_lazy(self, site: LazySite) -> None:
         label, scope, is_weak = site.name, site.scope, site.kind in _WEAK
         is_name = is_weak and site.target.what is label and label.type == "identifier"
-        if is_name and not _may_be_edge(scope.find(self._source.of(label), VALUE)):
-            return
-        term = self._terms.of(site.target)
-        if not is_weak or type(term) in _NAMES:
-            name = "" if is_weak else self._source.name(label).rpartition(".")[2][:_MAX_NAME]
-            line = self._source.line(label)
-            self.found.append(Site(scope.owner.index, site.kind, self._index(term), name, line))
-
-    def _add_chained(self, site: ChainSite) -> None:
-        term = self._terms.of_result(site.call, site.name, site.scope)
-        if term is not None or site.kind not in _WEAK:
-            name = "" if site.kind in _WEAK else site.name[:_MAX_NAME]
-            line = bisect_right(self._source.starts, site.start)
-            self.found.append(
-                Site(site.scope.owner.index, site.kind, self._index(term), name, line)
-            )
+        if not is_name or _may_be_edge(scope.find(self._source.of(label), VALUE)):
+            name = "" if is_weak else self._source.name(label).rpartition(".")[2]
+            self._add(site.kind, self._terms.of(site.target), name, label.start_byte, scope)
 
     def _add_dotted(self, site: DottedSite) -> None:
         text, scope, kind = site.text, site.scope, site.kind
@@ -102,12 +96,10 @@ class Sites:
         owner, line = scope.owner.index, bisect_right(self._source.starts, site.start)
         for through in passed:
             self.found.append(Site(owner, THROUGH, through, "", line))
-        if kind not in _WEAK:
-            self.found.append(
-                Site(owner, kind, self._index(None) if index is None else index, name, line)
-            )
-        elif index is not None:
-            self.found.append(Site(owner, kind, index, "", line))
+        if index is None:
+            self._add(kind, None, name, site.start, scope)
+        else:
+            self.found.append(Site(owner, kind, index, "" if kind in _WEAK else name, line))
 
     def _path(self, site: DottedSite, found: Definition | None) -> _Path:
         first, *rest = site.text.split(".")
@@ -134,11 +126,10 @@ class Sites:
         return passed[::-1], index, site.text.rpartition(".")[2][:_MAX_NAME]
 
     def _index(self, term: Term) -> int:
+        entry: Term | Step = term
         if type(term) is Member and term != _MODULE_EXPORTS:
-            return self._indexes.setdefault(
-                Step(self._index(term.owner), term.name), len(self._indexes)
-            )
-        return self._indexes.setdefault(term, len(self._indexes))
+            entry = Step(self._index(term.owner), term.name)
+        return self._indexes.setdefault(entry, len(self._indexes))
 
 
 def _may_be_edge(found: Definition | None) -> bool:

@@ -1,7 +1,6 @@
 """One file's bytes to its facts. Internal."""
 
 from collections.abc import Callable
-from typing import get_args
 
 import msgspec
 
@@ -21,25 +20,18 @@ from recon_tasks.languages.typescript.extraction import (
     walker,
 )
 from recon_tasks.languages.typescript.extraction.aliases import aliases_in
+from recon_tasks.languages.typescript.extraction.declarations import declare_named
 from recon_tasks.languages.typescript.extraction.expressions import Terms
 from recon_tasks.languages.typescript.extraction.outline import Outline
 from recon_tasks.languages.typescript.extraction.scopes import Definition
 from recon_tasks.languages.typescript.extraction.sites import Sites
 from recon_tasks.languages.typescript.extraction.syntax import Source, why_generated
 from recon_tasks.languages.typescript.facts import packed
-from recon_tasks.languages.typescript.terms import (
-    SPREAD,
-    Entries,
-    Name,
-    Signature,
-)
 from recon_tasks.languages.typescript.views import Views
 
 _HANDLERS = (
     walker.HANDLERS | calls.HANDLERS | definitions.HANDLERS | classes.HANDLERS | modules.HANDLERS
 )
-_NAMES = frozenset(get_args(Name))
-_NO_TYPING = facts.Typing()
 
 ViewReader = Callable[[Outline, Terms, dict[str, object]], Views | None]
 """Reads the components and routes of a walked file, and may add to its declarations."""
@@ -88,12 +80,11 @@ def _facts(outline: Outline, read_views: ViewReader | None) -> Facts:
     kept = invocations.collect(outline, terms)
     sent, formulas = sends.collect(outline, terms.names)
     declarations |= formulas | decorations.collect(outline, terms)
-    while terms.names.undeclared:  # declaring one may name more
-        _declare(terms.names.undeclared.pop(), terms, declarations)
+    declare_named(terms, declarations)
 
     symbols = [_symbol(definition) for definition in nodes]
     body = facts.Body(
-        symbols, outline.imports, sites.entries(terms.names), sites.found, kept, sent, views=views
+        symbols, outline.imports, sites.entries(), sites.found, kept, sent, views=views
     )
     return Facts(declarations, msgspec.msgpack.encode(body))
 
@@ -128,68 +119,6 @@ def _settle_assignments(outline: Outline) -> None:
                     found.overwritten[name] = None
         if definition is not None:
             definition.values.append(value)
-
-
-def _declare(definition: Definition, terms: Terms, declarations: dict[str, object]) -> None:
-    if definition.is_replaceable:
-        return
-    if definition.members or definition.type_parameters:
-        for piece in (*definition.members.values(), *definition.type_parameters):
-            terms.names.defined(piece)
-    kind, key, functions = definition.kind, definition.key, definition.functions
-    is_object = definition.is_object and len(definition.values) <= 1
-    signatures: tuple[Signature, ...] = ()
-    if functions:
-        ways = [it for it in functions if not it.has_body] or functions
-        signatures = tuple(map(terms.signature, ways))
-    annotation, value = terms.of(definition.annotation), None
-    if "property" in definition.tags:
-        annotation, signatures = signatures[0].returns if signatures else None, ()
-    elif not signatures and not is_object:
-        value = definition.imported or terms.agreed(definition.values)
-        if definition.overwritten and isinstance(value, Entries):
-            value = Entries(((SPREAD, value), *((name, None) for name in definition.overwritten)))
-    if functions and functions[-1].has_body and functions[-1].names:
-        declarations[facts.PARAMETERS + key] = packed(
-            [
-                facts.Formal(name.key, terms.of(name.default)) if name else facts.Formal("", None)
-                for name in functions[-1].names
-            ]
-        )
-    if is_object and kind == "variable":
-        kind = "object"
-    elif kind == "method" and not any(function.has_body for function in functions):
-        kind = "signature"
-    is_alias = (
-        definition.annotation is None
-        and definition.side != scopes.INSTANCE
-        and type(value) in _NAMES
-    )
-    node = "" if definition.provisional else definition.node
-    is_type = definition.spaces == scopes.TYPE
-    declarations[facts.HEAD + key] = packed(
-        facts.Head(kind, node, value if is_alias else None, is_type)
-    )
-    definition.only_holds = kind == "variable" and not (
-        definition.line or is_alias or definition.members or definition.side != scopes.LOCAL
-    )
-    typing = _typing(definition, facts.Typing(annotation, value, signatures), terms)
-    if typing != _NO_TYPING:
-        declarations[facts.TYPING + key] = packed(typing)
-
-
-def _typing(it: Definition, plain: facts.Typing, terms: Terms) -> facts.Typing:
-    """Add what only types and objects have."""
-    if not (it.meaning or it.type_parameters or it.extends or it.implements or it.spreads):
-        return plain
-    return msgspec.structs.replace(
-        plain,
-        meaning=terms.of(it.meaning),
-        type_parameters=tuple([parameter.key for parameter in it.type_parameters]),
-        extends=tuple(map(terms.of, it.extends)),
-        implements=tuple(map(terms.of, it.implements)),
-        spreads=tuple(map(terms.of, it.spreads)),
-    )
 
 
 def _symbol(definition: Definition) -> facts.Symbol:

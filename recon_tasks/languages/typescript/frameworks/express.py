@@ -20,7 +20,6 @@ from recon_tasks.languages.typescript.frameworks.handlers import (
     is_parameter,
     named,
     unchained,
-    value_of,
 )
 from recon_tasks.languages.typescript.linking.calls import callable_in
 from recon_tasks.languages.typescript.linking.file import File
@@ -138,7 +137,7 @@ class _Routing:
             prefixes, arguments = [UNKNOWN], arguments[1:]
         guards = [*self._middleware.get(parent.key, ())]
         for argument in flat(arguments):
-            if child := _router(value_of(self._file, argument)):
+            if child := _router(self._file.names.held(argument)):
                 self._mount(child, parent, prefixes or [""], guards, call.line)
             else:
                 guards += guards_of(self._file, [argument])
@@ -165,7 +164,7 @@ class _Routing:
         """`addRoutes(app)` makes the function's parameter another name for the router."""
         for position, argument in enumerate(call.arguments):
             if isinstance(argument, Declared | Member) and (router := self._receiver(argument)):
-                function = value_of(self._file, call.callee)
+                function = self._file.names.held(call.callee)
                 if isinstance(function, Defined):
                     formals = self._evaluator.declared.parameters(function)
                     for formal in formals[position : position + 1]:
@@ -173,7 +172,7 @@ class _Routing:
                         self._mount(alias, router, [""], [], call.line)
 
     def _receiver(self, term: Form) -> Router | None:
-        value = value_of(self._file, term)
+        value = self._file.names.held(term)
         if router := _router(value):
             return router
         while isinstance(term, Call) and isinstance(term.callee, Member):
@@ -190,7 +189,7 @@ class _Routing:
     def _is_middleware(self, term: Term) -> bool:
         if term is None or isinstance(term, Call | Lambda | Items):
             return term is not None
-        return isinstance(value_of(self._file, term), Defined | Result)
+        return isinstance(self._file.names.held(term), Defined | Result)
 
 
 def _router(value: Value) -> Router | None:

@@ -19,7 +19,6 @@ from recon_tasks.languages.typescript.frameworks.handlers import (
     is_parameter,
     named,
     unchained,
-    value_of,
 )
 from recon_tasks.languages.typescript.linking import library
 from recon_tasks.languages.typescript.linking.calls import callable_in
@@ -82,7 +81,7 @@ class _Routing:
             if term.callee.name not in _CHAINED:
                 break
             term = term.callee.owner
-        value = value_of(self._file, term)
+        value = self._file.names.held(term)
         match unchained(value, _CHAINED):
             case Result(External("fastify", names=[] | ["fastify"]), _, at, label) if label:
                 return named(_NAME, Role.APP, at.path, label)
@@ -101,14 +100,14 @@ class _Routing:
 
     def hook(self, router: Router, call: Invocation) -> None:
         """What a whole application uses guards nothing in particular."""
-        name = "".join(texts(value_of(self._file, call.arguments[0])))
+        name = "".join(texts(self._file.names.held(call.arguments[0])))
         if name in _HOOKS and router.role != Role.APP:
             self._hooks.setdefault(router.key, []).extend(guards_of(self._file, call.arguments[1:]))
 
     def route(self, router: Router, verb: str, call: Invocation) -> None:
         file, arguments = self._file, call.arguments
         entries = dict(it for term in arguments if isinstance(term, Entries) for it in term.entries)
-        first = value_of(file, arguments[0])
+        first = file.names.held(arguments[0])
         if verb == "route":
             methods = texts(option(self._evaluator, first, "method"))
             paths = [
@@ -130,7 +129,7 @@ class _Routing:
                 self._found.route(router, path, action, call.line)
 
     def register(self, router: Router, call: Invocation) -> None:
-        plugin = library.awaited(value_of(self._file, call.arguments[0]))
+        plugin = library.awaited(self._file.names.held(call.arguments[0]))
         options = argument(self._evaluator, call.arguments, 1, self._file.at)
         if not (isinstance(plugin, External) and plugin.package in _LOADERS):
             return self._mount(router, plugin, self._prefix(options))
@@ -173,7 +172,7 @@ class _Routing:
         """`addRoutes(app)` makes the function's parameter another name for the instance."""
         for position, term in enumerate(call.arguments):
             if isinstance(term, Declared) and (router := self.receiver(term)):
-                self._give(router, value_of(self._file, call.callee), position, "")
+                self._give(router, self._file.names.held(call.callee), position, "")
 
     def _give(self, router: Router, function: Value, position: int, prefix: str) -> None:
         if isinstance(function, Defined):

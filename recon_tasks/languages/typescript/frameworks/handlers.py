@@ -4,16 +4,11 @@ from collections.abc import Iterable
 
 from recon_tasks.languages import node_id
 from recon_tasks.languages.kit.routing.mounts import Role, Router
-from recon_tasks.languages.typescript.linking.calls import callable_in
 from recon_tasks.languages.typescript.linking.file import File
 from recon_tasks.languages.typescript.linking.paths import is_test_file
 from recon_tasks.languages.typescript.linking.targets import target_of
 from recon_tasks.languages.typescript.linking.values import Defined, Property, Result, Value
 from recon_tasks.languages.typescript.terms import Call, Declared, Items, Term
-
-
-def value_of(file: File, term: Term) -> Value:
-    return callable_in(file.evaluator, file.evaluator.name(term, file.at))
 
 
 def handler_of(file: File, term: Term) -> str | None:

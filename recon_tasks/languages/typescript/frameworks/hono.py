@@ -13,7 +13,6 @@ from recon_tasks.languages.typescript.frameworks.handlers import (
     handler_of,
     is_parameter,
     named,
-    value_of,
 )
 from recon_tasks.languages.typescript.linking.file import File
 from recon_tasks.languages.typescript.linking.literals import argument, texts
@@ -59,7 +58,7 @@ class _Routing:
         self._middleware: dict[str, list[tuple[str, list[str]]]] = {}  # by router: path and guards
 
     def receiver(self, term: Term) -> _App | None:
-        value = value_of(self._file, term)
+        value = self._file.names.held(term)
         is_typed = isinstance(value, External) and (value.package, value.names) in _CLASSES
         if is_typed and isinstance(term, Declared) and is_parameter(self._file, term):
             return _App(named(_NAME, Role.ROUTER, self._file.path, term.key))
@@ -83,8 +82,8 @@ class _Routing:
         file, arguments = self._file, call.arguments
         methods = [ANY if verb == "all" else verb.upper()]
         if verb == "on":
-            methods, arguments = texts(value_of(file, arguments[0])), arguments[1:]
-        first = value_of(file, arguments[0]) if arguments else None
+            methods, arguments = texts(file.names.held(arguments[0])), arguments[1:]
+        first = file.names.held(arguments[0]) if arguments else None
         if isinstance(first, Text) or verb in ("on", "route") or (first is None and arguments[1:]):
             paths, arguments = texts(first), arguments[1:]
         else:
@@ -94,7 +93,7 @@ class _Routing:
                 guards = guards_of(file, arguments)
                 self._middleware.setdefault(app.router.key, []).append((path, guards))
             elif verb == "route":
-                if child := self._app(value_of(file, arguments[0])):
+                if child := self._app(file.names.held(arguments[0])):
                     needs = Needs(tuple(self._guards(app, f"{path}/*")))
                     self._found.mount(child.router, Mount(app.router, path, needs), call.line)
             elif verb in (*VERBS, "on"):
@@ -115,7 +114,7 @@ class _Routing:
         """`addRoutes(app)` makes the function's parameter another name for the application."""
         for position, term in enumerate(call.arguments):
             if isinstance(term, Declared) and (app := self.receiver(term)):
-                function = value_of(self._file, call.callee)
+                function = self._file.names.held(call.callee)
                 if isinstance(function, Defined):
                     formals = self._file.evaluator.declared.parameters(function)
                     for formal in formals[position : position + 1]:

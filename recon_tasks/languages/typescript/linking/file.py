@@ -51,7 +51,7 @@ class File:
             + [PLACE] * bool(_PAGE_PATH.search(self.path))
             + [ROUTE_FILE] * bool(_ROUTE_FILE.search(self.path))
             + [DECORATOR] * any(map(attrgetter("decorators"), symbols))
-            + [f"{name}()" for name in {site.name for site in self.body.sites}]
+            + [f"{name}()" for name in set(map(attrgetter("name"), self.body.sites))]
         )
 
     def keep(self, key: str) -> str | None:

@@ -1,6 +1,7 @@
 """What the terms of one file's sites stand for. Internal."""
 
 from recon_tasks.languages.typescript.facts import Entry, Local, Step
+from recon_tasks.languages.typescript.linking.calls import callable_in
 from recon_tasks.languages.typescript.linking.evaluator import Evaluator
 from recon_tasks.languages.typescript.linking.implicit import VIRTUAL_MODULES
 from recon_tasks.languages.typescript.linking.members import imported, member
@@ -22,7 +23,13 @@ class Names:
         self._at, self._evaluator = at, evaluator
         self._modules: dict[str, Module | External | None] = {}
         self._imported: dict[tuple[str, str], Value] = {}
+        self._held: dict[Term, Value] = {}
         self.values = self._evaluate()  # of each entry, as `Evaluator.name` gives it
+        self.heads = {  # of those that are definitions, but for plain locals
+            index: evaluator.declared.head(value)
+            for index, value in enumerate(self.values)
+            if type(value) is Defined and type(entries[index]) is not Local
+        }
 
     def _evaluate(self) -> list[Value]:
         evaluator, entries, at = self._evaluator, self.entries, self._at
@@ -57,6 +64,12 @@ class Names:
             module = self.module(specifier)
             self._imported[key] = imported(self._evaluator, module, name) if name else module
         return self._imported[key]
+
+    def held(self, term: Term) -> Value:
+        """What any term of the file holds, or for a module what that exports as a whole."""
+        if term not in self._held:
+            self._held[term] = callable_in(self._evaluator, self._evaluator.name(term, self._at))
+        return self._held[term]
 
     def term(self, index: int) -> Term:
         """An entry as a term of its own."""

@@ -5,7 +5,7 @@ from functools import lru_cache
 from msgspec import Struct
 
 from recon_tasks.languages import Node, external, node_id
-from recon_tasks.languages.typescript.facts import Local, Step, Typing
+from recon_tasks.languages.typescript.facts import Head, Local, Step, Typing
 from recon_tasks.languages.typescript.linking import library
 from recon_tasks.languages.typescript.linking.evaluator import Evaluator
 from recon_tasks.languages.typescript.linking.names import Names
@@ -47,7 +47,7 @@ class Target(Struct, frozen=True):
     is_builtin: bool = False  # the runtime's own, so neither an edge nor unresolved
 
 
-NOWHERE = Target()
+_NOWHERE = Target()
 _BUILTIN = Target(is_builtin=True)
 
 
@@ -74,9 +74,11 @@ def mentioned(evaluator: Evaluator, names: Names, index: int) -> Target:
     """The definition or the environment variable that an entry stands for."""
     name = names.values[index]
     if type(name) is Defined:
-        return NOWHERE if type(names.entries[index]) is Local else named(evaluator, name)
+        if (head := names.heads.get(index)) is None:
+            return _NOWHERE
+        return named(evaluator, name) if head.alias else _itself(name, head)
     if type(name) not in _MAY_BE_MENTIONED:
-        return NOWHERE
+        return _NOWHERE
     if variable := environment_variable(name):
         return Target(variable=variable)
     return named(evaluator, name)
@@ -85,7 +87,7 @@ def mentioned(evaluator: Evaluator, names: Names, index: int) -> Target:
 def named(evaluator: Evaluator, name: Value) -> Target:
     """The node that a name leads to, through any aliases."""
     if type(name) is Defined and (head := evaluator.declared.head(name)).alias is None:
-        return Target(node_id(name.at.path, head.node)) if head.node else NOWHERE
+        return _itself(name, head)
     chain = evaluator.aliases(_one(name))
     nodes, last = _nodes(evaluator, chain), chain[-1]
     if type(last) is Module and last.path.endswith(COMPONENT_FILES):
@@ -107,14 +109,23 @@ def called(evaluator: Evaluator, names: Names, index: int) -> Target:
         name = name.type if isinstance(name, Instance) else name
         name = name.callee if isinstance(name, Result) else name
         return _BUILTIN if isinstance(name, Builtin) else target_of(evaluator, name)
-    elif type(entry) in (Declared, Local) and type(name) is Defined:
-        if _is_picked(evaluator, name) and evaluator.declared.id_of(
-            held := evaluator.content(name)
-        ):
-            return target_of(evaluator, held)
-        if type(entry) is Local:
-            return NOWHERE
+    elif type(entry) in (Declared, Local) and (picked := _picked(evaluator, name)):
+        return target_of(evaluator, picked)
+    if type(name) is Defined and not ((head := names.heads.get(index)) and head.alias):
+        return _itself(name, head) if head else _NOWHERE
     return target_of(evaluator, name)
+
+
+def _itself(definition: Defined, head: Head) -> Target:
+    return Target(node_id(definition.at.path, head.node)) if head.node else _NOWHERE
+
+
+def _picked(evaluator: Evaluator, name: Value) -> Value:
+    """The node that a variable was picked from a store or a module to hold."""
+    held = (
+        evaluator.content(name) if type(name) is Defined and _is_picked(evaluator, name) else None
+    )
+    return held if evaluator.declared.id_of(held) else None
 
 
 def _is_picked(evaluator: Evaluator, variable: Defined) -> bool:
@@ -132,9 +143,9 @@ def _is_picked(evaluator: Evaluator, variable: Defined) -> bool:
 
 def target_of(evaluator: Evaluator, name: Value) -> Target:
     if name is None:
-        return NOWHERE
+        return _NOWHERE
     if type(name) is Defined and (head := evaluator.declared.head(name)).alias is None:
-        return Target(node_id(name.at.path, head.node)) if head.node else NOWHERE
+        return _itself(name, head)
     chain = evaluator.aliases(_one(name))
     nodes, last = _nodes(evaluator, chain), chain[-1]
     first = nodes[0] if nodes else None
