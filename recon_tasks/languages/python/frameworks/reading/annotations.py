@@ -5,7 +5,7 @@ from typing import NamedTuple
 from recon_tasks.languages.python import facts
 from recon_tasks.languages.python.frameworks.reading.reader import Reader
 from recon_tasks.languages.python.frameworks.reading.values import Snippet, Value
-from recon_tasks.languages.python.linking.values import Class, External
+from recon_tasks.languages.python.linking.values import Class, External, Variable
 
 _COLLECTIONS = frozenset((
     "list", "set", "frozenset", "tuple", "dict", "deque", "defaultdict", "ordereddict", "sequence",
@@ -35,6 +35,7 @@ class Annotation:
         self.mentions: list[Mention] = []
         self.metadata: list[Snippet] = []  # the further arguments of an outermost `Annotated`
         self.forms: set[str] = set()  # outermost special forms and collections, in lower case
+        self._open: set[tuple[Variable, bool, bool]] = set()  # the aliases that are being read
         self._read(snippet, is_many=False, is_outer=True)
 
     @property
@@ -48,6 +49,14 @@ class Annotation:
     def _read(self, snippet: Snippet | None, is_many: bool, is_outer: bool) -> None:
         if snippet is None:
             return
+        if type(alias := self._reader.head(snippet)) is not Variable:
+            self._expand(snippet, is_many, is_outer)
+        elif (key := (alias, is_many, is_outer)) not in self._open:  # as in `Json = list["Json"]`
+            self._open.add(key)
+            self._expand(snippet, is_many, is_outer)
+            self._open.remove(key)
+
+    def _expand(self, snippet: Snippet, is_many: bool, is_outer: bool) -> None:
         with self._reader.limits as within_limits:
             written = self._reader.opened(snippet).term
             name = written.text if isinstance(written, facts.Quoted) else written
