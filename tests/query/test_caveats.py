@@ -112,3 +112,14 @@ def test_show_has_the_line_that_was_asked_for(app, ask):
     for line in (3, 81, 200, 299):
         assert f"{line:>5}      x{line} = 1" in ask(app, "show", f"long.py:{line}")
     assert "  300  long()" in ask(app, "show", "long.py:300")
+
+
+def test_a_slash_in_the_pattern_of_a_route_divides_no_segments(sandbox):
+    urls = """
+        from django.urls import re_path
+        def detail(request, pk): ...
+        urlpatterns = [re_path(r"^api/books/(?P<pk>[^/.]+)/$", detail)]
+    """
+    client = "export const load = (kind, id) => fetch(`/api/${kind}/${id}/`)\n"
+    sandbox.write({"urls.py": urls, "web.ts": client})
+    assert places(sandbox.project.callers("detail")) == {"unlinked_requests": ["web.ts:1"]}

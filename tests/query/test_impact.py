@@ -296,3 +296,9 @@ def test_receivers_of_one_signal_share_its_senders(sandbox):
     ask = sandbox.write({"a.py": code}).project.impact
     assert {"pay", "send"} < {it.name for it in ask("log").symbols}
     assert {it.name for it in ask("second").symbols} & {"pay", "send"} == {"pay"}
+
+
+def test_a_line_of_a_template_alters_no_variable(sandbox):
+    script = "<script setup>\nconst loading = false\nfunction go() {}\n</script>\n"
+    sandbox.write({"A.vue": script + '<template><b @click="go()" :a="loading" /></template>\n'})
+    assert [it.id for it in sandbox.project.impact("go").symbols] == ["A.vue"]

@@ -83,9 +83,9 @@ def requests_for(
     graph: Graph, nodes: Iterable[Node], among: Iterable[Unresolved] | None = None
 ) -> list[Unresolved]:
     routes = [it.details or {} for it in nodes if it.kind == "endpoint"]
-    by_word: dict[str, list[tuple[str, list[str]]]] = {}
+    by_word: dict[str, list[tuple[str, Sequence[str]]]] = {}
     for route in routes:
-        segments = route.get("path", "").strip("/").split("/")
+        segments = segments_of(route.get("path", ""))
         for word in set(segments):
             by_word.setdefault(word, []).append((route.get("method", "ANY"), segments))
     found = []
@@ -109,9 +109,15 @@ def requests_for(
 def fits_whole(request: Unresolved, endpoint: Node) -> bool:
     """Whether a request could be for an endpoint with no prefix missing from either."""
     asked, route = _parts(request.name)[1], (endpoint.details or {}).get("path", "")
-    segments = route.strip("/").split("/")
+    segments = segments_of(route)
     is_whole = _ANY_PART not in request.name and len(asked) == len(segments)
     return is_whole and _could_match(asked, segments)
+
+
+@lru_cache(1 << 14)
+def segments_of(route: str) -> Sequence[str]:
+    """A slash in a pattern's brackets, as in `(?P<pk>[^/.]+)`, divides nothing."""
+    return re.split(r"/(?![^\[\]]*\])", route.strip("/"))
 
 
 @lru_cache(1 << 14)

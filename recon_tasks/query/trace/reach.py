@@ -12,7 +12,7 @@ from recon_tasks.knowledge.conventions import (
     conventions_of,
 )
 from recon_tasks.model import SEPARATOR, Edge, Node
-from recon_tasks.query.trace.caveats import fits_whole, requests_for, unlinked_by_word
+from recon_tasks.query.trace.caveats import fits_whole, requests_for, segments_of, unlinked_by_word
 from recon_tasks.query.trace.fields import Fields
 from recon_tasks.query.trace.hops import (
     CALLING,
@@ -195,7 +195,7 @@ class Leads:
         """A test whose request could be for an endpoint is worth running."""
         graph = self._graph
         by_word, route = self._unlinked_by_word(), (node.details or {}).get("path", "")
-        near = sorted({it for word in route.split("/") for it in by_word.get(word, ())})
+        near = sorted({it for word in segments_of(route) for it in by_word.get(word, ())})
         for request in requests_for(graph, [node], near):
             is_test = (sender := graph.node(request.source)) and "test" in sender.tags
             # A test gives the whole path, so a route that only ends like it is the last resort.
@@ -206,11 +206,15 @@ class Leads:
 
 
 def holders_in(graph: Graph, path: str) -> Holders:
-    """The variables that each line of a file's top level assigns, or else may alter."""
+    """The variables that each line of a file's top level assigns, or else may alter.
+
+    The top level of a component's file is mostly its template, whose lines alter nothing.
+    """
     nodes = graph.nodes_in(path)
     variables = {it.id: it for it in nodes if it.kind == "variable" and it.parent == path}
     altered: Holders = {}
-    for edge in graph.edges_from(path, "uses") if variables else ():
+    is_component = any(it.id == path and "component" in it.tags for it in nodes)
+    for edge in graph.edges_from(path, "uses") if variables and not is_component else ():
         for line in edge.lines if edge.target in variables else ():
             altered.setdefault(line, []).append(edge.target)
     assigned: Holders = {}
