@@ -12,7 +12,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from recon_tasks.knowledge.architecture import Architecture, architecture_of, packaging_of
-from recon_tasks.knowledge.conventions import outlined_language
+from recon_tasks.knowledge.conventions import conventions_of, copied_folder, outlined_language
 from recon_tasks.knowledge.packages import ROOT, is_front
 from recon_tasks.knowledge.quotes import Quotes
 from recon_tasks.knowledge.workflows import Workflow, workflows_of
@@ -37,7 +37,7 @@ from recon_tasks.viewer.tree import FOLDER, walk
 from recon_tasks.viewer.whole import WholeGraph
 from recon_tasks.workspace.ahead import ahead
 
-_FLAGS = {name: 1 << bit for bit, name in enumerate(("test", "component", "entity"))}
+_FLAGS = {name: 1 << bit for bit, name in enumerate(("test", "component", "entity", "generated"))}
 _FILES = ("module", "document")
 _LATE_DETAILS = ("decorators", "raises", "entity")
 _LONGEST_DOCSTRING = 1200
@@ -175,7 +175,12 @@ def _flags(node: Node) -> int:
         _FLAGS["test"] * ("test" in node.tags)
         + _FLAGS["component"] * ("component" in node.tags)
         + _FLAGS["entity"] * ("entity" in (node.details or ()))
+        + _FLAGS["generated"] * (node.kind == "module" and _is_generated(node.id))
     )
+
+
+def _is_generated(path: str) -> bool:
+    return path.endswith(conventions_of(path).generated) or copied_folder(path) is not None
 
 
 def _id(node: Node, parent: Node | None) -> str:

@@ -306,6 +306,46 @@ def test_the_page_names_the_files_that_are_not_read(page, system):
     expect(listed(page, "Zig, not read")).to_have_text(["web/tool.zig"])
 
 
+def test_a_crowded_map_still_has_arrows(page, sandbox):
+    lower = {f"p/low{n}.py": "" for n in range(6)}
+    imports = "".join(f"import p.low{n}\n" for n in range(6))
+    sandbox.write(lower | {f"p/top{n}.py": imports for n in range(6)})
+    visit(page, sandbox.project.view(), "node", "p/", title="p")
+    expect(page.locator(".wires path")).to_have_count(6)
+
+
+def test_a_queued_task_is_listed_once(page, system):
+    [sender] = system[0].callers("fulfil").results
+    visit(page, system[1], "neighbours", sender.id)
+    expect(listed(page, "Callees")).to_contain_text(["fulfil"])
+    expect(listed(page, "Called inside it")).to_have_count(0)
+
+
+def test_what_the_project_wrote_comes_first_and_a_pattern_is_short(page, sandbox):
+    urls = """
+        from django.urls import re_path
+        from django.views.generic import RedirectView
+        def book(request, pk): ...
+        urlpatterns = [re_path("^a$", RedirectView.as_view()), re_path("^b/(?P<pk>[0-9]+)/$", book)]
+    """
+    cart = "class Cart: ...\n"
+    sandbox.write({"urls.py": urls, "a_pb2.py": cart + "x: Cart\n", "shop.py": cart})
+    visit(page, sandbox.project.view(), "endpoints", title="Endpoints")
+    page.locator(".table > a").first.click()
+    expect(page.locator("h1")).to_have_text("ANY /b/<pk>/")
+    expect(page.locator("#panel .title")).to_have_text("ANY /b/(?P<pk>[0-9]+)/")
+    page.fill("#search", "cart")
+    expect(page.locator("#results a").first).to_have_attribute("title", "shop.py::Cart")
+
+
+def test_on_a_phone_a_service_names_its_callees_and_a_chosen_one_is_in_sight(page, system):
+    page.set_viewport_size({"width": 360, "height": 700})
+    visit(page, system[1], "services", title="Services")
+    expect(card(page, "web").get_by_text("calls api")).to_be_visible()
+    card(page, "api").click()
+    expect(page.locator("#panel .title")).to_be_in_viewport()
+
+
 CUT = """(selector) => [...document.querySelectorAll(selector)]
     .filter((it) => it.scrollWidth > it.clientWidth + 1 && it.clientWidth)
     .map((it) => it.textContent)"""
@@ -314,7 +354,7 @@ CUT = """(selector) => [...document.querySelectorAll(selector)]
 def test_a_long_name_in_the_panel_is_whole(page, system):
     visit(page, system[1], "node", "api/tasks.py::one", title="one")
     expect(page.locator("#panel")).to_contain_text("has_room_for_all_of_it")
-    assert page.evaluate(CUT, "#panel, #panel .name") == []
+    assert page.evaluate(CUT, "#panel, #panel .name, .group .name") == []
 
 
 def test_on_a_phone_nothing_is_cut_or_scrolls_sideways(page, system):

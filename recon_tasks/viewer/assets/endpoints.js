@@ -12,14 +12,22 @@ import {
   nodeWithId,
   tagsOf,
 } from "./graph.js";
-import { labelOf, placeOf } from "./labels.js";
+import { labelOf, placeOf, routeOf } from "./labels.js";
 import { markOf } from "./marks.js";
-import { breakable, filtered, heading, pill, unfolding, verb } from "./parts.js";
+import { breakable, breakablePath, filtered, heading, pill, unfolding, verb } from "./parts.js";
 import { addressOf } from "./routes.js";
 
+const isOfLibrary = (node) => detailsOf(node).handler?.startsWith("external:") ?? false;
+
 export function endpointsView() {
-  const order = (node) => [isTest(node), detailsOf(node).path, detailsOf(node).method];
-  const textOf = (node) => `${labelOf(node)} ${idOf(node)} ${detailsOf(node).handler ?? ""}`;
+  const order = (node) => [
+    isTest(node),
+    isOfLibrary(node),
+    detailsOf(node).path,
+    detailsOf(node).method,
+  ];
+  const textOf = (node) =>
+    `${labelOf(node)} ${routeOf(node)} ${idOf(node)} ${detailsOf(node).handler ?? ""}`;
   const table = (nodes) => element("div.table.routes", {}, unfolding(nodes, 100, endpointRow));
   return [
     heading("Endpoints", `${counted(endpoints.length, "route")}, each with its whole path.`),
@@ -31,7 +39,7 @@ function endpointRow(node) {
   const { path, handler } = detailsOf(node);
   const target = handler ? nodeWithId(handler) : -1;
   const clients = edgesTo(node).filter((edge) => edgeKindOf(edge) === "requests").length;
-  const pieces = path.split(/(\{[^}]*\}|<[^>]*>|:\w+)/);
+  const pieces = path.split(/(\(\?P?<\w+>[^)]*\)|\{[^}]*\}|<[^>]*>|:\w+)/);
   return element(
     "a",
     { href: addressOf(node), title: idOf(node) },
@@ -49,6 +57,6 @@ function endpointRow(node) {
       clients && element("span.pill", {}, counted(clients, "caller")),
       tagsOf(node).map(pill),
     ),
-    element("span.note", {}, placeOf(target >= 0 ? target : node)),
+    element("span.note", {}, breakablePath(placeOf(target >= 0 ? target : node))),
   );
 }

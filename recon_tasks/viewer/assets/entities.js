@@ -57,7 +57,10 @@ export function entitiesView(node) {
       element("span.count", {}, figure(nodes.length)),
     );
   return [
-    heading("Entities", `${lead}. A fork marks the “many” end of a relation.`),
+    heading("Entities", [
+      `${lead}. `,
+      element("span.of-wires", {}, "A fork marks the “many” end of a relation."),
+    ]),
     element(
       "nav.folders",
       { "aria-label": "Folders" },
@@ -229,7 +232,7 @@ function table(node, allEnds, { isBrief, isCentre } = {}) {
   };
   const relationRow = ({ field, target, multiplicity }) => {
     const other = nodeWithId(target);
-    const note = element("span.note", {}, target.split("::").pop());
+    const note = element("span.note", { title: target }, target.split(/[:.]/).pop());
     return line(
       breakable(field),
       isEntity(other) ? linkTo(other, multiplicity.endsWith("many")) : note,

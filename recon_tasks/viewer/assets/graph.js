@@ -7,7 +7,7 @@ import { blocks, data, totalsOf } from "./data.js";
 export const ROOT = 0;
 
 const { kind: kindNumbers, flags: flagBits } = data.nodes;
-const { test: TEST, component: COMPONENT, entity: ENTITY } = data.flags;
+const { test: TEST, component: COMPONENT, entity: ENTITY, generated: GENERATED } = data.flags;
 const { nodeKinds, edgeKinds } = data;
 export const nodeCount = kindNumbers.length;
 
@@ -34,6 +34,7 @@ export const entityOf = (node) => blocks.texts.details(node)?.entity;
 export const tagsOf = (node) => blocks.texts.tags(node).split(" ");
 export const isTest = (node) => (flagBits[node] & TEST) !== 0;
 export const isComponent = (node) => (flagBits[node] & COMPONENT) !== 0;
+export const isGenerated = (node) => (flagBits[fileOf(node)] & GENERATED) !== 0;
 export const isEntity = (node) => (flagBits[node] & ENTITY) !== 0;
 export const isFolder = (node) => kindOf(node) === "package";
 export const isFile = (node) => kindOf(node) === "module" || kindOf(node) === "document";

@@ -3,9 +3,9 @@
 import { bandDiagram } from "./bands.js";
 import { counted, groupedBy, sortedBy } from "./collections.js";
 import { element } from "./dom.js";
-import { isTest, nameOf } from "./graph.js";
-import { labelOf, shortHomeOf, wordsFor } from "./labels.js";
-import { card, empty, figures, listing, row, unreadNote } from "./parts.js";
+import { isTest } from "./graph.js";
+import { labelOf, shortHomeOf, shortNameOf, wordsFor } from "./labels.js";
+import { breakable, card, empty, figures, listing, row, unreadNote } from "./parts.js";
 import { chainTo, listsOf, nearestFirst, reach } from "./reach.js";
 
 const TREE_WIDTH = 4;
@@ -94,7 +94,7 @@ function tree(candidates, shown, originOf) {
   });
   const render = (node) => {
     const { via, previous } = steps.get(node) ?? {};
-    const text = previous && `${wordsFor(via)[0]} ${nameOf(previous.node)}`;
+    const text = previous && breakable(`${wordsFor(via)[0]} ${shortNameOf(previous.node)}`);
     return card(node, { text, note: shortHomeOf(node) });
   };
 

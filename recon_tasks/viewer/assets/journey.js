@@ -6,7 +6,7 @@ import { blocks } from "./data.js";
 import { element } from "./dom.js";
 import { entityOf, idOf, kindOf } from "./graph.js";
 import { labelOf, shortHomeOf } from "./labels.js";
-import { card, key } from "./parts.js";
+import { breakable, card, key } from "./parts.js";
 import { chainTo } from "./reach.js";
 import { address } from "./routes.js";
 
@@ -104,7 +104,7 @@ export function journeyView(workflow, start) {
     const { by, certain } = shown.get(node) ?? found.get(node);
     const told = by !== undefined && by !== node && `${CROSSINGS[kind][1]} ${labelOf(by)}`;
     const made = card(node, {
-      text: told && `${certain ? "" : "may be "}${told}`,
+      text: told && breakable(`${certain ? "" : "may be "}${told}`),
       note: entityOf(node)?.table ?? shortHomeOf(node),
       href: kind === "request" && workflowWithId(idOf(node)) && address("workflows", idOf(node)),
     });

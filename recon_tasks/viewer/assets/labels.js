@@ -62,10 +62,15 @@ export function sortOf(node) {
   return kind === "variable" && kindOf(parentOf(node)) === "class" ? "field" : kind;
 }
 
+/** A parameter of a route that is a pattern, such as `(?P<id>[0-9]+)`. */
+const NAMED_GROUP = /\(\?P?<(\w+)>(?:[^()]|\([^()]*\))*\)/g;
+
+export const routeOf = (node) => `${detailsOf(node).method} ${detailsOf(node).path}`;
+
 /** The name within its folder or file: `models.py`, `User.save`, `GET /users`. */
 export function labelOf(node) {
   const kind = kindOf(node);
-  if (kind === "endpoint") return `${detailsOf(node).method} ${detailsOf(node).path}`;
+  if (kind === "endpoint") return routeOf(node).replace(NAMED_GROUP, "<$1>");
   if (kind === "external") return qualnameOf(node);
   if (isFile(node)) return idOf(node).slice(idOf(node).lastIndexOf("/") + 1);
   if (isFolder(node) || kind === "section" || !isInTree(node)) return nameOf(node);
@@ -75,8 +80,10 @@ export function labelOf(node) {
 /** The name within `outer`. */
 export function labelIn(outer, node) {
   if (isFolder(outer)) return idOf(node).slice(idOf(outer).length).replace(/\/$/, "");
-  return kindOf(node) === "endpoint" ? labelOf(node) : nameOf(node);
+  return shortNameOf(node);
 }
+
+export const shortNameOf = (node) => (kindOf(node) === "endpoint" ? labelOf(node) : nameOf(node));
 
 /** Where a node is: its file, a file's folder, or an external's package. */
 export function homeOf(node) {

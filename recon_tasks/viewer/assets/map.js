@@ -187,7 +187,10 @@ function linksOfServices(outer, owners, known) {
     .filter(({ from, to }) => !known.has(from * nodeCount + to));
 }
 
-/** The downward links that no chain of others implies, or none if even those would tangle. */
+/**
+ * The downward links that no chain of others implies. If those would tangle, each card
+ * keeps only its heaviest to the next layer.
+ */
 function backbone(layers, links) {
   const depths = new Map(layers.flatMap((layer, depth) => layer.map((node) => [node, depth])));
   const downward = links.filter(({ from, to }) => depths.get(from) < depths.get(to));
@@ -200,7 +203,13 @@ function backbone(layers, links) {
     needed.push(...own.filter(({ to }) => !implied.has(to)));
     below.set(node, new Set([...implied, ...own.map(({ to }) => to)]));
   }
-  return needed.length <= MOST_RESTING_LINKS ? needed : [];
+  if (needed.length <= MOST_RESTING_LINKS) return needed;
+  const near = needed.filter(({ from, to }) => depths.get(to) === depths.get(from) + 1);
+  const heaviest = groupedBy(
+    sortedBy(near, (it) => [-it.weight]),
+    (it) => it.from,
+  );
+  return Array.from(heaviest.values(), ([link]) => link).slice(0, MOST_RESTING_LINKS);
 }
 
 function legend() {

@@ -23,7 +23,7 @@ import {
   sourceOf,
   tagsOf,
 } from "./graph.js";
-import { RELATIONS, labelOf, placeOf, shortHomeOf, sortOf, wordsFor } from "./labels.js";
+import { RELATIONS, labelOf, placeOf, routeOf, shortHomeOf, sortOf, wordsFor } from "./labels.js";
 import { markOf } from "./marks.js";
 import { badge, breakable, figures, idRow, listing, pill, plainRow, row } from "./parts.js";
 import { addressOf } from "./routes.js";
@@ -43,7 +43,7 @@ export function nodePanel(node) {
       sortOf(node).replace("_", " "),
       tags.filter((it) => it !== sortOf(node)).map(pill),
     ),
-    element("h2.title", {}, breakable(labelOf(node))),
+    element("h2.title", {}, breakable(kindOf(node) === "endpoint" ? routeOf(node) : labelOf(node))),
     element("p.place", {}, breakable(placeOf(node))),
     declaration(node, details.decorators ?? []),
     docstring && prose(docstring),
@@ -106,7 +106,9 @@ function tieLists(node) {
   /** The edges that those two lists do not show. */
   const others = (edges, way) => {
     const listed = new Map(ties[way].map((it) => [it.node, it.kind]));
-    const rest = edges.filter((it) => listed.get(it.node) !== it.kind);
+    const rest = edges.filter((it) =>
+      it.kind === "calls" ? !listed.has(it.node) : listed.get(it.node) !== it.kind,
+    );
     return groupedBy(rest, (it) => it.kind);
   };
   const [into, from] = [others(ties.incoming, "callers"), others(ties.outgoing, "callees")];

@@ -27,6 +27,7 @@ const LETTERS = {
   service: "S",
   component: "‹›",
 };
+const LENGTHY = 24; // a name of more letters leaves no room beside it
 const UNFOLD_STEP = 200;
 
 export function badge(sort) {
@@ -52,7 +53,7 @@ export function row(node, { label = labelOf(node), tag, note, count, view } = {}
     element("span.name", {}, breakable(label)),
     pill(tag),
     pill(markOf(node)),
-    note && element("span.note", {}, note),
+    note && element("span.note", {}, breakablePath(note)),
     count && element("span.count", {}, figure(count)),
   );
 }
@@ -78,8 +79,9 @@ export function card(node, { label = labelOf(node), text, note, mark = markOf(no
     breakable(label.slice(cut)),
   ];
   const isLong = /[a-z]{15}/.test(label); // with no place to wrap
+  const width = isLong ? ".long" : label.length > LENGTHY ? ".lengthy" : "";
   return element(
-    isLong ? "a.card.long" : "a.card",
+    `a.card${width}`,
     { href: href || addressOf(node), title: idOf(node), "data-node": node, "data-mark": mark },
     element("span.top", {}, badge(sortOf(node)), element("span.name", {}, name)),
     text && element("span.text", {}, text),
@@ -91,8 +93,13 @@ export function card(node, { label = labelOf(node), text, note, mark = markOf(no
 /** A long name may wrap between its words. */
 export function breakable(name) {
   return name
-    .split(/(?<=[a-zA-Z\d}][/_]|[a-z]\.(?!\w{1,3}$))(?!_)|(?<=[a-z])(?=[A-Z])/)
+    .split(/(?<=[a-zA-Z\d}>][/_])(?!_)|(?<=[a-z]\.)(?!\w{1,3}$)|(?<=[a-z])(?=[A-Z])/)
     .map((piece) => [piece, element("wbr")]);
+}
+
+/** A path may wrap after each folder. Not every browser sees to that. */
+export function breakablePath(path) {
+  return path.split(/(?<=\/)/).map((piece) => [piece, element("wbr")]);
 }
 
 /** The first `shown` items, and a button that adds more. A long list costs nothing until then. */

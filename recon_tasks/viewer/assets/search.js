@@ -7,6 +7,7 @@ import {
   endpoints,
   holds,
   idOf,
+  isGenerated,
   isInTree,
   isTest,
   kindOf,
@@ -16,7 +17,7 @@ import {
   qualnameOf,
   useCountOf,
 } from "./graph.js";
-import { labelOf, placeOf } from "./labels.js";
+import { labelOf, placeOf, routeOf } from "./labels.js";
 import { row } from "./parts.js";
 
 const MOST_RESULTS = 30;
@@ -52,7 +53,10 @@ async function find(query) {
   if (placed.length) return placed;
   const words = query.toLowerCase().split(/\s+/);
   const whole = words.join("");
-  lowerLabels ??= new Map([...files(), ...endpoints].map((it) => [it, labelOf(it).toLowerCase()]));
+  lowerLabels ??= new Map([
+    ...files().map((it) => [it, labelOf(it).toLowerCase()]),
+    ...endpoints.map((it) => [it, routeOf(it).toLowerCase()]),
+  ]);
   // Only a node whose own name holds the end of some word is worth spelling out in full.
   const tails = words.map((word) => word.match(/[^./:]*(\.\w{1,3})?(?=[./:]*$)/)[0]);
   const lasts = tails.map((tail) => tail.split(".").pop() || tail);
@@ -88,10 +92,11 @@ function fit(name, whole, words, last) {
   return (words.every((word) => name.includes(word)) ? 14 : 0) - name.length / 20;
 }
 
-/** Product code before tests, and what is much used before what is not. */
+/** Product code before tests and generated code, and what is much used before what is not. */
 function standing(node) {
   const penalty =
     20 * isTest(node) +
+    12 * isGenerated(node) +
     24 * (!isInTree(node) && kindOf(node) !== "page") +
     4 * MINOR_KINDS.includes(kindOf(node));
   return Math.min(Math.log2(useCountOf(node) + 1), 10) - penalty;

@@ -61,11 +61,18 @@ function serviceCard(number, isChosen) {
   const { name, node, languages, endpoints } = serviceAt(number);
   const mark = node !== null && markAmong(subtreeOf(node));
   const note = [languages[0], endpoints.length && counted(endpoints.length, "endpoint")];
+  const callees = data.serviceCalls.filter((it) => it.source === number);
   return element(
     `a.card${isChosen ? ".chosen" : ""}`,
     { href: address("services", name), title: name, "data-node": number, "data-mark": mark },
     element("span.top", {}, badge("service"), element("span.name", {}, name)),
     element("span.text.muted", {}, note.filter(Boolean).join(" · ") || "no code here"),
+    callees.length &&
+      element(
+        "span.callees",
+        {},
+        `calls ${callees.map((it) => serviceAt(it.target).name).join(", ")}`,
+      ),
     pill(mark),
   );
 }

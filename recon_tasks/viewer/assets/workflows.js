@@ -56,6 +56,12 @@ export function workflowsThrough(node) {
   return listing("Workflows", found, link, 5);
 }
 
+/** What tells a workflow without a docstring apart: the code that it starts in. */
+function firstCode({ steps }) {
+  const [, node] = steps.findLast(([depth, it]) => !depth && isInTree(it)) ?? [];
+  return node && element("span.muted", {}, breakable(labelOf(node)));
+}
+
 function workflowList() {
   const workflows = sortedBy(blocks.texts.workflows, (it) => [
     isTest(it.file),
@@ -70,7 +76,7 @@ function workflowList() {
       { href: addressOfWorkflow(workflow), title: workflow.id },
       element("span.note", {}, kindLabel(workflow)),
       element("code", {}, breakable(workflow.name)),
-      element("span.name", {}, workflow.docstring),
+      element("span.name", {}, workflow.docstring || firstCode(workflow)),
       element(
         "span.note",
         {},
