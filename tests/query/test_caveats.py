@@ -123,3 +123,12 @@ def test_a_slash_in_the_pattern_of_a_route_divides_no_segments(sandbox):
     client = "export const load = (kind, id) => fetch(`/api/${kind}/${id}/`)\n"
     sandbox.write({"urls.py": urls, "web.ts": client})
     assert places(sandbox.project.callers("detail")) == {"unlinked_requests": ["web.ts:1"]}
+
+
+def test_the_nearest_unresolved_call_is_named_first(sandbox):
+    call = "def use(it): it.keep()\n"
+    sandbox.write(
+        {"a/far.py": call, "z/near.py": call, "z/row.py": "class Row:\n def keep(s): ..."}
+    )
+    for question in (sandbox.project.callers, sandbox.project.impact):
+        assert places(question("Row.keep")) == {"unresolved_calls": ["z/near.py:1", "a/far.py:1"]}

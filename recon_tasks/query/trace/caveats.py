@@ -6,6 +6,8 @@ A *caveat* comes only with evidence that bears on that one answer.
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
+from itertools import takewhile
+from operator import eq
 from typing import Literal, NamedTuple
 
 from recon_tasks.knowledge.conventions import conventions_of, outlined_language
@@ -57,11 +59,27 @@ def definitions(nodes: Iterable[Node]) -> Iterator[Mention]:
     return (Mention(it.file, it.line or 1, it.qualname) for it in nodes if it.file)
 
 
+def likeliest_first(graph: Graph, target: Node, calls: Iterable[Unresolved]) -> list[Unresolved]:
+    """The calls that may mean `target`: those of product code first, then the nearest by folder."""
+    folders = path_of(target.id).split("/")
+
+    def unlikelihood(call: Unresolved) -> tuple[bool, int]:
+        caller = graph.node(call.source)
+        shared = takewhile(bool, map(eq, path_of(call.source).split("/"), folders))
+        return bool(caller and "test" in caller.tags), -len(list(shared))
+
+    return sorted(calls, key=unlikelihood)
+
+
 def unseen_callers(graph: Graph, nodes: Iterable[Node], known: Iterable[str]) -> tuple[Caveat, ...]:
     """The unresolved calls that have the name of one of `nodes`, unless `known` has the caller."""
     listed = set(known)
     named = {(it.name, id(conventions_of(it.id))): it for it in nodes if "test_case" not in it.tags}
-    calls = (call for node in named.values() for call in unresolved_callers(graph, node))
+    calls = (
+        call
+        for node in named.values()
+        for call in likeliest_first(graph, node, unresolved_callers(graph, node))
+    )
     return caveat("unresolved_calls", mentions(it for it in calls if it.source not in listed))
 
 

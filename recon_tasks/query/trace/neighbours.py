@@ -1,8 +1,6 @@
 """Callers, callees, dependencies and dependents. Internal."""
 
 from collections.abc import Collection, Iterator, Sequence
-from itertools import takewhile
-from operator import eq
 from typing import NamedTuple
 
 from recon_tasks.errors import UsageError
@@ -14,6 +12,7 @@ from recon_tasks.query.places import Place, place
 from recon_tasks.query.trace.caveats import (
     Caveat,
     caveat,
+    likeliest_first,
     mentions,
     unseen_clients,
 )
@@ -159,7 +158,7 @@ def neighbours(
     if way.backwards:  # a step may show what the caller's own file could not
         joined = {(it.id, line) for it in walked if it.depth == 1 for line in it.lines}
         calls = [it for it in calls if not joined.issuperset((it.source, n) for n in it.lines)]
-    listed = _possible(graph, target, calls, way.backwards)[:limit] if possible else ()
+    listed = _possible(graph, calls, way.backwards)[:limit] if possible else ()
     caveats = caveat("unresolved_calls", mentions(calls))
     if "requests" in followed and way.backwards:
         reached = (graph.node(it.id) for it in walked if it.kind == "endpoint")
@@ -182,22 +181,15 @@ def split_kinds(kinds: Sequence[str]) -> tuple[tuple[str, ...], tuple[str, ...]]
 
 def _unresolved(graph: Graph, own: Sequence[Node], backwards: bool) -> list[Unresolved]:
     if backwards:
-        return unresolved_callers(graph, own[0])
+        return likeliest_first(graph, own[0], unresolved_callers(graph, own[0]))
     return [it for node in own for it in graph.unresolved_from(node.id) if it.kind == "calls"]
 
 
 def _possible(
-    graph: Graph, target: Node, calls: Sequence[Unresolved], backwards: bool
+    graph: Graph, calls: Sequence[Unresolved], backwards: bool
 ) -> tuple[PossibleCall, ...]:
-    folders = path_of(target.id).split("/")
-
-    def unlikelihood(call: Unresolved) -> tuple[bool, int]:
-        caller = graph.node(call.source)
-        shared = takewhile(bool, map(eq, path_of(call.source).split("/"), folders))
-        return bool(caller and "test" in caller.tags), -len(list(shared))
-
     if backwards:
-        return tuple(PossibleCall(s, n, at, ()) for s, _, n, at in sorted(calls, key=unlikelihood))
+        return tuple(PossibleCall(source, name, lines, ()) for source, _, name, lines in calls)
     return tuple(
         PossibleCall(it.source, it.name, it.lines, tuple(map(place, namesakes(graph, it, _FEW))))
         for it in calls
