@@ -5,7 +5,7 @@ The tests here only decide what is worth keeping. What a call is, linking decide
 
 import re
 from collections.abc import Callable
-from functools import cache, lru_cache
+from functools import cache
 
 from recon_tasks.languages.typescript import facts
 from recon_tasks.languages.typescript.extraction.expressions import Terms
@@ -42,7 +42,7 @@ def collect(outline: Outline, terms: Terms) -> list[facts.Invocation]:
 def _patterns(arguments: frozenset[str], variables: frozenset[str]) -> tuple[_Test, _Test]:
     in_argument = re.compile("|".join((ADDRESS, *sorted(arguments))))
     in_variable = re.compile("|".join(sorted(variables)) or "(?!)")
-    return lru_cache(4096)(lambda text: bool(in_argument.search(text.lower()))), in_variable.match
+    return in_argument.search, in_variable.match
 
 
 def _is_wanted(call: LazyCall, source: Source, in_argument: _Test, in_variable: _Test) -> bool:
@@ -50,7 +50,7 @@ def _is_wanted(call: LazyCall, source: Source, in_argument: _Test, in_variable: 
     for argument, kind in zip(call.arguments[:2], call.kinds, strict=False):
         if kind in _NAMES:
             text = source.start(argument, _GLANCE)
-            if in_argument(text):
+            if in_argument(text.lower()):
                 return True
             local = kind == "identifier" and call.scope.find(text, VALUE)
             held = local and local.values and local.values[0] and local.values[0].expression

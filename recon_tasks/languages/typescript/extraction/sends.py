@@ -5,7 +5,6 @@ The tests here only decide what is worth keeping. What a call is, linking decide
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 
 from recon_tasks.languages.typescript import formulas as f
 from recon_tasks.languages.typescript.extraction import scopes
@@ -108,7 +107,6 @@ def _first_name(call: LazyCall, outline: Outline) -> str:
     return found[0] if found else ""
 
 
-@lru_cache(maxsize=4096)
 def _may_be_address(text: str) -> bool:
     return bool(_NAMED(text.lower()) or _ONE_WORD(text) or ("/" in text and _SLASHED(text)))
 

@@ -2,7 +2,6 @@
 
 import re
 from bisect import bisect_right
-from functools import lru_cache
 
 from tree_sitter import Node
 
@@ -28,7 +27,6 @@ _DOTTED = re.compile(
     rf"{_WORD}(?:\.{_WORD}){{0,8}}+",
     re.ASCII,
 )
-_MAX_DOTTED = 300
 _AROUND = frozenset((
     "parenthesized_expression", "non_null_expression", "satisfies_expression", "as_expression",
     "type_assertion",
@@ -63,10 +61,8 @@ class Source(SourceText):
 
         Most expressions are such, and reading their text is much faster than walking their nodes.
         """
-        start, end = node.start_byte, node.end_byte
-        if end - start > _MAX_DOTTED or "(" in (text := self.letters[start:end]):
-            return ""
-        return _if_dotted(text)
+        found = _DOTTED.fullmatch(self.letters, node.start_byte, node.end_byte)
+        return found[0] if found else ""
 
     def is_loader(self, callee: Node) -> bool:
         """Whether a callee is `import` or `require`."""
@@ -116,11 +112,6 @@ class Source(SourceText):
 
     def problems(self) -> list[tuple[int, str]]:
         return problems(map(self.line, errors(self.root)), _PROBLEM)
-
-
-@lru_cache(maxsize=8192)
-def _if_dotted(text: str) -> str:
-    return text if _DOTTED.fullmatch(text) else ""
 
 
 def why_generated(content: bytes) -> str:

@@ -63,7 +63,8 @@ def link(file: File, found: Findings) -> None:
                 continue
             address = without_query(sent.address).replace(OPEN_PATH, ANYTHING)
             method = UNKNOWN if _is_computed(sent.method) else sent.method
-            interceptors, proxies = topics = topics or rewrites.topics(file.evaluator, file.path)
+            topics = topics or rewrites.topics(file.evaluator, file.path)
+            interceptors, proxies = topics
             through = [*filter(None, [sent.interface]), *[interceptors] * sent.is_angular, proxies]
             path = address.replace(OPEN_VALUE, UNKNOWN)
             found.part.requests.append(
