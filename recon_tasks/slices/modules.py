@@ -42,7 +42,7 @@ class ModuleElement:
     def _targets_by_source(self, own: FileGraph) -> dict[str, dict[str, list[str]]]:
         """Then by kind. Each target is YAML already."""
         found: dict[str, dict[str, list[str]]] = {}
-        for source, target, kind, _, tags in sorted(own.edges, key=itemgetter(1)):
+        for source, target, kind, _, tags in sorted(own.edge_rows(), key=itemgetter(1)):
             if kind == "imports":
                 entry = self._import(target, tags)
             elif self._line_numbers or source == self._module.id:

@@ -98,12 +98,16 @@ def _workflow(source: Source, item: StoredSlice) -> Content:
         element["docstring"] = workflow.docstring
     element["limits"] = Inline(depth=MAX_DEPTH, steps=MAX_STEPS)
     element["truncated"] = workflow.truncated
-    element["steps"] = [
-        Inline(depth=step.depth, id=step.id, **({"note": step.note} if step.note else {}))
-        for step in workflow.steps
-    ]
+    element["steps"] = Written(
+        [
+            f"{{depth: {step.depth}, id: {flow(step.id)}, note: {flow(step.note)}}}"
+            if step.note
+            else f"{{depth: {step.depth}, id: {flow(step.id)}}}"
+            for step in workflow.steps
+        ]
+    )
     for key in ("entities", "env_vars", "libraries", "stdlib", "raises", "unresolved"):
-        element[key] = list(getattr(workflow, key))
+        element[key] = Written(map(block, getattr(workflow, key)))
     return Content((workflow.kind,), None, None, element)
 
 

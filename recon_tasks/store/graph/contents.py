@@ -5,7 +5,7 @@ A part is only ever replaced whole, and a question that needs one edge of a file
 """
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property
 from itertools import count, repeat
 from typing import Any, NamedTuple
@@ -80,10 +80,14 @@ class PartEdges:
         self._names, self._sources, self._targets, self._kinds = columns[:4]
         self._lines, self._tags, self._unresolved = columns[4:]
 
-    def all(self) -> list[Edge]:
+    def rows(self) -> Iterator[Row]:
+        """The fields of each edge, for a reader that keeps none."""
         name = self._names.__getitem__
-        named = (map(name, column) for column in (self._sources, self._targets, self._kinds))
-        return _records(Edge, zip(*named, self._lines, self._tags, strict=True))
+        named = [map(name, column) for column in (self._sources, self._targets, self._kinds)]
+        return zip(*named, self._lines, self._tags, strict=True)
+
+    def all(self) -> list[Edge]:
+        return _records(Edge, self.rows())
 
     def unresolved(self) -> list[Unresolved]:
         return _records(Unresolved, self._unresolved)

@@ -6,11 +6,12 @@ file, the order is the one that its language gave.
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import chain
 from sqlite3 import Connection
 from typing import Any, TypeVar
 
 from recon_tasks.model import Edge, EntryPoint, Node, Unresolved, path_of
-from recon_tasks.store.graph.contents import PartEdges, decode_nodes, kind_bit, unresolved_key
+from recon_tasks.store.graph.contents import PartEdges, Row, decode_nodes, kind_bit, unresolved_key
 from recon_tasks.store.graph.database import Store
 from recon_tasks.store.graph.halves import Halves
 from recon_tasks.store.graph.schema import PART_BITS, PASSES, Pass, key
@@ -46,6 +47,9 @@ class FileGraph:
     @cached_property
     def edges(self) -> list[Edge]:
         return [edge for part in self._links for edge in part.all()]
+
+    def edge_rows(self) -> Iterator[Row]:
+        return chain.from_iterable(part.rows() for part in self._links)
 
     @cached_property
     def unresolved(self) -> list[Unresolved]:

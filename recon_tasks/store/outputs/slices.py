@@ -12,9 +12,9 @@ from recon_tasks.store.graph.schema import PASSES
 _PARTS = ", ".join(f"?1 + {offset}" for offset in range(PASSES))
 _OF_FILE = f"""
 SELECT type, id,
-    (SELECT json_group_array(target) FROM slice_references
+    (SELECT group_concat(target) FROM slice_references
         WHERE part IN ({_PARTS}) AND source = key),
-    (SELECT json_group_array(source) FROM slice_references WHERE target = key)
+    (SELECT group_concat(source) FROM slice_references WHERE target = key)
 FROM slices WHERE part BETWEEN ?1 AND ?1 + {PASSES - 1}
 """
 
@@ -32,6 +32,10 @@ class Output(NamedTuple):
     source: str  # the file whose slice it is; empty for any other page
     digest: str
     stamp: int
+
+
+def _keys(joined: str | None) -> set[int]:
+    return set(map(int, joined.split(","))) if joined else set()
 
 
 class Slices:
@@ -76,7 +80,7 @@ class Slices:
 
     def of_file(self, file: int) -> list[StoredSlice]:
         return [
-            StoredSlice(type, id, set(json.loads(targets)), set(json.loads(sources)))
+            StoredSlice(type, id, _keys(targets), _keys(sources))
             for type, id, targets, sources in self._db.execute(_OF_FILE, (file * PASSES,))
         ]
 
