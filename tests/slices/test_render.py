@@ -65,3 +65,24 @@ def test_a_variable_is_named_without_its_value(sandbox):
     assert b"TOKEN" in text
     assert b"env:KEY" in text
     assert b"s3cret" not in text
+
+
+@pytest.mark.parametrize("line_numbers", ["true", "false"])
+def test_text_that_looks_like_yaml_stays_text_in_a_module(sandbox, line_numbers):
+    path = "{a}, #b.py"
+    source = (
+        'import os\nno: "[x]: y"\n@os.on\ndef null(a: int = {1: "#"}):\n'
+        '    """- a: \\x1b *b"""\n    os.getenv("k: [v], #")\n    null().yes()\n'
+    )
+    sandbox.write({path: source, "recon.toml": f"line_numbers = {line_numbers}\n"}).build()
+    document = yaml.safe_load(sandbox.state()[slice_path("module", path)])
+    assert document["_slice"]["id"] == document["provenance"]["file"] == path
+    assert document["_slice"]["source_files"] == [path]
+    variable, function = document["element"]["symbols"]
+    assert ("lines" in function) == (line_numbers == "true")
+    assert (variable["name"], variable["type"]) == ("no", '"[x]: y"')
+    assert (function["name"], function["signature"]) == ("null", '(a: int = {1: "#"})')
+    assert function["docstring"] == "- a: \x1b *b"
+    assert function["reads_env"] == ["env:k: [v], #"]
+    assert f"{path}::null" in function["calls"]
+    assert function["unresolved"] == {"calls": ["yes"]}

@@ -3,7 +3,9 @@
 import pytest
 
 from recon_tasks.languages.python.extraction.nesting import MAX_NESTING
+from recon_tasks.languages.python.extraction.source import read_source
 from recon_tasks.languages.python.linking.classes import MAX_ANCESTORS
+from recon_tasks.workspace.interpreter import tuned_interpreter
 
 CLEAN = 'class Café:\n    """Café."""\n\n    def brew(self):\n        self.brew()\n'
 JAPANESE = 'def 表示():\n    """ソ表"""\n'
@@ -84,6 +86,22 @@ def test_nesting_has_a_limit(sandbox):
     problems, definitions, _ = graph_of(sandbox, files)
     assert problems == [("deep.py", 2)]
     assert "x" in definitions["fine.py"]
+
+
+@pytest.mark.parametrize(
+    ("before", "after"), [("f(k=", ")"), ("", ".a()"), ("{1: ", "}"), ("not ", ""), ("a ** ", "")]
+)
+def test_each_way_to_nest_counts_one_level(before, after):
+    def problems(depth):
+        return read_source(f"x = {before * depth}a{after * depth}\n".encode()).problems
+
+    with tuned_interpreter():
+        assert problems(MAX_NESTING - 10) == []
+        assert "levels deep" in problems(MAX_NESTING + 10)[0][1]
+
+
+def test_a_long_sum_is_not_nested():
+    assert read_source(f"x = a{' + a' * MAX_NESTING * 3}\n".encode()).problems == []
 
 
 def test_long_chains_and_doubling_types_end(sandbox):
