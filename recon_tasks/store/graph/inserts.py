@@ -7,6 +7,7 @@ and many to a statement, they cost less than half as much.
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import chain
+from operator import itemgetter
 from sqlite3 import Connection
 from typing import Any
 
@@ -33,7 +34,7 @@ class Inserts:
             self._insert(table)
 
     def _insert(self, table: str) -> None:
-        rows = sorted(self._waiting.pop(table))
+        rows = sorted(self._waiting.pop(table), key=itemgetter(0))
         places = f"({','.join('?' * len(rows[0]))})"
         for start in range(0, len(rows), _IN_A_STATEMENT):
             some = rows[start : start + _IN_A_STATEMENT]
