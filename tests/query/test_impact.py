@@ -302,3 +302,17 @@ def test_a_line_of_a_template_alters_no_variable(sandbox):
     script = "<script setup>\nconst loading = false\nfunction go() {}\n</script>\n"
     sandbox.write({"A.vue": script + '<template><b @click="go()" :a="loading" /></template>\n'})
     assert [it.id for it in sandbox.project.impact("go").symbols] == ["A.vue"]
+
+
+def test_a_library_may_call_a_method_whose_base_only_its_overrides_call(sandbox):
+    code = """
+        from rest_framework import serializers, viewsets
+        class Base(serializers.ModelSerializer):
+            def create(self, data): return super().create(data)
+        class Plan(Base):
+            def create(self, data): return super().create(data)
+        class View(viewsets.ModelViewSet):
+            serializer_class = Plan
+        """
+    reached = sandbox.write({"a.py": code}).project.impact("Plan.create").symbols
+    assert "View" in {it.name for it in reached}

@@ -261,11 +261,18 @@ def is_hook(graph: Graph, node: Node, *, any_class: bool = False) -> bool:
         if edge.target.startswith("external:") and edge.target.endswith(f".{node.name}"):
             return True
     methods = node.id, *overridden(graph, node.id, set())
-    users = (edge.source for id in methods for edge in graph.edges_to(id) if edge.kind in USES)
+    users = (user for id in methods for user in _users(graph, id))
     if "test" in node.tags:
         return next(users, None) is None
     # That a test calls it shows nothing of how the product does.
     return all("test" in user.tags for user in filter(None, map(graph.node, users)))
+
+
+def _users(graph: Graph, method: str) -> Iterator[str]:
+    """An override that calls it only hands on a call, from whoever makes that."""
+    for edge in graph.edges_to(method):
+        if edge.kind in USES and method not in overridden(graph, edge.source, set()):
+            yield edge.source
 
 
 def _has_outside_base(graph: Graph, id: str) -> bool:
