@@ -18,6 +18,7 @@ class Slots:
     def __init__(self) -> None:
         self.table: list[Term] = [None]
         self.known: dict[Hashable, int] = {}
+        self._attributes: dict[tuple[int, str], int] = {}  # apart, since `(0, x) == (False, x)`
         self.among: dict[int, int] = {}  # as in a `Body`
         self.none = self.literal("None")
 
@@ -34,9 +35,9 @@ class Slots:
         return slot
 
     def attribute(self, base: int, name: str) -> int:
-        slot = self.known.get((base, name))
+        slot = self._attributes.get((base, name))
         if slot is None:
-            slot = self.known[base, name] = len(self.table)
+            slot = self._attributes[base, name] = len(self.table)
             self.table.append(Attribute(base, name))
         return slot
 
