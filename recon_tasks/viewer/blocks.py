@@ -24,7 +24,7 @@ class Column(NamedTuple):
 
     form: str
     numbers: Sequence[int]
-    text: str = ""
+    text: bytes = b""
 
 
 def integers(values: Sequence[int]) -> Column:
@@ -45,15 +45,15 @@ def series(values: Sequence[int]) -> Column:
 def strings(values: Sequence[str]) -> Column:
     """JavaScript counts a length in units of UTF-16."""
     lengths = [len(it) if it.isascii() else len(it.encode("utf-16-le")) // 2 for it in values]
-    return Column("strings", lengths, "".join(values))
+    return Column("strings", lengths, "".join(values).encode())
 
 
 def records(values: Mapping[int, Any]) -> Column:
-    """JSON for some of the nodes, each parsed on its own."""
-    texts = [""] * (max(values, default=-1) + 1)
+    """JSON for some of the nodes, each decoded on its own. Lengths are in bytes."""
+    texts = [b""] * (max(values, default=-1) + 1)
     for number, value in values.items():
-        texts[number] = msgspec.json.encode(value).decode()
-    return strings(texts)._replace(form="records")
+        texts[number] = msgspec.json.encode(value)
+    return Column("records", list(map(len, texts)), b"".join(texts))
 
 
 def packed(block: Block) -> bytes:
@@ -62,9 +62,9 @@ def packed(block: Block) -> bytes:
     plain = _without_columns(block, (), found)
     places, pieces = [], list[bytes]()
     for path, (form, numbers, text) in found:
-        planes, content = list(_planes(numbers)), text.encode()
-        places.append((path, form, len(numbers), len(planes), len(content)))
-        pieces += *planes, content
+        planes = list(_planes(numbers))
+        places.append((path, form, len(numbers), len(planes), len(text)))
+        pieces += *planes, text
     header, packer = msgspec.json.encode((plain, places)) + b"\n", zlib.compressobj(5, wbits=_GZIP)
     # Each piece has other frequent bytes, and a flush lets it have a code of its own.
     content = b"".join(packer.compress(it) + packer.flush(zlib.Z_BLOCK) for it in (header, *pieces))

@@ -370,3 +370,10 @@ def test_on_a_phone_nothing_is_cut_or_scrolls_sideways(page, system):
     ]:
         on_screen(page, view, id)
         assert page.evaluate(CUT, "html, #stage, #sections, .scroller, .name, code") == [], view
+
+
+def test_letters_of_several_bytes_shift_no_other_text(page, sandbox):
+    source = 'def é(): "A 🦊."; raise Ärger\ndef last(): "Whole."; raise KeyError\n'
+    visit(page, sandbox.write({"ü.py": source}).project.view(), "node", "ü.py::last", title="last")
+    expect(page.locator("#panel .docstring")).to_have_text("Whole.")
+    expect(listed(page, "Raises")).to_have_text(["KeyError"])

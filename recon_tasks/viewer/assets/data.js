@@ -57,7 +57,8 @@ const FORMS = {
     return Object.assign(textAt, { holding: (part) => piecesHolding(part, text, starts) });
   },
   records(lengths, bytes) {
-    const [textAt, known] = [FORMS.strings(lengths, bytes), new Map()];
+    const [starts, known] = [totalsOf(lengths), new Map()];
+    const textAt = (at) => utf8.decode(bytes.subarray(starts[at], starts[at + 1]));
     return (at) => {
       if (lengths[at] && !known.has(at)) known.set(at, JSON.parse(textAt(at)));
       return known.get(at);

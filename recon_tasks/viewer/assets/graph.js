@@ -98,6 +98,9 @@ export function qualnameOf(node) {
   return data.nodes.qualname(node) || `${qualnameOf(parents[node])}.${nameOf(node)}`;
 }
 
+/** At least the nodes that have `part` in their name, and the files that have it in their path. */
+export const nodesHolding = (part) => nameOf.holding(part).concat(data.nodes.id.holding(part));
+
 let placeless;
 
 /** The node with this id, or -1. */

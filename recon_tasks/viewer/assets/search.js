@@ -7,31 +7,32 @@ import {
   endpoints,
   holds,
   idOf,
+  isFile,
   isGenerated,
   isInTree,
   isTest,
   kindOf,
   lineOf,
   nameOf,
+  nodesHolding,
   ofKind,
   qualnameOf,
   useCountOf,
 } from "./graph.js";
-import { labelOf, placeOf, routeOf } from "./labels.js";
+import { labelOf, placeOf } from "./labels.js";
 import { row } from "./parts.js";
 
 const MOST_RESULTS = 30;
 const MINOR_KINDS = ["variable", "section", "document", "module"];
 
-const files = () => [...ofKind("module"), ...ofKind("document")];
-
-let lowerLabels; // of the nodes that are looked for by their label, and not by their name
-
 /** The definition around a line, in each file whose path ends as `path` does or is the end of it. */
 async function atLine(path, line) {
   await load("lines");
   const given = `/${path.replaceAll("\\", "/").replace(/^\.\//, "")}`;
-  const paths = files().map((file) => [file, `/${idOf(file)}`]);
+  const paths = [...ofKind("module"), ...ofKind("document")].map((file) => [
+    file,
+    `/${idOf(file)}`,
+  ]);
   const fitting = paths.filter(([, id]) => id.endsWith(given) || given.endsWith(id));
   const best = sortedBy(fitting, ([, id]) => [Math.abs(id.length - given.length)]);
   return best.slice(0, MOST_RESULTS).flatMap(([file]) => {
@@ -53,17 +54,13 @@ async function find(query) {
   if (placed.length) return placed;
   const words = query.toLowerCase().split(/\s+/);
   const whole = words.join("");
-  lowerLabels ??= new Map([
-    ...files().map((it) => [it, labelOf(it).toLowerCase()]),
-    ...endpoints.map((it) => [it, routeOf(it).toLowerCase()]),
-  ]);
   // Only a node whose own name holds the end of some word is worth spelling out in full.
   const tails = words.map((word) => word.match(/[^./:]*(\.\w{1,3})?(?=[./:]*$)/)[0]);
   const lasts = tails.map((tail) => tail.split(".").pop() || tail);
   const isPlain = words.length === 1 && lasts[0] === whole;
   const scored = [];
-  for (const node of new Set([...lasts.flatMap(nameOf.holding), ...lowerLabels.keys()])) {
-    const name = lowerLabels.get(node) ?? nameOf(node).toLowerCase();
+  for (const node of new Set(lasts.flatMap(nodesHolding))) {
+    const name = (isFile(node) ? labelOf(node) : nameOf(node)).toLowerCase();
     if (!lasts.some((last) => name.includes(last))) continue;
     const text = isPlain ? name : `${qualnameOf(node)} ${idOf(node)} ${name}`.toLowerCase();
     if (words.every((word) => text.includes(word))) {
