@@ -16,7 +16,7 @@ from recon_tasks.knowledge.conventions import (
 )
 from recon_tasks.knowledge.entries import Spans
 from recon_tasks.model import SEPARATOR, Call, Half, is_rpc, path_of
-from recon_tasks.store.graph.halves import Side, is_indirect, owed_name, side_key
+from recon_tasks.store.graph.halves import Side, is_indirect, owed_name, side_key, without_line
 from recon_tasks.store.graph.view import Graph
 from recon_tasks.store.outputs.knowledge import Extracts, Reach
 
@@ -171,7 +171,7 @@ class Readings:
 
     def _halves(self, name: str, side: Side) -> tuple[Half, ...]:
         halves = self._graph.halves.at(side, name, tests=False)
-        return tuple(half._replace(line=0) for half in halves if not is_indirect(half))
+        return tuple(without_line(half) for half in halves if not is_indirect(half))
 
     def _uses(self, id: str) -> tuple[tuple[str, str], ...]:
         used = (it for it in self._extracts.reaches_from(id) if it.kind == "uses")
@@ -237,7 +237,7 @@ def _body(reaches: Sequence[Reach], raises: Sequence[str], halves: Sequence[Half
     sets = classes, env_vars, libraries, stdlib, set(raises)
     plain = (it for it in halves if not is_indirect(it))
     beginning = sorted((it for it in plain if isinstance(it, Call) or it.passed), key=_LINE)
-    placed = tuple((bisect_right(call_lines, it.line) - 1, it._replace(line=0)) for it in beginning)
+    placed = tuple((bisect_right(call_lines, it.line) - 1, without_line(it)) for it in beginning)
     return Body(tuple(calls), placed, *(tuple(sorted(found)) for found in sets))
 
 

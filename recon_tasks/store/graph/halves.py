@@ -69,6 +69,11 @@ def is_indirect(half: Half) -> bool:
     return MEMBER in keys and bool(members_in(keys))
 
 
+def without_line(half: Half) -> Half:
+    """For comparisons that moving code must not upset."""
+    return tuple.__new__(type(half), (half.place, half.source, 0, *half[3:]))
+
+
 class PartHalves:
     """The halves of one part, in source order."""
 
@@ -116,8 +121,8 @@ class PartHalves:
             if self._said(ours.get(side, ())) != other._said(theirs.get(side, ()))
         }
 
-    def _said(self, halves: Sequence[Half]) -> list[tuple[object, ...]]:
-        return [(self.is_test, half.place, half.source, half[3:]) for half in halves]
+    def _said(self, halves: Sequence[Half]) -> list[tuple[bool, Half]]:
+        return [(self.is_test, without_line(half)) for half in halves]
 
 
 class Halves:

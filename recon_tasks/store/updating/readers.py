@@ -6,6 +6,7 @@ value for each subject, the parts that asked about it.
 """
 
 import sys
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
 from recon_tasks.store.graph.database import Store
@@ -31,12 +32,16 @@ class Readers:
     def of(self, changed: Mapping[int, str]) -> Iterator[tuple[str, Pass, str]]:
         """Each part that recorded one of the marks: its path, its pass, and that mark's text."""
         self.finish()
-        subjects = {it >> 32 for it in changed}
-        parts = {part for subject in subjects for part in self._parts.under(subject)}
-        needles = [encode_marks([mark]) for mark in changed] if len(changed) <= _FEW_MARKS else []
-        for part in sorted(parts):
+        about: dict[int, list[bytes]] = defaultdict(list)
+        for mark in changed:
+            about[mark >> 32].append(encode_marks([mark]))
+        needles: dict[int, list[bytes]] = defaultdict(list)  # by part, until they are too many
+        for subject, its in about.items():
+            for part in self._parts.under(subject):
+                needles[part] += its[: _FEW_MARKS + 1 - len(needles[part])]
+        for part, sought in sorted(needles.items()):
             marks = self._marks(part)
-            if needles and not any(needle in marks for needle in needles):
+            if len(sought) <= _FEW_MARKS and not any(map(marks.__contains__, sought)):
                 continue
             if found := changed.keys() & memoryview(marks).cast("Q"):
                 sql = "SELECT path FROM files WHERE file = ?"
