@@ -7,7 +7,7 @@ A part is only ever replaced whole, and a question that needs one edge of a file
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property
-from itertools import count, repeat
+from itertools import accumulate, chain, compress, count, repeat
 from typing import Any, NamedTuple
 
 from recon_tasks.model import EDGE_KINDS, SEPARATOR, Edge, Node, Unresolved
@@ -19,8 +19,10 @@ Row = tuple[Any, ...]
 
 _Many = tuple[Any, ...]
 _NodeShape = tuple[Any, Any, Any, Any, Any, Any, Any, Any, Any, Any, _Many, Any]
-_EdgesShape = tuple[Any, Any, Any, Any, list[_Many], list[_Many], list[tuple[Any, Any, Any, _Many]]]
+_UnresolvedShape = tuple[Any, Any, Any, _Many]
+_EdgesShape = tuple[Any, Any, Any, Any, _Many, Any, dict[int, _Many], list[_UnresolvedShape]]
 
+_NO_EDGES: _EdgesShape = ((), (), (), (), (), (0,), {}, [])
 _BITS = {kind: 1 << position for position, kind in enumerate(EDGE_KINDS)}
 
 
@@ -47,14 +49,19 @@ def encode_nodes(nodes: Iterable[Node]) -> bytes:
 
 
 def encode_edges(edges: Sequence[Sequence[Any]], unresolved: Sequence[Sequence[Any]]) -> bytes:
-    """A column for each field. Ids and kinds are numbers into one sorted list, as they repeat."""
+    """Columns of numbers, which cost little to decode.
+
+    Ids and kinds are positions in one sorted list. All lines are in one list, with each edge's
+    bounds in another. The few tags are under the position of their edge.
+    """
     if not (edges or unresolved):
         return b""
     sources, targets, kinds, lines, tags = zip(*edges, strict=True) if edges else [()] * 5
     names = sorted({*sources, *targets, *kinds})
     number = dict(zip(names, count())).__getitem__
     columns = [list(map(number, column)) for column in (sources, targets, kinds)]
-    return shrink((names, *columns, lines, tags, unresolved))
+    columns += [*chain.from_iterable(lines)], [0, *accumulate(map(len, lines))]
+    return shrink((names, *columns, dict(compress(enumerate(tags), tags)), unresolved))
 
 
 @cache
@@ -76,15 +83,17 @@ class PartEdges:
     """A part's edges and what stayed unresolved. Only those that are asked for become records."""
 
     def __init__(self, content: bytes) -> None:
-        columns: Sequence[Any] = _decoders()[1](inflate(content)) if content else [()] * 7
+        columns: Sequence[Any] = _decoders()[1](inflate(content)) if content else _NO_EDGES
         self._names, self._sources, self._targets, self._kinds = columns[:4]
-        self._lines, self._tags, self._unresolved = columns[4:]
+        self._lines, self._bounds, self._tags, self._unresolved = columns[4:]
 
     def rows(self) -> Iterator[Row]:
         """The fields of each edge, for a reader that keeps none."""
         name = self._names.__getitem__
         named = [map(name, column) for column in (self._sources, self._targets, self._kinds)]
-        return zip(*named, self._lines, self._tags, strict=True)
+        lines = map(self._lines.__getitem__, map(slice, self._bounds, self._bounds[1:]))
+        tags = map(self._tags.get, range(len(self._targets)), repeat(()))
+        return zip(*named, lines, tags, strict=True)
 
     def all(self) -> list[Edge]:
         return _records(Edge, self.rows())
@@ -102,10 +111,12 @@ class PartEdges:
             return []
         rows = self._by_target
         start, end = bisect_left(rows, number, key=target), bisect_right(rows, number, key=target)
-        return [
-            Edge(names[self._sources[n]], id, names[self._kinds[n]], self._lines[n], self._tags[n])
-            for n in rows[start:end]
-        ]
+        return [self._edge(row, id) for row in rows[start:end]]
+
+    def _edge(self, row: int, target: str) -> Edge:
+        source, kind = self._names[self._sources[row]], self._names[self._kinds[row]]
+        lines = self._lines[self._bounds[row] : self._bounds[row + 1]]
+        return Edge(source, target, kind, lines, self._tags.get(row, ()))
 
 
 def index_nodes(part: int, nodes: Sequence[Node]) -> NodeIndex:
