@@ -11,6 +11,7 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
 
 from recon_tasks import __version__
@@ -58,10 +59,24 @@ exit codes: 0 done; 1 the answer is no (stale, differs, not found, ambiguous);
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    if arguments is None:  # the process is ours, and short
-        gc.disable()
-        atexit.register(gc.freeze)  # or Python would still collect once, as it exits
-        arguments = sys.argv[1:]
+    if arguments is not None:
+        return _reported(arguments)
+    gc.disable()  # the process is ours, and short
+    codes: list[int] = []
+    atexit.register(_leave, codes)  # now, so that it comes after all that the command registers
+    codes.append(_reported(sys.argv[1:]))
+    return codes[0]
+
+
+def _leave(codes: list[int]) -> None:
+    """To free each object and module would add a tenth to a question's time."""
+    for code in codes:
+        with suppress(OSError):
+            sys.stdout.flush()
+        os._exit(code)
+
+
+def _reported(arguments: Sequence[str]) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

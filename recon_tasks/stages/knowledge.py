@@ -8,7 +8,6 @@ from collections.abc import Iterable, Mapping
 
 from xxhash import xxh3_64_intdigest
 
-from recon_tasks.knowledge.architecture import derive
 from recon_tasks.knowledge.profiles import Profile, profiles_of
 from recon_tasks.knowledge.quotes import Quotes
 from recon_tasks.knowledge.readings import OVERRIDES, Reading, Readings, home_of
@@ -115,6 +114,8 @@ def architecture(workspace: Workspace) -> None:
             if Quotes(graph).of(id) != text
         ]
         if causes or not rows.exists():
+            from recon_tasks.knowledge.architecture import derive
+
             why = f"{causes[0]} changed" if rows.exists() else "it is new"
             workspace.journal.note("derived", "architecture", why)
             profiles = _all_profiles(workspace.decoded, rows, changed)
