@@ -23,6 +23,7 @@ _IMAGE_OR_TAG = re.compile(r"!\[[^\[\]]*\](?:\([^()]*\)|\[[^\[\]]*\])|</?[a-z!][
 _LINK = re.compile(r"\[([^\[\]]*)\](?:\([^()]*\)|\[[^\[\]]*\]|(?=[ ,.]))")
 _EMPHASIS = re.compile(r"(?<![\w*`])(\*\*?|_)(?=\w)([^*_`]*[\w.!?])\1(?![\w*`])")
 _NOT_PROSE = re.compile(r"[-*+] |\d+\. |\||```|~~~|\[")
+_INSTRUCTION = re.compile(r"(?:Run|Install|Clone|Execute|To [a-z]+)\b(?:(?!\. ).)*:$")
 
 
 class Quotes:
@@ -68,7 +69,8 @@ def without_markup(markdown: str) -> str:
 
 def _is_prose(paragraph: str) -> bool:
     has_words = paragraph.count(" ") >= 2 or "。" in paragraph
-    return has_words and not (_NOT_PROSE.match(paragraph) or " | " in paragraph)
+    is_other = _NOT_PROSE.match(paragraph) or _INSTRUCTION.match(paragraph) or " | " in paragraph
+    return has_words and not is_other
 
 
 def first_sentence(text: str) -> str:

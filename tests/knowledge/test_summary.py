@@ -120,6 +120,12 @@ def test_purposes_are_plain_sentences(sandbox):
     ]
 
 
+def test_a_line_that_introduces_a_command_is_no_purpose(sandbox):
+    readme = "# shop\n\nRun this to restore vendor/:\n\n```\ndep ensure\n```\n\nIt sells hats.\n"
+    overview = sandbox.write({"README.md": readme, "a.py": ""}).project.overview()
+    assert overview.purpose == "It sells hats."
+
+
 def test_endpoints_without_a_known_prefix_are_placed_by_file(sandbox):
     routes = "from fastapi import APIRouter\ndef make(p):\n    r = APIRouter(prefix=p)\n"
     sandbox.write({"a.py": f"{routes}    @r.get('/me')\n    def me(): ...\n    return r\n"}).build()
