@@ -65,16 +65,18 @@ def plain_records() -> frozenset[str]:
 
 def profiles_of(graph: Graph, paths: Iterable[str] | None = None) -> Iterator[Profile]:
     """The profile of each file that has one, or of those among `paths`, sorted."""
+    return filter(None, (profile_of(graph, *file) for file in Extracts(graph).files(paths)))
+
+
+def profile_of(graph: Graph, number: int, path: str, language: str) -> Profile | None:
     extracts = Extracts(graph)
-    for number, path, language in extracts.files(paths):
-        if extracts.is_test(number):
-            yield Profile(path, "test", language)
-        elif (node := graph.node(path)) and node.kind == "module":
-            yield _of_module(graph, extracts, number, node, language)
-        elif node and path.rpartition("/")[2].lower() in GUIDES:
-            yield _of_guide(graph, path, language)
-        elif profile := _of_settings(graph, number, path, language):
-            yield profile
+    if extracts.is_test(number):
+        return Profile(path, "test", language)
+    if (node := graph.node(path)) and node.kind == "module":
+        return _of_module(graph, extracts, number, node, language)
+    if node and path.rpartition("/")[2].lower() in GUIDES:
+        return _of_guide(graph, path, language)
+    return _of_settings(graph, number, path, language)
 
 
 def _of_settings(graph: Graph, number: int, path: str, language: str) -> Profile | None:

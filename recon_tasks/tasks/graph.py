@@ -7,6 +7,7 @@ A stage is up to date only if its files are unchanged and the store owes it noth
 """
 
 from collections.abc import Callable, Iterable, Iterator
+from importlib import import_module
 from typing import Any, NamedTuple
 
 from doit.task import Task
@@ -25,12 +26,10 @@ class Stage(NamedTuple):
 
 
 def _deriving(name: str, doc: str) -> Stage:
-    """A stage of `stages.knowledge`, which is slow to import and often has nothing to do."""
+    """A stage that is slow to import, and often has nothing to do."""
 
     def run(workspace: Workspace) -> None:
-        from recon_tasks.stages import knowledge
-
-        getattr(knowledge, name)(workspace)
+        getattr(import_module(f"recon_tasks.stages.{name}"), name)(workspace)
 
     return Stage(name, run, lambda workspace: not workspace.store.owes(name), doc)
 

@@ -45,11 +45,17 @@ class Workers:
         self._round = 0
 
     def map(
-        self, job: Job[Item, Result], store: Store, items: Sequence[Item], seconds: Sequence[float]
+        self,
+        job: Job[Item, Result],
+        store: Store,
+        items: Sequence[Item],
+        seconds: Sequence[float],
+        here: Callable[[Item], Result] | None = None,
     ) -> Iterator[Result]:
         """The results in order. `seconds` estimates each item's cost.
 
         Workers see only what `store` has committed, and it must commit nothing until the end.
+        Without workers, `here` is used for what `job` would prepare, and keeps the caller's caches.
         """
         method = os.environ.get("RECON_START_METHOD") or None  # naming one forces workers
         threshold = 0 if method else _WORTH_SENDING if self._pool else _WORTH_STARTING
@@ -61,7 +67,7 @@ class Workers:
                 self._round += 1
                 run = partial(_run_batch, self._round, job, self.context, store.path)
                 return chain.from_iterable(self._pool.map(run, _batches(items, seconds)))
-        return map(job(self.context, store), items) if items else iter(())
+        return map(here or job(self.context, store), items) if items else iter(())
 
     def close(self) -> None:
         if self._pool:

@@ -36,6 +36,15 @@ def test_workers_and_hash_seeds_give_the_same_bytes(serial, sandbox, method, see
     assert [path.read_bytes() for path in artifacts[0]] == [p.read_bytes() for p in artifacts[1]]
 
 
+def test_a_workflow_that_a_worker_traced_is_traced_again_when_a_step_changes(sandbox):
+    sandbox.copy_fixture("fullstack")
+    sandbox.recon("build", "-j", "2", env={"RECON_START_METHOD": "spawn"})
+    sandbox.replace("backend/app/store.py", "return _users.get(user_id)", "raise Unplugged")
+    sandbox.build()
+    assert any("workflow" in name and b"Unplugged" in it for name, it in sandbox.state().items())
+    sandbox.assert_equals_first_build()
+
+
 def test_neither_the_callers_script_nor_the_projects_modules_run_in_a_build(sandbox):
     script = "import recon_tasks\nprint(recon_tasks.Project('.').build(jobs=2).parsed)\n"
     namesakes = dict.fromkeys(["msgspec.py", "pickle.py", "yaml.py"], "raise SystemExit(9)\n")

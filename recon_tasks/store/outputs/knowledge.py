@@ -3,7 +3,6 @@
 import json
 from array import array
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import starmap
 from typing import NamedTuple
 
 from recon_tasks.model import Edge, EntryPoint, Node, path_of
@@ -140,7 +139,7 @@ class WorkflowRows:
         """Each workflow that rests on one of the readings, with the first such reading's node."""
         causes: dict[int, str] = {}
         for row in sorted(changed):
-            for number in self._by_reading.under(_reading_number(row.id, row.aspect)):
+            for number in self._by_reading.under(reading_number(row.id, row.aspect)):
                 causes.setdefault(number, row.id)
         sql = "SELECT id FROM workflows WHERE key BETWEEN ? AND ?"
         return {
@@ -149,9 +148,8 @@ class WorkflowRows:
             for (id,) in self._db.execute(sql, (number << _LOW, (number + 1 << _LOW) - 1))
         }
 
-    def put(self, row: WorkflowRow, readings: Iterable[tuple[str, str]]) -> None:
-        """Store a workflow, with the id and aspect of each reading that it rests on."""
-        numbers = set(starmap(_reading_number, readings))
+    def put(self, row: WorkflowRow, numbers: set[int]) -> None:
+        """Store a workflow, with the `reading_number` of each reading that it rests on."""
         self._file_under(row.id, numbers)
         values = key(row.id), *row[:3], deflate(row.content), array("I", numbers).tobytes()
         self._db.execute("REPLACE INTO workflows VALUES (?,?,?,?,?,?)", values)
@@ -181,7 +179,7 @@ class WorkflowRows:
         self._db.executemany("REPLACE INTO readings VALUES (?,?,?,?)", new)
 
 
-def _reading_number(id: str, aspect: str) -> int:
+def reading_number(id: str, aspect: str) -> int:
     return key(f"{id}\0{aspect}") >> _LOW
 
 
