@@ -6,16 +6,16 @@ from recon_tasks.languages.kit import channels
 from recon_tasks.languages.kit.builder import record
 from recon_tasks.languages.python.facts import Term
 from recon_tasks.languages.python.linking.extension import Output
-from recon_tasks.languages.python.linking.origins import (
+from recon_tasks.languages.python.linking.found import (
     ANY,
     MADE,
     Found,
     Origin,
-    Origins,
     as_member,
     replaced,
     wrap,
 )
+from recon_tasks.languages.python.linking.origins import Origins
 from recon_tasks.languages.python.linking.values import Class, Function, Instance
 from recon_tasks.model import MEMBER, Call, Flow, Put
 

@@ -5,9 +5,10 @@ from collections import defaultdict
 from recon_tasks.languages.python import facts
 from recon_tasks.languages.python.facts import Definition, Term
 from recon_tasks.languages.python.linking.extension import Output, Source
+from recon_tasks.languages.python.linking.found import places, take
 from recon_tasks.languages.python.linking.generics import upper_bound
 from recon_tasks.languages.python.linking.halves import Halves
-from recon_tasks.languages.python.linking.origins import Origins, places, take
+from recon_tasks.languages.python.linking.origins import Origins
 from recon_tasks.languages.python.linking.values import (
     Class,
     External,

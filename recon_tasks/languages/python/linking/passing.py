@@ -13,18 +13,18 @@ from recon_tasks.languages.kit import channels
 from recon_tasks.languages.python import facts
 from recon_tasks.languages.python.facts import Definition, Term
 from recon_tasks.languages.python.linking.extension import Output, Source
-from recon_tasks.languages.python.linking.halves import Halves
-from recon_tasks.languages.python.linking.origins import (
+from recon_tasks.languages.python.linking.found import (
     ANY,
     Found,
     Origin,
-    Origins,
     as_member,
     places,
     take,
     wrap,
     wrappers,
 )
+from recon_tasks.languages.python.linking.halves import Halves
+from recon_tasks.languages.python.linking.origins import Origins
 from recon_tasks.languages.python.linking.values import (
     Class,
     External,

@@ -8,16 +8,9 @@ from recon_tasks.languages.python.facts import Definition
 from recon_tasks.languages.python.linking import library
 from recon_tasks.languages.python.linking.classes import MAX_ANCESTORS
 from recon_tasks.languages.python.linking.extension import Output, Source
+from recon_tasks.languages.python.linking.found import ANY, Found, Origin, places, replaced, wrap
 from recon_tasks.languages.python.linking.halves import Halves
-from recon_tasks.languages.python.linking.origins import (
-    ANY,
-    Found,
-    Origin,
-    Origins,
-    places,
-    replaced,
-    wrap,
-)
+from recon_tasks.languages.python.linking.origins import Origins
 from recon_tasks.languages.python.linking.values import Class, Function, Instance, Variable, options
 
 
