@@ -101,7 +101,7 @@ class Project:
         return clean(self._engine.layout, dry_run=dry_run, progress=self._engine.progress)
 
     def init(self, *, agents: str | Iterable[str] = (), write: bool = False) -> InitReport:
-        """Write a `dodo.py`, and have git ignore `.doit.db`. Nothing is overwritten.
+        """Write a `dodo.py`, and have git ignore what doit leaves. Nothing is overwritten.
 
         With `agents`, give those coding agents' settings instead, and with `write` add them.
         """

@@ -53,7 +53,7 @@ def clean(parser: ArgumentParser) -> Run:
 
 
 def init(parser: ArgumentParser) -> Run:
-    """Write a one-line dodo.py, and add .doit.db to .gitignore. Nothing is overwritten.
+    """Write a one-line dodo.py, and have git ignore what doit leaves. Nothing is overwritten.
 
     Only `doit recon` needs this: `recon build` and the questions work without it.
     With --agent it sets up a coding agent instead: it prints the MCP settings, and a few

@@ -10,6 +10,7 @@ from recon_tasks.sources.patterns import Patterns
 from recon_tasks.workspace.guards import explained_failures
 
 _DODO = b"from recon_tasks.dodo import *  # noqa: F403\n"
+_PYCACHE, _COMPILED = "__pycache__/", "dodo.pyc"
 
 
 class InitReport(NamedTuple):
@@ -27,7 +28,7 @@ def init(layout: Layout) -> InitReport:
             offers_quiet = "line_numbers" not in settings_table(layout.root)[0]
         steps = {
             name: step(os.path.join(layout.root, name))
-            for name, step in (("dodo.py", _dodo), (".gitignore", _ignore_line))
+            for name, step in (("dodo.py", _dodo), (".gitignore", _ignore_lines))
         }
     written = tuple(name for name, (wrote, _) in steps.items() if wrote)
     messages = [message for _, message in steps.values()]
@@ -46,17 +47,23 @@ def _dodo(path: str) -> tuple[bool, str]:
     return False, "left dodo.py as it is; add `from recon_tasks.dodo import task_recon` to it"
 
 
-def _ignore_line(path: str) -> tuple[bool, str]:
+def _ignore_lines(path: str) -> tuple[bool, str]:
     content = _read(path)
-    if Patterns(content.decode("utf-8-sig", "replace").splitlines()).match(RECORD, RECORD):
+    patterns = Patterns(content.decode("utf-8-sig", "replace").splitlines())
+    lines = [] if patterns.match(RECORD, RECORD) else [RECORD]
+    # doit imports dodo.py, so Python compiles it, in a project of any language.
+    if not (patterns.match(_PYCACHE, _PYCACHE) or patterns.match(_PYCACHE + _COMPILED, _COMPILED)):
+        lines.append(_PYCACHE)
+    if not lines:
         return False, f".gitignore covers {RECORD} already"
+    named = " and ".join(lines)
     if os.path.islink(path):
-        return False, f"left .gitignore, which is a link; have git ignore {RECORD}"
+        return False, f"left .gitignore, which is a link; have git ignore {named}"
     newline = b"\r\n" if b"\r\n" in content else b"\n"
     gap = newline if content and not content.endswith(b"\n") else b""
     with open(path, "ab") as file:
-        file.write(gap + RECORD.encode() + newline)
-    return True, f"added {RECORD} to .gitignore"
+        file.write(gap + b"".join(line.encode() + newline for line in lines))
+    return True, f"added {named} to .gitignore"
 
 
 def _read(path: str) -> bytes:

@@ -10,13 +10,14 @@ from tests.samples import APP, edit, files_in
 @pytest.mark.parametrize(
     ("before", "after"),
     [
-        (None, b".doit.db\n"),
+        (None, b".doit.db\n__pycache__/\n"),
         (b"*.pyc", b"*.pyc\n.doit.db\n"),
         (b"*.pyc\r\n", b"*.pyc\r\n.doit.db\r\n"),
-        (b".doit*\n", b".doit*\n"),
+        (b".doit*\n", b".doit*\n__pycache__/\n"),
+        (b".doit*\n__pycache__\n", b".doit*\n__pycache__\n"),
     ],
 )
-def test_init_adds_the_ignore_line_once(sandbox, before, after):
+def test_init_adds_the_ignore_lines_once(sandbox, before, after):
     sandbox.write({".gitignore": before} if before else {})
     assert "dodo.py" in sandbox.project.init().written
     assert sandbox.project.init().written == ()
@@ -32,7 +33,7 @@ def test_init_leaves_a_dodo_and_says_what_to_add(sandbox):
 def test_after_init_and_a_build_git_sees_only_what_belongs_in_a_commit(sandbox):
     sandbox.write(APP | {".gitignore": "data/\n*.yaml\n"}).project.init()
     sandbox.commit()
-    sandbox.build()
+    sandbox.doit("recon", env={"PYTHONDONTWRITEBYTECODE": ""})
     listed = sandbox.git("ls-files", "--others", "--exclude-standard").splitlines()
     state = [f".ste/state/{path}" for path in sandbox.state()]
     assert sorted(listed) == sorted([".ste/.gitattributes", ".ste/.gitignore", *state])
