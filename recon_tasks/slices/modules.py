@@ -51,10 +51,10 @@ class ModuleElement:
                 entry = flow(target)
             if (kinds := found.get(source)) is None:
                 found[source] = {kind: [entry]}
-            elif kind in kinds:
-                kinds[kind].append(entry)
-            else:
+            elif kind not in kinds:
                 kinds[kind] = [entry]
+            elif kinds[kind][-1] != entry:  # two passes may each give the edge, with its own tags
+                kinds[kind].append(entry)
         return found
 
     def _import(self, target: str, tags: tuple[str, ...]) -> str:

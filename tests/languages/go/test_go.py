@@ -177,3 +177,11 @@ def test_work_grows_with_types_and_interfaces_and_not_with_their_product(tmp_pat
 
     calls(1)  # imports
     assert calls(150) < 3.1 * calls(50)
+
+
+def test_a_slice_names_once_an_interface_that_a_struct_embeds_and_so_implements(sandbox):
+    source = "package a\n\ntype Runner interface{ Run() }\n\ntype Wrapper struct{ Runner }\n"
+    sandbox.write({"go.mod": "module a\n", "a.go": source}).build()
+    edges = [it for it in sandbox.project.export().edges if it.kind == "inherits"]
+    assert sorted(it.tags for it in edges) == [("embeds",), ("implements",)]
+    assert sandbox.state()["graph/module/a.go.yaml"].count(b"- a.go::Runner\n") == 1
