@@ -23,6 +23,7 @@ from recon_tasks.mcp.server import server_of
 
 BEFORE = {
     "README.md": "# Shop\n\nShop is a place to buy things.\n",
+    "recon.toml": '[[rules]]\nname = "pure"\nfrom = ["shop/models.py"]\nforbid = ["shop/api.py"]\n',
     "shop/__init__.py": "",
     "shop/models.py": """
 from sqlalchemy import ForeignKey
@@ -68,7 +69,8 @@ QUESTIONS = """
 status | build | explain | check | manifest | search order | show User | show shop/api.py
 context order | callers User.save --possible | callees load --possible | deps shop/api.py
 dependents User | path read load | impact User --since HEAD | endpoints | entities | workflows
-overview | diff | export | view | show Special | show lod | init | clean
+overview | diff | rules | unused --possible | export | view | show Special | show lod
+init | clean
 """
 
 
