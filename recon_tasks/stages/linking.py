@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable
 
 from recon_tasks.languages import Language
-from recon_tasks.languages.lookups import ROOT_NAME, Lookups, take_marks
+from recon_tasks.languages.lookups import ROOT_NAME, Lookups, release, take_marks
 from recon_tasks.model import Links
 from recon_tasks.slices.outlines import outlines_of
 from recon_tasks.stages.extract import failure_message
@@ -23,7 +23,9 @@ from recon_tasks.workspace.workers import JobContext
 Linked = tuple[Part, bool]
 """A part, and whether it rests on the name of the project's folder."""
 
-_FILES_PER_CACHE = 3000  # bounds memory; results do not depend on what is cached
+# Caches are dropped to save memory, and results do not depend on them. What rests on the whole
+# project is then worked out again, so a larger project must not drop them more often.
+_FILES_PER_CACHE, _MOST_CACHES = 3000, 5
 
 
 class Linker:
@@ -33,6 +35,7 @@ class Linker:
         self._context, self._store = context, store
         self._artifacts = Folder(context.artifacts)
         self._lookups, self._served = self._new_lookups(), 0
+        self._most_served = max(_FILES_PER_CACHE, Files(store).highest_number() // _MOST_CACHES)
 
     def _new_lookups(self) -> Lookups:
         root, settings, _ = self._context
@@ -54,7 +57,8 @@ class Linker:
 
     def _run(self, file: File, pass_: Pass, make: Callable[[Language], Links]) -> Linked:
         self._served += 1
-        if self._served % _FILES_PER_CACHE == 0:
+        if self._served % self._most_served == 0:
+            release(self._lookups)
             self._lookups = self._new_lookups()
             gc.collect()
         number, language = part_number(file.number, pass_), str(file.language)

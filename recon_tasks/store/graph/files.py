@@ -27,6 +27,9 @@ class Files:
         """The digest of the artifact that each file was merged from."""
         return dict(self._db.execute("SELECT path, artifact FROM files WHERE artifact NOT NULL"))
 
+    def highest_number(self) -> int:
+        return int(self._db.execute("SELECT ifnull(max(file), 0) FROM files").fetchone()[0])
+
     def get(self, path: str) -> File | None:
         row = self._db.execute(
             "SELECT file, path, language, ifnull(size, 0), artifact"
