@@ -23,6 +23,8 @@ _IMAGE_OR_TAG = re.compile(r"!\[[^\[\]]*\](?:\([^()]*\)|\[[^\[\]]*\])|</?[a-z!][
 _LINK = re.compile(r"\[([^\[\]]*)\](?:\([^()]*\)|\[[^\[\]]*\]|(?=[ ,.]))")
 _EMPHASIS = re.compile(r"(?<![\w*`])(\*\*?|_)(?=\w)([^*_`]*[\w.!?])\1(?![\w*`])")
 _NOT_PROSE = re.compile(r"[-*+] |\d+\. |\||```|~~~|\[")
+# Fenced, or indented after a colon. Other indented lines are mostly a README's HTML.
+_CODE = re.compile(r"^(```|~~~)(?s:.*?)(?:^\1|\Z)|(?<=:\n\n)(?:(?:    |\t).*\n*)+", re.MULTILINE)
 _INSTRUCTION = re.compile(r"(?:Run|Install|Clone|Execute|To [a-z]+)\b(?:(?!\. ).)*:$")
 
 
@@ -52,8 +54,10 @@ class Quotes:
     def _said(self, id: str) -> str:
         node = self._graph.node(id)
         text = node.docstring[:_SEARCHED] if node else ""
-        paragraphs = [" ".join(it.split()) for it in re.split(r"\n\s*\n", _HEADING.sub("", text))]
-        if node and node.kind in ("document", "section"):
+        is_markdown = node is not None and node.kind in ("document", "section")
+        text = _HEADING.sub("", _CODE.sub("\n", text) if is_markdown else text)
+        paragraphs = [" ".join(it.split()) for it in re.split(r"\n\s*\n", text)]
+        if is_markdown:
             paragraphs = [it for it in map(without_markup, paragraphs) if _is_prose(it)]
         return first_sentence(next((it for it in paragraphs if it and not _LEGAL.match(it)), ""))
 

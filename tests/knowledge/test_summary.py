@@ -120,8 +120,9 @@ def test_purposes_are_plain_sentences(sandbox):
     ]
 
 
-def test_a_line_that_introduces_a_command_is_no_purpose(sandbox):
-    readme = "# shop\n\nRun this to restore vendor/:\n\n```\ndep ensure\n```\n\nIt sells hats.\n"
+@pytest.mark.parametrize("code", ["```\ncd a\n\ngo mod tidy\n```", "    cd a\n\n    go mod tidy"])
+def test_neither_a_command_nor_the_line_that_introduces_it_is_a_purpose(sandbox, code):
+    readme = f"# shop\n\nRun this to restore vendor/:\n\n{code}\n\nIt sells hats.\n"
     overview = sandbox.write({"README.md": readme, "a.py": ""}).project.overview()
     assert overview.purpose == "It sells hats."
 
