@@ -357,6 +357,15 @@ def test_a_long_name_in_the_panel_is_whole(page, system):
     assert page.evaluate(CUT, "#panel, #panel .name, .group .name") == []
 
 
+@pytest.mark.parametrize("width", [870, 1000, 1100, 1280])
+def test_the_headers_buttons_stay_beside_the_search(page, system, width):
+    page.set_viewport_size({"width": width, "height": 700})
+    visit(page, system[1])
+    search, help = (page.locator(it).bounding_box() for it in ("#search", "#help"))
+    assert abs(search["y"] - help["y"]) < 8
+    assert page.evaluate(CUT, "header, #sections") == []
+
+
 def test_on_a_phone_nothing_is_cut_or_scrolls_sideways(page, system):
     page.set_viewport_size({"width": 360, "height": 700})
     visit(page, system[1])

@@ -78,7 +78,7 @@ export function card(node, { label = labelOf(node), text, note, mark = markOf(no
     cut && element("small", {}, breakable(label.slice(0, cut))),
     breakable(label.slice(cut)),
   ];
-  const isLong = /[a-z]{15}/.test(label); // with no place to wrap
+  const isLong = /[a-z]{13}/.test(label); // with no place to wrap
   const width = isLong ? ".long" : label.length > LENGTHY ? ".lengthy" : "";
   return element(
     `a.card${width}`,
