@@ -51,12 +51,13 @@ def gather(root: Path) -> None:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("pythons", nargs="+", metavar="PYTHON")
+    pythons = parser.parse_args().pythons
     methods = [it for it in ("fork", "spawn") if it in multiprocessing.get_all_start_methods()]
     expected, failed, seed = None, False, 0
     with tempfile.TemporaryDirectory() as folder:
         root = Path(folder, "project")
         gather(root)
-        for number, python in enumerate(parser.parse_args().pythons):
+        for number, python in enumerate(pythons):
             recon = install(python, Path(folder, f"venv{number}"))
             version = subprocess.check_output([recon[0], "--version"], text=True).strip()
             report = builds.build(root, recon=recon)
