@@ -4,6 +4,7 @@ A *reading* is one question about one node or place. Each is recorded with its w
 traced again exactly when an answer changes. Answers hold no lines, so moving code changes none.
 """
 
+import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
@@ -31,6 +32,7 @@ _SIDES = frozenset(Side)
 _LINE = attrgetter("line")
 _MENTIONS = ("calls", "uses", "handled_by")
 _RUNNING = ("function", "method", "endpoint")
+_SUMMARY_END = re.compile(r"\n(?:\n|[ \t]*@\w)")  # an empty line, or a tag such as `@param`
 
 
 class Body(NamedTuple):
@@ -140,7 +142,7 @@ class Readings:
 
     def _docstring(self, id: str) -> str:
         node = self._graph.node(id)
-        return " ".join(node.docstring.partition("\n\n")[0].split()) if node else ""
+        return " ".join(_SUMMARY_END.split(node.docstring, maxsplit=1)[0].split()) if node else ""
 
     def _unresolved(self, id: str) -> tuple[str, ...]:
         return tuple(sorted({u.name for u in self._graph.unresolved_from(id) if u.kind == "calls"}))
